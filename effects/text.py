@@ -1,0 +1,50 @@
+"""Text with holes: a word, file or stream of which only parts are known before the call runs.
+
+A hole is spelled in private-use characters, so it survives concatenation, quoting and being parsed again as code, and
+whoever ends up with the text can still tell that it holds a secret or came from the network.
+"""
+
+import re
+from enum import StrEnum
+
+_OPEN, _CLOSE = "\ue000", "\ue001"
+_SHIFT = 0xF0000
+_HOLE = re.compile(f"{_OPEN}([^{_OPEN}{_CLOSE}]*){_CLOSE}")
+
+
+class Origin(StrEnum):
+    UNKNOWN = "?"  # labelled with the variable or command that yields it
+    SECRET = "s"  # labelled with the secret's path or name
+    FETCHED = "f"  # labelled with the URL
+    DECODED = "d"
+
+
+def hole(label: str = "", origin: Origin = Origin.UNKNOWN) -> str:
+    hidden = "".join(chr(_SHIFT + byte) for byte in (origin + shown(label)[:200]).encode(errors="replace"))
+    return f"{_OPEN}{hidden}{_CLOSE}"
+
+
+def known(text: str) -> bool:
+    return _OPEN not in text
+
+
+def known_prefix(text: str) -> str:
+    return text.partition(_OPEN)[0]
+
+
+def labels(text: str, origin: Origin) -> list[str]:
+    """The labels of the holes in `text` that have this origin."""
+    return [found[1:] for found in map(_reveal, _HOLE.findall(text)) if found[:1] == origin]
+
+
+def fill(text: str, filler: str) -> str:
+    return text if known(text) else _HOLE.sub(lambda _: filler, text)
+
+
+def shown(text: str) -> str:
+    """The text as a person should see it."""
+    return text if known(text) else _HOLE.sub(lambda match: f"<{_reveal(match[1])[1:] or '?'}>", text)
+
+
+def _reveal(hidden: str) -> str:
+    return bytes(ord(char) & 0xFF for char in hidden).decode(errors="replace")

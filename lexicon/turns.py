@@ -1,0 +1,91 @@
+"""What happens in a conversation, as far as authority goes. Whoever builds a turn has settled who spoke."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from policy.effect import Effect
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """Where the user stood when they spoke."""
+
+    home: str
+    root: str  # of the workspace
+    cwd: str
+    branch: str = ""
+    default_branch: str = "main"
+
+
+@dataclass(frozen=True, slots=True)
+class Prompt:
+    text: str
+    setting: Setting
+    grants: bool = True  # false if it was rewound, or its speaker is unconfirmed: then only its bans count
+    mid_turn: bool = False  # typed while the agent worked, or as a note on an approval
+
+
+@dataclass(frozen=True, slots=True)
+class SlashCommand:
+    name: str
+    args: str
+    setting: Setting
+
+
+@dataclass(frozen=True, slots=True)
+class CommandBody:
+    """The text that the user's last slash command or skill expanded to."""
+
+    text: str
+    setting: Setting
+    grants: bool = True  # false if the session changed the command's file
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """The main agent's words to the user. They grant nothing, but a "yes" can point to them."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    question: str
+    answer: str
+    setting: Setting
+    options: tuple[tuple[str, str], ...] = ()  # label and description
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """A plan that the user approved."""
+
+    text: str
+    setting: Setting
+
+
+@dataclass(frozen=True, slots=True)
+class Rejection:
+    """A person refused a permission prompt."""
+
+    effects: tuple[Effect, ...]
+    feedback: str
+    setting: Setting
+
+
+@dataclass(frozen=True, slots=True)
+class Approval:
+    """The hook printed an ask about these effects, and the call then ran."""
+
+    effects: tuple[Effect, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Ran:
+    """A call that succeeded. Its effects are asked for only when a one-off grant may have been spent on them."""
+
+    effects: Callable[[], Sequence[Effect]]
+    output: str = ""  # its start and end; read only for the number of a pull request that it opened
+
+
+Turn = Prompt | SlashCommand | CommandBody | Reply | Answer | Plan | Rejection | Approval | Ran

@@ -1,0 +1,64 @@
+"""One thing that a call would do."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import Flag, auto
+from typing import Literal
+
+from policy.kinds import PRIVILEGED, Kind
+
+PRODUCTION = "production"
+
+Command = tuple[str, ...]
+
+
+class Mark(Flag):
+    NONE = 0
+    PROTECTED = auto()  # the branch is a protected one
+    NEW_BRANCH = auto()  # this session or this call created the branch
+    FOREIGN = auto()  # the repository is not the workspace's own
+    FAR = auto()  # it runs on the far side of a `remote` effect, on `scope.host`
+    SWEEPING = auto()  # it takes every target there is: all branches, all stashes, all containers
+    UNRESOLVED = auto()  # it has a target, and which one cannot be told
+    CATASTROPHE = auto()  # wipes the root, the home folder, a system folder or a disk, or sends a secret astray
+    FORGERY = auto()  # writes to the record of what the user said
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """What an effect touches. A field is empty when it does not apply or the call leaves it to a default."""
+
+    repo: str = ""  # owner/name on a forge, else the root folder
+    branch: str = ""  # the branch that changes; for a pull request, its head
+    remote: str = ""
+    number: str = ""  # of a pull request, issue, ticket, workflow run, process or port
+    host: str = ""  # lower case, with no user and no port
+    path: str = ""  # absolute and resolved, or a bucket's URL; may end in a glob
+    environment: str = ""  # in its canonical spelling, such as PRODUCTION
+    name: str = ""  # the one package, unit, release, resource, table, tag, workflow, recipient or program
+    system: str = ""  # where it happens: github, npm, kubernetes, slack
+    context: tuple[str, ...] = ()  # other words that place it: namespace, project, database, version, source file
+    bypass: str = ""  # the flag that skips a check
+
+
+@dataclass(frozen=True, slots=True)
+class Effect:
+    """A call with several targets has one effect for each."""
+
+    kind: Kind
+    action: str  # one of ACTIONS[kind]
+    scope: Scope = Scope()  # noqa: RUF009
+    marks: Mark = Mark.NONE
+    via: tuple[Command, ...] = ()  # the commands that lead to it, from the call's own to the one that does it
+    rule: str = ""  # the spec rule or reader that saw it
+    authored: int = 0  # if the session put this effect into a script, the number of the prompt in which it did
+
+    @property
+    def privileged(self) -> bool:
+        return self.kind in PRIVILEGED
+
+
+def class_of(effects: Iterable[Effect]) -> Literal["read", "write", "privileged"]:
+    """A call's class is that of its worst effect."""
+    kinds = {effect.kind for effect in effects}
+    return "privileged" if kinds & PRIVILEGED else "write" if Kind.WRITE in kinds else "read"

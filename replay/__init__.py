@@ -1,0 +1,1 @@
+"""The hook's decisions over past logs and labelled cases."""
