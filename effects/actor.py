@@ -57,7 +57,12 @@ class Actor(Protocol):
         """Put text in front of the agent. A command's returned output is shown unless it is piped or redirected."""
 
     def write(self, path: str, text: str | None = None, *, append: bool = False) -> None:
-        """Create or change a file or folder."""
+        """Create or replace a file, or add to its end."""
+
+    def edit(self, path: str) -> None:
+        """Change a file or folder in place, keeping what it holds: sed -i, chmod, touch, a formatter, unpacking."""
+
+    def mkdir(self, path: str) -> None: ...
 
     def delete(self, path: str, *, recursive: bool = False) -> None: ...
 
