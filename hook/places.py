@@ -1,0 +1,49 @@
+"""Where sayso and Claude Code keep their files, for a given environment."""
+
+import os
+import pwd
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True, slots=True)
+class Places:
+    """None of these folders need exist yet."""
+
+    home: Path
+    config: Path  # policy, lexicon and specs
+    data: Path  # the installed binary, memory and trust
+    state: Path  # the decision log and the journals
+    cache: Path
+    claude: Path  # Claude Code's settings and transcripts
+    runtime: tuple[Path, ...]  # where sockets go: the first that can be used
+
+    @classmethod
+    def of(cls, env: Mapping[str, str]) -> "Places":
+        def absolute(variable: str) -> Path | None:
+            return Path(env[variable]) if env.get(variable, "").startswith("/") else None
+
+        home = absolute("HOME") or _account_home()
+        per_user = f"sayso-{os.getuid()}"
+        return cls(
+            home=home,
+            config=(absolute("XDG_CONFIG_HOME") or home / ".config") / "sayso",
+            data=(absolute("XDG_DATA_HOME") or home / ".local/share") / "sayso",
+            state=(absolute("XDG_STATE_HOME") or home / ".local/state") / "sayso",
+            cache=(absolute("XDG_CACHE_HOME") or home / ".cache") / "sayso",
+            claude=Path(env.get("CLAUDE_CONFIG_DIR") or home / ".claude"),
+            runtime=tuple(base / per_user for base in (absolute("XDG_RUNTIME_DIR"), Path("/tmp")) if base),
+        )
+
+    @property
+    def own(self) -> tuple[Path, ...]:
+        """The folders that an agent could weaken the gate through."""
+        return (self.config, self.data, self.state, self.cache, *self.runtime)
+
+
+def _account_home() -> Path:
+    try:
+        return Path(pwd.getpwuid(os.getuid()).pw_dir)
+    except KeyError:  # a container may run under an id that has no account
+        return Path("/nonexistent")
