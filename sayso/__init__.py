@@ -1,1 +1,3 @@
 """The command line and the installer."""
+
+__version__ = "0.1.0"

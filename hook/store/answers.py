@@ -1,0 +1,47 @@
+"""How the user answered the hook's asks. It feeds suggestions, and never a verdict."""
+
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import reduce
+from operator import or_
+from pathlib import Path
+
+from hook.store.decisions import effect_json
+from hook.store.files import Json, append_entry, read_entries
+from policy.effect import Effect, Mark, Scope
+from policy.kinds import Kind
+
+FILE = "answers.jsonl"
+LIMIT = 256 << 10
+
+
+@dataclass(frozen=True, slots=True)
+class Answered:
+    call_id: str
+    time: float
+    project: str
+    effects: tuple[Effect, ...]
+    approved: bool
+
+
+def record_answer(state: Path, call_id: str, project: str, effects: Iterable[Effect], approved: bool) -> None:
+    asked = [effect_json(effect) for effect in effects if effect.privileged]
+    if asked:
+        entry = {"call_id": call_id, "time": time.time(), "project": project, "effects": asked, "approved": approved}
+        append_entry(state / FILE, entry, LIMIT)
+
+
+def read_answers(state: Path) -> list[Answered]:
+    """One answer a call, though a restarted worker may have recorded it again."""
+    return list({answer.call_id: answer for answer in read_entries(state / FILE, _build)}.values())
+
+
+def _build(entry: Json) -> Answered:
+    return Answered(**entry | {"effects": tuple(map(_effect, entry["effects"]))})
+
+
+def _effect(stored: Json) -> Effect:
+    scope = Scope(**stored["scope"] | {"context": tuple(stored["scope"].get("context", ()))})
+    marks = reduce(or_, (Mark[name.upper()] for name in stored["marks"]), Mark.NONE)
+    return Effect(Kind(stored["kind"]), stored["action"], scope, marks)

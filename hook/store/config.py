@@ -1,0 +1,184 @@
+"""Everything that the user has configured for one project, put together."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from hook.store import memory, trust
+from hook.store.files import StoreError, read_small
+from hook.store.policy_file import PROJECT_FILE, USER_FILE, Policy, PolicyFile, parse_policy
+from hook.store.rules import Rule
+from lexicon.turns import Setting
+from policy.settings import Settings
+
+if TYPE_CHECKING:
+    from effects.programs.specs import Specs
+    from lexicon.listener import Listener
+    from lexicon.vocabulary import Vocabulary
+    from policy.statement import Statement
+
+Stamp = tuple[tuple[str, int, int], ...]  # each file of a folder, with its size and time of change
+
+
+@dataclass(frozen=True, eq=False)
+class Config:
+    folder: Path
+    root: str
+    user: PolicyFile | None
+    project: PolicyFile | None
+    trusted: bool  # the user accepted the project's file as it stands
+    memories: tuple[memory.Memory, ...]
+    lexicon_stamp: Stamp
+    specs_stamp: Stamp
+    _standing: dict[tuple[Setting, int], tuple["Statement", ...]] = field(default_factory=dict)
+
+    @property
+    def settings(self) -> Settings:
+        baselines = [policy.baseline for policy in self._loosening if policy.baseline]
+        lowered = self.project and self.project.policy.baseline == "read"
+        presets = frozenset(preset for policy in self._loosening for preset in policy.presets)
+        return Settings("read" if lowered or baselines[-1:] == ["read"] else "write", presets)
+
+    @property
+    def protected(self) -> tuple[str, ...]:
+        return tuple(branch for file in self.files for branch in file.policy.protected)
+
+    @property
+    def workspace(self) -> tuple[str, ...]:
+        return tuple(folder for policy in self._loosening for folder in policy.workspace)
+
+    @property
+    def scratch(self) -> tuple[str, ...]:
+        return tuple(folder for policy in self._loosening for folder in policy.scratch)
+
+    @property
+    def allow_writes(self) -> bool:
+        return any(policy.allow_writes for policy in self._loosening)
+
+    @property
+    def files(self) -> list[PolicyFile]:
+        return [file for file in (self.user, self.project) if file]
+
+    @property
+    def vocabulary(self) -> "Vocabulary":
+        return _vocabulary(self.folder / "lexicon" if self.lexicon_stamp else None, self.lexicon_stamp)
+
+    @property
+    def specs(self) -> "Specs":
+        return _specs(self.folder / "specs" if self.specs_stamp else None, self.specs_stamp)
+
+    def folders(self, home: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The extra workspace and scratch folders. A relative one starts at the project."""
+
+        def absolute(folder: str) -> str:
+            start, rest = (home, folder[2:]) if folder.partition("/")[0] == "~" else (self.root or home, folder)
+            return os.path.normpath(os.path.join(start, rest))
+
+        return tuple(map(absolute, self.workspace)), tuple(map(absolute, self.scratch))
+
+    def rules(self) -> Iterator[Rule]:
+        """The standing rules in force, from the loosest to the strictest."""
+        for file in self.files:
+            if file is self.user or self.trusted:
+                yield from (Rule("allow", text, file) for text in file.policy.allow)
+        yield from (Rule("memory", kept.text, kept) for kept in self.memories if not kept.expired)
+        yield from (Rule("ask", text, file) for file in self.files for text in file.policy.ask)
+        yield from (Rule("deny", text, file) for file in self.files for text in file.policy.deny)
+
+    def standing(self, listener: "Listener", setting: Setting) -> tuple["Statement", ...]:
+        key = (setting, sum(kept.expired for kept in self.memories))
+        statements = self._standing.get(key)
+        if statements is None:
+            statements = tuple(statement for rule in self.rules() for statement in rule.read(listener, setting))
+            if len(self._standing) >= 64:
+                self._standing.clear()
+            self._standing[key] = statements
+        return statements
+
+    def digests(self) -> dict[str, str]:
+        """Hashes that change when the policy, the lexicon or the specs do, built-in data included."""
+        packages = Path(__file__).parents[2]
+        policy = [file.text for file in self.files] + [rule.text for rule in self.rules()]
+        return {
+            "policy": trust.digest(repr((policy, self.trusted)).encode()),
+            "lexicon": _digest_data([packages / "lexicon", self.folder / "lexicon"]),
+            "specs": _digest_data([packages / "effects", self.folder / "specs"]),
+        }
+
+    @property
+    def _loosening(self) -> list[Policy]:
+        return [file.policy for file in self.files if file is self.user or self.trusted]
+
+
+def load_config(folder: Path, root: str = "") -> Config:
+    """The configuration as it is on disk now. It is the same object for as long as no file changes."""
+    user = read_small(folder / USER_FILE)
+    project = read_small(Path(root, PROJECT_FILE)) if root else None
+    trusted = read_small(folder / trust.FILE) if project is not None else None
+    memories = read_small(folder / memory.FILE)
+    return _build(folder, root, user, project, trusted, memories, _stamp(folder / "lexicon"), _stamp(folder / "specs"))
+
+
+@lru_cache(maxsize=64)
+def _build(
+    folder: Path,
+    root: str,
+    user: bytes | None,
+    project: bytes | None,
+    trusted: bytes | None,
+    memories: bytes | None,
+    lexicon: Stamp,
+    specs: Stamp,
+) -> Config:
+    return Config(
+        folder,
+        root,
+        None if user is None else parse_policy(folder / USER_FILE, user),
+        None if project is None else parse_policy(Path(root, PROJECT_FILE), project),
+        project is not None and trust.parse_trust(folder, trusted).get(root) == trust.digest(project),
+        tuple(kept for kept in memory.parse_memories(folder, memories) if kept.project in ("", root)),
+        lexicon,
+        specs,
+    )
+
+
+def _stamp(folder: Path) -> Stamp:
+    try:
+        with os.scandir(folder) as entries:
+            files = [(entry.name, entry.stat()) for entry in entries if _is_data(entry.name)]
+    except OSError as error:
+        if not os.path.isdir(folder):
+            return ()
+        raise StoreError(f"{error.filename}: cannot be read ({error.strerror}).") from None
+    return tuple(sorted((name, found.st_size, found.st_ctime_ns) for name, found in files))
+
+
+def _is_data(name: str) -> bool:
+    return name.endswith(".toml") and not name.startswith(".")  # editors keep locks and drafts under dotted names
+
+
+@lru_cache(maxsize=4)
+def _vocabulary(folder: Path | None, stamp: Stamp) -> "Vocabulary":
+    from lexicon.vocabulary import load_vocabulary
+
+    try:
+        return load_vocabulary(folder)
+    except ValueError as error:
+        raise StoreError(str(error)) from None
+
+
+@lru_cache(maxsize=4)
+def _specs(folder: Path | None, stamp: Stamp) -> "Specs":
+    from effects.programs.specs import load_specs
+
+    try:
+        return load_specs(folder)
+    except ValueError as error:
+        raise StoreError(str(error)) from None
+
+
+def _digest_data(folders: Sequence[Path]) -> str:
+    return trust.digest(b"\0".join(path.read_bytes() for folder in folders for path in sorted(folder.rglob("*.toml"))))

@@ -1,0 +1,52 @@
+"""Grants and bans that the user stored on purpose."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from hook.store.files import Json, locked, parse_document, read_small, write_document
+
+FILE = "memory.json"
+
+
+@dataclass(frozen=True, slots=True)
+class Memory:
+    id: str
+    text: str
+    origin: str  # the command that stored it
+    created: float
+    project: str = ""  # the workspace root; empty for every project
+    expires: float | None = None
+
+    @property
+    def expired(self) -> bool:
+        return self.expires is not None and self.expires <= time.time()
+
+
+def parse_memories(folder: Path, data: bytes | None) -> list[Memory]:
+    return [] if data is None else parse_document(folder / FILE, data, _build)
+
+
+def read_memories(folder: Path) -> list[Memory]:
+    return parse_memories(folder, read_small(folder / FILE))
+
+
+@contextmanager
+def editing(folder: Path) -> Iterator[list[Memory]]:
+    """The memories as a list to change. It is stored unless the block raises."""
+    with locked(folder / FILE):
+        memories = read_memories(folder)
+        yield memories
+        write_document(folder / FILE, {"memories": [asdict(memory) for memory in memories]})
+
+
+def _build(document: Json) -> list[Memory]:
+    memories = [Memory(**entry) for entry in document["memories"]]
+    for memory in memories:
+        texts = (memory.id, memory.text, memory.origin, memory.project)
+        times = (memory.created, 0 if memory.expires is None else memory.expires)
+        if not (all(isinstance(text, str) for text in texts) and all(isinstance(at, int | float) for at in times)):
+            raise ValueError(f"memory {memory.id} has a value of the wrong type")
+    return memories

@@ -1,0 +1,39 @@
+"""Standing rules: the sentences in a policy file or in memory, and the statements that they make."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Literal
+
+from hook.store.files import StoreError
+from hook.store.memory import Memory
+from hook.store.policy_file import PolicyFile
+from lexicon.turns import Setting
+
+if TYPE_CHECKING:
+    from lexicon.listener import Listener
+    from policy.statement import Statement
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    list: Literal["allow", "ask", "deny", "memory"]
+    text: str
+    origin: PolicyFile | Memory
+
+    @property
+    def where(self) -> str:
+        if isinstance(self.origin, Memory):
+            return f"memory {self.origin.id}"
+        return self.origin.where(self.list, self.text)
+
+    def read(self, listener: "Listener", setting: Setting) -> tuple["Statement", ...]:
+        """The rule's statements. One that says nothing is an error: the user believes that it is in force."""
+        from policy.statement import Source, Stance
+
+        statements = listener.read(self.text, setting, Source.MEMORY if self.list == "memory" else Source.POLICY)
+        if not statements:
+            fix = "Remove it with `sayso forget`." if self.list == "memory" else 'Word it as an order: "push to dev".'
+            raise StoreError(f'{self.where}: "{self.text}" names no action that sayso knows. {fix}')
+        if self.list == "allow" and all(statement.stance is not Stance.GRANT for statement in statements):
+            raise StoreError(f'{self.where}: "{self.text}" allows nothing. Move it to `ask` or `deny`.')
+        stance = {"ask": Stance.HOLD, "deny": Stance.BAN}.get(self.list)
+        return tuple(replace(statement, stance=stance or statement.stance) for statement in statements)
