@@ -65,7 +65,7 @@ class Commands(click.Group):
             raise  # click ends quietly when the reader of a pipe goes away
         except (KeyboardInterrupt, click.Abort):
             say(err=True)
-            ctx.exit(INTERRUPTED)
+            raise SystemExit(INTERRUPTED) from None
         except OSError as error:
             problem = f"{error.filename}: {error.strerror}" if error.filename else str(error)
         except click.UsageError:
@@ -73,14 +73,10 @@ class Commands(click.Group):
         except (ValueError, click.ClickException) as error:
             problem = str(error)
         say(f"sayso: {problem}", "red", err=True)
-        ctx.exit(BAD_INPUT)
+        raise SystemExit(BAD_INPUT)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(__version__, message="sayso %(version)s")
 def cli() -> None:
     """Let Claude Code do what you asked for, and stop what you did not."""
-
-
-def main() -> None:
-    cli(prog_name="sayso")

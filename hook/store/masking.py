@@ -7,6 +7,7 @@ MASK = "[masked]"
 
 _NAME = r"(?:secret|token|passw(?:or)?d|passphrase|pwd|_pass|api[_-]?key|(?:access|private|account)[_-]?key|_key|_auth)"
 _VALUE = r"""(?P<secret>"(?!\$)[^"\n]{1,2000}"|'[^'\n]{1,2000}'|(?![$=<{(\[])[^\s"'&;,)\\]++)"""
+_OPTIONS = r"(?: [^\n|;]{0,200}?)??"
 
 # Each pattern hides its `secret` group, or all of its match. Repeats are bounded or possessive, so time stays linear.
 _PATTERNS = (
@@ -25,8 +26,9 @@ _PATTERNS = (
     rf"(?i)(?<!\S)(?:--[a-z-]{{0,30}}|\w{{1,30}}_){_NAME} +(?!-){_VALUE}",
     rf"(?i)[?&](?:key|sig|signature|x-amz-signature)={_VALUE}",
     r"\bcurl\b[^\n|;]{0,300}? (?:-u ?|--user[ =])[\"']?[^\s:]{0,200}:(?P<secret>(?!\$)[^\s\"']++)",
-    rf"\b(?:(?:mysql|mariadb)\w{{0,10}} [^\n|;]{{0,200}}?-p|(?:sshpass|login) [^\n|;]{{0,200}}?-p ?)(?<= -p|-p ){_VALUE}",
-    rf"\b(?:redis-cli [^\n|;]{{0,200}}?-a|secret set [^\n|;]{{0,200}}? (?:-b|--body))[ =]{_VALUE}",
+    rf"\b(?:mysql|mariadb)\w{{0,10}}{_OPTIONS} -p{_VALUE}",
+    rf"\b(?:sshpass|login){_OPTIONS} -p ?{_VALUE}",
+    rf"\b(?:redis-cli{_OPTIONS} -a|secret set{_OPTIONS} (?:-b|--body))[ =]{_VALUE}",
     r"(?i)\b(?:password|identified by) '(?P<secret>[^'\n]{1,500})'",
 )
 
