@@ -1,0 +1,32 @@
+"""Hosts in URLs and connection strings, which may have holes."""
+
+import ipaddress
+import re
+
+from effects.text import known
+
+_AUTHORITY = re.compile(r"(?:[a-zA-Z][\w+.:-]{0,30}://)?([^/?#\\]*)")
+_LOCAL_NAMES = frozenset({"localhost", "host.docker.internal", "0"})
+
+
+def split_url(url: str) -> tuple[str, str]:
+    """The host, in lower case with no user and no port, and what follows it. The scheme is optional."""
+    found = _AUTHORITY.match(url)
+    assert found
+    host = found[1].rpartition("@")[2]
+    host = host[1:].partition("]")[0] if host.startswith("[") else host if host == "::1" else host.partition(":")[0]
+    return host.lower().rstrip("."), url[found.end() :]
+
+
+def host_of(url: str) -> str:
+    return split_url(url)[0]
+
+
+def is_local(host: str) -> bool:
+    if host in _LOCAL_NAMES or (host.endswith(".localhost") and known(host)):
+        return True
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return False
+    return address.is_loopback or address.is_unspecified

@@ -1,0 +1,75 @@
+"""Where a database is, and what a change to it amounts to."""
+
+import re
+from dataclasses import dataclass
+
+from effects.actor import Actor
+from effects.programs.addresses import host_of, is_local, split_url
+from effects.programs.environments import environment_of
+from effects.programs.words import words
+from effects.text import known
+from policy.effect import Mark, Scope
+from policy.kinds import Kind
+
+_FILE_DIALECTS = ("sqlite", "duckdb")
+_FILE_URL = re.compile(r"(?:jdbc:)?(?:sqlite3?(?:\+\w+)?:(?:///?)?|file:)([^?]*)")
+_SETTING = re.compile(r"\b(host|hostaddr|server|dbname|database|service)=([^\s;&]+)", re.IGNORECASE)
+_LOCAL_ENVIRONMENTS = ("", "dev", "test", "local")
+
+
+@dataclass(frozen=True, slots=True)
+class Connection:
+    host: str = ""  # empty on this machine, and a hole if it cannot be told
+    database: str = ""
+    dialect: str = ""
+    environment: str = ""  # as the call states it, by RAILS_ENV and the like
+    context: tuple[str, ...] = ()
+
+    @property
+    def is_file(self) -> bool:
+        return self.dialect in _FILE_DIALECTS and not self.host
+
+
+def locate(database: str, host: str = "", dialect: str = "") -> Connection:
+    """`database` is a name, a file, a URL or a string of `key=value` settings."""
+    if file := _FILE_URL.match(database):
+        return Connection("", file[1], "sqlite")
+    settings = {key.lower(): value for key, value in _SETTING.findall(database)}
+    if "://" in database:
+        named, rest = split_url(database)
+        host, database = named or host, rest.lstrip("/").partition("?")[0]
+    elif settings:
+        database = settings.get("dbname") or settings.get("database", "")
+    elif not known(database) and dialect not in _FILE_DIALECTS:
+        host = host or database
+    host = next((settings[key] for key in ("hostaddr", "host", "server", "service") if key in settings), host)
+    host = host_of(host)
+    return Connection("" if is_local(host) else host, database, dialect)
+
+
+def change(actor: Actor, action: str, connection: Connection, table: str = "", rule: str = "") -> None:
+    """Record a write, migration, drop, truncation or reset."""
+    host, database = connection.host, connection.database
+    local = not host and connection.environment in _LOCAL_ENVIRONMENTS
+    path = actor.resolve(database) if connection.is_file and database not in ("", ":memory:") else ""
+    if path:
+        actor.write(path, append=True)
+    scope = Scope(
+        host=host,
+        path=path,
+        name=table or database.rpartition("/")[2],
+        environment=environment_of(connection.environment, host, database.rpartition("/")[2], *connection.context),
+        context=tuple(filter(None, (database, *connection.context))),
+    )
+    if local and (action in ("write", "migrate") or _disposable(actor, connection, path)):
+        actor.emit(Kind.WRITE, "migrate" if action == "migrate" else "database", scope, rule=rule)
+    else:
+        actor.emit(Kind.DATABASE, action, scope, Mark.NONE if known(host + scope.name) else Mark.UNRESOLVED, rule)
+
+
+def _disposable(actor: Actor, connection: Connection, path: str) -> bool:
+    if connection.is_file and (not path or actor.in_scratch(path)):
+        return True
+    parts = re.findall("[a-z][a-z2]*", connection.database.rpartition("/")[2].lower())
+    named = not set(parts).isdisjoint(words("databases")["disposable"])
+    return named or (connection.environment == "test" and not connection.database)

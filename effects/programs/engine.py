@@ -1,0 +1,134 @@
+"""Playing a spec's rules against an actor."""
+
+import posixpath
+from collections.abc import Sequence
+
+from effects.actor import Actor
+from effects.programs import runners, secrets, sql
+from effects.programs.matching import Match, matches
+from effects.programs.options import Arguments
+from effects.programs.readers import reader
+from effects.programs.schema import Behaviour, Placing, Spec
+from effects.programs.scoping import connection, emit_effects
+from effects.programs.selection import Selection
+from effects.programs.specs import Specs
+from effects.text import Origin, hole, labels
+from policy.effect import Scope
+from policy.kinds import Kind
+
+_DEEDS = frozenset(Behaviour.__annotations__) - frozenset(Placing.__annotations__) - {"value_options"}
+
+
+def run_program(specs: Specs, argv: Sequence[str], actor: Actor) -> str | None:
+    """Tell the actor what this command does, and return its output, or None if no spec knows the program."""
+    spec = specs.program(argv[0])
+    return None if spec is None else play(specs, spec, argv, actor)
+
+
+def play(specs: Specs, spec: Spec, argv: Sequence[str], actor: Actor, fields: Arguments | None = None) -> str:
+    output = ""
+    for match in matches(spec, argv[1:], fields):
+        selection = Selection(argv[0], match, actor)
+        if folder := selection.one(match.does.get("cwd", "")):
+            selection = Selection(argv[0], match, actor.child(cwd=folder))
+        output = _act(specs, selection, argv) + "".join(_traces(output))
+    return output
+
+
+def does_something(match: Match) -> bool:
+    return not _DEEDS.isdisjoint(match.does)
+
+
+def _act(specs: Specs, selection: Selection, argv: Sequence[str]) -> str:
+    match, actor = selection.match, selection.actor
+    does = match.does
+    label = " ".join((posixpath.basename(argv[0]), *match.words))
+    if not does_something(match):
+        actor.emit(Kind.UNKNOWN, "program", Scope(name=label, context=match.arguments.operands[:1]), rule=label)
+    emit_effects(selection, label)
+    content = _touch_files(selection)
+    _reach_out(selection, label)
+    for process in selection.all(does.get("stops", "")):
+        actor.signal(process)
+    ran = _run_others(specs, selection, argv)
+    return _output(selection, label, content) if ran is None or "output" in does else ran
+
+
+def _touch_files(selection: Selection) -> str:
+    """Returns what it read."""
+    does, actor = selection.match.does, selection.actor
+    content = ""
+    if "reads" in does:
+        content = "".join(map(selection.content, selection.all(does["reads"]) or ["-"]))
+    for path in selection.all(does.get("writes", "")):
+        if path != "-":
+            written = _output(selection, "", content) if "reads" in does else None
+            actor.write(path, written, append=selection.holds("-a --append") and "reads" in does)
+    for path in selection.all(does.get("deletes", "")):
+        actor.delete(path, recursive=selection.holds(does.get("recursive", "")))
+    if paths := selection.all(does.get("copies", "")):
+        transfer = does.get("transfer")
+        for source in paths[:-1]:
+            actor.copy(source, paths[-1], move=transfer == "move", link=transfer == "link")
+    return content
+
+
+def _reach_out(selection: Selection, label: str) -> None:
+    does, actor = selection.match.does, selection.actor
+    if "sends" in does:
+        destination = selection.one(does.get("host", "")) or selection.one(does.get("system", ""))
+        secrets.hand_over(actor, "".join(selection.all(does["sends"])), destination, label)
+    for url in selection.all(does.get("requests", "")):
+        from effects.programs.http import request  # which plays the specs of web APIs in turn
+
+        request(actor, "GET", url)
+    if "sql" in does:
+        texts = selection.all(does["sql"]) or selection.all("$stdin")
+        sql.run(actor, "\n;\n".join(texts), connection(selection))
+
+
+def _run_others(specs: Specs, selection: Selection, argv: Sequence[str]) -> str | None:
+    """Returns their output, or None if it runs nothing."""
+    does, actor = selection.match.does, selection.actor
+    stdin = actor.stdin
+    if "far" in does or "sets" in does:
+        far = (selection.one(does["far"]) or hole("host")) if "far" in does else ""
+        actor = actor.child(host=far, env={name: selection.one(value) for name, value in does.get("sets", {}).items()})
+    outputs = [actor.shell(code, stdin=stdin) for code in selection.all(does.get("shell", ""))]
+    command = selection.command(does.get("runs", ""))
+    if "reader" in does:
+        outputs.append(reader(does["reader"])(command if "runs" in does else argv, actor))
+    elif "fetches" in does:
+        outputs.append(runners.fetch_and_run(specs, selection.first(does["fetches"]), command, actor))
+    elif command:
+        outputs.append(actor.run(command, stdin))
+    elif not outputs and ("runs" in does or "shell" in does) and "effect" not in does:
+        actor.emit(Kind.READ, "look")
+    return "".join(outputs) if outputs else None
+
+
+def _output(selection: Selection, label: str, content: str) -> str:
+    does = selection.match.does
+    if "prints" in does and (printed := selection.first(does["prints"])):
+        return "".join(f"{line}\n" for line in printed)
+    match does.get("output"):
+        case "same":
+            return content
+        case "summary":
+            return hole(label)
+        case "secret":
+            return hole(" ".join((label, *selection.first(does.get("name", "")))), Origin.SECRET)
+        case "fetched":
+            return hole(selection.one(does.get("path", "")) or label, Origin.FETCHED)
+        case "decoded":
+            return "".join((hole(label, Origin.DECODED), *_traces(content)))
+    return "".join(_traces(content)) or hole(label)
+
+
+def _traces(content: str) -> list[str]:
+    """What survives any filter: that the text held a secret, came from the network or was decoded."""
+    return [
+        hole(label, origin)
+        for origin in (Origin.SECRET, Origin.FETCHED, Origin.DECODED)
+        for label in dict.fromkeys(labels(content, origin))
+    ]

@@ -1,0 +1,152 @@
+"""Which rules of a spec fit a command line."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+from functools import lru_cache
+
+from effects.programs.options import Arguments, parse
+from effects.programs.schema import Behaviour, Placing, Rule, Spec
+
+_INHERITED = frozenset(Placing.__annotations__)
+_OPERANDS = re.compile(r"\$(?:@|(-?\d+)(\.\.(-\d+)?)?)")
+_LOOK: Behaviour = {"effect": "read:look"}
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    does: Behaviour  # with what it inherits
+    arguments: Arguments  # less the subcommand
+    words: tuple[str, ...] = ()  # the subcommand, as typed
+    rule: Rule | None = None
+
+
+def matches(spec: Spec, words: Sequence[str], fields: Arguments | None = None) -> list[Match]:
+    """The rules that add to the outcome, then the one that decides it. `fields` stands in for parsing `words`."""
+    declared, single_dash = spec.get("value_options", ""), spec.get("single_dash", False)
+    arguments = fields or parse(words, declared, single_dash=single_dash)
+    found: list[Match] = []
+    for rule in spec.get("rules", ()):
+        when = rule.get("when", "")
+        taken = _subcommand(when, arguments.operands)
+        own = arguments
+        if taken is not None and "value_options" in rule and not fields:
+            own = parse(words, f"{declared} {rule['value_options']}", single_dash=single_dash)
+            taken = _subcommand(when, own.operands)
+        if taken is None or not _fits(rule, rest := _own_options(rule, _without(own, taken))):
+            continue
+        does: Behaviour = {key: value for key, value in spec.items() if key in _INHERITED} | rule  # type: ignore[assignment]
+        found.append(Match(does, rest, tuple(own.operands[at] for at in taken), rule))
+        if not rule.get("also"):
+            break
+    else:
+        found.append(Match(spec, _own_options(spec, arguments)))
+    last = found[-1]
+    if not fields and _asks_for_help(spec, last):
+        return [Match(_LOOK, last.arguments)]
+    if holds(last.does.get("dry_run", ""), last.arguments):
+        return [Match(_LOOK, last.arguments, last.words)]
+    return found
+
+
+def holds(condition: str, arguments: Arguments) -> bool:
+    """Whether any term holds: `always`, an option or operand that is there, or one whose value fits `=PATTERN`."""
+    for term in condition.split():
+        subject, equals, pattern = term.partition("=")
+        if subject == "always":
+            return True
+        values = operands(subject, arguments) if subject[0] == "$" else arguments.values(subject)
+        if equals:
+            if any(fits(pattern, value) for value in values):
+                return True
+        elif values if subject[0] == "$" else arguments.has(subject):
+            return True
+    return False
+
+
+def operands(selector: str, arguments: Arguments) -> Sequence[str]:
+    """`$@` is all operands, `$2` the second, `$-1` the last, `$2..` the second on, and `$1..-2` all but the last."""
+    found = _OPERANDS.fullmatch(selector)
+    if not found:
+        return ()
+    if not found[1]:
+        return arguments.operands
+    first = int(found[1]) - (found[1][0] != "-")
+    if found[2]:
+        return arguments.operands[first : (int(found[3]) + 1 or None) if found[3] else None]
+    return arguments.operands[first : first + 1 or None]
+
+
+def wrapped_at(selectors: str) -> int | None:
+    """The operand at which the command of `runs` starts, if it takes the rest of the line."""
+    found = _OPERANDS.fullmatch(selectors.rpartition(" ")[2])
+    return int(found[1]) - 1 if found and found[2] and not found[3] else None
+
+
+def fits(pattern: str, word: str) -> bool:
+    """Whether the word, in any letter case, is one of the pattern's `|`-separated words or globs."""
+    literals, globs = _alternatives(pattern)
+    word = word.lower()
+    return word in literals or any(fnmatchcase(word, glob) for glob in globs)
+
+
+@lru_cache(maxsize=8192)
+def _alternatives(pattern: str) -> tuple[frozenset[str], tuple[str, ...]]:
+    choices = pattern.lower().split("|")
+    return frozenset(choices), tuple(choice for choice in choices if "*" in choice or "?" in choice)
+
+
+def _subcommand(when: str, given: Sequence[str]) -> list[int] | None:
+    """The operands that `when` uses up. `$` steps over one, and `**` over as many as it takes to reach the next word."""
+    taken: list[int] = []
+    at, searching = 0, False
+    for pattern in when.split():
+        if pattern == "**":
+            searching = True
+            continue
+        while searching and at < len(given) and not fits(pattern, given[at]):
+            taken.append(at)
+            at += 1
+        if at >= len(given) or not (pattern == "$" or fits(pattern, given[at])):
+            return None
+        if pattern != "$":
+            taken.append(at)
+        at, searching = at + 1, False
+    return taken
+
+
+def _without(arguments: Arguments, taken: list[int]) -> Arguments:
+    if not taken:
+        return arguments
+    kept = sorted(set(range(len(arguments.operands))) - set(taken))
+    return replace(
+        arguments,
+        operands=tuple(arguments.operands[at] for at in kept),
+        positions=tuple(arguments.positions[at] for at in kept),
+    )
+
+
+def _own_options(does: Behaviour, arguments: Arguments) -> Arguments:
+    start = wrapped_at(does["runs"]) if "runs" in does else None
+    return arguments if start is None else arguments.before(start)
+
+
+def _fits(rule: Rule, arguments: Arguments) -> bool:
+    given = rule.get("given", [])
+    conditions = [given] if isinstance(given, str) else given
+    return all(holds(each, arguments) for each in conditions) and not holds(rule.get("unless", ""), arguments)
+
+
+def _asks_for_help(spec: Spec, match: Match) -> bool:
+    """BSD tools take a late `--help` for a file name, so it counts only alone or where there are subcommands."""
+    arguments = match.arguments
+    if arguments.words in (("--help",), ("--version",)):
+        return True
+    if "reader" in match.does and match.rule is None and "runs" not in match.does:
+        return False
+    asked = any(option.name in ("--help", "-help", "-h") and option.value is None for option in arguments.options)
+    bare = arguments.words in (("-v",), ("-V",), ("-version",)) or (
+        not match.words and (arguments.operands[:1] == ("help",) or arguments.operands == ("version",))
+    )
+    return (asked or bare) and any("when" in rule for rule in spec.get("rules", ()))

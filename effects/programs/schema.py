@@ -1,0 +1,84 @@
+"""The format of a spec file. `docs/programs.md` explains it, selectors and conditions included."""
+
+from typing import Literal, Required
+
+from typing_extensions import TypedDict  # pydantic refuses typing's own before Python 3.12
+
+Examples = str | list[str]
+
+
+class Placing(TypedDict, total=False):
+    """Selectors that say where effects land. A rule inherits those of its spec, and may set one to "" to drop it."""
+
+    name: str  # one effect for each value
+    number: str  # one effect for each value
+    path: str  # one effect for each value
+    host: str
+    system: str
+    context: str
+    environment: str
+    repo: str
+    branch: str
+    bypass: str  # options that skip a check
+    sweeping: str  # condition: it takes every target there is
+    dry_run: str  # condition: it only says what it would do
+    cwd: str  # the folder that it works in
+    prefix: str  # where an install lands; in the workspace or scratch it is a write
+    database: str  # a database's name, file or URL
+    dialect: str  # of its SQL, as sqlglot names it
+    recursive: str  # condition: `reads`, `sends` and `deletes` take whole folders
+
+
+class Behaviour(Placing, total=False):
+    """What a program does."""
+
+    effect: str  # kind:action, or several with spaces between
+    catastrophe: bool
+    reads: str  # files whose content reaches the output; standard input if there are none
+    writes: str
+    deletes: str
+    copies: str  # the operands; the last is the target
+    transfer: Literal["move", "link"]  # when `copies` does not copy
+    sends: str  # text that leaves the machine
+    requests: str  # URLs that it opens
+    sql: str
+    shell: str  # shell code that it runs
+    runs: str  # the command that it runs
+    fetches: str  # packages that it downloads, unless the project has them, in order to run that command
+    far: str  # the machine on which `runs` and `shell` run
+    sets: dict[str, str]  # variables for `runs` and `shell`
+    stops: str  # processes
+    prints: str
+    output: Literal["same", "summary", "decoded", "secret", "fetched"]
+    reader: str  # hands the command line, or what `runs` selects, to code in `readers.READERS`
+    value_options: str
+
+
+class Rule(Behaviour, total=False):
+    when: str  # the subcommand
+    given: str | list[str]  # a condition, or several that must all hold
+    unless: str
+    also: bool  # it adds to the rule that decides, and the search goes on
+    match: Required[Examples]
+    not_match: Examples
+
+
+class Spec(Behaviour, total=False):
+    """The first rule that fits decides. If none does, the spec's own behaviour applies."""
+
+    single_dash: bool
+    well_known: bool  # a formatter, linter or compiler that a package runner may fetch without leave
+    rules: list[Rule]
+
+
+class SpecFile(TypedDict, total=False):
+    """A table's key lists names: spaces separate programs that behave alike, and `|` the aliases of one."""
+
+    version: Required[Literal[1]]
+    programs: dict[str, Spec]
+    tools: dict[str, Spec]  # by a word in the MCP server's name
+    apis: dict[str, Spec]
+
+
+Section = Literal["programs", "tools", "apis"]
+SECTIONS: tuple[Section, ...] = ("programs", "tools", "apis")

@@ -1,0 +1,102 @@
+"""Turning a rule's `effect` into effects, each with its scope."""
+
+from dataclasses import replace
+from itertools import product
+
+from effects.programs import databases
+from effects.programs.addresses import is_local
+from effects.programs.environments import environment_of
+from effects.programs.selection import Selection
+from effects.text import known
+from policy.effect import Mark, Scope
+from policy.kinds import PRIVILEGED, Kind
+
+_PLACED = frozenset({Kind.DEPLOY, Kind.DELETE, Kind.CI, Kind.EXTERNAL, Kind.REMOTE, Kind.UPLOAD, Kind.SERVICE})
+_CHANGES_FOLDER = frozenset({"dependency", "sync", "build", "format"})
+_MAX_TARGETS = 200
+
+
+def emit_effects(selection: Selection, rule: str) -> None:
+    does, actor = selection.match.does, selection.actor
+    for effect in does.get("effect", "").split():
+        name, _, action = effect.partition(":")
+        kind = Kind(name)
+        if kind is Kind.READ:
+            actor.emit(kind, action, rule=rule)
+        elif kind is Kind.DATABASE:
+            for table in selection.first(does.get("name", "")) or [""]:
+                databases.change(actor, action, connection(selection), table, rule)
+        else:
+            _emit_each(selection, kind, action, rule)
+
+
+def connection(selection: Selection) -> databases.Connection:
+    does = selection.match.does
+    found = databases.locate(
+        selection.one(does.get("database", "")), selection.one(does.get("host", "")), does.get("dialect", "")
+    )
+    context = tuple(selection.all(does.get("context", "")))
+    return replace(found, environment=environment_of(*selection.all(does.get("environment", ""))), context=context)
+
+
+def _emit_each(selection: Selection, kind: Kind, action: str, rule: str) -> None:
+    does, actor = selection.match.does, selection.actor
+    names = selection.first(does.get("name", "")) or [""]
+    if kind is Kind.INSTALL and (prefix := selection.one(does.get("prefix", ""))):
+        if actor.in_workspace(prefix) or actor.in_scratch(prefix):
+            kind, action = Kind.WRITE, "dependency" if names[0] and names != ["."] else "sync"
+    elif kind is Kind.WRITE and action in _CHANGES_FOLDER and "writes" not in does and _works_outside(selection):
+        actor.write(actor.cwd)
+    if kind is Kind.UNKNOWN and not names[0]:
+        names = selection.all("$program")
+    shared, marks = _shared_scope(selection) if kind in PRIVILEGED else (Scope(), Mark.NONE)
+    numbers, paths = selection.first(does.get("number", "")) or [""], selection.first(does.get("path", "")) or [""]
+    if len(names) * len(numbers) * len(paths) > _MAX_TARGETS:
+        names, numbers, paths, marks = [""], [""], [""], marks | Mark.UNRESOLVED
+    stated = selection.all(does.get("environment", "")) if kind in _PLACED else []
+    for name, number, path in product(names, numbers, paths):
+        scope = replace(shared, name=name, number=number, path=path)
+        if kind in _PLACED:
+            environment = environment_of(*stated, *scope.context, scope.host, path) or environment_of(name)
+            scope = replace(scope, environment=environment)
+        resolved = known(name + number + path + scope.host + scope.branch + "".join(stated))
+        actor.emit(kind, action, scope, marks if resolved else marks | Mark.UNRESOLVED, rule)
+
+
+def _works_outside(selection: Selection) -> bool:
+    actor = selection.actor
+    return known(actor.cwd) and not actor.in_workspace(actor.cwd) and not actor.in_scratch(actor.cwd)
+
+
+def _shared_scope(selection: Selection) -> tuple[Scope, Mark]:
+    does = selection.match.does
+    scope, marks = _repository(selection) if "repo" in does else (Scope(), Mark.NONE)
+    if selection.holds(does.get("sweeping", "")):
+        marks |= Mark.SWEEPING
+    if does.get("catastrophe"):
+        marks |= Mark.CATASTROPHE
+    host = selection.one(does.get("host", "")).lower()
+    return replace(
+        scope,
+        host="" if is_local(host) else host,
+        system=selection.one(does.get("system", "")),
+        context=tuple(dict.fromkeys(selection.all(does.get("context", "")))),
+        bypass=next((flag for flag in does.get("bypass", "").split() if selection.holds(flag)), ""),
+    ), marks
+
+
+def _repository(selection: Selection) -> tuple[Scope, Mark]:
+    """A rule with `branch` concerns the checked-out one, unless it names another or gives a number."""
+    does, actor = selection.match.does, selection.actor
+    named = selection.one(does["repo"])
+    if named and (owner := selection.one("--owner")) and "/" not in named:
+        named = f"{owner}/{named}"
+    here, marks = actor.repo_scope(named)
+    branch = selection.one(does.get("branch", "")).removeprefix("refs/heads/").rpartition(":")[2]
+    if not branch and does.get("branch") and not selection.first(does.get("number", "")):
+        branch = here.branch
+    if branch != here.branch or not branch:
+        marks &= ~(Mark.PROTECTED | Mark.NEW_BRANCH)
+    if branch and actor.is_protected(branch):
+        marks |= Mark.PROTECTED
+    return Scope(repo=here.repo, branch=branch), marks

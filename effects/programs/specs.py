@@ -1,0 +1,70 @@
+"""Finding the spec for a name, parsing no more TOML than that takes."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+from effects.programs.schema import SECTIONS, Section, Spec, SpecFile
+
+BUILTIN = Path(__file__).parent / "builtin"
+
+_HEADER = re.compile(r'\n\[(programs|tools|apis)\.(?:"([^"\n]+)"|([\w-]+))\]')
+_VERSION_SUFFIX = re.compile(r"(?<=[a-z+])-?\d[\d.]{0,8}$")
+
+
+class Specs:
+    """The user's specs, and behind them the built-in ones."""
+
+    def __init__(self, own: Mapping[tuple[str, str], Spec]) -> None:
+        self._own = own
+
+    def find(self, name: str, section: Section = "programs") -> Spec | None:
+        if (spec := self._own.get((section, name))) is not None:
+            return spec
+        if place := _index().get((section, name)):
+            return _parsed(place[0])[section][place[1]]
+        return None
+
+    def program(self, command: str) -> Spec | None:
+        """The spec for a command word, which may be a path or carry a version, as `/usr/bin/pip3.12` does."""
+        name = command.rpartition("/")[2]
+        return self.find(name) or self.find(_VERSION_SUFFIX.sub("", name))
+
+    def warm(self) -> None:
+        for file, _ in _index().values():
+            _parsed(file)
+
+
+def load_specs(folder: Path | None = None) -> Specs:
+    """Raises ValueError, naming file and line, if a file in the user's folder is not a valid spec file."""
+    own: dict[tuple[str, str], Spec] = {}
+    for file in sorted(folder.glob("*.toml")) if folder else ():
+        from effects.programs.validation import read_valid
+
+        content = read_valid(file)
+        for section in SECTIONS:
+            for key, spec in content.get(section, {}).items():
+                own.update({(section, name): spec for name in names_in(key)})
+    return Specs(own)
+
+
+def names_in(key: str) -> list[str]:
+    return key.replace("|", " ").split()
+
+
+@cache
+def _index() -> dict[tuple[str, str], tuple[Path, str]]:
+    """The file and key of each built-in name. Scanning for headers is a hundred times quicker than parsing."""
+    return {
+        (section, name): (file, quoted or bare)
+        for file in sorted(BUILTIN.glob("*.toml"))
+        for section, quoted, bare in _HEADER.findall(file.read_text(encoding="utf-8"))
+        for name in names_in(quoted or bare)
+    }
+
+
+@cache
+def _parsed(file: Path) -> SpecFile:
+    return tomllib.loads(file.read_text(encoding="utf-8"))  # type: ignore[return-value]

@@ -1,0 +1,71 @@
+"""What SQL does: reads, writes or destroys."""
+
+import re
+from collections.abc import Iterator
+
+from effects.actor import Actor
+from effects.programs.databases import Connection, change, locate
+from effects.text import Origin, fill, known, labels
+from policy.effect import Scope
+from policy.kinds import Kind
+
+_MAX_LENGTH = 1_000_000
+_MAX_INCLUDES = 8
+_CLIENT_LINE = re.compile(r"^[ \t]*(\\[\w!?]+\+?|\.[a-z]+|source(?= )|system(?= ))(.*)$", re.MULTILINE)
+_COPY = re.compile(r"\b(from|to)\s+(program\s+)?(?:'([^']*)'|([^\s()]+))[^()]*(?:\([^()]*\))?\s*$", re.IGNORECASE)
+
+
+def query(actor: Actor, text: str, host: str = "", database: str = "", dialect: str = "") -> None:
+    """`host` is empty on this machine and a hole if unknown. `database` may be a URL or, for "sqlite", a file."""
+    run(actor, text, locate(database, host, dialect))
+
+
+def run(actor: Actor, text: str, connection: Connection) -> None:
+    actor.emit(Kind.READ, "query", Scope(host=connection.host, name=connection.database), rule="sql")
+    for action, table in dict.fromkeys(_changes(actor, text, connection.dialect, 0)):
+        change(actor, action, connection, table, "sql")
+
+
+def _changes(actor: Actor, text: str, dialect: str, depth: int) -> Iterator[tuple[str, str]]:
+    if len(text) > _MAX_LENGTH or depth > _MAX_INCLUDES:
+        actor.emit(Kind.OBSCURED, "limit", rule="sql")
+        return
+    if labels(text, Origin.DECODED) or (labels(text, Origin.FETCHED) and not fill(text, "").strip()):
+        actor.emit(Kind.OBSCURED, "code", rule="sql")
+    for command, argument in _CLIENT_LINE.findall(text):
+        yield from _client_command(actor, command.lstrip("\\."), argument.strip(), dialect, depth)
+    statements = _CLIENT_LINE.sub(";", text)
+    if statements.strip("; \n"):
+        from effects.programs.statements import changes  # sqlglot takes longer to load than a verdict may
+
+        yield from changes(statements if known(statements) else fill(statements, "_hole_"), dialect)
+
+
+def _client_command(actor: Actor, command: str, argument: str, dialect: str, depth: int) -> Iterator[tuple[str, str]]:
+    """A line for the client itself, such as psql's `\\copy` or SQLite's `.read`."""
+    target = argument.rstrip(";").strip("'\"")
+    match command:
+        case "!" | "shell" | "system":
+            actor.show(actor.shell(argument))
+        case "i" | "ir" | "include" | "read" | "source":
+            yield from _changes(actor, actor.read(target), dialect, depth + 1)
+        case "o" | "g" | "output" | "once" | "backup" | "save" if target.startswith("|"):
+            actor.shell(target[1:])
+        case "o" | "g" | "output" | "once" | "backup" | "save" if target not in ("", "stdout"):
+            actor.write(target.split()[-1].strip("'\""))
+        case "import" | "gexec":
+            yield "write", ""
+        case "restore":
+            yield "reset", ""
+        case "copy":
+            yield from _copy(actor, argument)
+
+
+def _copy(actor: Actor, argument: str) -> Iterator[tuple[str, str]]:
+    found = _COPY.search(argument[-1000:])
+    if not found or found[1].lower() == "from":
+        yield "write", argument.partition(" ")[0]
+    if found and found[2]:
+        actor.shell(found[3] or found[4])
+    elif found and found[1].lower() == "to" and (found[3] or found[4]).lower() != "stdout":
+        actor.write(found[3] or found[4])

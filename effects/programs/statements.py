@@ -1,0 +1,106 @@
+"""The changes in SQL statements, told from sqlglot's tokens so that any vendor's syntax is read."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from sqlglot.dialects.dialect import Dialect
+from sqlglot.errors import TokenError
+from sqlglot.tokens import Token, Tokenizer, TokenType
+
+from effects.programs.words import words
+
+_TEXT = frozenset({TokenType.STRING, TokenType.HEREDOC_STRING, TokenType.RAW_STRING, TokenType.NATIONAL_STRING})
+_QUERIES = ("select", "with", "(", "from", "pivot", "summarize")
+_ROW_VERBS = ("insert", "update", "delete", "merge", "replace", "upsert")
+_HOLDS_DATA = ("table", "database", "schema", "owned", "keyspace", "column", "partition")
+_FILLER = frozenset({"if", "not", "exists", "only", "into", "from", "or", "ignore", "replace", "unique", "concurrently"})
+_DESTROYS = re.compile(r"\b(?:drop\s+(?:table|database|schema)|truncate)\b", re.IGNORECASE)
+
+Change = tuple[str, str]  # an action of the database kind, and the table
+
+
+def changes(text: str, dialect: str) -> Iterator[Change]:
+    try:
+        # MySQL runs what stands in a comment that opens with an exclamation mark.
+        tokens = _tokenizer(dialect)(dialect or None).tokenize(re.sub(r"/\*!\d*([^*]*)\*/", r"\1", text))
+    except TokenError:
+        yield "drop" if _DESTROYS.search(text) else "write", ""
+        return
+    statement: list[str] = []
+    for token in tokens:
+        if token.token_type is TokenType.SEMICOLON:
+            yield from _statement(statement)
+            statement = []
+        else:
+            statement += _words(token, statement[:1] == ["do"])
+    yield from _statement(statement)
+
+
+@cache
+def _tokenizer(dialect: str) -> type[Tokenizer]:
+    """One that goes on tokenizing after words such as EXPLAIN, where sqlglot's own takes the rest as text."""
+    base = Dialect.get_or_raise(dialect or None).tokenizer_class
+    return type(base)("Thorough", (base,), {"COMMANDS": set()})  # type: ignore[return-value]
+
+
+def _words(token: Token, is_code: bool) -> list[str]:
+    if token.token_type in _TEXT:
+        return re.findall(r"\w+", token.text.lower()) if is_code else ["''"]
+    return [f'"{token.text}'] if token.token_type is TokenType.IDENTIFIER else token.text.lower().split()
+
+
+def _statement(said: list[str]) -> Iterator[Change]:
+    verb = said[0] if said else "show"
+    if verb in _QUERIES or (verb == "explain" and "analyze" in said[:6]) or verb == "prepare":
+        yield from _inside_query(said)
+    elif verb == "truncate":
+        yield from (("truncate", name) for name in _names(said[1:]))
+    elif verb == "drop":
+        action = "drop" if said[1:2] and said[1] in _HOLDS_DATA else "migrate"
+        yield from ((action, name) for name in _names(said[2:]))
+    elif verb in ("create", "alter"):
+        dropped = [after for word, after in zip(said, said[1:], strict=False) if word == "drop"]
+        table = _names(said[said.index("on") + 1 :] if "index" in said[:4] and "on" in said else said[2:])[0]
+        yield "drop" if set(dropped) & set(_HOLDS_DATA) else "migrate", table
+    elif verb in _ROW_VERBS:
+        yield "truncate" if verb == "delete" and "where" not in said else "write", _names(said[1:])[0]
+    elif not _only_looks(said):
+        yield "drop" if _DESTROYS.search(" ".join(said)) else "write", ""
+
+
+def _only_looks(said: list[str]) -> bool:
+    match said:
+        case ["set", "global" | "persist" | "password", *_] | ["reset" | "start", "master" | "slave" | "replica", *_]:
+            return False
+        case ["pragma", *_]:
+            return "=" not in said
+        case ["copy", *_]:
+            return "stdout" in said and not any(_inside_query(said))
+    return not said or said[0] in words("databases")["looking_statements"]
+
+
+def _inside_query(said: list[str]) -> Iterator[Change]:
+    lists = words("databases")
+    for at, (before, word, after) in enumerate(zip(["", *said], said, [*said[1:], ""], strict=False)):
+        if word in _ROW_VERBS and after != "(" and before not in ("for", "key", "do", ".") and after not in (",", ""):
+            yield "write", _names(said[at + 1 : at + 9])[0]
+        elif word == "into" and before not in _ROW_VERBS:
+            yield "write", ""
+        elif after == "(" and (word in lists["changing_functions"] or word.startswith(lists["changing_prefixes"])):
+            yield "write", word
+
+
+def _names(said: list[str]) -> list[str]:
+    """The names at the start of these words, without their schemas: one, or several between commas."""
+    names = [""]
+    for word in said:
+        if word == ",":
+            names.append("")
+        elif word == ".":
+            names[-1] = ""
+        elif names[-1]:
+            break
+        elif word not in _FILLER and word != "table":
+            names[-1] = word.lstrip('"')
+    return ["" if "_hole_" in name else name for name in names]
