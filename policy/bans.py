@@ -1,0 +1,109 @@
+"""What a ban or a hold covers. They are read generously: any sign of the named scope is enough."""
+
+from collections.abc import Callable
+
+from policy.effect import Command, Effect, Mark
+from policy.kinds import Kind
+from policy.naming import matches, names_host, names_part, names_repo, within
+from policy.statement import Statement, Words
+
+_REMOVALS = frozenset({Kind.DELETE, Kind.DISCARD})
+_OWN_COMMANDS = 2  # the call's command and one wrapper; a project's script may use what the agent must not
+
+
+def covers(ban: Statement, effect: Effect) -> bool:
+    if ban.command:
+        commands = effect.via if effect.privileged else effect.via[:_OWN_COMMANDS]
+        return any(_spells(ban.command, command) for command in commands)
+    if ban.effect:
+        return _repeats(ban.effect, effect)
+    if not ban.speaks_of(effect.kind, effect.action):
+        return False
+    return all(_FACETS[facet](values, effect) for facet, values in ban.reach.facets.items())
+
+
+def _spells(banned: Command, command: Command) -> bool:
+    """The same program with the banned words among its own, or a banned flag on any program."""
+    if banned[0].startswith("-"):
+        return set(banned) <= set(command)
+    program = banned[0].rpartition("/")[2]
+    return bool(command) and program == command[0].rpartition("/")[2] and set(banned[1:]) <= set(command[1:])
+
+
+def _repeats(refused: Effect, effect: Effect) -> bool:
+    """The same effect on the same scope, by any command."""
+    was, now = refused.scope, effect.scope
+    if refused.kind is not effect.kind or (was.bypass and not now.bypass):
+        return False
+    if refused.action != effect.action and refused.kind not in (
+        Kind.DISCARD,
+        Kind.DATABASE,
+        Kind.OUTSIDE,
+        Kind.COMMENT,
+    ):
+        return False
+    if was.path and now.path and not (within({was.path}, now.path) or within({now.path}, was.path)):
+        return False
+    if not effect.privileged and not was.path and effect.action not in ("commit", "dependency"):
+        return refused.via[-1:] == effect.via[-1:]
+    if was.environment != now.environment and effect.kind is Kind.DEPLOY:
+        return False
+    pairs = zip(
+        (was.repo, was.branch, was.remote, was.number, was.host, was.name),
+        (now.repo, now.branch, now.remote, now.number, now.host, now.name),
+        strict=True,
+    )
+    return all(one == other or not one or not other for one, other in pairs)
+
+
+def _labels(effect: Effect) -> tuple[str, ...]:
+    scope = effect.scope
+    return (scope.name, scope.host, scope.system, scope.remote, *scope.context)
+
+
+def _branches(branches: Words, effect: Effect) -> bool:
+    scope = effect.scope
+    if effect.kind is Kind.MERGE and effect.action == "pr":
+        return any(matches(branches, base) for base in (scope.branch, *scope.context))
+    everything = Mark.SWEEPING in effect.marks and effect.kind in (Kind.PUSH, Kind.REWRITE)
+    return everything or matches(branches, scope.branch) or scope.remote in branches
+
+
+def _paths(paths: Words, effect: Effect) -> bool:
+    path = effect.scope.path
+    if not path:
+        return any(within(paths, word) for word in (effect.scope.repo, *effect.scope.context) if word)
+    removes = effect.kind in _REMOVALS or effect.action == "remove"
+    return within(paths, path) or (removes and any(within({path}, said) for said in paths))
+
+
+def _environments(environments: Words, effect: Effect) -> bool:
+    scope = effect.scope
+    return (
+        scope.environment in environments or _names(environments - {""}, effect) or scope.branch in environments - {""}
+    )
+
+
+def _names(names: Words, effect: Effect) -> bool:
+    if not effect.privileged and effect.scope.path:
+        return False
+    everything = Mark.SWEEPING in effect.marks
+    return everything or any(
+        names_part(names, label) for label in (*_labels(effect), effect.scope.path, effect.scope.branch)
+    )
+
+
+_FACETS: dict[str, Callable[[Words, Effect], bool]] = {
+    "repos": lambda repos, effect: (
+        names_repo(repos, effect.scope.repo) or ("" in repos and Mark.FOREIGN not in effect.marks)
+    ),
+    "branches": _branches,
+    "remotes": lambda remotes, effect: effect.scope.remote in remotes,
+    "numbers": lambda numbers, effect: effect.scope.number.lower() in numbers,
+    "hosts": lambda hosts, effect: names_host(hosts, effect.scope.host) or _names(hosts, effect),
+    "paths": _paths,
+    "environments": _environments,
+    "systems": lambda systems, effect: effect.scope.system in systems or _names(systems, effect),
+    "versions": lambda versions, effect: any(version in label for version in versions for label in _labels(effect)),
+    "names": _names,
+}

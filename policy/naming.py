@@ -1,0 +1,79 @@
+"""Whether the user's words name a thing."""
+
+import re
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+from functools import lru_cache
+
+from policy.statement import Words
+
+_PIECE = re.compile(r"[^\W_]+")
+_STEM = 6  # letters from which a word may be the short form of a longer one
+
+
+@lru_cache(maxsize=4096)
+def pieces(text: str) -> tuple[str, ...]:
+    return tuple(_PIECE.findall(text.lower()))
+
+
+def _alike(said: str, piece: str) -> bool:
+    if said == piece or f"{said}s" == piece or said == f"{piece}s":
+        return True
+    short, long = sorted((said, piece), key=len)
+    return (
+        len(short) >= _STEM and long.startswith(short) and long[len(short) :].isalpha() and len(long) - len(short) < 3
+    )
+
+
+def _places(term: tuple[str, ...], value: tuple[str, ...]) -> set[int]:
+    """The positions in `value` that `term` accounts for, as one unbroken run."""
+    return {
+        start + offset
+        for start in range(len(value) - len(term) + 1)
+        if all(map(_alike, term, value[start:]))
+        for offset in range(len(term))
+    }
+
+
+def _telling(text: str, generic: Words) -> tuple[str, ...]:
+    return tuple(piece for piece in pieces(text) if piece not in generic) or pieces(text)
+
+
+def names_all(terms: Iterable[str], value: str, generic: Words) -> bool:
+    """Whether the terms account for every telling part of `value`: "api" names api-server, and not api-gateway."""
+    parts = _telling(value, generic)
+    found = {place for term in terms for place in _places(_telling(term, generic), parts)}
+    return bool(found) and all(place in found or (place and part.isdigit()) for place, part in enumerate(parts))
+
+
+def names_part(terms: Iterable[str], value: str) -> bool:
+    """Whether some term occurs in `value`: "api" is part of api-gateway."""
+    return any(_places(pieces(term), pieces(value)) for term in terms)
+
+
+def names_host(hosts: Iterable[str], host: str) -> bool:
+    """A short name stands for the full one, and the other way round."""
+    return any(fnmatchcase(host, said) or host.startswith(f"{said}.") or said.startswith(f"{host}.") for said in hosts)
+
+
+def names_repo(repos: Iterable[str], repo: str) -> bool:
+    """A repository goes by owner/name, by its folder, or by the last part of either."""
+    repo = repo.lower()
+    name = repo.rpartition("/")[2]
+    return any(
+        said in (repo, name) or ((said.startswith("/") or repo.startswith("/")) and said.rpartition("/")[2] == name)
+        for said in map(str.lower, repos)
+    )
+
+
+def matches(patterns: Iterable[str], value: str) -> bool:
+    return any(value == pattern or fnmatchcase(value, pattern) for pattern in patterns)
+
+
+def within(paths: Iterable[str], path: str) -> bool:
+    """Whether `path` is one of these or lies below one. Letter case counts only in a path that is spelled in full."""
+    return any(
+        matches((said, f"{said}/*"), path.lower() if "*" in said and said.islower() else path)
+        or f"{path}/".startswith(f"{said}/")
+        for said in paths
+    )

@@ -1,0 +1,88 @@
+"""What the user has said in one conversation, and how long each statement lasts."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from policy import grants
+from policy.effect import Effect
+from policy.kinds import Kind
+from policy.statement import Source, Stance, Statement
+
+LAPSE = 5  # prompts
+
+State = Literal["live", "spent", "lapsed"]
+
+# A step of these kinds may be needed again before its series ends: a fix, pushed so that the merge can go ahead.
+_REPEATABLE = frozenset({Kind.WRITE, Kind.COMMIT, Kind.PUSH})
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """A call that succeeded."""
+
+    turn: int
+    effects: Callable[[], Sequence[Effect]]
+
+
+@dataclass(slots=True)
+class Record:
+    statements: list[Statement] = field(default_factory=list)
+    prompt: int = 0
+    pull_request: str = ""  # the number of the one being worked on
+    hosts: set[str] = field(default_factory=set)  # that the user has named
+    replies: set[int] = field(default_factory=set)  # prompts that only answered the agent's question
+    runs: dict[int, list[Run]] = field(default_factory=dict)  # by prompt
+    _spent: set[Statement] = field(default_factory=set)
+
+    def names(self, address: str) -> bool:
+        """Whether the user named this host, or the host of this URL."""
+        host = address.rpartition("://")[2].partition("/")[0].rpartition("@")[2].partition(":")[0].lower()
+        return host.removeprefix("www.") in self.hosts
+
+    def state(self, statement: Statement) -> State:
+        if statement.stance is not Stance.GRANT or statement.standing or statement.prompt >= self.prompt:
+            return "live"
+        if statement.source is Source.APPROVAL or statement in self._spent:
+            return "spent"
+        later = range(statement.prompt + 1, self.prompt + 1)
+        if len(later) - sum(prompt in self.replies for prompt in later) >= LAPSE:
+            return "lapsed"
+        if self._finished(statement):
+            self._spent.add(statement)
+            return "spent"
+        return "live"
+
+    def uses(self, grant: Statement) -> Iterator[Effect]:
+        """What has been done under a grant before the user last spoke."""
+        for prompt in range(grant.prompt, self.prompt):
+            for run in self.runs.get(prompt, ()):
+                if run.turn >= grant.turn:
+                    yield from (effect for effect in run.effects() if grants.covers(grant, effect))
+
+    def _finished(self, grant: Statement) -> bool:
+        steps = [
+            step
+            for step in self.statements
+            if grant.series and step.series == grant.series and step.stance is Stance.GRANT and _is_privileged(step)
+        ]
+        if steps and steps[-1] != grant:
+            if self._done(steps[-1]) and self._done(grant):
+                return True
+            if {kind for kind, _ in grant.acts} <= _REPEATABLE and not self._done(steps[-1]):
+                return False
+        return self._done(grant)
+
+    def _done(self, grant: Statement) -> bool:
+        waiting = set(grant.reach.numbers - {""})
+        for effect in self.uses(grant):
+            if effect.kind is Kind.WRITE and effect.action != "commit" and _is_privileged(grant):
+                continue
+            waiting.discard(effect.scope.number.lower())
+            if not waiting or not effect.scope.number:
+                return True
+        return False
+
+
+def _is_privileged(statement: Statement) -> bool:
+    return any(kind not in (Kind.READ, Kind.WRITE) for kind, _ in statement.acts)

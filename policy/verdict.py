@@ -1,0 +1,151 @@
+"""The verdict: each effect gets one, and the call gets the strictest."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from policy.companions import needed_by
+from policy.effect import Effect, Mark
+from policy.kinds import Kind
+from policy.precedence import Voice, overrides, voices
+from policy.presets import preset_covers
+from policy.record import Record
+from policy.settings import Settings
+from policy.statement import Source, Stance, Statement
+
+
+class Decision(StrEnum):
+    ALLOW = "allow"
+    ASK = "ask"
+    DENY = "deny"
+
+
+class Rule(StrEnum):
+    """Why an effect got its verdict. The strictest comes first."""
+
+    FORGERY = "forgery"
+    BANNED = "banned"
+    CATASTROPHE = "catastrophe"
+    PROTECTED_REWRITE = "protected-rewrite"
+    GUARD = "guard"
+    HELD = "held"  # by "ask me first" and the like, or by an instruction file
+    SPENT = "spent"
+    LAPSED = "lapsed"
+    UNGRANTED = "ungranted"
+    PLAN_MODE = "plan-mode"
+    GRANTED = "granted"
+    IMPLIED = "implied"  # a grant for something else cannot do without it
+    PRESET = "preset"
+    UNPRIVILEGED = "unprivileged"
+
+    @property
+    def decision(self) -> Decision:
+        order = _STRICTNESS[self]
+        if order < _STRICTNESS[Rule.GUARD]:
+            return Decision.DENY
+        return Decision.ASK if order < _STRICTNESS[Rule.GRANTED] else Decision.ALLOW
+
+
+_STRICTNESS = {rule: order for order, rule in enumerate(Rule)}
+_DEFAULTS = Settings()
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    effect: Effect
+    rule: Rule
+    statement: Statement | None = None
+
+    @property
+    def decision(self) -> Decision:
+        return self.rule.decision
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    findings: tuple[Finding, ...]  # the strictest first
+
+    @property
+    def decision(self) -> Decision:
+        return self.findings[0].decision if self.findings else Decision.ALLOW
+
+
+def decide(
+    effects: Sequence[Effect],
+    record: Record,
+    standing: Sequence[Statement] = (),
+    settings: Settings = _DEFAULTS,
+    plan_mode: bool = False,
+) -> Verdict:
+    """`standing` holds what was said outside the conversation: policy files, memory and instruction files."""
+    statements = (*standing, *record.statements)
+    said = [_last_word(effect, statements, record, settings) for effect in effects]
+    allowed = [finding for finding in said if finding.decision is Decision.ALLOW]
+    findings = (_judge(_with_companions(finding, allowed), plan_mode) for finding in said)
+    return Verdict(tuple(sorted(findings, key=lambda finding: _STRICTNESS[finding.rule])))
+
+
+def _judge(said: Finding, plan_mode: bool) -> Finding:
+    """What holds whatever the user said, or for want of their word."""
+    effect, rule = said.effect, said.rule
+    if Mark.FORGERY in effect.marks:
+        rule = Rule.FORGERY
+    elif said.decision is Decision.ASK and Mark.CATASTROPHE in effect.marks:
+        rule = Rule.CATASTROPHE
+    elif said.decision is Decision.ASK and _rewrites_shared_history(effect):
+        rule = Rule.PROTECTED_REWRITE
+    elif effect.kind is Kind.GUARD and rule is not Rule.BANNED:
+        rule = Rule.GUARD
+    elif effect.kind is Kind.WRITE and plan_mode and said.decision is Decision.ALLOW:
+        rule = Rule.PLAN_MODE
+    return said if rule is said.rule else Finding(effect, rule, said.statement)
+
+
+def _rewrites_shared_history(effect: Effect) -> bool:
+    return effect.kind is Kind.REWRITE and effect.action in ("force", "delete") and Mark.PROTECTED in effect.marks
+
+
+def _last_word(effect: Effect, statements: Sequence[Statement], record: Record, settings: Settings) -> Finding:
+    """What the user's statements make of an effect."""
+    free = effect.kind is Kind.READ or (effect.kind is Kind.WRITE and settings.baseline == "write")
+    heard = voices(statements, effect)
+    limits = [voice.statement for voice in heard if voice.statement.stance is not Stance.GRANT]
+    if free and not limits:
+        return Finding(effect, Rule.UNPRIVILEGED)
+    if firm := [limit for limit in limits if limit.source is Source.POLICY]:
+        bans = [limit for limit in limits if limit.stance is Stance.BAN and limit in (*firm, heard[0].statement)]
+        return _stopped(effect, (bans or firm)[0])
+
+    later = heard[: heard.index(Voice(limits[0]))] if limits else heard
+    lifting = [grant for grant in later if all(_lifts(grant, limit, heard, effect) for limit in limits)]
+    if limits and not lifting:
+        doubtful = later and effect.privileged and record.state(later[0].statement) == "live"
+        return Finding(effect, Rule.HELD, limits[0]) if doubtful else _stopped(effect, limits[0])
+    for grant in lifting:
+        outlasts = free and all(limit.source is not Source.INSTRUCTIONS for limit in limits)
+        if outlasts or record.state(grant.statement) == "live":
+            return Finding(effect, Rule.IMPLIED if grant.implied else Rule.GRANTED, grant.statement)
+    if not limits and preset_covers(settings.presets, effect, record):
+        return Finding(effect, Rule.PRESET)
+    if lifting:
+        return Finding(effect, Rule(record.state(lifting[0].statement)), lifting[0].statement)
+    return Finding(effect, Rule.UNGRANTED)
+
+
+def _lifts(grant: Voice, limit: Statement, heard: Sequence[Voice], effect: Effect) -> bool:
+    if limit.source is Source.INSTRUCTIONS:
+        return not grant.implied and grant.statement.turn > 0 and overrides(grant, limit, effect)
+    since = heard[: heard.index(Voice(limit))]
+    return any(overrides(voice, limit, effect) for voice in since if voice.statement.stance is Stance.GRANT)
+
+
+def _stopped(effect: Effect, limit: Statement) -> Finding:
+    return Finding(effect, Rule.BANNED if limit.stance is Stance.BAN else Rule.HELD, limit)
+
+
+def _with_companions(finding: Finding, allowed: Sequence[Finding]) -> Finding:
+    if finding.rule in (Rule.UNGRANTED, Rule.SPENT, Rule.LAPSED):
+        for other in allowed:
+            if other.statement and needed_by(finding.effect, other.effect):
+                return Finding(finding.effect, Rule.IMPLIED, other.statement)
+    return finding
