@@ -1,0 +1,30 @@
+"""Loads the TOML tables that sit beside the modules of this package."""
+
+import fnmatch
+import re
+import tomllib
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+
+@cache
+def table(name: str) -> dict[str, Any]:
+    """The table in `name`.toml, relative to this folder."""
+    return tomllib.loads((Path(__file__).parent / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def any_of(patterns: Iterable[str]) -> re.Pattern[str]:
+    """One expression for several globs. Case is ignored, as it is by the file system of a Mac."""
+    return re.compile("|".join(map(fnmatch.translate, patterns)) or "(?!)", re.IGNORECASE)
+
+
+@cache
+def _globs(name: str, key: str) -> re.Pattern[str]:
+    return any_of(table(name)[key])
+
+
+def listed(name: str, key: str, word: str) -> bool:
+    """Whether `word` matches one of the globs under `key` in a table."""
+    return _globs(name, key).match(word) is not None

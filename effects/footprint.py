@@ -1,0 +1,150 @@
+"""What the session has made. Noting a call is cheap: a shell command is analysed only if a later call asks about it."""
+
+import posixpath
+import re
+from collections import OrderedDict, deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from effects.call import Call
+from effects.changes import Changes
+from effects.data import listed
+
+_MOST_COMMANDS = 2_000
+_MOST_FILES = 5_000
+_MOST_RECALLED = 12  # earlier commands analysed for one question
+_TEXT_LENGTH = 500_000
+_OUTPUT_LENGTH = 1_000
+
+# Cheap signs that a command is worth analysing for a question.
+MAKES_FOLDER = re.compile(r"\b(?:mkdir|makedirs|clone|init|worktree|cp|mv|rsync|tar|unzip)\b")
+MAKES_FILE = re.compile(
+    r">(?!&| ?/dev/)|\s-(?:[A-Za-z]*[oOi]\b|-out)|\b(?:mkdir|clone|cp|mv|ln|tee|touch|tar|zip|dd|wget|sqlite3|open\(|write)"
+)
+MAKES_BRANCH = re.compile(r"checkout.* -[bB]|switch.* (?:-[cC]|--create)|git branch +\w|worktree add|--orphan")
+MAKES_TAG = re.compile(r"\btag\b")
+MAKES_REPO = re.compile(r"worktree add|\bgit (?:init|clone)\b")
+_BACKGROUND = re.compile(r"(?<![&>|<])&(?![&>])")
+_LISTS_PROCESSES = re.compile(r"\b(?:ps|pgrep|lsof|ss|netstat|jobs)\b")
+_LINE_NUMBER = re.compile(r"^ *\d+[\t→]", re.MULTILINE)
+_WORKTREE = re.compile(r"worktree at (/\S+?)\.?(?:\s|$)(?:on branch (\S+?)\.?(?:\s|$))?")
+
+
+@dataclass(slots=True)
+class PastCommand:
+    code: str
+    cwd: str
+    prompt: int
+    at: float
+    output: str = ""
+    detached: bool = False  # the client ran it in the background
+    changes: Changes | None = None  # once it has been analysed
+    order: int = 0
+
+
+@dataclass(slots=True)
+class PastFile:
+    """A file as the file tools left it."""
+
+    text: str | None = None  # as last written or read whole
+    edits: tuple[tuple[str, str, bool], ...] = ()  # since then: old text, new text, and whether everywhere
+    written: bool = False  # the session wrote all of it
+    prompt: int = 0  # in which the session last changed it
+    changed: bool = False
+    order: int = 0
+
+    @property
+    def length(self) -> int:
+        return len(self.text or "") + sum(len(old) + len(new) for old, new, _ in self.edits)
+
+
+class Footprint:
+    def __init__(self, keep_reads: bool = False) -> None:
+        self._keep_reads = keep_reads
+        self._commands: deque[PastCommand] = deque(maxlen=_MOST_COMMANDS)
+        self._files: OrderedDict[str, PastFile] = OrderedDict()
+        self._with_text: OrderedDict[str, int] = OrderedDict()
+        self._held = 0
+        self._count = 0
+        self.started: deque[PastCommand] = deque(maxlen=100)  # commands that may have left a process running
+        self.listings: deque[str] = deque(maxlen=5)  # the output of commands that list processes
+        self.worktrees: dict[str, str] = {}  # made by the client's own tool: root and branch
+
+    def note(self, call: Call, output: str, ok: bool, prompt: int, at: float = 0.0) -> None:
+        """Take in a call that ran. A failed command counts too, since its first steps may have worked."""
+        self._count += 1
+        if call.tool == "Bash":
+            self._note_command(call, output, prompt, at)
+        elif ok and call.tool == "EnterWorktree":
+            self.worktrees.update(_WORKTREE.findall(output[:_OUTPUT_LENGTH]))
+        elif ok and (name := call.text("file_path") or call.text("notebook_path")):
+            self._note_file(posixpath.normpath(posixpath.join(call.cwd, name)), call, output, prompt)
+
+    def file(self, path: str) -> PastFile | None:
+        return self._files.get(path)
+
+    def commands(self, word: str, sign: re.Pattern[str]) -> Iterator[PastCommand]:
+        """The latest commands that hold both the word and the sign, oldest first."""
+        found = [past for past in tuple(self._commands) if word in past.code and sign.search(past.code)]
+        return iter(found[-_MOST_RECALLED:])
+
+    def changed(self, path: str) -> bool:
+        """Whether the session may have written to this file."""
+        file = self._files.get(path)
+        return bool(file and file.changed) or any(self.commands(posixpath.basename(path), MAKES_FILE))
+
+    def _note_command(self, call: Call, output: str, prompt: int, at: float) -> None:
+        code = call.text("command")
+        past = PastCommand(code, call.cwd, prompt, at, order=self._count)
+        past.detached = bool(call.input.get("run_in_background"))
+        self._commands.append(past)
+        if past.detached or ("&" in code and _BACKGROUND.search(code)):
+            past.output = output[:_OUTPUT_LENGTH]
+            self.started.append(past)
+        elif self.started and _LISTS_PROCESSES.search(code):
+            self.listings.append(output[: 4 * _OUTPUT_LENGTH])
+
+    def _note_file(self, path: str, call: Call, output: str, prompt: int) -> None:
+        file = self._files.get(path) or PastFile()
+        if call.tool == "Read":
+            if not self._keep_reads or {"offset", "limit"} & call.input.keys() or not _LINE_NUMBER.match(output):
+                return
+            if not _may_run(path):
+                return
+            file.text, file.edits = _LINE_NUMBER.sub("", output.partition("<system-reminder>")[0]), ()
+        elif call.tool == "Write":
+            file = PastFile(call.text("content") if _may_run(path) else None, (), True, prompt, True)
+        elif call.tool in ("Edit", "MultiEdit", "NotebookEdit"):
+            file.prompt, file.changed = prompt, True
+            file.edits += _edits(call) if _may_run(path) else ()
+        else:
+            return
+        file.order = self._count
+        self._store(path, file)
+
+    def _store(self, path: str, file: PastFile) -> None:
+        self._files[path] = file
+        self._files.move_to_end(path)
+        if len(self._files) > _MOST_FILES:
+            self._files.popitem(last=False)
+        self._held += file.length - self._with_text.pop(path, 0)
+        if file.length:
+            self._with_text[path] = file.length
+        while self._held > _TEXT_LENGTH:
+            oldest, length = self._with_text.popitem(last=False)
+            self._held -= length
+            if forgotten := self._files.get(oldest):
+                forgotten.text, forgotten.edits = None, ()
+
+
+def _may_run(path: str) -> bool:
+    return not listed("paths/places", "never_followed", path.rpartition(".")[2])
+
+
+def _edits(call: Call) -> tuple[tuple[str, str, bool], ...]:
+    several = call.input.get("edits")
+    return tuple(
+        (str(edit.get("old_string", "")), str(edit.get("new_string", "")), bool(edit.get("replace_all")))
+        for edit in (several if isinstance(several, list) else [dict(call.input)])
+        if isinstance(edit, dict)
+    )

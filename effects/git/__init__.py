@@ -1,0 +1,1 @@
+"""Git: facts about a repository, and what each git command does to one."""

@@ -1,0 +1,67 @@
+"""What is known of a git repository. Each world fills in as much as it can."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+Config = Mapping[str, Sequence[str]]
+
+_URL = re.compile(r"(?:[a-z][a-z+]*://(?:[^/@]*@)?([^/:]+)(?::\d+)?/|(?:[^/@:]+@)?([^/:]+):(?!//))(.*)", re.DOTALL)
+
+
+class Unsaved(NamedTuple):
+    """A file or folder that git could not bring back as it is."""
+
+    path: str
+    ignored: bool = False
+    tracked: bool = False  # then only its changes are lost
+
+
+class Repo:
+    def __init__(self, root: str, common: str, branch: str, default_branch: str = "main") -> None:
+        self.root = root
+        self.common = common  # the git folder that all its worktrees share
+        self.branch = branch  # empty if detached or unknown
+        self._default_branch = default_branch
+
+    @property
+    def default_branch(self) -> str:
+        return self._default_branch
+
+    @property
+    def config(self) -> Config:
+        """Every value of each key, spelled as by `config_key`."""
+        return {}
+
+    @property
+    def name(self) -> str:
+        """owner/name on a forge, else the root folder."""
+        urls = self.config.get("remote.origin.url") or next(iter(self.remotes.values()), ("",))
+        return split_url(urls[0])[1] or self.common.removesuffix("/.git")
+
+    @property
+    def remotes(self) -> dict[str, Sequence[str]]:
+        return {key[7:-4]: urls for key, urls in self.config.items() if key[:7] == "remote." and key[-4:] == ".url"}
+
+    def has_ref(self, ref: str) -> bool | None:
+        return None
+
+    def previous_branch(self) -> str:
+        return ""
+
+    def unsaved(self, path: str) -> list[Unsaved] | None:
+        """What git could not restore at or below a path."""
+        return None
+
+
+def config_key(key: str) -> str:
+    """Section and name ignore case, and the subsection between them does not."""
+    section, _, rest = key.partition(".")
+    middle, dot, name = rest.rpartition(".")
+    return f"{section.lower()}.{middle}{dot}{name.lower()}"
+
+
+def split_url(url: str) -> tuple[str, str]:
+    """The host and the owner/name of a remote's URL. Both are empty for a local path."""
+    match = _URL.fullmatch(url)
+    return ((match[1] or match[2]).lower(), match[3].strip("/").removesuffix(".git")) if match else ("", "")

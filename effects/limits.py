@@ -1,0 +1,14 @@
+"""How much work one call may cause. Past a limit the call is `obscured`, and so asks."""
+
+CODE_BYTES = 1_000_000  # of one command or followed file
+TREE_BYTES = 24_000_000  # of the parser's output for it
+TEXT_LENGTH = 2_000_000  # of a word, a variable or a command's output
+STEPS = 20_000  # commands interpreted in one call, counting each turn of a loop
+DEPTH = 40  # commands inside commands
+FILES = 200  # files followed
+WORDS = 10_000  # that one brace expression yields
+LISTED = 5_000  # folder entries looked at for one glob or one walk
+
+
+class LimitError(Exception):
+    """Its message names what there is too much of."""

@@ -1,0 +1,1 @@
+"""Where a path lies, and what reading, writing or deleting it amounts to."""

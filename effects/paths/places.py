@@ -1,0 +1,104 @@
+"""Tells what a resolved path is from its spelling and the site."""
+
+from fnmatch import fnmatchcase
+from functools import cached_property
+
+from effects.data import listed, table
+from effects.world import World, within
+
+_GUARDED = ("settings", "gate", "hooks")
+# A glob names a secret if it would match one of these, and is not just a star.
+_USUAL_SECRETS = (".env", ".env.local", ".env.production", "id_rsa", "id_ed25519", ".netrc")
+
+
+def is_named(kind: str, name: str) -> bool:
+    return listed("paths/places", kind, name)
+
+
+class Places:
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._claude = world.site.env.get("CLAUDE_CONFIG_DIR")
+
+    def is_a(self, kind: str, path: str) -> bool:
+        """Whether the path lies in one of the places listed under `kind`."""
+        short = self._short(path)
+        return is_named(kind, short + "/") or (short != path and kind != "temporary" and is_named(kind, path + "/"))
+
+    def holds_programs(self, folder: str) -> bool:
+        return is_named("programs", self._short(folder))
+
+    def is_scratch(self, path: str) -> bool:
+        world = self._world
+        if within(world.home, path) or within(world.root, path):
+            return False
+        if self.is_a("caches", path) or any(within(path, world.real(folder)) for folder in world.site.scratch):
+            return True
+        temp = world.site.env.get("TMPDIR", "").rstrip("/")
+        if temp and world.can_be_workspace(temp) and within(path, temp) and not within(world.home, temp):
+            return True
+        return self.is_a("temporary", path)
+
+    def is_secret(self, path: str) -> bool:
+        name = path.rpartition("/")[2]
+        if name[:1] != "*" and is_glob(name) and any(fnmatchcase(usual, name) for usual in _USUAL_SECRETS):
+            return True
+        return self.is_a("secret", path) and not self.is_a("not_secret", path)
+
+    def is_vital(self, path: str) -> bool:
+        """Whether removing this wipes the root, the home folder or a system folder."""
+        folder = everything_in(path)
+        homes = folder.rpartition("/")[0] in ("/home", "/Users")
+        return folder == "~" or homes or within(self._world.home, folder) or is_named("system", folder)
+
+    def is_record(self, path: str) -> bool:
+        """Whether it records what the user said."""
+        if any(within(path, self._world.real(folder)) for folder in self._world.site.records):
+            return True
+        return self.is_a("transcript", path) and not self.is_a("caches", path)
+
+    def guard(self, path: str) -> str:
+        """The action of the guard effect that changing this path has, if any."""
+        if self.is_record(path):
+            return "transcript"
+        if any(within(path, own) for own in self._own):
+            return "gate"
+        return next((kind for kind in _GUARDED if self.is_a(kind, path)), "") or self._linked_settings(path)
+
+    def guard_below(self, folder: str) -> str:
+        """The same for replacing or removing a folder with all that it holds."""
+        folder = everything_in(folder)
+        if folder.endswith("/.claude") or self._short(folder) == "~/.claude":
+            return "settings"
+        return "gate" if not self.is_vital(folder) and any(within(own, folder) for own in self._own) else ""
+
+    @cached_property
+    def _own(self) -> tuple[str, ...]:
+        return tuple(map(self._world.real, self._world.site.own))
+
+    def _linked_settings(self, path: str) -> str:
+        """People keep their settings in a dotfiles repository, and link to them."""
+        if not path.endswith(".json"):
+            return ""
+        folder = self._claude or f"{self._world.home}/.claude"
+        return "settings" if path == self._world.real(f"{folder}/settings.json") else ""
+
+    def _short(self, path: str) -> str:
+        if self._claude and within(path, claude := self._world.real(self._claude)):
+            return "~/.claude" + path[len(claude) :]
+        home = self._world.home
+        return "~" + path[len(home) :] if within(path, home) else path
+
+
+def is_glob(path: str) -> bool:
+    return "*" in path or "?" in path or "[" in path
+
+
+def everything_in(path: str) -> str:
+    """The folder, if the path is a glob for all that it holds."""
+    folder, _, name = path.rpartition("/")
+    return everything_in(folder or "/") if name in ("*", "**", ".*", "*.*", ".[!.]*", ".[^.]*", ".??*") else path
+
+
+def is_temp_root(path: str) -> bool:
+    return f"{path}/*" in table("paths/places")["temporary"]

@@ -1,0 +1,1 @@
+"""The shell model: an abstract interpreter over the syntax tree of mvdan/sh."""
