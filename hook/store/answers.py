@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import reduce
+from itertools import islice
 from operator import or_
 from pathlib import Path
 
@@ -32,9 +33,9 @@ def record_answer(state: Path, call_id: str, project: str, effects: Iterable[Eff
         append_entry(state / FILE, entry, LIMIT)
 
 
-def read_answers(state: Path) -> list[Answered]:
-    """One answer a call, though a restarted worker may have recorded it again."""
-    return list({answer.call_id: answer for answer in read_entries(state / FILE, _build)}.values())
+def read_answers(state: Path, most: int | None = None) -> list[Answered]:
+    """Newest first, and one answer a call, though a restarted worker may have recorded it again."""
+    return list({answer.call_id: answer for answer in islice(read_entries(state / FILE, _build), most)}.values())
 
 
 def _build(entry: Json) -> Answered:

@@ -10,15 +10,14 @@ from typing import TYPE_CHECKING
 from hook.store import memory, trust
 from hook.store.files import StoreError, read_small
 from hook.store.policy_file import PROJECT_FILE, USER_FILE, Policy, PolicyFile, parse_policy
-from hook.store.rules import Rule
+from hook.store.rules import Reader, Rule
 from lexicon.turns import Setting
 from policy.settings import Settings
+from policy.statement import Statement
 
 if TYPE_CHECKING:
     from effects.programs.specs import Specs
-    from lexicon.listener import Listener
     from lexicon.vocabulary import Vocabulary
-    from policy.statement import Statement
 
 Stamp = tuple[tuple[str, int, int], ...]  # each file of a folder, with its size and time of change
 
@@ -33,7 +32,7 @@ class Config:
     memories: tuple[memory.Memory, ...]
     lexicon_stamp: Stamp
     specs_stamp: Stamp
-    _standing: dict[tuple[Setting, int], tuple["Statement", ...]] = field(default_factory=dict)
+    _standing: dict[tuple[Setting, int], tuple[Statement, ...]] = field(default_factory=dict)
 
     @property
     def settings(self) -> Settings:
@@ -88,11 +87,11 @@ class Config:
         yield from (Rule("ask", text, file) for file in self.files for text in file.policy.ask)
         yield from (Rule("deny", text, file) for file in self.files for text in file.policy.deny)
 
-    def standing(self, listener: "Listener", setting: Setting) -> tuple["Statement", ...]:
+    def standing(self, reader: Reader, setting: Setting) -> tuple[Statement, ...]:
         key = (setting, sum(kept.expired for kept in self.memories))
         statements = self._standing.get(key)
         if statements is None:
-            statements = tuple(statement for rule in self.rules() for statement in rule.read(listener, setting))
+            statements = tuple(statement for rule in self.rules() for statement in rule.read(reader, setting))
             if len(self._standing) >= 64:
                 self._standing.clear()
             self._standing[key] = statements

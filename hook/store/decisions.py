@@ -6,15 +6,13 @@ import time
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from effects.text import shown
 from hook.store.files import Json, append_entry, read_entries
 from hook.store.masking import mask
 from policy.effect import Effect, Scope, class_of
-
-if TYPE_CHECKING:
-    from policy.verdict import Verdict
+from policy.verdict import Finding, Verdict
 
 FILE = "decisions.jsonl"
 LIMIT = 8 << 20
@@ -42,7 +40,7 @@ class Logged:
 
 def record(
     state: Path,
-    verdict: "Verdict | None",
+    verdict: Verdict | None,
     *,
     call_id: str,
     session: str,
@@ -64,20 +62,12 @@ def record(
         "project": project,
         "tool": tool,
         "call": _safe(subject or json.dumps(input, ensure_ascii=False)),
-        "verdict": verdict.decision.name.lower() if verdict else "ask",
+        "verdict": verdict.decision.value if verdict else "ask",
         "reason": _safe(reason),
         "printed": printed,
         "mode": mode,
         "call_class": class_of(finding.effect for finding in findings) if verdict else "",
-        "findings": [
-            {
-                **effect_json(finding.effect),
-                "verdict": finding.decision.name.lower(),
-                "rule": finding.rule.name.lower().replace("_", "-"),
-                "words": _safe(finding.statement.words) if finding.statement else "",
-            }
-            for finding in findings[:_FINDINGS]
-        ],
+        "findings": [finding_json(finding) for finding in findings[:_FINDINGS]],
     }
     append_entry(state / FILE, entry, LIMIT)
 
@@ -85,6 +75,11 @@ def record(
 def read_decisions(state: Path) -> Iterator[Logged]:
     """Newest first."""
     return read_entries(state / FILE, lambda entry: Logged(**entry))
+
+
+def finding_json(finding: Finding) -> Json:
+    words = _safe(finding.statement.words) if finding.statement else ""
+    return effect_json(finding.effect) | {"verdict": finding.decision.value, "rule": finding.rule.value, "words": words}
 
 
 def effect_json(effect: Effect) -> Json:

@@ -1,16 +1,19 @@
 """Standing rules: the sentences in a policy file or in memory, and the statements that they make."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Literal
+from typing import Literal, Protocol
 
 from hook.store.files import StoreError
 from hook.store.memory import Memory
 from hook.store.policy_file import PolicyFile
 from lexicon.turns import Setting
+from policy.statement import Source, Stance, Statement
 
-if TYPE_CHECKING:
-    from lexicon.listener import Listener
-    from policy.statement import Statement
+
+class Reader(Protocol):
+    """A listener, or the session that holds one."""
+
+    def read(self, text: str, setting: Setting, source: Source) -> tuple[Statement, ...]: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,11 +28,9 @@ class Rule:
             return f"memory {self.origin.id}"
         return self.origin.where(self.list, self.text)
 
-    def read(self, listener: "Listener", setting: Setting) -> tuple["Statement", ...]:
+    def read(self, reader: Reader, setting: Setting) -> tuple[Statement, ...]:
         """The rule's statements. One that says nothing is an error: the user believes that it is in force."""
-        from policy.statement import Source, Stance
-
-        statements = listener.read(self.text, setting, Source.MEMORY if self.list == "memory" else Source.POLICY)
+        statements = reader.read(self.text, setting, Source.MEMORY if self.list == "memory" else Source.POLICY)
         if not statements:
             fix = "Remove it with `sayso forget`." if self.list == "memory" else 'Word it as an order: "push to dev".'
             raise StoreError(f'{self.where}: "{self.text}" names no action that sayso knows. {fix}')
