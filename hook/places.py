@@ -6,14 +6,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from hook.client import folders
+
 
 @dataclass(frozen=True, slots=True)
 class Places:
     """None of these folders need exist yet."""
 
     home: Path
-    config: Path  # policy, lexicon and specs
-    data: Path  # the installed binary, memory and trust
+    config: Path  # policy, lexicon, specs, memory and trust
+    data: Path  # the installed binary
     state: Path  # the decision log and the journals
     cache: Path
     claude: Path  # Claude Code's settings and transcripts
@@ -25,7 +27,6 @@ class Places:
             return Path(env[variable]) if env.get(variable, "").startswith("/") else None
 
         home = absolute("HOME") or _account_home()
-        per_user = f"sayso-{os.getuid()}"
         return cls(
             home=home,
             config=(absolute("XDG_CONFIG_HOME") or home / ".config") / "sayso",
@@ -33,8 +34,12 @@ class Places:
             state=(absolute("XDG_STATE_HOME") or home / ".local/state") / "sayso",
             cache=(absolute("XDG_CACHE_HOME") or home / ".cache") / "sayso",
             claude=Path(env.get("CLAUDE_CONFIG_DIR") or home / ".claude"),
-            runtime=tuple(base / per_user for base in (absolute("XDG_RUNTIME_DIR"), Path("/tmp")) if base),
+            runtime=tuple(Path(os.fsdecode(path)) for path in folders(os.fsencode(env.get("XDG_RUNTIME_DIR", "")))),
         )
+
+    @property
+    def journals(self) -> Path:
+        return self.state / "journals"
 
     @property
     def own(self) -> tuple[Path, ...]:

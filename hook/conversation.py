@@ -1,0 +1,161 @@
+"""A session kept in step with its transcript and journal. It can be thrown away and rebuilt from them at any time."""
+
+import os
+import threading
+import time
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+
+from hook import journal
+from hook.journal import Journal
+from hook.limits import PROMPT_LAG
+from hook.pending import Pending, Submitted
+from hook.records import Json
+from hook.session import Effects, Session
+from hook.transcript import Placed, Transcript, forked_from, inherited
+from hook.wire import Event
+from policy.kinds import Kind
+
+_NO_FILE = Path("/nonexistent/transcript.jsonl")
+
+
+class Conversation:
+    def __init__(self, path: Path | None, session_id: str, journals: Path) -> None:
+        self.path = path or _NO_FILE
+        self.lock = threading.Lock()
+        self.journal = Journal(journals, session_id or self.path.stem)
+        self.waited: set[str] = set()  # prompt ids that a call has already waited for in vain
+        self.unanswered: set[str] = set()  # calls that this process asked about
+        self.started = False
+        self._journals = journals
+
+    def start(self, session: Session) -> None:
+        """Read everything again, into this new session."""
+        self.session, self.pending = session, Pending(session)
+        self.transcribed = False  # the transcript has been seen, now or earlier
+        self.announced = False  # the hook has seen the conversation start, or a prompt
+        self.improvised = False  # there is no transcript, so the journal stands in for it
+        self.started = True
+        self.journal.rewind()
+        self._transcript = Transcript(self.path)
+        self._backlog: Iterator[Placed] | None = None
+        self._unplayed: list[Json] = []
+        self._spelled: set[str] = set()
+        self._fresh = True
+
+    @property
+    def stale(self) -> bool:
+        if not self.started:
+            return True
+        return self.path.exists() if self.improvised else self._backlog is None and self._transcript.main.rewritten()
+
+    @property
+    def missing(self) -> bool:
+        """Whether the record of what the user said is lost, as opposed to not yet written or not kept."""
+        return (self.transcribed or not self.announced) and not self.path.exists()
+
+    def catch_up(self, until: float) -> bool:
+        """Take in what is new, and say whether that was finished by this monotonic time."""
+        try:
+            return self._catch_up(until)
+        except BaseException:
+            self.started = False  # the record that failed may hold a ban, so it is never read past
+            raise
+
+    def _catch_up(self, until: float) -> bool:
+        self._read_journal()
+        if self._backlog is None:
+            self._backlog = self._transcript.news()
+            if self._fresh and self.path.exists():
+                self._backlog = chain(self._before_fork(), self._backlog)
+                self._fresh = False
+        for offset, record in self._backlog:
+            self.pending.settle(offset, record)
+            self.session.feed(record)
+            if time.monotonic() > until:
+                return False
+        self._backlog = None
+        if self._fresh:
+            self._improvise()
+        elif not self.transcribed:
+            self.transcribed = True
+            self._unplayed.clear()
+            self.journal.add("transcribed")
+        return True
+
+    def note_prompt(self, event: Event, branch: str) -> None:
+        offset = os.path.getsize(self.path) if self.path.exists() else 0
+        self.journal.add(
+            "prompt", id=event.prompt_id, text=event.prompt, offset=offset, cwd=event.call.cwd, branch=branch
+        )
+
+    def note_call(self, event: Event, asked: Effects, *, allowed: bool) -> None:
+        """Keep what a later worker could not work out again. `asked` is what our printed ask was about."""
+        for key in self.session.spelled.keys() - self._spelled:
+            self._spelled.add(key)
+            self.journal.add("spelled", id=key, effects=journal.stored(self.session.spelled[key]))
+        effects = self.session.judged.get(event.use_id, ())
+        if asked or any(effect.privileged or effect.action == "commit" for effect in effects):
+            self.journal.add("call", id=event.use_id, effects=journal.stored(effects), asked=journal.stored(asked))
+        if asked:
+            self.unanswered.add(event.use_id)
+        changes = any(effect.kind is not Kind.READ for effect in effects)
+        if self._fresh and ((allowed and changes) or "prompt" in event.call.input):
+            call = event.call
+            self.journal.add("unrecorded", id=event.use_id, tool=call.tool, input=call.input, cwd=call.cwd, ran=allowed)
+
+    def _read_journal(self) -> None:
+        for entry in self.journal.news():
+            kind = entry["kind"]
+            self.announced = self.announced or kind in ("start", "prompt")
+            self.transcribed = self.transcribed or kind == "transcribed"
+            if kind == "prompt":
+                self.pending.add(_submitted(entry))
+            elif kind == "spelled":
+                self._spelled.add(entry["id"])
+                self.session.spelled[entry["id"]] = journal.restored(entry["effects"])
+            elif kind == "call":
+                self._recall(entry)
+            if kind in ("prompt", "unrecorded") and not self.transcribed:
+                self._unplayed.append(entry)
+
+    def _recall(self, entry: Json) -> None:
+        self.session.judged[entry["id"]] = journal.restored(entry["effects"])
+        if entry["asked"]:
+            self.session.asked[entry["id"]] = journal.restored(entry["asked"])
+
+    def _before_fork(self) -> Iterator[Placed]:
+        """What a fork left behind. If the earlier transcript is gone, its journal still holds the bans."""
+        if not (fork := forked_from(self.path)):
+            return
+        if fork[0].exists():
+            yield from ((-1, record) for record in inherited(self.path))
+        else:
+            earlier = Journal(self._journals, fork[0].stem).news()
+            self.pending.prompts[:0] = [_submitted(entry) for entry in earlier if entry["kind"] == "prompt"]
+
+    def _improvise(self) -> None:
+        """With no transcript by the time it is due, the journal's prompts and allowed calls are the record."""
+        if self.transcribed or not self._unplayed:
+            return
+        self.improvised = self.improvised or time.time() - self._unplayed[0]["time"] >= PROMPT_LAG
+        while self.improvised and self._unplayed:
+            for record in _as_records(self._unplayed.pop(0)):
+                self.pending.settle(0, record)
+                self.session.feed(record)
+
+
+def _submitted(entry: Json) -> Submitted:
+    return Submitted(entry["id"], entry["text"], entry["time"], entry["offset"], entry["cwd"], entry["branch"])
+
+
+def _as_records(entry: Json) -> Iterator[Json]:
+    if entry["kind"] == "prompt":
+        where = {"cwd": entry["cwd"], "gitBranch": entry["branch"], "promptId": entry["id"]}
+        yield {"type": "user", "message": {"content": entry["text"]}, **where}
+        return
+    use = {"type": "tool_use", "id": entry["id"], "name": entry["tool"], "input": entry["input"]}
+    yield {"type": "assistant", "message": {"content": [use]}, "cwd": entry["cwd"]}
+    if entry["ran"]:
+        yield {"type": "user", "message": {"content": [{"type": "tool_result", "tool_use_id": entry["id"]}]}}

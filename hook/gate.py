@@ -1,0 +1,176 @@
+"""One event in, one reply out. Whatever goes wrong, a call gets a printed ask."""
+
+import math
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import partial
+
+from effects.call import Call
+from effects.world import Site
+from effects.worlds.disk import DiskWorld
+from hook import journal, lag, reasons, wire
+from hook.conversation import Conversation
+from hook.limits import MAX_CONVERSATIONS, PATIENCE
+from hook.live import Surroundings
+from hook.places import Places
+from hook.session import Judgement
+from hook.store import decisions
+from hook.store.answers import record_answer
+from hook.store.suggestions import remember_line
+from hook.store.switch import Switch, read_switch
+from hook.wire import Event
+from policy.verdict import Decision, Verdict
+
+_POLL = 0.01  # seconds between looks at a lagging transcript
+_WARM_UP = "git status --short | head -n 3 && git push origin HEAD"
+
+
+@dataclass(slots=True)
+class _Reply:
+    output: bytes = b""
+    chores: list[Callable[[], object]] = field(default_factory=list)
+
+
+class Gate:
+    def __init__(self) -> None:
+        self.conversations: OrderedDict[tuple[object, ...], Conversation] = OrderedDict()
+        self._lock = threading.Lock()
+
+    @contextmanager
+    def answering(self, payload: bytes, env: Mapping[str, str]) -> Iterator[bytes]:
+        """Yields what to print. The chores that no verdict waits for are done afterwards."""
+        reply, event, switch, places = _Reply(), None, Switch(), Places.of(env)
+        try:
+            switch = read_switch(places.state)
+            event = Event.parse(payload, env)
+            if event.name == "PreToolUse":
+                self._call(event, env, switch, reply)
+            elif event.name in ("UserPromptSubmit", "SessionStart"):
+                self._notice(event, env, places, reply)
+        except Exception as error:
+            if not event or event.name == "PreToolUse":
+                reason = reasons.error(error)
+                reply.output = b"" if switch.silent else wire.printed(Decision.ASK, reason)
+                if event:
+                    reply.chores.append(partial(_log, places, event, event.project, None, reason, switch, reply))
+        yield reply.output
+        for chore in reply.chores:
+            with suppress(Exception):  # the next call meets the same fault, and reports it
+                chore()
+
+    def _notice(self, event: Event, env: Mapping[str, str], places: Places, reply: _Reply) -> None:
+        """The journal comes first: a broken policy must not cost a ban."""
+        conversation = self._conversation(event, places)
+        if event.name == "UserPromptSubmit":
+            repo = DiskWorld(Site(str(places.home), event.project, env)).repo(event.call.cwd)
+            conversation.note_prompt(event, repo.branch if repo else "")
+        elif event.source in ("startup", "clear"):
+            conversation.journal.add("start")
+        reply.chores.append(partial(_prepare, conversation, event, env))
+        if event.name == "SessionStart":
+            reply.chores.append(partial(journal.prune, places.journals))
+
+    def _call(self, event: Event, env: Mapping[str, str], switch: Switch, reply: _Reply) -> None:
+        here = Surroundings.of(env, event.project)
+        conversation = self._conversation(event, here.places)
+        began = time.monotonic()
+        while True:
+            with _reading(conversation, here, began + PATIENCE, reply):
+                bans = tuple(conversation.pending.bans())
+                judgement = here.judge(conversation.session, event.call, event.use_id, event.mode, bans)
+                if lag.patience(conversation, event, judgement, time.monotonic() - began) <= 0:
+                    _conclude(conversation, event, here, judgement, switch, reply)
+                    return
+            time.sleep(_POLL)
+
+    def _conversation(self, event: Event, places: Places) -> Conversation:
+        key = (places, event.project, event.session, event.transcript)
+        with self._lock:
+            if key not in self.conversations:
+                self.conversations[key] = Conversation(event.transcript, event.session, places.journals)
+                if len(self.conversations) > MAX_CONVERSATIONS:
+                    self.conversations.popitem(last=False)
+            self.conversations.move_to_end(key)
+            return self.conversations[key]
+
+
+@contextmanager
+def _reading(conversation: Conversation, here: Surroundings, until: float, reply: _Reply) -> Iterator[None]:
+    """Hold the conversation, read to its end."""
+    busy = TimeoutError("this conversation's transcript is long and still being read; try again in a moment")
+    if not conversation.lock.acquire(timeout=min(max(until - time.monotonic(), 0), 60)):
+        raise busy
+    try:
+        if conversation.stale or not here.fits(conversation.session):
+            conversation.start(here.session())
+        here.enter(conversation.session)
+        if not conversation.catch_up(until):
+            reply.chores.append(partial(_read_on, conversation, here))
+            raise busy
+        yield
+    finally:
+        conversation.lock.release()
+
+
+def _read_on(conversation: Conversation, here: Surroundings) -> None:
+    with _reading(conversation, here, math.inf, _Reply()):
+        list(conversation.pending.bans())
+        _record_answers(conversation, here)
+
+
+def _record_answers(conversation: Conversation, here: Surroundings) -> None:
+    session = conversation.session
+    for use_id in [use_id for use_id in conversation.unanswered if session.outcome(use_id)]:
+        conversation.unanswered.discard(use_id)
+        if (outcome := session.outcome(use_id)) != "refused":
+            record_answer(here.places.state, use_id, here.world.root, session.asked[use_id], outcome != "rejected")
+
+
+def _prepare(conversation: Conversation, event: Event, env: Mapping[str, str]) -> None:
+    """While the model thinks, do the reading and loading that its first call would wait for."""
+    here = Surroundings.of(env, event.project)
+    _read_on(conversation, here)
+    if event.name == "SessionStart":
+        with conversation.lock:
+            conversation.session.analyser.warm()
+            here.judge(conversation.session, Call("Bash", {"command": _WARM_UP}, event.call.cwd))
+
+
+def _conclude(
+    conversation: Conversation, event: Event, here: Surroundings, judgement: Judgement, switch: Switch, reply: _Reply
+) -> None:
+    if cause := lag.doubt(conversation, event, judgement):
+        raise ValueError(cause)
+    session, verdict, state, root = conversation.session, judgement.verdict, here.places.state, here.world.root
+    shown = wire.is_printed(verdict, session.record, event.mode, allow_writes=here.config.allow_writes)
+    shown = shown and not switch.silent
+    stopped = tuple(finding.effect for finding in verdict.findings if finding.decision is Decision.ASK)
+    asked = stopped if shown and verdict.decision is Decision.ASK else ()
+    _record_answers(conversation, here)
+    remember = remember_line(state, asked, session, session.setting(event.call.cwd)) if asked and event.attended else ""
+    reason = reasons.reason(verdict, session.record, home=here.world.home, attended=event.attended, remember=remember)
+    conversation.note_call(event, asked, allowed=verdict.decision is Decision.ALLOW)
+    reply.output = wire.printed(verdict.decision, reason) if shown else b""
+    reply.chores.append(partial(_log, here.places, event, root, verdict, reason, switch, reply))
+    reply.chores.append(session.analyser.warm)
+
+
+def _log(
+    places: Places, event: Event, root: str, verdict: Verdict | None, reason: str, switch: Switch, reply: _Reply
+) -> None:
+    decisions.record(
+        places.state,
+        verdict,
+        call_id=event.use_id,
+        session=event.session,
+        project=root,
+        tool=event.call.tool,
+        input=event.call.input,
+        reason=reason,
+        printed=bool(reply.output),
+        mode="paused" if switch.paused else switch.mode,
+    )

@@ -1,0 +1,71 @@
+"""CLAUDE.md and AGENTS.md: they never grant, but what they forbid is held back."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from itertools import islice
+
+from effects.text import known
+from effects.world import World, lineage, within
+from lexicon.turns import Setting
+from policy.effect import Effect
+from policy.statement import Source, Statement
+
+_NAMES = ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", "AGENTS.md")
+_MANAGED = ("/etc/claude-code/CLAUDE.md", "/Library/Application Support/ClaudeCode/CLAUDE.md")
+_IMPORT = re.compile(r"(?<!\S)@([\w~./-]{1,500}\.(?:md|txt))\b")
+_SCOPED_RULE = re.compile(r"---\s*\n(?:.*\n){0,10}?paths:")
+_IMPORT_DEPTH = 5  # as in Claude Code
+_MOST_FILES = 100
+
+
+class Instructions:
+    """The files are read for every call, and understood again only when their text has changed."""
+
+    def __init__(self, read: Callable[[str, Setting, Source], tuple[Statement, ...]]) -> None:
+        @lru_cache(maxsize=_MOST_FILES)
+        def understand(text: str, setting: Setting) -> tuple[tuple[Statement, ...], list[str]]:
+            return read(text, setting, Source.INSTRUCTIONS), _IMPORT.findall(text)
+
+        self._understand = understand
+
+    def holds(self, world: World, cwd: str, effects: Iterable[Effect] = ()) -> tuple[Statement, ...]:
+        """From the user's files, the project's, and those in the folders that a call runs in or touches."""
+        holds: list[Statement] = []
+        seen: set[str] = set()
+        todo = [(path, folder, 0) for path, folder in _candidates(world, cwd, effects)]
+        for path, folder, depth in todo:
+            if path in seen or len(seen) >= _MOST_FILES or not (text := world.text(path)):
+                continue
+            seen.add(path)
+            repo = world.repo(world.root)
+            setting = Setting(world.site.home, world.root, folder, "", repo.default_branch if repo else "main")
+            statements, imports = self._understand(text, setting)
+            holds += statements
+            if depth < _IMPORT_DEPTH:
+                todo += [(_imported(name, path, world.site.home), folder, depth + 1) for name in imports]
+        return tuple(holds)
+
+
+def _candidates(world: World, cwd: str, effects: Iterable[Effect]) -> Iterator[tuple[str, str]]:
+    """Each possible file, with the folder that its relative paths start from."""
+    root, claude = world.root, world.site.env.get("CLAUDE_CONFIG_DIR") or f"{world.site.home}/.claude"
+    for path in (*_MANAGED, f"{claude}/CLAUDE.md", *_rules(world, claude), *_rules(world, f"{root}/.claude")):
+        yield path, root
+    paths = (effect.scope.path for effect in effects if within(effect.scope.path, root) and known(effect.scope.path))
+    starts = dict.fromkeys((world.site.project, cwd, *map(posixpath.dirname, paths)))
+    for folder in dict.fromkeys(folder for start in islice(starts, _MOST_FILES) for folder in lineage(start)):
+        for name in _NAMES:
+            yield f"{folder}/{name}", folder if within(folder, root) else root
+
+
+def _rules(world: World, claude: str) -> list[str]:
+    """Rule files that apply everywhere. One that lists `paths` would hold back far more than it means to."""
+    paths = [f"{claude}/rules/{name}" for name in world.names(f"{claude}/rules") or () if name.endswith(".md")]
+    return [path for path in paths if not _SCOPED_RULE.match(world.text(path) or "")]
+
+
+def _imported(name: str, importer: str, home: str) -> str:
+    start, rest = (home, name[2:]) if name.startswith("~/") else (posixpath.dirname(importer), name)
+    return posixpath.normpath(posixpath.join(start, rest))

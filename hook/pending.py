@@ -1,0 +1,86 @@
+"""Prompts that were submitted and have not reached the transcript. Nothing says yet who wrote them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from hook import markup
+from hook.records import Json, blocks, mapping, string, texts
+from hook.session import Session
+from lexicon.turns import Prompt
+from policy.statement import Source, Statement
+
+
+@dataclass(slots=True, eq=False)
+class Submitted:
+    prompt_id: str  # of the running turn, if it was typed during one
+    text: str
+    time: float
+    offset: int  # the transcript's size at the time
+    cwd: str
+    branch: str
+    bans: tuple[Statement, ...] | None = None
+    gist: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.gist = _gist(self.text)
+
+
+class Pending:
+    def __init__(self, session: Session) -> None:
+        self.prompts: list[Submitted] = []
+        self.landed: set[str] = set()  # prompt ids that the transcript has shown
+        self._session = session
+        self._latest = ("", 0)
+
+    def add(self, prompt: Submitted) -> None:
+        if (prompt.prompt_id, prompt.gist) != self._latest:
+            self.prompts.append(prompt)
+
+    def bans(self) -> Iterator[Statement]:
+        """Bans count at once, whoever turns out to have spoken."""
+        for prompt in self.prompts:
+            if prompt.bans is None:
+                setting = self._session.setting(prompt.cwd, prompt.branch)
+                prompt.bans = self._session.read(_words(prompt), setting, Source.PROMPT)
+            yield from prompt.bans
+
+    def settle(self, offset: int, record: Json) -> None:
+        """Strike off the prompt that this record confirms. Earlier ones will never land, and keep only their bans."""
+        prompt_id = string(record, "promptId")
+        opens = bool(prompt_id) and prompt_id not in self.landed
+        source, text = _message(record)
+        if not text:
+            self.landed.update([prompt_id] if prompt_id and record.get("toolUseResult") else [])
+            return
+        gist = _gist(text)
+        due = [prompt for prompt in self.prompts if prompt.offset <= offset or prompt.prompt_id == prompt_id != ""]
+        same = [prompt for prompt in due if prompt.gist == gist]
+        if source.get("isMeta") and not same and not markup.marked_foreign(source):
+            return
+        self.landed.update([prompt_id] if prompt_id else [])
+        self._latest = (prompt_id, gist)
+        if opens and not same:  # the client expands pasted text and commands on their way to the transcript
+            same = [prompt for prompt in due if prompt.prompt_id == prompt_id][:1]
+        if same and not markup.marked_foreign(source):
+            for lost in self.prompts[: self.prompts.index(same[0])]:
+                setting = self._session.setting(lost.cwd, lost.branch)
+                self._session.hear(Prompt(_words(lost), setting, grants=False, mid_turn=True))
+                same.append(lost)
+        self.prompts = [prompt for prompt in self.prompts if prompt not in same]
+
+
+def _message(record: Json) -> tuple[Json, str]:
+    """The text of a record that a submitted prompt could have become, and the object that marks its source."""
+    if record.get("type") == "user" and not record.get("isSidechain"):
+        return record, "\n".join(texts(blocks(record)))
+    attachment = mapping(record, "attachment")
+    return attachment, "\n".join(texts(attachment.get("prompt"))) if attachment.get("type") == "queued_command" else ""
+
+
+def _words(prompt: Submitted) -> str:
+    return markup.own_words([prompt.text])
+
+
+def _gist(text: str) -> int:
+    command = markup.slash_command(text.lstrip())
+    return hash("".join(("".join(command) if command else markup.own_words([text]) or text).split()))

@@ -1,0 +1,240 @@
+"""One conversation: transcript records in, verdicts out. The live hook, replay and `sayso check` all judge here."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import PurePosixPath
+
+from effects.analyser import Analyser
+from effects.call import Call
+from effects.footprint import Footprint
+from effects.world import World
+from hook import markup
+from hook.history import History
+from hook.instructions import Instructions
+from hook.limits import MAX_PROMPT
+from hook.records import Json, Use, blocks, mapping, string, texts, unwrapped, uses
+from hook.results import ANSWERING_TOOLS, Outcome, Result
+from hook.speech import Speech
+from lexicon.listener import Listener
+from lexicon.turns import Approval, CommandBody, Plan, Prompt, Ran, Rejection, Reply, Setting, SlashCommand, Turn
+from lexicon.vocabulary import Vocabulary
+from policy.effect import Effect, Scope
+from policy.kinds import Kind
+from policy.record import Record
+from policy.settings import Settings
+from policy.statement import Source, Statement
+from policy.verdict import Verdict, decide
+
+Effects = tuple[Effect, ...]
+
+UNREAD_PROMPT = Effect(Kind.OBSCURED, "limit", Scope(name="prompt"), rule="hook.limits.MAX_PROMPT")
+
+_OUTPUT_END = 300  # characters kept from each end of a call's output
+_ADDED_FOLDER = re.compile(r"<local-command-stdout>Added (?:\x1b\[1m)?(/[^\x1b\n]{1,4096}?)(?:\x1b\[22m)? as a working")
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    effects: Effects
+    verdict: Verdict
+
+
+class Session:
+    def __init__(self, analyser: Analyser, vocabulary: Vocabulary, world: World, *, keep_reads: bool = False) -> None:
+        self.world = world
+        self.footprint = Footprint(keep_reads=keep_reads)
+        self.added: tuple[str, ...] = ()  # folders that the user added
+        self.open: dict[str, Use] = {}  # calls that have no result yet
+        # The disk moves on, so what a command amounted to at the time is kept, not worked out again.
+        self.judged: dict[str, Effects] = {}  # by call id; empty for a call that only reads
+        self.asked: dict[str, Effects] = {}  # by call id: what our own printed ask was about
+        self.spelled: dict[str, Effects] = {}  # commands in the user's words
+        self.analyser, self.vocabulary = analyser, vocabulary
+        self.instructions = Instructions(self.read)
+        self._history = History(lambda: Listener(vocabulary, self._spell))
+        self._speech = Speech(self.setting, self._changed_command)
+        self._outcomes: dict[str, Outcome] = {}
+        self._unparsed: dict[int, list[str]] = {}  # by prompt: commands that ran and were never judged
+        self._cwd = self._branch = self._mode = ""
+        self._overlong = False
+
+    @property
+    def record(self) -> Record:
+        return self._history.listener.record
+
+    @property
+    def turns(self) -> Sequence[Turn]:
+        return self._history.turns
+
+    def outcome(self, use_id: str) -> Outcome | None:
+        return self._outcomes.get(use_id)
+
+    def setting(self, cwd: str = "", branch: str = "") -> Setting:
+        """Where the user stands, by the latest record unless told otherwise."""
+        cwd = cwd or self._cwd or self.world.site.project
+        repo = self.world.repo(cwd)
+        branch = branch or self._branch or (repo.branch if repo else "")
+        default = repo.default_branch if repo else "main"
+        return Setting(self.world.site.home, self.world.root, cwd, "" if branch == "HEAD" else branch, default)
+
+    def say(self, text: str) -> None:
+        self.hear(Prompt(text, self.setting()))
+
+    def hear(self, turn: Turn) -> None:
+        if isinstance(turn, SlashCommand) and len(turn.args) > MAX_PROMPT:
+            turn = Prompt(turn.args, turn.setting)
+        if isinstance(turn, Prompt | CommandBody | Plan) and len(turn.text) > MAX_PROMPT:
+            turn = Prompt(self._within_limit(turn.text), turn.setting, grants=False)
+        self._history.hear(turn)
+
+    def read(self, text: str, setting: Setting, source: Source) -> tuple[Statement, ...]:
+        """Statements from text that is no turn of the conversation, to pass as `standing`."""
+        return self._history.listener.read(self._within_limit(text), setting, source)
+
+    def judge(
+        self,
+        call: Call,
+        use_id: str = "",
+        standing: Sequence[Statement] = (),
+        settings: Settings = Settings(),  # noqa: B008
+        plan_mode: bool = False,
+    ) -> Judgement:
+        effects = self._analyse(call)
+        changes = any(effect.kind is not Kind.READ for effect in effects)
+        if use_id:
+            self.judged[use_id] = effects if changes else ()
+        if self._overlong and changes:
+            effects += (UNREAD_PROMPT,)
+        holds = self.instructions.holds(self.world, call.cwd, effects)
+        return Judgement(effects, decide(effects, self.record, (*standing, *holds), settings, plan_mode))
+
+    def feed(self, record: Json) -> list[Use]:
+        """Take in one record, and return the calls that it adds."""
+        inner, uuid = unwrapped(record), string(record, "uuid")
+        if uuid and self._history.knows(uuid):
+            return []
+        if not inner.get("isSidechain"):
+            self._cwd = string(record, "cwd") or self._cwd
+            self._branch = string(record, "gitBranch") or self._branch
+            self._mode = string(record, "permissionMode") or self._mode
+        for turn in self._turns_in(inner):
+            self.hear(turn)
+        if uuid:
+            self._history.passed(uuid, string(record, "parentUuid"))
+        return [self._opened(use) for use in uses(inner) if use.id not in self.open and use.id not in self._outcomes]
+
+    def _turns_in(self, record: Json) -> Sequence[Turn]:
+        kind = record.get("type")
+        if kind == "user" and (found := [block for block in blocks(record) if block.get("type") == "tool_result"]):
+            return [turn for block in found for turn in self._closed(record, block)]
+        if record.get("isSidechain"):
+            return ()
+        if kind == "assistant":
+            self._speech.agent_spoke(record)
+            return [Reply(text) for text in texts(blocks(record)) if text]
+        if kind == "user":
+            self._note_added_folder("".join(texts(blocks(record))[:1]))
+            if "parentUuid" in record:
+                self._history.continue_from(string(record, "parentUuid"))
+            return self._speech.message(record)
+        if kind == "attachment":
+            return self._attached(mapping(record, "attachment"))
+        if kind == "system" and record.get("subtype") == "local_command":
+            self._note_added_folder(string(record, "content"))
+        return self._speech.queue_operation(record) if kind == "queue-operation" else ()
+
+    def _attached(self, attachment: Json) -> Sequence[Turn]:
+        match attachment:
+            case {"type": "queued_command"}:
+                return self._speech.queued(attachment)
+            case {"type": "environment", "snapshot": {"additionalWorkingDirectories": list(folders)}}:
+                self.added = tuple(folder for folder in folders if isinstance(folder, str))
+        return ()
+
+    def _note_added_folder(self, output: str) -> None:
+        if found := _ADDED_FOLDER.match(output):
+            self.added += (found[1],)
+
+    def _opened(self, use: Use) -> Use:
+        call = use.call if use.call.cwd else replace(use.call, cwd=self._cwd or self.world.site.project)
+        self._speech.agent_called(call)
+        self.open[use.id] = use = Use(use.id, call, self._mode, use.subagent, use.time)
+        return use
+
+    def _closed(self, record: Json, block: Json) -> Iterator[Turn]:
+        use_id = string(block, "tool_use_id")
+        if use_id in self._outcomes:
+            return
+        use = self.open.pop(use_id, None)
+        result = Result(record, block, use.call.tool if use else "")
+        self._outcomes[use_id] = outcome = result.outcome
+        if outcome == "rejected":
+            yield from self._rejected(use, result)
+        elif outcome != "refused":
+            if result.passed_by_person and use_id in self.asked:
+                yield Approval(self.asked[use_id])
+            if use:
+                yield from self._ran(use, result)
+            if result.passed_by_person and (note := markup.own_words(texts(blocks(record)))):
+                vouched = not record.get("isSidechain") or "permissionDecision" in record
+                yield Prompt(note, self.setting(), grants=vouched, mid_turn=True)
+
+    def _ran(self, use: Use, result: Result) -> Iterator[Turn]:
+        output, ok = result.output, result.outcome == "ran"
+        self.footprint.note(use.call, output, ok, self.record.prompt, use.epoch)
+        if ok and use.call.tool in ANSWERING_TOOLS:
+            yield from result.replies(self.setting())
+        elif ok:
+            ends = output if len(output) <= 2 * _OUTPUT_END else f"{output[:_OUTPUT_END]}\n{output[-_OUTPUT_END:]}"
+            yield Ran(self._later(use), ends)
+
+    def _later(self, use: Use) -> Callable[[], Effects]:
+        """A way to get a past call's effects, which holds on to as little as it can."""
+        if use.id in self.judged:
+            return partial(tuple, self.judged[use.id])
+        call, batch = use.call, self._unparsed.setdefault(self.record.prompt, [])
+        if call.tool == "Bash":
+            batch.append(call.text("command"))
+        elif path := call.text("file_path"):
+            call = Call(call.tool, {"file_path": path}, call.cwd)
+        return partial(self._recalled, use.id, call, batch)
+
+    def _recalled(self, use_id: str, call: Call, batch: list[str]) -> Effects:
+        if use_id not in self.judged:
+            self.analyser.prefetch(batch)  # the rest of the prompt's commands are about to be asked for
+            batch.clear()
+            self.judged[use_id] = self._analyse(call)
+        return self.judged[use_id]
+
+    def _rejected(self, use: Use | None, result: Result) -> Iterator[Turn]:
+        feedback = result.feedback
+        if use and use.call.tool not in ANSWERING_TOOLS:
+            feedback, trusted = (feedback, "") if result.could_be_forged else ("", feedback)
+            yield Rejection(self.judged.get(use.id) or self._analyse(use.call), trusted, self.setting())
+        if feedback:
+            yield Prompt(feedback, self.setting(), grants=not result.could_be_forged, mid_turn=True)
+
+    def _spell(self, command: str, setting: Setting) -> Effects:
+        key = f"{self.record.prompt} {setting.branch} {setting.cwd} {command}"
+        if key not in self.spelled:
+            self.spelled[key] = self._analyse(Call("Bash", {"command": command}, setting.cwd))
+        return self.spelled[key]
+
+    def _analyse(self, call: Call) -> Effects:
+        return self.analyser.effects(call, self.world, self.footprint)
+
+    def _changed_command(self, name: str) -> bool:
+        site, stem = self.world.site, name.removeprefix("/").replace(":", "/")
+        folders = {f"{folder}/.claude" for folder in (site.home, site.project, self.world.root, self._cwd)}
+        folders.add(site.env.get("CLAUDE_CONFIG_DIR", f"{site.home}/.claude"))
+        files = (f"commands/{stem}.md", f"skills/{stem}/SKILL.md")
+        return any(self.footprint.changed(str(PurePosixPath(folder, file))) for folder in folders for file in files)
+
+    def _within_limit(self, text: str) -> str:
+        """Past the limit only a text's two ends are read, and from then on every call that changes something asks."""
+        if len(text) <= MAX_PROMPT:
+            return text
+        self._overlong = True
+        return f"{text[: MAX_PROMPT // 100]}\n\n{text[-MAX_PROMPT // 100 :]}"

@@ -1,0 +1,103 @@
+"""The resident process behind the client. It is only a cache: killing it changes no verdict."""
+
+import gc
+import os
+import signal
+import socket
+import sys
+import threading
+import time
+from contextlib import suppress
+from queue import SimpleQueue
+
+import orjson
+
+from hook.client import DEADLINE, private
+from hook.control import STATUS_REQUEST
+from hook.gate import Gate
+
+_IDLE = 30 * 60  # seconds
+_CHECK_EVERY = 60  # seconds between looks at whether anyone can still reach the socket
+_SPARE_THREADS = 4
+
+
+class Worker:
+    def __init__(self) -> None:
+        self._gate = Gate()
+        self._started = self._last_call = time.monotonic()
+        self._calls = 0
+        self._links: SimpleQueue[socket.socket] = SimpleQueue()
+        self._spare = 0  # threads that wait for a link
+        self._lock = threading.Lock()
+
+    def serve(self, listener: socket.socket) -> None:
+        path = listener.getsockname()
+        if not private(os.fsencode(os.path.dirname(path))):
+            return
+        inode = _inode(path)
+        listener.settimeout(_CHECK_EVERY)
+        while True:
+            try:
+                self._dispatch(listener.accept()[0])
+            except TimeoutError:
+                if _inode(path) != inode:
+                    return
+                if time.monotonic() - self._last_call > _IDLE:
+                    os.unlink(path)
+                    return
+
+    def answer(self, link: socket.socket) -> None:
+        """Reply first. The log and the preparations for the next call come after the client has gone."""
+        with link, suppress(OSError):
+            link.settimeout(DEADLINE)
+            request = b"".join(iter(lambda: link.recv(1 << 16), b""))
+            if request == STATUS_REQUEST:
+                link.sendall(self._status() + b"\n")
+                return
+            environment, _, payload = request.partition(b"\0\0")
+            env = dict(pair.partition("=")[::2] for pair in os.fsdecode(environment).split("\0"))
+            self._calls += 1
+            with self._gate.answering(payload, env) as reply:
+                link.sendall(reply + b"\n")
+                link.close()
+
+    def _dispatch(self, link: socket.socket) -> None:
+        """Every call gets a thread at once, so none waits for a slow one."""
+        self._last_call = time.monotonic()
+        self._links.put(link)
+        with self._lock:
+            if self._spare:
+                self._spare -= 1
+                return
+        threading.Thread(target=self._work, daemon=True).start()
+
+    def _work(self) -> None:
+        while True:
+            self.answer(self._links.get())
+            with self._lock:
+                if self._spare >= _SPARE_THREADS:
+                    return
+                self._spare += 1
+
+    def _status(self) -> bytes:
+        status = {"home": os.environ.get("HOME", ""), "uptime": round(time.monotonic() - self._started)}
+        return orjson.dumps(status | {"calls": self._calls, "conversations": len(self._gate.conversations)})
+
+
+def main(*, resident: bool) -> None:
+    sys.setswitchinterval(0.001)  # a quick call soon gets its turn beside a slow one
+    gc.freeze()
+    gc.set_threshold(20_000)
+    if resident:
+        Worker().serve(socket.socket(fileno=0))
+    else:
+        signal.alarm(DEADLINE)
+        Worker().answer(socket.socket(fileno=0))
+    os._exit(0)
+
+
+def _inode(path: str) -> int | None:
+    try:
+        return os.stat(path).st_ino
+    except OSError:
+        return None
