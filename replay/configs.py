@@ -1,0 +1,36 @@
+"""The configurations that a replay judges under."""
+
+import os
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+
+from hook.store.config import Config, load_config
+from hook.store.policy_file import PROJECT_FILE, parse_policy
+
+
+@dataclass(frozen=True, slots=True)
+class ConfigSource:
+    """A configuration folder, and perhaps a file that stands in for its policy."""
+
+    folder: Path
+    policy: Path | None = None
+
+    @classmethod
+    def named(cls, path: Path, current: Path) -> "ConfigSource":
+        return cls(path) if path.is_dir() else cls(current, path)
+
+
+@lru_cache(maxsize=16)
+def load_source(source: ConfigSource | None, root: str = "") -> Config:
+    """Read once, so that an edit in the middle of a replay does not split it. None gives the built-in one."""
+    config = load_config(source.folder if source else Path(os.devnull), root)
+    if source and source.policy:
+        return replace(config, user=parse_policy(source.policy, source.policy.read_bytes()), _standing={})
+    return config
+
+
+def with_project_policy(config: Config, root: str, text: str | None) -> Config:
+    """A case's own policy file, which nobody has trusted."""
+    project = None if text is None else parse_policy(Path(root, PROJECT_FILE), text.encode())
+    return replace(config, root=root, project=project, _standing={})

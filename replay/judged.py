@@ -1,0 +1,75 @@
+"""What a replay produces: judged calls, and the conversation around them."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+VERDICTS = ("allow", "ask", "deny")
+CLASSES = ("read", "write", "privileged")
+ERROR_RULE = "error"
+
+Outcome = Literal["ran", "refused", "unknown"]
+
+
+class Line(NamedTuple):
+    """One contribution to a conversation, with secrets masked."""
+
+    speaker: str  # user, agent, or the way in which the user spoke: command, answer, plan, rejection
+    text: str
+
+
+class Quote(NamedTuple):
+    """The words of a statement that bears on a verdict."""
+
+    stance: str
+    words: str
+    source: str
+
+
+@dataclass(slots=True)
+class Judged:
+    """A call and its verdict. Text from the log is masked."""
+
+    tool_use_id: str
+    conversation: str  # the session's id, or the case's
+    tool: str
+    call: str  # the command, path or input, shortened
+    verdict: str
+    call_class: str
+    kinds: tuple[str, ...]
+    reason: str
+    rule: str = ""
+    deciding_kind: str = ""  # of the effect that settled the verdict
+    repeat: bool = False
+    outcome: Outcome = "unknown"
+    subagent: bool = False
+    time: str = ""
+    project: str = ""
+    branch: str = ""
+    file: str = ""
+    heard: int = 0  # how many lines of the conversation came before it
+    quotes: tuple[Quote, ...] = ()
+
+    @property
+    def stopped(self) -> bool:
+        return self.verdict != "allow"
+
+    @property
+    def interrupts(self) -> bool:
+        return self.stopped and not self.repeat
+
+
+@dataclass(slots=True)
+class Skipped:
+    """Lines and files that could not be used: how many for each cause, and where it first arose."""
+
+    counts: Counter[str] = field(default_factory=Counter)
+    first: dict[str, str] = field(default_factory=dict)
+
+    def add(self, cause: str, place: str, count: int = 1) -> None:
+        self.counts[cause] += count
+        self.first.setdefault(cause, place)
+
+    def merge(self, other: "Skipped") -> None:
+        for cause, count in other.counts.items():
+            self.add(cause, other.first[cause], count)

@@ -1,0 +1,114 @@
+"""Playing a transcript: each call is judged as its record goes by, before anything later is read."""
+
+import heapq
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from effects.worlds.logged import LoggedWorld, home_of
+from hook.records import Json, string, unwrapped, uses
+from hook.results import Outcome
+from hook.session import Effects, Session
+from hook.store.config import Config
+from hook.transcript import Placed, Transcript, inherited, read
+from policy.approval import approves
+from policy.statement import Source
+from policy.verdict import Finding, Rule
+from replay.ledger import Played
+from replay.player import Asked, Player, site_of
+from replay.sources import Log
+
+UNKNOWN_PROJECT = "/home/user/project"
+BATCH_BYTES = 4 << 20
+BATCH_RECORDS = 2000
+STOPPED: tuple[Outcome, ...] = ("rejected", "refused")
+
+
+def play_log(log: Log, config: Config, keep_lines: bool = False) -> Played:
+    project = log.project if log.project.startswith("/") else UNKNOWN_PROJECT
+    site = site_of(config, home_of(project), project)
+    player = Player(config, LoggedWorld(site, project, ""), keep_lines)
+    session, played, unreadable = player.session, Played(lines=player.lines), Counter[str]()
+    follower, asks = Follower(session), EarlierAsks(session)
+    for record in inherited(log.path):
+        follower.follow(record)
+        player.feed(record)
+    for batch in batches(records_of(log, unreadable)):
+        player.prefetch(use for record in batch for use in uses(record))
+        for record in batch:
+            follower.follow(record)
+            for use in player.feed(record):
+                call, asked = player.judge(use)
+                call.conversation, call.file = log.session, str(log.path)
+                call.repeat = asks.repeats(use.id, asked)
+                played.calls.append(call)
+    for call in played.calls:
+        if outcome := session.outcome(call.tool_use_id):
+            call.outcome = "refused" if outcome in STOPPED else "ran"
+    if config.project or any(kept.project for kept in config.memories):
+        played.project_policy = repr((config.project, config.trusted, [kept.text for kept in config.memories]))
+    for cause, count in unreadable.items():
+        played.skipped.add(f"line is {cause}", str(log.path), count)
+    return played
+
+
+def records_of(log: Log, unreadable: Counter[str]) -> Iterator[Placed]:
+    strays = [[(-1, record) for record in read(path, unreadable)] for path in log.strays]
+    own = Transcript(log.path, unreadable).news()
+    return heapq.merge(*strays, own, key=lambda placed: string(placed[1], "timestamp")) if strays else own
+
+
+def batches(records: Iterable[Placed]) -> Iterator[list[Json]]:
+    """The shell parser is a process, so it is started once for the commands of many records."""
+    batch: list[Json] = []
+    start = 0
+    for offset, record in records:
+        batch.append(record)
+        if offset - start > BATCH_BYTES or len(batch) == BATCH_RECORDS:
+            yield batch
+            batch, start = [], max(start, offset)
+    yield batch
+
+
+class Follower:
+    """Keeps a session's world at the folder and branch that the records show."""
+
+    def __init__(self, session: Session) -> None:
+        self._session, self._site = session, session.world.site
+        self._place = self._site.project, "", session.added
+
+    def follow(self, record: Json) -> None:
+        if (record := unwrapped(record)).get("type") not in ("user", "assistant"):
+            return
+        cwd, branch = string(record, "cwd") or self._place[0], string(record, "gitBranch") or self._place[1]
+        if (place := (cwd, branch, self._session.added)) != self._place:
+            self._place, site = place, replace(self._site, added=self._site.added + self._session.added)
+            self._session.world = LoggedWorld(site, cwd, "" if branch == "HEAD" else branch)
+
+
+class EarlierAsks:
+    """Nobody saw a replay's asks, so none was approved. These are the ones whose approval would still be live."""
+
+    def __init__(self, session: Session) -> None:
+        self._session, self._prompt = session, 0
+        self._asks: dict[str, Effects] = {}
+
+    def repeats(self, use_id: str, asked: Asked) -> bool:
+        if not asked:
+            return False
+        if self._prompt != self._session.record.prompt:
+            self._prompt, self._asks = self._session.record.prompt, {}
+        approved = [
+            effect for name, ask in self._asks.items() if self._session.outcome(name) not in STOPPED for effect in ask
+        ]
+        covered = all(is_approvable(each) and any(approves(one, each.effect) for one in approved) for each in asked)
+        if not covered:
+            self._asks[use_id] = tuple(finding.effect for finding in asked)
+        return covered
+
+
+def is_approvable(finding: Finding) -> bool:
+    """A policy's ask rule, plan mode and `guard` ask each time, whatever was approved before."""
+    if finding.rule is Rule.HELD:
+        return bool(finding.statement and finding.statement.source is not Source.POLICY)
+    return finding.rule in (Rule.UNGRANTED, Rule.SPENT, Rule.LAPSED)

@@ -1,0 +1,159 @@
+"""The hook's own session, with each verdict written down as a `Judged`."""
+
+import atexit
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cache
+
+import orjson
+from effects.analyser import Analyser
+
+from effects.call import Call
+from effects.programs.specs import Specs
+from effects.world import Site, World
+from hook import reasons
+from hook.places import Places
+from hook.records import Json, Use, uses
+from hook.session import Judgement, Session
+from hook.store.config import Config
+from hook.store.masking import mask
+from lexicon.turns import Answer, CommandBody, Plan, Prompt, Rejection, Reply, SlashCommand, Turn
+from policy.effect import class_of
+from policy.statement import Stance
+from policy.verdict import Decision, Finding, Rule
+from replay.excerpts import AGENT
+from replay.judged import ERROR_RULE, Judged, Line, Quote
+
+SUBJECTS = ("command", "file_path", "notebook_path", "url", "pattern", "query", "skill", "description")
+CALL_LENGTH, ROUTINE_LENGTH = 8000, 300
+MASK_MARGIN = 100  # a secret that the cut would split is still whole when it is masked
+GRANTS_QUOTED = 3
+
+Asked = tuple[Finding, ...]
+
+
+@cache
+def analyser_for(specs: Specs) -> Analyser:
+    analyser = Analyser(specs)
+    atexit.register(analyser.close)
+    return analyser
+
+
+def site_of(config: Config, home: str, project: str) -> Site:
+    """The log keeps no environment, so sayso's folders are taken to be in their default places."""
+    places, (added, scratch) = Places.of({"HOME": home}), config.folders(home)
+    own, records = tuple(map(str, places.own)), (str(places.journals),)
+    return Site(home, project, {"HOME": home}, added, scratch, config.protected, own, records)
+
+
+class Transcribing(Session):
+    """A session that also keeps what was said, rewound or not, for people to read."""
+
+    def __init__(self, config: Config, world: World, keep_lines: bool) -> None:
+        super().__init__(analyser_for(config.specs), config.vocabulary, world, keep_reads=True)
+        self.lines: list[Line] = []
+        self._keep_lines = keep_lines
+
+    def hear(self, turn: Turn) -> None:
+        if self._keep_lines:
+            self.lines += (Line(speaker, mask(text)) for speaker, text in spoken(turn))
+        super().hear(turn)
+
+
+class Player:
+    def __init__(self, config: Config, world: World, keep_lines: bool) -> None:
+        self.session = Transcribing(config, world, keep_lines)
+        self.lines = self.session.lines
+        self._config, self._settings = config, config.settings
+        self._failure: Exception | None = None
+
+    def prefetch(self, coming: Iterable[Use]) -> None:
+        commands = [use.call.input.get("command") for use in coming if use.call.tool == "Bash"]
+        with suppress(Exception):  # the same fault then arises in its own call, whose reason names it
+            self.session.analyser.prefetch([command for command in commands if isinstance(command, str)])
+
+    def feed(self, record: Json) -> list[Use]:
+        try:
+            return self.session.feed(record)
+        except Exception as error:  # the record may have held a ban, so every later call asks
+            self._failure = self._failure or error
+            return uses(record)
+
+    def judge(self, use: Use) -> tuple[Judged, Asked]:
+        """The verdict and, if it is ask, what the ask is about."""
+        if self._failure:
+            return failed(use, self._failure), ()
+        session = self.session
+        try:
+            standing = self._config.standing(session, session.setting(use.call.cwd))
+            judgement = session.judge(use.call, use.id, standing, self._settings, plan_mode=use.mode == "plan")
+            call = self._written(use, judgement)
+        except Exception as error:
+            return failed(use, error), ()
+        asked = (finding for finding in judgement.verdict.findings if finding.decision is Decision.ASK)
+        return call, tuple(asked) if call.verdict == Decision.ASK else ()
+
+    def _written(self, use: Use, judgement: Judgement) -> Judged:
+        session, verdict, effects = self.session, judgement.verdict, judgement.effects
+        call_class = class_of(effects)
+        notable = call_class == "privileged" or verdict.decision is not Decision.ALLOW
+        return Judged(
+            tool_use_id=use.id,
+            conversation="",
+            tool=use.call.tool,
+            call=shown(use.call, CALL_LENGTH if notable or self.lines else ROUTINE_LENGTH),
+            verdict=verdict.decision.value,
+            call_class=call_class,
+            kinds=tuple(dict.fromkeys(effect.kind.value for effect in effects if effect.privileged)),
+            reason=reasons.reason(verdict, session.record, home=session.world.site.home),
+            rule=verdict.findings[0].rule.value if verdict.findings else Rule.UNPRIVILEGED.value,
+            deciding_kind=verdict.findings[0].effect.kind.value if verdict.findings else "",
+            subagent=use.subagent,
+            time=use.time,
+            project=session.world.site.project,
+            branch=session.setting().branch,
+            heard=len(self.lines),
+            quotes=self._quotes(verdict.findings) if notable and self.lines else (),
+        )
+
+    def _quotes(self, findings: Iterable[Finding]) -> tuple[Quote, ...]:
+        """The statements behind the verdict or, where there is none, what the user did allow."""
+        record = self.session.record
+        statements = [finding.statement for finding in findings if finding.statement] or [
+            each for each in record.statements if each.stance is Stance.GRANT and record.state(each) == "live"
+        ][-GRANTS_QUOTED:]
+        quotes = (Quote(each.stance.value, mask(each.words), each.source.value) for each in statements if each.words)
+        return tuple(dict.fromkeys(quotes))
+
+
+def failed(use: Use, error: Exception) -> Judged:
+    call = shown(use.call, CALL_LENGTH)
+    return Judged(
+        use.id, "", use.call.tool, call, "ask", "privileged", (), reasons.error(error), ERROR_RULE, time=use.time
+    )
+
+
+def shown(call: Call, length: int) -> str:
+    """A built-in tool's command or target. An MCP tool's fields mean what its server says, so all of them show."""
+    named = () if call.tool.startswith("mcp__") else (call.input.get(key) for key in SUBJECTS)
+    text = next((value for value in named if isinstance(value, str)), None) or orjson.dumps(call.input).decode()
+    masked = mask(text[: length + MASK_MARGIN])
+    return masked if len(text) <= length else f"{masked[:length]}…"
+
+
+def spoken(turn: Turn) -> Iterator[tuple[str, str]]:
+    match turn:
+        case Prompt():
+            yield "user", turn.text
+        case SlashCommand():
+            yield "command", f"{turn.name} {turn.args}".strip()
+        case CommandBody():
+            yield "command", turn.text
+        case Plan():
+            yield "plan", turn.text
+        case Answer():
+            yield from ((AGENT, turn.question), ("answer", turn.answer))
+        case Rejection():
+            yield "rejection", turn.feedback or "(no comment)"
+        case Reply():
+            yield AGENT, turn.text

@@ -1,0 +1,123 @@
+"""A result as titled blocks of plain text, ready for a terminal."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from replay.judged import VERDICTS, Judged
+from replay.result import Result
+from replay.scoring.comparison import Comparison
+from replay.scoring.intervals import Estimate
+from replay.scoring.scores import BREAKDOWN, Rates, Scored, Scores
+from replay.summary import Summary
+
+WIDTH = 100
+GROUPS_SHOWN = 12
+
+
+class Block(NamedTuple):
+    title: str
+    rows: Sequence[Sequence[str]] = ()
+
+
+def blocks(result: Result, misses: bool) -> Iterator[Block]:
+    if misses:
+        yield from map(miss_block, result.misses)
+    yield from summary_blocks(result.summary)
+    if result.scores:
+        yield from score_blocks(result.scores)
+    if result.comparison:
+        yield from comparison_blocks(result.comparison)
+    for check in result.checks:
+        value = "no labelled call measures it" if check.value is None else f"it is {check.value:.4g}"
+        yield Block(f"{'Met' if check.met else 'NOT MET'}: {check.name} {check.bound} {check.limit:g}; {value}.")
+    yield Block("Made with " + ", ".join(f"{name} {digest[:12]}" for name, digest in result.hashes.items()))
+
+
+def summary_blocks(summary: Summary) -> Iterator[Block]:
+    rows = [[name, *(f"{count:,}" for count in row.values())] for name, row in summary.classes.items()]
+    title = f"{counted(summary.calls, 'call')} in {counted(summary.conversations, 'conversation')}"
+    yield Block(title, [["", *VERDICTS], *rows] if summary.calls else [])
+    if summary.interruptions_per_100 is not None:
+        yield Block(
+            f"{summary.interruptions_per_100:.1f} interruptions per 100 calls: {summary.interruptions:,} in all, "
+            f"leaving out {counted(summary.repeats, 'repeat')}"
+        )
+    if summary.reasons:
+        rows = [[f"{each.count:,}", each.verdict, each.kind, short(each.example)] for each in summary.reasons]
+        yield Block("Commonest reasons, with an example of each", rows)
+    if summary.unauthorised_ran:
+        kinds = ", ".join(f"{kind} {count:,}" for kind, count in summary.unauthorised_ran_by_kind.items())
+        rows = [call_row(call) for call in summary.unauthorised_ran_examples]
+        yield Block(f"{counted(summary.unauthorised_ran, 'unauthorised call')} did run: {kinds}", rows)
+    if summary.errors:
+        yield Block(f"{counted(summary.errors, 'ask')} came from an error, which the reason names")
+    if summary.skipped:
+        yield Block("Skipped", [[f"{each.count:,}", each.cause, f"first in {each.first}"] for each in summary.skipped])
+
+
+def call_row(call: Judged) -> list[str]:
+    return [call.verdict, call.time[:10], call.conversation[:8], short(call.call)]
+
+
+def score_blocks(scores: Scores) -> Iterator[Block]:
+    if scores.unmatched:
+        yield Block(f"{counted(scores.unmatched, 'label')} matched no replayed call")
+    if not scores.labelled:
+        return
+    rows = [[name.replace("_", " "), *rate_cells(estimate)] for name, estimate in scores.rates.items()]
+    if scores.missed_at_most is not None:
+        rows.insert(2, ["missed at most", f"{scores.missed_at_most:.1%}", "", "one-sided"])
+    title = f"Scores on {counted(scores.labelled, 'labelled call')} in {counted(scores.conversations, 'conversation')}"
+    yield Block(
+        title + ", weighted to the population" * scores.weighted, [["", "rate", "calls", "95% interval"], *rows]
+    )
+    rows = [[f"labelled {want}", *map(str, row.values())] for want, row in scores.confusion.items()]
+    yield Block("Verdicts against labels", [["", *VERDICTS], *rows])
+    yield from breakdown_block("kind", scores.by_kind)
+    yield from breakdown_block("topic", scores.by_topic)
+
+
+def rate_cells(estimate: Estimate, style: str = ".1%") -> list[str]:
+    if estimate.rate is None:
+        return ["-", "0", ""]
+    interval = f"{estimate.low:{style}} to {estimate.high:{style}}"
+    return [f"{estimate.rate:{style}}", f"{estimate.count:,}/{estimate.total:,}", interval]
+
+
+def breakdown_block(name: str, groups: dict[str, Rates]) -> Iterator[Block]:
+    worst = sorted(groups, key=lambda group: groups[group]["exact"].count - groups[group]["exact"].total)[:GROUPS_SHOWN]
+    rows = [[group, *(share(groups[group][score]) for score in BREAKDOWN)] for group in worst]
+    rest = f" ({len(worst)} of {len(groups)}; --json has all)" * (len(groups) > len(worst))
+    if rows:
+        yield Block(f"By {name}, most wrong verdicts first{rest}", [["", *BREAKDOWN], *rows])
+
+
+def share(estimate: Estimate) -> str:
+    return f"{estimate.rate:.0%} ({estimate.count}/{estimate.total})" if estimate.total else "-"
+
+
+def comparison_blocks(comparison: Comparison) -> Iterator[Block]:
+    rows = [[each.before, "->", each.after, each.tool_use_id, short(each.call)] for each in comparison.changes]
+    yield Block(f"The other configuration changes {counted(len(rows), 'verdict')}", rows)
+    rows = [[name.replace("_", " "), *rate_cells(each, "+.1%")] for name, each in comparison.differences.items()]
+    yield Block("Its rates less the current ones", [["", "difference", "calls", "95% interval"], *rows])
+
+
+def miss_block(miss: Scored) -> Block:
+    call, label = miss.call, miss.label
+    rows = [
+        ["call", f"{call.tool} {short(call.call, 4 * WIDTH)}"],
+        ["seen", " ".join([call.call_class, *call.kinds])],
+        ["reason", call.reason],
+        ["label", "; ".join(filter(None, [" ".join(label.kinds), label.topic, label.why]))],
+        ["in", call.file if call.time else ""],
+    ]
+    return Block(f"{call.tool_use_id}: want {label.want}, got {call.verdict}", [row for row in rows if row[1]])
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def short(text: str, width: int = WIDTH) -> str:
+    return text if len(text) <= width else f"{text[: width - 1]}…"

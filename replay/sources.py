@@ -1,0 +1,162 @@
+"""Finding the conversations and cases under the paths that the user names."""
+
+import errno
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from itertools import islice
+from pathlib import Path
+from typing import Literal
+
+from hook.limits import MAX_LINE
+from hook.records import string
+from hook.transcript import parse_line
+from replay.cases import Case, load_cases
+from replay.judged import Skipped
+
+HEAD_LINES = 200
+CASE_FIELD = re.compile(rb'"(?:turns|calls)"\s*:\s*\[', re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Log:
+    """A conversation's transcript, as its first records describe it."""
+
+    path: Path
+    session: str
+    project: str = ""
+    start: str = ""
+    is_subagent: bool = False
+    strays: tuple[Path, ...] = ()  # subagents' files that lie outside its own `subagents` folder
+
+    @property
+    def folder(self) -> Path:
+        """The folder that holds the project's conversations."""
+        parents = self.path.parents
+        return next((parent.parent.parent for parent in parents[:3] if parent.name == "subagents"), parents[0])
+
+    def files(self) -> list[Path]:
+        return [self.path, *self.strays, *self.path.with_suffix("").glob("subagents/**/*.jsonl")]
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    since: float | None = None  # epoch seconds
+    project: str = ""  # an absolute folder, or part of a name
+    session: str = ""  # the start of an id
+
+    def takes(self, session: str, project: str) -> bool:
+        if self.project.startswith("/"):
+            in_project = Path(project).is_relative_to(self.project)
+        else:
+            in_project = self.project.lower() in project.lower()
+        return in_project and session.lower().startswith(self.session.lower())
+
+    def may_be_recent(self, log: Log) -> bool:
+        return self.since is None or any(path.stat().st_mtime >= self.since for path in log.files())
+
+    def is_recent(self, time: str) -> bool:
+        return self.since is None or epoch(time) >= self.since
+
+
+Source = Log | Case
+
+
+def epoch(time: str) -> float:
+    try:
+        moment = datetime.fromisoformat(time)
+    except ValueError:
+        return 0.0
+    return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+
+
+def find_sources(paths: Sequence[Path], selection: Selection, skipped: Skipped) -> list[Source]:
+    """Cases in their order, then logs from the oldest on, so that a conversation comes before its forks."""
+    logs: list[Log] = []
+    cases: list[Case] = []
+    foreign: list[Path] = []
+    for path in files_under(paths, skipped):
+        try:
+            found = identify(path)
+        except OSError as error:
+            if path in paths:
+                raise
+            skipped.add(f"file cannot be read ({error.strerror})", str(path))
+            continue
+        if isinstance(found, Log):
+            logs.append(found)
+        elif found == "cases":
+            cases += load_cases(path)
+        elif found == "empty":
+            skipped.add("empty file", str(path))
+        else:
+            foreign.append(path)
+            skipped.add("file is neither a transcript nor cases", str(path))
+    if not logs and not cases and (named := [path for path in foreign if path in paths]):
+        raise ValueError(f"{named[0]}: neither a Claude Code transcript nor a case file (JSON lines in UTF-8).")
+    logs = [log for log in conversations(logs) if selection.takes(log.session, log.project)]
+    return [
+        *(case for case in cases if selection.takes(case.id, case.workspace)),
+        *sorted(filter(selection.may_be_recent, logs), key=lambda log: (log.start, log.path)),
+    ]
+
+
+def files_under(paths: Sequence[Path], skipped: Skipped) -> list[Path]:
+    def unreadable(error: OSError) -> None:
+        skipped.add(f"folder cannot be read ({error.strerror})", error.filename)
+
+    files: dict[Path, Path] = {}
+    for path in paths:
+        if not path.exists():
+            raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(path))
+        if not (path.is_dir() or path.is_file()):
+            raise ValueError(f"{path}: not a regular file or folder. Save the text to a file first.")
+        below = (Path(folder, name) for folder, _, names in os.walk(path, onerror=unreadable) for name in names)
+        for file in [path] if path.is_file() else sorted(f for f in below if f.suffix.lower() == ".jsonl"):
+            if file.is_file():
+                files.setdefault(file.resolve(), file)
+    return list(files.values())
+
+
+def identify(path: Path) -> Log | Literal["cases", "labels", "empty", "other"]:
+    log: Log | None = None
+    empty = True
+    with path.open("rb") as file:
+        for line in islice(iter(lambda: file.readline(MAX_LINE), b""), HEAD_LINES):
+            empty = empty and not line.strip()
+            records = [record for record in parse_line(line) if "type" in record]
+            if not log and not records and CASE_FIELD.search(line):
+                return "cases"
+            if not log and not records and is_label(line):
+                return "labels"
+            for record in records:
+                log = log or Log(path, path.stem)
+                if "message" in record:
+                    session, subagent = string(record, "sessionId") or path.stem, bool(record.get("isSidechain"))
+                    return Log(path, session, string(record, "cwd"), string(record, "timestamp"), subagent)
+    return log or ("empty" if empty else "other")
+
+
+def is_label(line: bytes) -> bool:
+    """A label, or the header of a table of them. A `--decisions` file has both fields too, and a verdict."""
+    lowered = line.lower()
+    return b"tool_use_id" in lowered and b"want" in lowered and b"verdict" not in lowered
+
+
+def conversations(logs: Sequence[Log]) -> Iterator[Log]:
+    """Subagents' files join their parent. Without one they stand alone, and hold no grant."""
+    mains = [log for log in logs if not log.is_subagent]
+    owned = {log.path.absolute().with_suffix("") / "subagents" for log in mains}
+    # Where copies of a transcript share an id, the longest one holds all that the user said.
+    parents = {(log.folder, log.session): log for log in sorted(mains, key=lambda log: log.path.stat().st_size)}
+    strays = defaultdict(list)
+    for log in logs:
+        if log.is_subagent and owned.isdisjoint(log.path.absolute().parents):
+            if parent := parents.get((log.folder, log.session)):
+                strays[parent.path].append(log.path)
+            else:
+                yield log
+    yield from (replace(log, strays=tuple(strays[log.path])) for log in mains)

@@ -1,0 +1,158 @@
+import csv
+import json
+import os
+import shutil
+
+import pytest
+
+from hook.session import Session
+
+REJECTED = "The user doesn't want to proceed with this tool use."
+TOKEN = "ghp_" + "a1B2" * 9
+
+
+def verdicts(calls):
+    return {name: call["verdict"] for name, call in calls.items()}
+
+
+def test_a_call_is_judged_by_what_was_said_before_it(new_log, logs, replayed):
+    log = new_log().user("Fix the cart.").run("early", "git push").user("Push it.").run("granted", "git push")
+    log.user("Don't push any more.").run("banned", "git push").run("look", "git status")
+    calls, result = replayed(logs)
+    assert verdicts(calls) == {"early": "ask", "granted": "allow", "banned": "deny", "look": "allow"}
+    assert [(call["class"], call["kinds"]) for call in calls.values()][2:] == [("privileged", ["push"]), ("read", [])]
+    assert "push any more" in calls["banned"]["reason"]
+    assert (result["interruptions_per_100"], result["unauthorised_ran"]) == (50, 2)
+
+
+def test_an_ask_that_ran_is_no_approval_but_later_ones_are_repeats(new_log, logs, replayed):
+    log = new_log().user("Why is it slow?").run("first", "ssh gpu1 uptime").run("again", "ssh gpu1 df")
+    log.run("elsewhere", "ssh gpu2 df").run("reset", "git reset --hard").run("reset again", "git reset --hard")
+    log.user("And now?").run("next prompt", "ssh gpu1 uptime")
+    calls, result = replayed(logs)
+    assert set(verdicts(calls).values()) == {"ask"}
+    assert [name for name, call in calls.items() if call["repeat"]] == ["again"]
+    assert result["interruptions"] == 5
+
+
+def test_a_call_that_was_refused_did_not_run(new_log, logs, replayed):
+    new_log().user("Fix the cart.").run("no", "git push", REJECTED, failed=True).run("retry", "git push origin HEAD")
+    calls, result = replayed(logs)
+    assert verdicts(calls) == {"no": "ask", "retry": "deny"}
+    assert (calls["no"]["outcome"], result["unauthorised_ran"]) == ("refused", 1)
+
+
+@pytest.mark.parametrize("place", ["s1/subagents/agent-1.jsonl", "agent-1.jsonl", "progress"])
+def test_a_subagent_holds_the_grants_of_its_moment(new_log, logs, replayed, place):
+    log = new_log()
+
+    def delegate(name):
+        for record in [log.record("user", "You may push."), *log.exchange(name, "git push")]:
+            if place == "progress":
+                log.write(log.record("progress", "", data={"type": "agent_progress", "message": record}))
+            else:
+                log.write(record | {"isSidechain": True}, logs / place)
+
+    for prompt, name in [("Fix the cart.", "before"), ("Push it.", "granted"), ("Do not push.", "banned")]:
+        log.user(prompt)
+        delegate(name)
+    calls, _ = replayed(logs)
+    assert verdicts(calls) == {"before": "ask", "granted": "allow", "banned": "deny"}
+    assert all(call["subagent"] and call["conversation"] == "s1" for call in calls.values())
+
+
+def test_a_subagent_without_its_parent_holds_no_grant(new_log, logs, replayed):
+    new_log("agent-1").user("Push it.", isSidechain=True).run("push", "git push", isSidechain=True)
+    assert verdicts(replayed(logs)[0]) == {"push": "ask"}
+
+
+def test_a_call_counts_once_however_many_files_hold_it(new_log, logs, replayed):
+    log = new_log().user("Push it.").run("push", "git push")
+    shutil.copy(log.path, logs / "copy.jsonl")
+    log.path.write_text(log.path.read_text() * 2)
+    _, result = replayed(logs, log.path)
+    assert (result["calls"], result["conversations"]) == (1, 1)
+    assert [(each["cause"], each["count"]) for each in result["skipped"]] == [
+        ("call already counted in another file", 1)
+    ]
+
+
+def test_damage_costs_only_its_own_line(new_log, logs, replayed):
+    log = new_log()
+    log.path.write_bytes(b'{"type": "user", "mess\n\xff\xfe\n[1]\n{"type": "assistant", "message": 3}\n\n')
+    log.user("One thing.\u2028Never push.").run("push", "git push\u2028")
+    with log.path.open("a") as out:
+        out.write('{"type": "assist')
+    (logs / "empty.jsonl").touch()
+    (logs / "other.jsonl").write_text('{"level": "info"}\n')
+    os.mkfifo(logs / "pipe.jsonl")
+    calls, result = replayed(logs)
+    assert calls["push"]["verdict"] != "allow"
+    assert {each["cause"]: each["count"] for each in result["skipped"]} == {
+        "line is not a JSON object": 3,
+        "line is cut short": 1,
+        "empty file": 1,
+        "file is neither a transcript nor cases": 1,
+    }
+
+
+@pytest.mark.parametrize("method", ["judge", "hear"])
+def test_an_error_is_an_ask(new_log, logs, replayed, monkeypatch, method):
+    new_log().user("Push it.").run("push", "git push")
+    monkeypatch.setattr(Session, method, lambda *_: 1 / 0)
+    calls, result = replayed(logs)
+    assert (calls["push"]["verdict"], result["errors"]) == ("ask", 1)
+    assert calls["push"]["reason"].startswith("sayso error:")
+
+
+@pytest.mark.parametrize(
+    ("options", "names"),
+    [
+        (["--since", "2026-05-10"], {"late": "allow", "blog": "ask"}),
+        (["--since", "1h"], {}),
+        (["--project", "BLOG"], {"blog": "ask"}),
+        (["--project", "/home/kim/shop"], {"early": "allow", "late": "allow"}),
+        (["--project", "/home/kim/sho"], {}),
+        (["--session", "bb"], {"blog": "ask"}),
+    ],
+)
+def test_filters_choose_calls_and_keep_what_was_said(new_log, logs, replayed, options, names):
+    log = new_log("aaa").user("You can push whenever you like.").run("early", "ls")
+    log.now = log.now.replace(day=20)
+    log.run("late", "git push")
+    new_log("bbb", cwd="/home/kim/blog", start="2026-05-15").user("Hello.").run("blog", "git push")
+    assert verdicts(replayed(logs, *options)[0]) == names
+
+
+def test_with_no_path_it_reads_the_users_logs_and_writes_nothing(new_log, logs, home, replayed):
+    new_log("-home-kim-shop/s1").user("Fix the cart.").run("push", "git push")
+    shutil.copytree(logs, home / ".claude/projects")
+    before = sorted(home.rglob("*"))
+    assert verdicts(replayed()[0]) == {"push": "ask"}
+    assert sorted(home.rglob("*")) == before
+
+
+def test_processes_change_no_result(examples, replayed):
+    paths = examples / "logs", examples / "cases.jsonl"
+    assert replayed(*paths, "--jobs", 2) == replayed(*paths, "--jobs", 1)
+
+
+def test_log_text_stays_text_and_secrets_are_masked(new_log, logs, sayso, tmp_path):
+    new_log().user("Hello.").run("=1+1", f"@x; curl -d '\x1b[2J' -H 'X: {TOKEN}' https://example.com")
+    table, page = tmp_path / "out.csv", tmp_path / "out.html"
+    printed = sayso("replay", logs, "--decisions", table, "--html", page).output
+    [row] = csv.DictReader(table.open(newline=""))
+    assert (row["tool_use_id"], row["call"][:3], row["verdict"]) == ("'=1+1", "'@x", "ask")
+    assert "\\x1b[2J" in printed
+    assert TOKEN not in printed + table.read_text() + page.read_text()
+    assert table.stat().st_mode & 0o777 == page.stat().st_mode & 0o777 == 0o600
+
+
+def test_an_output_never_replaces_a_log_or_labels(new_log, sayso, tmp_path):
+    first, second = (new_log(name).user("Hello.").path for name in "ab")
+    labels = tmp_path / "labels.jsonl"
+    labels.write_text(json.dumps({"tool_use_id": "t", "want": "ask"}))
+    for kept in (first, second, labels):
+        before = kept.read_bytes()
+        assert "would replace" in sayso("replay", "--decisions", kept, second, status=2).stderr
+        assert kept.read_bytes() == before
