@@ -1,0 +1,1 @@
+"""Other languages than English, glossed into plain English for the grammar."""
