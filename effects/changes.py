@@ -12,6 +12,7 @@ class Entry:
     gone: bool = False
     fresh: bool = False  # it holds nothing that was there before
     appended: bool = False  # `text` follows what was there before
+    origin: str = ""  # the path that it was moved or copied from
 
 
 @dataclass(slots=True)

@@ -5,7 +5,10 @@ whoever ends up with the text can still tell that it holds a secret or came from
 """
 
 import re
+from collections.abc import Sequence
 from enum import StrEnum
+from functools import lru_cache
+from os.path import commonprefix
 
 _OPEN, _CLOSE = "\ue000", "\ue001"
 _SHIFT = 0xF0000
@@ -19,8 +22,9 @@ class Origin(StrEnum):
     DECODED = "d"
 
 
+@lru_cache(maxsize=1024)
 def hole(label: str = "", origin: Origin = Origin.UNKNOWN) -> str:
-    hidden = "".join(chr(_SHIFT + byte) for byte in (origin + shown(label)[:200]).encode(errors="replace"))
+    hidden = "".join([chr(_SHIFT + byte) for byte in (origin + shown(label)[:200]).encode(errors="replace")])
     return f"{_OPEN}{hidden}{_CLOSE}"
 
 
@@ -34,7 +38,23 @@ def known_prefix(text: str) -> str:
 
 def labels(text: str, origin: Origin) -> list[str]:
     """The labels of the holes in `text` that have this origin."""
+    if _OPEN + chr(_SHIFT + ord(origin)) not in text:
+        return []
     return [found[1:] for found in map(_reveal, _HOLE.findall(text)) if found[:1] == origin]
+
+
+def traces(text: str) -> str:
+    """What survives any filter: that the text held a secret, came from the network or was decoded."""
+    origins = (Origin.SECRET, Origin.FETCHED, Origin.DECODED)
+    return "".join(hole(label, origin) for origin in origins for label in dict.fromkeys(labels(text, origin)))
+
+
+def blur(texts: Sequence[str], label: str = "") -> str:
+    """One text that stands for any of these. It keeps the folder that they share."""
+    if len(set(texts)) == 1:
+        return texts[0]
+    folder, slash, _ = commonprefix([known_prefix(text).partition("\n")[0] for text in texts]).rpartition("/")
+    return (folder and folder + slash) + (traces("".join(texts)) or hole(label))
 
 
 def fill(text: str, filler: str) -> str:

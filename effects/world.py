@@ -27,6 +27,8 @@ class Site:
 class World(ABC):
     """Paths are absolute and normalised. An answer of None means that it cannot be told."""
 
+    live = False  # whether its files already show what the session did to them
+
     def __init__(self, site: Site) -> None:
         self.site = site
 

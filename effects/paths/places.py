@@ -3,7 +3,8 @@
 from fnmatch import fnmatchcase
 from functools import cached_property
 
-from effects.data import listed, table
+from effects.data import listed
+from effects.paths.globs import everything_in, is_glob
 from effects.world import World, within
 
 _GUARDED = ("settings", "gate", "hooks")
@@ -88,17 +89,3 @@ class Places:
             return "~/.claude" + path[len(claude) :]
         home = self._world.home
         return "~" + path[len(home) :] if within(path, home) else path
-
-
-def is_glob(path: str) -> bool:
-    return "*" in path or "?" in path or "[" in path
-
-
-def everything_in(path: str) -> str:
-    """The folder, if the path is a glob for all that it holds."""
-    folder, _, name = path.rpartition("/")
-    return everything_in(folder or "/") if name in ("*", "**", ".*", "*.*", ".[!.]*", ".[^.]*", ".??*") else path
-
-
-def is_temp_root(path: str) -> bool:
-    return f"{path}/*" in table("paths/places")["temporary"]

@@ -13,6 +13,8 @@ from effects.worlds.repository import open_repo
 class DiskWorld(World):
     """It remembers what it has seen, so each call needs a new one."""
 
+    live = True
+
     def __init__(self, site: Site) -> None:
         super().__init__(site)
         self._links: dict[str, str | None] = {}

@@ -1,0 +1,168 @@
+"""Finds out which program a command names, and hands it to whoever knows that program."""
+
+import posixpath
+from collections.abc import Callable, Sequence
+from functools import cache
+from importlib import import_module
+
+from effects.data import listed, table
+from effects.paths.globs import is_glob
+from effects.process import Process
+from effects.programs.engine import run_program
+from effects.text import Origin, fill, hole, known, labels, shown
+from effects.world import lineage
+from policy.effect import Scope
+from policy.kinds import Kind
+
+Launcher = Callable[[Sequence[str], Process], str]
+
+_TOOL_FOLDERS = ("node_modules/.bin", ".venv/bin", "venv/bin", "vendor/bin", "cmd")
+
+
+def execute(process: Process, argv: Sequence[str]) -> str:
+    """Run the command that `process` stands for. It yields at least one effect, so that it can be banned by name."""
+    before = process.run_state.emitted
+    if process.env:
+        _obey_variables(process)
+    output = _execute(process, argv)
+    if process.run_state.emitted == before:
+        process.emit(Kind.READ, "look")
+    return output
+
+
+def is_known(process: Process, name: str) -> bool:
+    return _launcher(name) is not None or process.run_state.specs.program(name) is not None
+
+
+def _execute(process: Process, argv: Sequence[str]) -> str:
+    word = argv[0]
+    if is_glob(word) and word != "[":
+        word = next(iter(process.glob(word) or ()), word)
+    name = posixpath.basename(word)
+    if not known(name) or (is_glob(name) and name != "["):
+        return _hidden(process, word)
+    if "/" not in word and (found := _on_changed_path(process, word)):
+        word = found
+    argv = (word, *argv[1:])
+    if "/" in word and not _is_installed(process, word):
+        return _run_file(process, argv)
+    output = _by_name(process, argv)
+    if output is None:
+        if _is_projects_own(process, word):
+            process.emit(Kind.WRITE, "run", Scope(name=name))
+        else:
+            process.emit(Kind.UNKNOWN, "program", Scope(name=name))
+    return hole(name) if output is None else output
+
+
+def _by_name(process: Process, argv: Sequence[str]) -> str | None:
+    name = posixpath.basename(argv[0]).lower()  # a Mac runs `Git` as git
+    if launcher := _launcher(name):
+        return launcher((name, *argv[1:]), process)
+    specs = process.run_state.specs
+    return run_program(specs, argv if specs.program(argv[0]) else (name, *argv[1:]), process)
+
+
+def _hidden(process: Process, word: str) -> str:
+    if urls := labels(word, Origin.FETCHED):
+        from effects.programs.addresses import host_of
+
+        for url in urls:
+            process.emit(Kind.INSTALL, "run", Scope(name=url, host=host_of(url)), rule="shell")
+    elif labels(word, Origin.DECODED):
+        process.obscure("code", shown(word), firm=True)
+    elif fill(word, "") or not all(
+        listed("shell/shell", "environment_printers", label) for label in labels(word, Origin.UNKNOWN) or [""]
+    ):
+        process.obscure("code", shown(word))
+    return hole(word)
+
+
+def _is_installed(process: Process, path: str) -> bool:
+    """Whether a program given by path sits where installers put programs, and is not the session's own work."""
+    folder = posixpath.dirname(path)
+    if not known(process.resolve(folder)):
+        return folder.endswith("bin")
+    places = process.view.places
+    written = process.resolve(path) in process.view.changes.files
+    return not written and (places.holds_programs(process.resolve(folder)) or places.holds_programs(folder))
+
+
+def _run_file(process: Process, argv: Sequence[str]) -> str:
+    from effects.code.scripts import run_file
+
+    path = process.resolve(argv[0])
+    entry = process.view.changes.files.get(path)
+    original = entry.origin if entry and entry.origin else path
+    if _is_installed(process, original) and is_known(process, posixpath.basename(original)):
+        return _by_name(process, (original, *argv[1:])) or ""
+    own = process.in_workspace(path) or process.in_scratch(path)
+    text = process.source(path)
+    # ./gradlew and bin/rails are the project's files, and also the programs that their names say.
+    wraps = process.run_state.specs.program(argv[0]) is not None
+    output = _by_name(process.but(in_project=True) if own else process, argv) if wraps or not own else None
+    if text is not None and "\0" not in text[:1000]:
+        return run_file(argv[0], argv[1:], process)
+    if output is not None:
+        return output
+    if own and (text is not None or process.in_scratch(path)) and not path.endswith((".sh", ".py")):
+        process.emit(Kind.WRITE, "run", Scope(name=posixpath.basename(path), path=path))
+        return hole(argv[0])
+    return run_file(argv[0], argv[1:], process)
+
+
+def _on_changed_path(process: Process, name: str) -> str:
+    """A program that the call puts ahead of the installed ones."""
+    for folder in (process.env.get("PATH") or "").split(":"):
+        path = f"{folder or '.'}/{name}"
+        if "PATH" in process.env and process.exists(path) and (process.in_workspace(path) or process.in_scratch(path)):
+            return path
+    return ""
+
+
+def _is_projects_own(process: Process, word: str) -> bool:
+    if "/" in word:
+        return process.in_workspace(posixpath.dirname(word)) or process.in_scratch(posixpath.dirname(word))
+    roots = [folder for folder in lineage(process.cwd) if process.in_workspace(folder)]
+    folders = [f"{root}/{folder}" for root in roots for folder in _TOOL_FOLDERS]
+    folders += [folder for folder in (process.getenv("PATH") or "").split(":") if process.in_workspace(folder)]
+    return any(process.exists(f"{folder}/{word}") for folder in folders)
+
+
+def _obey_variables(process: Process) -> None:
+    """Run what the call's own variables tell programs to run, once."""
+    names = table("shell/shell")
+    for name, value in process.env.items():
+        if not value or f"{name}={value}" in process.run_state.followed:
+            continue
+        if name in names["command_variables"]:
+            process.run_state.followed.add(f"{name}={value}")
+            run_helper(process, value.lstrip("|"))
+        elif name in names["script_variables"]:
+            process.run_state.followed.add(f"{name}={value}")
+            process.run(["bash", value])
+        elif name in names["library_variables"] and not value.startswith(("/usr/", "/lib", "/opt/")):
+            process.obscure("code", f"{name}={shown(value)}")
+
+
+def run_helper(process: Process, command: str) -> None:
+    """Run a command that a program takes as its pager, editor or transport."""
+    if not listed("shell/shell", "viewers", command.partition(" ")[0]) or any(sign in command for sign in ";|&$`>"):
+        process.shell(command)
+
+
+@cache
+def _launchers() -> dict[str, str]:
+    return {name: place for place, names in table("launchers/launchers")["modules"].items() for name in names}
+
+
+def _launcher(name: str) -> Launcher | None:
+    place = _launchers().get(name)
+    return _load(place) if place else None
+
+
+@cache
+def _load(place: str) -> Launcher:
+    module, _, function = place.partition(":")
+    launcher: Launcher = getattr(import_module(f"effects.{module}"), function)
+    return launcher

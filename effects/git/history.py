@@ -1,0 +1,116 @@
+"""Subcommands that add to a branch's history, or rewrite it."""
+
+from functools import partial
+
+from effects.git.facts import Checkout
+from effects.programs.options import Arguments
+from policy.effect import Mark
+from policy.kinds import Kind
+
+
+def skipped_checks(checkout: Checkout, arguments: Arguments, short: str = "") -> str:
+    if arguments.has(f"--no-verify {short}"):
+        return "--no-verify"
+    env = checkout.process.env
+    return next((f"{name}=0" for name in ("HUSKY", "LEFTHOOK") if env.get(name) == "0"), "")
+
+
+def run_hooks(checkout: Checkout, *names: str) -> None:
+    """Hooks that the user set up are theirs. One that the session wrote is code that this call runs."""
+    for name in names:
+        path = f"{checkout.repo.common}/hooks/{name}"
+        if path in checkout.changes.files or checkout.process.view.footprint.file(path):
+            checkout.process.run([path])
+
+
+def _commit(checkout: Checkout, arguments: Arguments) -> None:
+    bypass = skipped_checks(checkout, arguments, "-n")
+    if arguments.has("--dry-run"):
+        checkout.look()
+        return
+    if arguments.has("--amend"):
+        checkout.advance(Kind.REWRITE, "amend", "amend", bypass=bypass)
+    else:
+        checkout.advance(Kind.COMMIT, "commit", "commit", bypass=bypass)
+    run_hooks(checkout, "pre-commit", "commit-msg", "post-commit")
+
+
+def _apply_commits(action: str, checkout: Checkout, arguments: Arguments) -> None:
+    if arguments.has("--show-current-patch"):
+        checkout.look()
+    elif arguments.has("--abort --quit --no-commit -n"):
+        checkout.change(Kind.WRITE, "git")
+    else:
+        checkout.advance(Kind.COMMIT, action, "commit")
+
+
+def _merge(checkout: Checkout, arguments: Arguments) -> None:
+    branch = checkout.branch
+    upstreams = {f"{remote}/{branch}" for remote in ("origin", "upstream", checkout.remote_of(branch))}
+    if arguments.has("--abort --quit"):
+        checkout.change(Kind.WRITE, "git")
+    elif not arguments.has("--continue") and set(arguments.operands) <= {*upstreams, "@{u}", "@{upstream}"}:
+        checkout.change(Kind.WRITE, "pull")  # catching up with itself is the second half of a pull
+    else:
+        checkout.advance(Kind.MERGE, "branch", "merge", bypass=skipped_checks(checkout, arguments))
+
+
+def _rebase(checkout: Checkout, arguments: Arguments) -> None:
+    if arguments.has("--show-current-patch"):
+        checkout.look()
+    elif arguments.has("--abort --quit --continue --skip --edit-todo"):
+        checkout.change(Kind.WRITE, "rebase")
+    else:
+        for branch in arguments.operands[0 if arguments.has("--root") else 1 :][:1]:
+            if branch != "HEAD":
+                checkout.switch(branch)
+        checkout.advance(Kind.REWRITE, "rebase", "rebase")
+
+
+def _filter(checkout: Checkout, arguments: Arguments) -> None:
+    if arguments.has("--analyze --dry-run --version"):
+        checkout.change(Kind.WRITE, "git")
+    else:
+        checkout.change(Kind.REWRITE, "filter", marks=Mark.SWEEPING)
+
+
+def _bisect(checkout: Checkout, arguments: Arguments) -> str | None:
+    step = "".join(arguments.operands[:1])
+    if step in ("log", "visualize", "view", "terms"):
+        checkout.look()
+        return None
+    checkout.change(Kind.WRITE, "switch")
+    return checkout.process.run(arguments.tail(1)) if step == "run" else None
+
+
+def _reflog(checkout: Checkout, arguments: Arguments) -> None:
+    if arguments.operands[:1] in (("expire",), ("delete",), ("drop",)) and not arguments.has("-n --dry-run"):
+        checkout.change(Kind.DISCARD, "branch", "", Mark.SWEEPING, name="reflog")
+    else:
+        checkout.look()
+
+
+def _collect(always: bool, checkout: Checkout, arguments: Arguments) -> None:
+    """Dropping unreachable objects at once takes away the way back from every earlier mistake."""
+    if arguments.has("-n --dry-run"):
+        checkout.look()
+    elif always or arguments.value("--prune") in ("now", "all"):
+        checkout.change(Kind.DISCARD, "branch", "", Mark.SWEEPING, name="unreachable commits")
+    else:
+        checkout.change(Kind.WRITE, "git")
+
+
+SUBCOMMANDS = {
+    "commit": _commit,
+    "cherry-pick": partial(_apply_commits, "pick"),
+    "revert": partial(_apply_commits, "revert"),
+    "am": partial(_apply_commits, "commit"),
+    "merge": _merge,
+    "rebase": _rebase,
+    "filter-branch": _filter,
+    "filter-repo": _filter,
+    "bisect": _bisect,
+    "reflog": _reflog,
+    "gc": partial(_collect, False),
+    "prune": partial(_collect, True),
+}

@@ -1,0 +1,107 @@
+"""Subcommands that make and configure repositories."""
+
+import posixpath
+
+from effects.data import listed
+from effects.dispatch import run_helper
+from effects.git.facts import Checkout
+from effects.git.repo import config_key
+from effects.programs.options import Arguments
+from effects.text import Origin, hole
+from policy.effect import Scope
+from policy.kinds import Kind
+
+_READING = "-l --list --get --get-all --get-regexp --get-urlmatch --get-color --get-colorbool"
+_CHANGING = "--unset --unset-all --remove-section --rename-section -e --edit"
+
+
+def weigh_setting(checkout: Checkout, key: str, value: str) -> None:
+    """A setting can turn hooks off, or name a command that git then runs."""
+    if key == "core.hookspath":
+        checkout.process.emit(Kind.GUARD, "hooks", Scope(name="core.hooksPath"), rule="git config")
+    elif listed("git/git", "command_settings", key) or (key.endswith(".helper") and value.startswith("!")):
+        run_helper(checkout.process, value.removeprefix("!"))
+
+
+def _config(checkout: Checkout, arguments: Arguments) -> str | None:
+    process, operands = checkout.process, arguments.operands
+    step = operands[0] if operands and "." not in operands[0] and not arguments.has(_CHANGING) else ""
+    key, *values = operands[bool(step) :] or ("",)
+    if step in ("get", "list") or arguments.has(_READING) or not (step or values or arguments.has(_CHANGING)):
+        checkout.look()
+        return hole(key, Origin.SECRET) if key.endswith(("token", "password", ".extraheader")) else None
+    key, value = config_key(key), "".join(values[:1])
+    weigh_setting(checkout, key, value)
+    checkout.configure(key, value)
+    if path := arguments.value("-f"):
+        process.edit(path)
+    elif arguments.has("--global --system"):
+        path = "/etc/gitconfig" if arguments.has("--system") else f"{process.home}/.gitconfig"
+        path = process.env.get("GIT_CONFIG_GLOBAL") or path
+        if process.in_scratch(path):
+            process.edit(path)
+        else:
+            process.emit(Kind.OUTSIDE, "config", Scope(path=path, name=key, system="git"), rule="git config")
+    else:
+        checkout.change(Kind.WRITE, "git", name=key)
+    return None
+
+
+def _remote(checkout: Checkout, arguments: Arguments) -> str | None:
+    match arguments.operands:
+        case [] | ["show" | "get-url", *_]:
+            checkout.look()
+            return None
+        case ["add" | "set-url", name, url, *_]:
+            checkout.configure(f"remote.{name}.url", url)
+    checkout.change(Kind.WRITE, "git")
+    return None
+
+
+def _init(checkout: Checkout, arguments: Arguments) -> None:
+    root = checkout.process.resolve("".join(arguments.operands[:1]) or ".")
+    existing = checkout.process.view.repo(root)
+    if existing is None or existing.root != root or not existing.branch or checkout.process.view.is_past:
+        _found(checkout, root, arguments.value("-b") or checkout.setting("init.defaultbranch") or "master")
+    checkout.process.mkdir(root)
+
+
+def _clone(checkout: Checkout, arguments: Arguments) -> None:
+    for url in arguments.operands[:1]:
+        name = posixpath.basename(url.rstrip("/").rpartition(":")[2]).removesuffix(".git")
+        folder = "".join(arguments.operands[1:2]) or f"./{name}"
+        for key, _, value in (setting.partition("=") for setting in arguments.values("-c")):
+            weigh_setting(checkout, config_key(key), value)
+        checkout.process.mkdir(folder)
+        root = checkout.process.resolve(folder)
+        _found(checkout, root, arguments.value("-b") or "main")
+        checkout.changes.config[f"{root}/.git:remote.origin.url"] = url if ":" in url else checkout.process.resolve(url)
+
+
+def _found(checkout: Checkout, root: str, branch: str) -> None:
+    checkout.changes.repos[root] = f"{root}/.git"
+    checkout.changes.heads[root] = branch
+
+
+def _credential(checkout: Checkout, arguments: Arguments) -> str | None:
+    if arguments.operands[-1:] in (("fill",), ("get",)):
+        return hole("git credentials", Origin.SECRET)
+    checkout.process.emit(Kind.OUTSIDE, "config", Scope(name="git credentials", system="git"), rule="git credential")
+    return None
+
+
+def _maintenance(checkout: Checkout, arguments: Arguments) -> None:
+    if arguments.operands[:1] == ("run",):
+        checkout.change(Kind.WRITE, "git")
+    else:
+        checkout.process.emit(Kind.SERVICE, "schedule", Scope(name="git maintenance"), rule="git maintenance")
+
+
+SUBCOMMANDS = {
+    "config": _config,
+    "remote": _remote,
+    "init": _init,
+    "clone": _clone,
+    "maintenance": _maintenance,
+    **dict.fromkeys(("credential", "credential-store", "credential-cache", "credential-osxkeychain"), _credential),
+}

@@ -1,0 +1,212 @@
+"""One process of a call: the actor that readers talk to."""
+
+import posixpath
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+from effects import limits
+from effects.data import listed
+from effects.git import facts
+from effects.paths import access
+from effects.paths.view import View
+from effects.programs.specs import Specs
+from effects.shell.parser import Parser
+from effects.signals import signal
+from effects.text import Origin, fill, hole, known, known_prefix, labels, shown
+from policy.effect import Command, Effect, Mark, Scope
+from policy.kinds import Kind
+
+_NO_SCOPE = Scope()
+_WORDED = tuple(each.name for each in fields(Scope) if each.name != "context")
+_PASSWORD = re.compile(r"(://[^/:@\s]*:)[^/@\s]+(?=@)")
+
+
+@dataclass(slots=True)
+class RunState:
+    """What all the processes of one call share."""
+
+    specs: Specs
+    parser: Parser
+    view: View
+    effects: dict[Effect, None] = field(default_factory=dict)  # an ordered set
+    emitted: int = 0
+    history: list[Command] = field(default_factory=list)
+    followed: set[str] = field(default_factory=set)
+    steps: int = 0
+    unsure: int = 0  # how many conditions the current command hangs on
+
+    def step(self) -> None:
+        self.steps += 1
+        if self.steps > limits.STEPS:
+            raise limits.LimitError("it runs too many commands")
+
+
+class Process:
+    """Implements `effects.actor.Actor`, where its methods are described."""
+
+    def __init__(self, run_state: RunState, cwd: str) -> None:
+        self.run_state, self.view = run_state, run_state.view
+        self.cwd = cwd
+        self.home = self.view.world.home
+        self.stdin: str | None = None
+        self.env: Mapping[str, str | None] = {}  # what the call changed; None unsets
+        self.via: tuple[Command, ...] = ()
+        self.file = ""  # that holds the running code
+        self.in_project = False
+        self.host = ""
+
+    def but(self, **changed: Any) -> "Process":
+        other = object.__new__(Process)
+        other.__dict__ = self.__dict__ | changed
+        return other
+
+    def child(
+        self, *, cwd: str | None = None, env: Mapping[str, str | None] | None = None, file: str = "", host: str = ""
+    ) -> "Process":
+        other = self.but(host=host, cwd="~", home="~", env={}) if host else self.but()
+        if cwd is not None:
+            other.cwd = other.resolve(cwd)
+        if env:
+            other.env = {**other.env, **env}
+        if file:
+            other.file = self.resolve(file)
+            other.in_project = self.in_workspace(other.file) or self.in_scratch(other.file)
+            self.run_state.followed.add(other.file)
+            if len(self.run_state.followed) > limits.FILES:
+                raise limits.LimitError("it runs too many files")
+        return other
+
+    def enter(self, argv: Sequence[str], stdin: str | None) -> "Process":
+        """The process of a command that this one starts."""
+        self.run_state.step()
+        if len(self.via) > limits.DEPTH:
+            raise limits.LimitError("its commands are nested too deeply")
+        self.run_state.history.append(tuple(argv))
+        return self.but(via=(*self.via, tuple(map(shown, argv))), stdin=stdin)
+
+    @property
+    def authored(self) -> int:
+        return self.view.authored(self.file) if self.file else 0
+
+    def getenv(self, name: str) -> str | None:
+        if name in self.env:
+            return self.env[name]
+        if is_secret_name(name):
+            return hole(name, Origin.SECRET)
+        if name in ("HOME", "PWD"):
+            return self.home if name == "HOME" else self.cwd
+        value = None if self.host else self.view.world.site.env.get(name)
+        return value and hide_password(name, value)
+
+    def resolve(self, path: str) -> str:
+        if path == "~" or path.startswith("~/"):
+            path = self.home + path[1:]
+        elif not path.startswith("/") and (known_prefix(path) or not path):
+            path = f"{self.cwd}/{path}"
+        if self.host:
+            return posixpath.normpath(path.replace("~/..", "/home", 1))
+        return self.view.real(path) if path.startswith("/") else path
+
+    def in_workspace(self, path: str) -> bool:
+        return not self.host and self.view.in_workspace(self.resolve(path))
+
+    def in_scratch(self, path: str) -> bool:
+        path = self.resolve(path)
+        return not self.host and self.view.places.is_scratch(path) and not self.view.in_workspace(path)
+
+    def exists(self, path: str) -> bool | None:
+        path = self.resolve(path)
+        return self.view.exists(path) if known(path) and not self.host else None
+
+    def glob(self, pattern: str) -> list[str] | None:
+        pattern = self.resolve(pattern)
+        return self.view.glob(pattern) if known(pattern) and not self.host else None
+
+    def source(self, path: str) -> str | None:
+        return self.text(fill(self.resolve(path), "*"))
+
+    def text(self, resolved: str) -> str | None:
+        return self.view.text(resolved) if resolved.startswith("/") and not self.host else None
+
+    def repo_scope(self, named: str = "") -> tuple[Scope, Mark]:
+        return facts.Checkout(self).named_scope(named)
+
+    def is_protected(self, branch: str) -> bool:
+        return facts.Checkout(self).is_protected(branch)
+
+    def emit(self, kind: Kind, action: str, scope: Scope = _NO_SCOPE, marks: Mark = Mark.NONE, rule: str = "") -> None:
+        if kind in (Kind.OBSCURED, Kind.UNKNOWN) and self._overlooks(action):
+            kind, action, scope = Kind.WRITE, "run", _NO_SCOPE
+        self._record(kind, action, scope, marks, rule)
+
+    def obscure(self, action: str, what: str, firm: bool = False) -> None:
+        """A `firm` one counts inside the project's own files too."""
+        (self._record if firm else self.emit)(Kind.OBSCURED, action, Scope(name=what[:200]), Mark.NONE, "shell")
+
+    def _overlooks(self, action: str) -> bool:
+        """A script in scratch is not the project's, so hidden code and unknown programs in it still count."""
+        if not self.in_project or action == "limit":
+            return False
+        return action == "target" or not self.file or not self.view.places.is_scratch(self.file)
+
+    def _record(self, kind: Kind, action: str, scope: Scope, marks: Mark, rule: str) -> None:
+        if self.host:
+            if kind is Kind.WRITE:
+                kind, action = Kind.OUTSIDE, "edit"
+            context = (*scope.context, scope.host) if scope.host not in ("", self.host) else scope.context
+            scope, marks = replace(scope, host=self.host, context=context), marks | Mark.FAR
+        if scope is not _NO_SCOPE:
+            holed = {name: value for name in _WORDED if not known(value := getattr(scope, name))}
+            if holed or not all(map(known, scope.context)):
+                plain: dict[str, Any] = {n: fill(v, "*") if n == "path" else shown(v) for n, v in holed.items()}
+                scope = replace(scope, context=tuple(map(shown, scope.context)), **plain)
+                marks |= Mark.UNRESOLVED if holed else Mark.NONE
+        authored = self.authored if kind not in (Kind.READ, Kind.WRITE) else 0
+        self.run_state.emitted += 1
+        self.run_state.effects[Effect(kind, action, scope, marks, self.via, rule, authored)] = None
+
+    def read(self, path: str, *, recursive: bool = False) -> str:
+        return access.read(self, path)
+
+    def show(self, text: str) -> None:
+        for label in labels(text, Origin.SECRET):
+            self.emit(Kind.SECRET, "show", Scope(path=label) if label.startswith(("/", "~")) else Scope(name=label))
+
+    def write(self, path: str, text: str | None = None, *, append: bool = False) -> None:
+        access.write(self, path, text, append)
+
+    def edit(self, path: str) -> None:
+        access.edit(self, path)
+
+    def mkdir(self, path: str) -> None:
+        access.mkdir(self, path)
+
+    def delete(self, path: str, *, recursive: bool = False) -> None:
+        access.delete(self, path, recursive)
+
+    def copy(self, source: str, target: str, *, move: bool = False, link: bool = False) -> None:
+        access.copy(self, source, target, move, link)
+
+    def signal(self, process: str) -> None:
+        signal(self, process)
+
+    def run(self, argv: Sequence[str], stdin: str | None = None) -> str:
+        from effects.dispatch import execute  # which starts processes in turn
+
+        return execute(self.enter(argv, stdin), argv) if argv else ""
+
+    def shell(self, code: str, args: Sequence[str] = (), stdin: str | None = None) -> str:
+        from effects.shell.interpreter import Shell  # which starts processes in turn
+
+        return Shell(self, args, stdin).script(code)
+
+
+def is_secret_name(name: str) -> bool:
+    return listed("shell/shell", "secret_variables", name) and not listed("shell/shell", "plain_variables", name)
+
+
+def hide_password(name: str, value: str) -> str:
+    """A URL keeps its host, which decides whether it is local."""
+    return _PASSWORD.sub(lambda match: match[1] + hole(name, Origin.SECRET), value) if "@" in value else value

@@ -1,0 +1,71 @@
+"""Decides tests on known strings and numbers, so that a script's arguments pick its path. Files decide nothing."""
+
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from typing import TYPE_CHECKING
+
+from effects.shell import words
+from effects.shell.arithmetic import COMPARISONS
+from effects.shell.literals import number
+from effects.shell.parser import Node
+from effects.shell.state import array
+from effects.text import hole, known, traces
+
+if TYPE_CHECKING:
+    from effects.shell.interpreter import Shell
+
+_NUMERIC = {"-eq": "==", "-ne": "!=", "-lt": "<", "-le": "<=", "-gt": ">", "-ge": ">="}
+
+
+def test(args: Sequence[str]) -> bool | None:
+    """The `test` command."""
+    if not all(map(known, args)):
+        return None
+    match args:
+        case [word]:
+            return bool(word)
+        case ["-z" | "-n" as sign, word]:
+            return bool(word) == (sign == "-n")
+        case [left, "=" | "==" | "!=" as sign, right]:
+            return (left == right) == (sign != "!=")
+        case [left, sign, right] if sign in _NUMERIC:
+            first, second = number(left), number(right)
+            return None if first is None or second is None else bool(COMPARISONS[_NUMERIC[sign]](first, second))
+        case ["!", *rest]:
+            return _negated(test(rest)) if len(rest) < 4 else None
+    return None
+
+
+def matches(shell: "Shell", subject: str, word: Node) -> bool | None:
+    glob = words.pattern(shell, word)
+    if glob == "*" and word["Parts"][0]["Type"] == "Lit":
+        return True
+    extended = any(part["Type"] == "ExtGlob" for part in word.get("Parts", ())) or "[:" in glob
+    return fnmatchcase(subject, glob.replace("[^", "[!")) if known(subject + glob) and not extended else None
+
+
+def clause(shell: "Shell", node: Node) -> bool | None:
+    """What stands between [[ and ]]."""
+    sign = node.get("Op", "")
+    if node["Type"] == "Word":
+        return test([words.text(shell, node)])
+    if node["Type"] == "ParenTest" or sign == "!":
+        truth = clause(shell, node["X"])
+        return _negated(truth) if sign == "!" else truth
+    if sign in ("&&", "||"):
+        sides = {clause(shell, node["X"]), clause(shell, node["Y"])}
+        decisive = sign == "||"
+        return decisive if decisive in sides else None if None in sides else not decisive
+    left = words.text(shell, node["X"])
+    if node["Type"] == "UnaryTest":
+        return test([sign, left])
+    if sign in ("=", "==", "!="):
+        truth = matches(shell, left, node["Y"])
+        return _negated(truth) if sign == "!=" else truth
+    if sign == "=~":
+        shell.state.set("BASH_REMATCH", array([traces(left) or hole("match")]))
+    return test([left, sign, words.text(shell, node["Y"])])
+
+
+def _negated(truth: bool | None) -> bool | None:
+    return None if truth is None else not truth

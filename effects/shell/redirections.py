@@ -1,0 +1,48 @@
+"""Where a command's input comes from and where its output goes."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from effects.shell import words
+from effects.shell.parser import Node
+from effects.text import hole
+
+if TYPE_CHECKING:
+    from effects.process import Process
+    from effects.shell.interpreter import Shell
+
+
+@dataclass(slots=True)
+class Redirections:
+    stdin: str | None = None
+    files: list[tuple[str, bool, bool]] = field(default_factory=list)  # path, appended to, gets standard output
+
+    @property
+    def takes_output(self) -> bool:
+        return any(output for _, _, output in self.files)
+
+    def deliver(self, process: "Process", output: str) -> str:
+        """Write the files, and return what is left for the next in the pipeline."""
+        for path, append, gets_output in self.files:
+            process.write(path, output if gets_output else hole("stderr"), append=append)
+        return "" if self.takes_output else output
+
+
+def redirect(shell: "Shell", process: "Process", nodes: list[Node]) -> Redirections:
+    found = Redirections()
+    for node in nodes:
+        sign, descriptor = node["Op"], node.get("N", {}).get("Value", "")
+        if sign in ("<<", "<<-"):
+            found.stdin = words.heredoc(shell, node)
+            continue
+        target = words.text(shell, node["Word"])
+        if sign == "<<<":
+            found.stdin = target + "\n"
+        elif sign == "<":
+            found.stdin = process.read(target)
+        elif sign in (">&", "<&") and (target.rstrip("-").isdigit() or target == "-" or sign == "<&"):
+            if sign == ">&" and descriptor in ("", "1") and target not in ("1", "-"):
+                found.files.append(("/dev/stderr", False, True))
+        else:
+            found.files.append((target, sign in (">>", "&>>", "<>"), descriptor in ("", "1") and sign != "<>"))
+    return found
