@@ -1,0 +1,153 @@
+"""The interpreters' own command lines."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+
+from effects.actor import Actor
+from effects.code.scripts import run_code, run_file, run_operands
+from effects.code.values import derived
+from effects.data import table
+from effects.programs.options import Arguments, Option, parse
+from effects.programs.specs import load_specs
+from effects.tasks.names import guess
+from effects.text import hole, known
+from policy.effect import Scope
+from policy.kinds import Kind
+
+_NODE_VALUES = """-e|--eval -p|--print -r|--require|--preload --import --loader|--experimental-loader --input-type
+--env-file -C|--conditions --title --test-name-pattern --test-reporter --run -P|--project --tsconfig
+-O|--compiler-options --config --cwd --import-map"""
+_SCRIPT_ENDINGS = ("", ".js", ".ts", ".mjs", ".cjs", "/index.js", "/index.ts")
+# Perl's and Ruby's -i takes the rest of its word, and -l and -0 take digits, so they are set apart before parsing.
+_IN_PLACE = re.compile(r"(-[acnplsw0-9]*)i.*")
+
+
+def python(argv: Sequence[str], actor: Actor) -> str:
+    arguments = parse(argv[1:], "-c -m -W -X --check-hash-based-pycs", stop_at_operand=True)
+    option = next((option for option in arguments.options if option.name in ("-c", "-m")), None)
+    if option is None or option.value is None:
+        return run_operands("python", arguments.operands, actor)
+    rest = _words_after(arguments, option)
+    if option.name == "-c":
+        return run_code("python", option.value, ["-c", *rest], actor)
+    return _run_module(argv[0], option.value, rest, actor)
+
+
+def python_script(argv: Sequence[str], actor: Actor) -> str:
+    """A script and its arguments, as a profiler or debugger takes them."""
+    return run_operands("python", argv, actor)
+
+
+def _words_after(arguments: Arguments, option: Option) -> Sequence[str]:
+    rest = arguments.words[option.position + 1 :]
+    return rest[1:] if rest[:1] == (option.value,) else rest
+
+
+def _run_module(interpreter: str, module: str, args: Sequence[str], actor: Actor) -> str:
+    stem = module.replace(".", "/")
+    for path in (f"{folder}{stem}{end}" for folder in ("", "src/") for end in (".py", "/__main__.py")):
+        if actor.source(path) is not None:
+            return run_file(path, args, actor, "python")
+    program = table("code/scripts")["modules"].get(module, module)
+    if load_specs().program(program) is not None or not known(program):
+        return actor.run([posixpath.join(posixpath.dirname(interpreter), program), *args], actor.stdin)
+    guess(module, actor, args)
+    return hole(module)
+
+
+def node(argv: Sequence[str], actor: Actor) -> str:
+    """Node, and the runners that take its options: tsx, ts-node, and Bun and Deno once their subcommand is gone."""
+    words = ["-p" if word == "-pe" else word for word in argv[1:]]
+    if words[:1] in (["watch"], ["inspect"]):
+        del words[0]
+    arguments = parse(words, _NODE_VALUES + (" -c" if argv[0].endswith("deno") else ""), stop_at_operand=True)
+    for module in arguments.values("-r --import"):
+        if module.startswith((".", "/")):
+            run_file(module, (), actor, "javascript")
+    if arguments.values("--run"):
+        return actor.run(["npm", "run", arguments.value("--run"), "--", *arguments.operands])
+    if arguments.has("--test"):
+        actor.emit(Kind.WRITE, "test", rule="node --test")
+    elif arguments.has("--check -c") and not argv[0].endswith("deno"):
+        actor.emit(Kind.READ, "look", rule="node --check")
+    elif arguments.values("-e -p"):
+        code = arguments.value("-e -p")
+        if code in ("-e", "--eval") and arguments.operands:
+            code = arguments.operands[0]
+        return run_code("javascript", code, ["[eval]", *arguments.operands], actor, echo=bool(arguments.values("-p")))
+    else:
+        return _run_entry(arguments.operands, actor)
+    return hole("node")
+
+
+def _run_entry(operands: Sequence[str], actor: Actor) -> str:
+    if operands and operands[0].startswith(("http://", "https://", "npm:", "jsr:")):
+        actor.emit(Kind.INSTALL, "run", Scope(name=operands[0].removeprefix("npm:")), rule="code.fetched")
+        return hole(operands[0])
+    candidates = (operands[0] + ending for ending in _SCRIPT_ENDINGS if operands)
+    found = next((path for path in candidates if actor.source(path) is not None), None)
+    package = re.search(r"node_modules/(?:\.bin/|@[^/]+/)?([^/]+)", operands[0]) if operands else None
+    if package:
+        return actor.run([package[1], *operands[1:]], actor.stdin)
+    return run_operands("javascript", [found, *operands[1:]] if found else operands, actor)
+
+
+def deno(argv: Sequence[str], actor: Actor) -> str:
+    words = list(argv[1:])
+    if "eval" in words[:2]:
+        arguments = parse(words, stop_at_operand=False)
+        words = ["-p" if arguments.has("-p --print") else "-e", *arguments.operands[1:]]
+    elif words[:1] in (["run"], ["serve"]):
+        del words[0]
+    return node([argv[0], *words], actor)
+
+
+def perl(argv: Sequence[str], actor: Actor) -> str:
+    return _line_editor("perl", "-e|-E -I -M|-m -F", argv, actor)
+
+
+def ruby(argv: Sequence[str], actor: Actor) -> str:
+    return _line_editor("ruby", "-e -I -r -F -C -E", argv, actor)
+
+
+def _line_editor(language: str, value_options: str, argv: Sequence[str], actor: Actor) -> str:
+    """Perl and Ruby, which with -n or -p loop over the lines of the files named, and with -i rewrite them."""
+    words = [f"{match[1]}i" if (match := _IN_PLACE.fullmatch(word)) else word for word in argv[1:]]
+    arguments = parse(words, value_options, stop_at_operand=True)
+    if arguments.has("-c -v -V") and not arguments.values("-e"):
+        actor.emit(Kind.READ, "look", rule=language)
+        return hole(language)
+    if arguments.values("-C"):
+        actor = actor.child(cwd=actor.resolve(arguments.value("-C")))
+    if arguments.has("-S") and arguments.operands:
+        return actor.run(arguments.operands, actor.stdin)
+    code = "\n".join(arguments.values("-e"))
+    files = arguments.operands if code else arguments.operands[1:]
+    in_place = arguments.has("-i")
+    for path in files if in_place else ():
+        actor.edit(path)
+    if not code:
+        return run_operands(language, arguments.operands, actor)
+    looping = arguments.has("-n -p -a") and not in_place
+    lines = ("".join(map(actor.read, files)) if files else actor.stdin or "") if looping else ""
+    line = derived(lines)
+    output = run_code(language, code, ["-e", *files], actor, names={"$_": line, "$F": line})
+    return "" if in_place else output + (line if arguments.has("-p") else "")
+
+
+def rscript(argv: Sequence[str], actor: Actor) -> str:
+    arguments = parse(argv[1:], "-e -f|--file", stop_at_operand=True)
+    if arguments.values("-e"):
+        return run_code("r", "\n".join(arguments.values("-e")), ["-e", *arguments.operands], actor, echo=True)
+    return run_operands("r", [*arguments.values("-f"), *arguments.operands], actor)
+
+
+def php(argv: Sequence[str], actor: Actor) -> str:
+    arguments = parse(argv[1:], "-r -f -d -c", stop_at_operand=True)
+    if arguments.values("-r"):
+        return run_code("php", arguments.value("-r"), ["-r", *arguments.operands], actor)
+    operands = [*arguments.values("-f"), *arguments.operands]
+    if operands and "vendor/bin/" in operands[0]:
+        return actor.run(operands, actor.stdin)
+    return run_operands("php", operands, actor)

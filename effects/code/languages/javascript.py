@@ -1,0 +1,83 @@
+"""JavaScript and TypeScript: parsing, and how they find modules."""
+
+import ast
+import posixpath
+from collections.abc import Sequence
+from functools import cache, lru_cache, partial
+
+import tree_sitter
+import tree_sitter_typescript
+
+from effects.code import nodes
+from effects.code.languages.javascript_tree import IS_MAIN, translate_all
+from effects.code.nodes import Node
+from effects.code.operations import texts
+from effects.code.process import Language, Process
+from effects.code.values import UNKNOWN, Deferred, Names, Ref, Unit, Value, text_of
+from effects.text import known
+
+_ENDINGS = ("", ".js", ".ts", ".mjs", ".cjs", ".tsx", "/index.js", "/index.ts")
+
+
+@cache
+def _grammar(with_markup: bool) -> tree_sitter.Language:
+    grammars = tree_sitter_typescript
+    return tree_sitter.Language(grammars.language_tsx() if with_markup else grammars.language_typescript())
+
+
+@lru_cache(maxsize=32)
+def parse(code: str, path: str) -> Sequence[Node]:
+    root = tree_sitter.Parser(_grammar(path.endswith(("js", "sx")))).parse(code.encode(errors="replace")).root_node
+    body = translate_all(root)
+    return [nodes.call("unparsed"), *body] if root.has_error else body
+
+
+def _globals(process: Process, unit: Unit) -> Names:
+    path = unit.path or posixpath.join(process.cwd, "[eval]")
+    folder, exports = posixpath.dirname(path), {"__esModule": UNKNOWN}
+    meta = {"url": path, "filename": path, "dirname": folder, "dir": folder, "main": not unit.imported}
+    return {
+        "__filename": path,
+        "__dirname": folder,
+        "import.meta": meta,
+        "module": {"exports": exports},
+        "exports": exports,
+        IS_MAIN: not unit.imported,
+    }
+
+
+def require(process: Process, unit: Unit, name: Value) -> Value:
+    name = text_of(name).removeprefix("node:").removeprefix("npm:")
+    if not known(name):
+        return Ref("hidden")
+    if not name.startswith((".", "/")):
+        dotted = name.replace("/", ".").replace(":", ".")
+        return Ref(dotted, module=dotted.partition(".")[0])
+    path = process.actor.resolve(posixpath.join(posixpath.dirname(unit.path), name))
+    if path.endswith(".json"):
+        return texts.from_json(process, process.actor.read(path))
+    for candidate in (*(path + ending for ending in _ENDINGS), f"{path.removesuffix('.js')}.ts"):
+        if (names := process.load(candidate)) is not None:
+            return process.member(names.get("module"), "exports")
+    return Ref("local", module="local")
+
+
+def _import(process: Process, node: ast.Import | ast.ImportFrom) -> None:
+    unit, module = process.frame.unit, getattr(node, "module", "")
+
+    def find(member: str) -> Value:
+        found = require(process, unit, module)
+        whole = member == "*" or (member == "default" and not (isinstance(found, dict) and member in found))
+        return found if whole else process.member(found, member)
+
+    if not node.names:
+        find("*")
+    for alias in node.names:
+        lazy = unit.imported and unit.actor.in_project
+        process.store(
+            process.frame.names, alias.asname, Deferred(partial(find, alias.name)) if lazy else find(alias.name)
+        )
+
+
+def language(name: str) -> Language:
+    return Language(name, parse, _globals, _import)

@@ -1,0 +1,123 @@
+"""Python: its own parser, and how it finds modules."""
+
+import ast
+import posixpath
+import re
+import sys
+import threading
+import warnings
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
+
+from effects.code import library
+from effects.code.nodes import Node
+from effects.code.operations.arguments import run_commands
+from effects.code.process import Language, Process
+from effects.code.values import UNKNOWN, Deferred, Names, Ref, Unit, Value
+from effects.text import fill, known
+
+_QUIET_PARSING = threading.Lock()
+# Python 3.12 added these forms, which an older parser refuses.
+_NEWER_SYNTAX = re.compile(r"^([ \t]*)type (?=\w+ *=)|(?<=\w)\[[A-Z]\w*(?:[:,][^\]\n]{0,80})?\](?=\()", re.MULTILINE)
+_FIELD_WITH_QUOTES = re.compile(r"""\{[\w.]+[(\[][^{}\n]{0,200}["'\\][^{}\n]{0,200}\}""")
+
+
+@lru_cache(maxsize=64)
+def parse(code: str, path: str) -> Sequence[Node]:
+    for attempt in _readings(code):
+        try:
+            with _QUIET_PARSING, warnings.catch_warnings(action="ignore"):
+                return ast.parse(attempt).body
+        except (SyntaxError, ValueError):
+            continue
+    raise SyntaxError(path)
+
+
+def _readings(code: str) -> Iterator[str]:
+    """The code itself, then with what only the real interpreter could take replaced by unknown values."""
+    yield code
+    code = _FIELD_WITH_QUOTES.sub(_without_quotes, _NEWER_SYNTAX.sub(r"\1", code))
+    yield code
+    if not known(code):
+        yield from _with_bare_holes_named(code)
+
+
+def _without_quotes(field: re.Match[str]) -> str:
+    """An f-string field that reuses its string's quotes. Only one that calls nothing but getters is let go."""
+    calls = set(re.findall(r"(\w*)\(", field[0]))
+    return "{unknown}" if calls <= {"get", "len", "join", "split", "replace", "strip", "str", "repr"} else field[0]
+
+
+def _with_bare_holes_named(code: str) -> Iterator[str]:
+    """The shell may have put an unknown value where an expression goes. Holes inside strings stay as they are."""
+    pieces = re.split(r"""("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')""", code)
+    yield "".join(piece if at % 2 else fill(piece, "unknown") for at, piece in enumerate(pieces))
+
+
+def _globals(process: Process, unit: Unit) -> Names:
+    return {"__name__": "module" if unit.imported else "__main__", "__file__": unit.path or UNKNOWN}
+
+
+def _import(process: Process, node: ast.Import | ast.ImportFrom) -> None:
+    unit = process.frame.unit
+    for alias in node.names:
+        if isinstance(node, ast.Import):
+            bound = alias.asname or alias.name.partition(".")[0]
+            find = partial(_whole_module, process, unit, alias)
+        else:
+            bound = alias.asname or alias.name
+            find = partial(_from_module, process, unit, "." * node.level + (node.module or ""), alias.name)
+        # Following every import of every module would read a whole project, so those further in wait until used.
+        lazy = unit.imported and unit.actor.in_project and bound != "*"
+        value = Deferred(find) if lazy else find()
+        if bound != "*":
+            process.store(process.frame.names, bound, value)
+
+
+def _whole_module(process: Process, unit: Unit, alias: ast.alias) -> Value:
+    module = find_module(process, unit, alias.name)
+    root, *inner = alias.name.split(".")
+    if alias.asname or not inner:
+        return module
+    if isinstance(module, Ref):
+        return Ref(root, module=root)
+    for name in reversed(inner):
+        module = {name: module}
+    return module
+
+
+def _from_module(process: Process, unit: Unit, name: str, member: str) -> Value:
+    module = find_module(process, unit, name)
+    if member == "*" and isinstance(module, dict):
+        process.frame.names.update({key: value for key, value in module.items() if not str(key).startswith("_")})
+    elif member == "*":
+        process.open_modules.append(name)
+    elif isinstance(module, Ref) or member not in module:
+        inner = find_module(process, unit, f"{name}{'' if name.endswith('.') else '.'}{member}")
+        if isinstance(inner, dict):
+            return inner
+    return process.member(module, member)
+
+
+def find_module(process: Process, unit: Unit, name: str) -> Value:
+    root = name.partition(".")[0]
+    if root not in sys.stdlib_module_names and not library.knows("python", root):
+        stem = name.lstrip(".").replace(".", "/")
+        for folder in _folders(process, unit, len(name) - len(name.lstrip("."))):
+            for ending in (".py", "/__init__.py"):
+                if (names := process.load(posixpath.join(folder, stem).rstrip("/") + ending)) is not None:
+                    return names
+    return Ref(name.lstrip(".") or "package", module=root or "package")
+
+
+def _folders(process: Process, unit: Unit, level: int) -> list[str]:
+    here = posixpath.dirname(unit.path) or process.cwd
+    if level:
+        return [posixpath.normpath(posixpath.join(here, *[".."] * (level - 1)))]
+    start = posixpath.dirname(process.argv[0])
+    listed = [process.actor.resolve(each) for each in (process.getenv("PYTHONPATH") or "").split(":") if each]
+    return list(dict.fromkeys(filter(None, [*process.search_path, start, *listed, process.cwd, f"{process.cwd}/src"])))
+
+
+def language(name: str) -> Language:
+    return Language(name, parse, _globals, _import, run_commands, sys.stdlib_module_names)

@@ -1,0 +1,88 @@
+"""The table of library calls in `calls/*.toml`, which all languages share. `docs/scripts.md` describes its format."""
+
+import re
+import tomllib
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from importlib import import_module
+from pathlib import Path
+
+from effects.code.values import Value
+
+_FOLDER = Path(__file__).parent / "calls"
+_EVERY_LANGUAGE = "all"
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Entry:
+    names: Mapping[str, str]  # for each language, patterns set apart by white space
+    does: str = ""  # a function in `operations/`, as module.function
+    given: Mapping[str, Value] = field(default_factory=dict)  # its arguments, as templates
+    returns: str = ""  # the name under which the result's methods are listed
+    keeps: Mapping[str, Value] = field(default_factory=dict)  # what the result remembers for them, as templates
+    attribute: bool = False  # it happens when it is looked up, with no call
+    examples: Sequence[Sequence[str]] = ()  # language, code, and the effects or the class that it must have
+
+    @property
+    def operation(self) -> Callable[..., Value]:
+        return _operation(self.does)
+
+
+@cache
+def _operation(name: str) -> Callable[..., Value]:
+    module, _, function = name.partition(".")
+    found: Callable[..., Value] = getattr(import_module(f"effects.code.operations.{module}"), function)
+    return found
+
+
+@cache
+def entries() -> tuple[Entry, ...]:
+    return tuple(
+        Entry(**row)
+        for path in sorted(_FOLDER.glob("*.toml"))
+        for row in tomllib.loads(path.read_text("utf-8"))["calls"]
+    )
+
+
+@lru_cache(maxsize=8192)
+def lookup(language: str, name: str, attribute: bool = False) -> Entry | None:
+    """The first entry that lists this dotted name."""
+    root, dot, rest = name.partition(".")
+    found = _matcher(language, root, attribute) if root in _index(language) else None
+    match = found[0].fullmatch(dot + rest) if found else None
+    return found[1][int(match.lastgroup[1:])] if found and match and match.lastgroup else None
+
+
+def knows(language: str, root: str) -> bool:
+    return root in _index(language)
+
+
+@cache
+def _index(language: str) -> dict[str, list[tuple[str, Entry]]]:
+    index = defaultdict(list)
+    for entry in entries():
+        for pattern in _patterns(entry, language):
+            roots, dot, rest = pattern.partition(".")
+            for root in roots.strip("()").split("|"):
+                index[root].append((dot + rest, entry))
+    return dict(index)
+
+
+def _patterns(entry: Entry, language: str) -> Iterator[str]:
+    for languages, patterns in entry.names.items():
+        if {language, _EVERY_LANGUAGE} & set(languages.split("-")):
+            yield from patterns.split()
+
+
+@cache
+def _matcher(language: str, root: str, attribute: bool) -> tuple[re.Pattern[str], list[Entry]] | None:
+    rows = [(pattern, entry) for pattern, entry in _index(language)[root] if entry.attribute == attribute]
+    choices = "|".join(f"(?P<_{at}>{_regex(pattern)})" for at, (pattern, _) in enumerate(rows))
+    return (re.compile(choices), [entry for _, entry in rows]) if rows else None
+
+
+def _regex(pattern: str) -> str:
+    spelled = {"..": r"\.(?:[^.]+\.)*", ".": r"\.", "*": "[^.]*", "$": r"\$"}
+    return re.sub(r"\.\.|[.*$]", lambda match: spelled[match[0]], pattern)

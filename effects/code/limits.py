@@ -1,0 +1,19 @@
+"""How much code is followed, beside the limits on every call in `effects.limits`."""
+
+from effects.actor import Actor
+from policy.effect import Scope
+from policy.kinds import Kind
+
+MAX_STEPS = 200_000  # syntax nodes evaluated in one process
+MAX_FILES = 40  # local modules that one process imports, or files that one task runner includes
+MAX_CALL_DEPTH = 24
+MAX_TASKS = 500  # tasks that one runner visits
+
+# Past these, values are merged and loops run once. That loses detail and no effect.
+MAX_OPTIONS = 256
+MAX_DATA_ITEMS = 32
+EXACT_STEPS = 6_000
+
+
+def report_limit(actor: Actor, name: str) -> None:
+    actor.emit(Kind.OBSCURED, "limit", Scope(name=name), rule="code.limit")

@@ -1,0 +1,170 @@
+"""Reading, writing and listing files."""
+
+import posixpath
+import re
+
+from effects.code.limits import MAX_DATA_ITEMS
+from effects.code.operations import texts
+from effects.code.process import Process
+from effects.code.values import UNKNOWN, WILD, Ref, Value, derived, items_of, options, text_of
+from effects.text import known
+
+_FILE = "file"
+_STANDARD_OUTPUT = ("stdout", "/dev/stdout", "/dev/stderr", "php://stdout", "php://output")
+_PERL_MODE = re.compile(r"\s*(\+?>>?|\+?<|\|-?|-\|)?(?::\S+)?\s*(.*?)\s*(\|?)\s*", re.DOTALL)
+
+
+def _paths(value: Value) -> list[str]:
+    """The paths that an argument names, which in some languages is a list."""
+    values = [each for item in value for each in _paths(item)] if isinstance(value, list | tuple) else options(value)
+    return [_path(each) for each in values if each is not None and not isinstance(each, dict | int)]
+
+
+def _path(value: Value) -> str:
+    if isinstance(value, Ref) and value.name == _FILE:
+        value = value.slots.get("path")
+    return text_of(value).removeprefix("file://").replace(WILD, "*")
+
+
+def read(process: Process, path: Value) -> Value:
+    if path in (0, "/dev/stdin", "-", "php://stdin"):
+        return process.stdin
+    if _path(path).startswith(("http://", "https://")):
+        return process.actor.run(["curl", _path(path)])
+    return "".join(process.actor.read(each) for each in _paths(path)) if path is not None else UNKNOWN
+
+
+def read_into(process: Process, holder: Value, path: Value) -> None:
+    holder.slots["content"] = derived(read(process, path))
+
+
+def filter_lines(process: Process, path: Value, in_place: Value) -> Value:
+    paths = path or list(process.argv[1:]) or "-"
+    if in_place:
+        edit(process, paths)
+    return UNKNOWN if in_place else read(process, paths)
+
+
+def write(process: Process, path: Value, text: Value = None, append: Value = False) -> None:
+    for each in _paths(path):
+        if each in _STANDARD_OUTPUT:
+            process.output.append(text_of(text))
+        else:
+            process.actor.write(each, None if text is None else text_of(text), append=bool(append))
+
+
+def save(process: Process, path: Value, content: Value = None) -> Value:
+    """A library's own way to store something, which may also be given an open file or nothing."""
+    if isinstance(path, str):
+        write(process, path, derived(content))
+    elif isinstance(path, Ref):
+        put(process, path, [derived(content)])
+    return derived(content)
+
+
+def open_file(process: Process, path: Value, mode: Value = "r") -> Value:
+    """A file that is open for reading is its text. Any other is an object that remembers its path."""
+    if isinstance(path, Ref) and path.name == _FILE:
+        return path
+    if isinstance(mode, str) and not known(mode):
+        mode = "a"
+    flags = mode.partition(":")[0] if isinstance(mode, str) else "a" if isinstance(mode, Ref) else "r"
+    if not set(flags) & set("wax+"):
+        return read(process, path)
+    content = read(process, path) if "r" in flags else UNKNOWN
+    if "r" in flags:
+        edit(process, path)
+    else:
+        write(process, path, "", append="a" in flags)
+    return Ref(_FILE, {"path": path}, content)
+
+
+def open_perl(process: Process, mode: Value, rest: list[Value]) -> Value:
+    """Perl's `open` takes the mode as a sign before the path, and a bar at either end makes the path a command."""
+    match = _PERL_MODE.fullmatch(text_of(mode)[:4096])
+    sign, named, bar = match.groups("") if match else ("", UNKNOWN, "")
+    words = [text_of(word) for word in rest] or [named]
+    if "|" in sign or bar:
+        return process.actor.shell(words[0]) if len(words) == 1 else process.actor.run(words)
+    return open_file(process, words[0], {">": "w", "+>": "w", ">>": "a", "+>>": "a", "+<": "r+"}.get(sign, "r"))
+
+
+def put(process: Process, target: Value, values: list[Value], end: Value = "") -> None:
+    """Print to an open file, or else to standard output."""
+    for value in values:
+        for option in options(value):
+            text = text_of(option) + text_of(end)
+            if isinstance(target, Ref) and target.name == _FILE:
+                write(process, target, text, append=True)
+            else:
+                process.output.append(text)
+
+
+def put_first(process: Process, values: list[Value]) -> None:
+    """Print, where the first argument may be the file."""
+    to_file = bool(values) and isinstance(values[0], Ref) and values[0].name == _FILE
+    put(process, values[0] if to_file else None, values[to_file:])
+
+
+def edit(process: Process, path: Value) -> None:
+    for each in _paths(path):
+        process.actor.edit(each)
+
+
+def mkdir(process: Process, path: Value) -> None:
+    for each in _paths(path):
+        process.actor.mkdir(each)
+
+
+def delete(process: Process, path: Value, recursive: Value = False) -> None:
+    for each in _paths(path):
+        process.actor.delete(each, recursive=bool(recursive))
+
+
+def copy(process: Process, source: Value, target: Value, move: bool = False, link: bool = False) -> Value:
+    for each in _paths(source):
+        for place in _paths(target):
+            process.actor.copy(each, place, move=move, link=link)
+    return target
+
+
+def replace_or_move(process: Process, value: Value, args: list[Value]) -> Value:
+    """Paths are text here, so only the number of arguments tells `Path.replace` from `str.replace`."""
+    if len(args) == 1:
+        return copy(process, value, args[0], move=True)
+    return texts.replace(process, value, *args[:3]) if args else derived(value)
+
+
+def temporary(process: Process, folder: Value = None, opened: bool = False, paired: bool = False) -> Value:
+    """A new name in the temp folder. It is the process's own, so any name stands for it."""
+    base = text_of(folder) if isinstance(folder, str) else process.getenv("TMPDIR") or "/tmp"
+    path = posixpath.join(base, f"tmp{process.steps}")
+    if paired:
+        return [open_file(process, path, "w"), path]
+    if opened:
+        return open_file(process, path, "w")
+    mkdir(process, path)
+    return path
+
+
+def glob(process: Process, pattern: Value, folder: Value = None, deep: bool = False) -> list[Value]:
+    """The matches if they are few, else one path that stands for them all."""
+    found: list[Value] = []
+    for each in items_of(pattern) if isinstance(pattern, list | tuple) else [pattern]:
+        full = posixpath.join(_path(folder) if folder is not None else "", "**" if deep else "", _path(each))
+        matches = process.actor.glob(full) if known(full) and "**" not in full else None
+        matches = [path if full.startswith("/") else path.removeprefix(f"{process.cwd}/") for path in matches or ()]
+        found += matches if matches and len(matches) <= MAX_DATA_ITEMS else [full.replace("*", WILD)]
+    return found
+
+
+def names(process: Process, folder: Value) -> list[Value]:
+    return [posixpath.basename(path) for path in glob(process, "*", folder or ".")]
+
+
+def walk(process: Process, folder: Value) -> list[Value]:
+    return [(posixpath.join(text_of(folder), WILD + WILD), [WILD], [WILD])]
+
+
+def change_folder(process: Process, path: Value) -> None:
+    process.cwd = process.actor.resolve(_path(path))

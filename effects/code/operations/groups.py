@@ -1,0 +1,144 @@
+"""Lists, dicts and the functions that are passed around with them. These call back on their own."""
+
+from functools import partial
+
+from effects.code import operators
+from effects.code.limits import MAX_OPTIONS
+from effects.code.process import Process
+from effects.code.values import (
+    UNKNOWN,
+    Function,
+    Names,
+    Ref,
+    Value,
+    derived,
+    is_plain,
+    items_of,
+    one_of,
+    text_of,
+)
+from effects.text import known
+
+
+def listed(process: Process, value: Value) -> list[Value]:
+    return items_of(value) if value is not None else []
+
+
+def flattened(process: Process, values: list[Value]) -> list[Value]:
+    return [item for value in values for item in (value if isinstance(value, list | tuple) else [value])]
+
+
+def merged(process: Process, values: list[Value], named: Names) -> Names:
+    result: Names = {}
+    for value in values:
+        result |= value if isinstance(value, dict) else {UNKNOWN: value}
+    return result | named
+
+
+def copied(process: Process, value: Value) -> Value:
+    return value.copy() if isinstance(value, list | dict) else value
+
+
+def add(process: Process, group: Value, items: Value, at: Value = None) -> None:
+    if isinstance(group, list) and len(group) < MAX_OPTIONS:
+        place = at if isinstance(at, int) else len(group)
+        group[place:place] = items if isinstance(items, list | tuple) else items_of(items)
+    elif isinstance(group, list):
+        group[-1] = one_of([group[-1], *items_of(items)])
+
+
+def update(process: Process, group: Value, values: list[Value], named: Names) -> Value:
+    if isinstance(group, dict):
+        for key, value in merged(process, values, named).items():
+            process.store(group, key, value)
+    return group
+
+
+def remember(process: Process, ref: Value, key: str, value: Value) -> None:
+    if isinstance(ref, Ref):
+        ref.slots[key] = value
+
+
+def get(process: Process, group: Value, key: Value, default: Value = None) -> Value:
+    if isinstance(group, dict) and is_plain(key) and key in group:
+        return group[key]
+    return one_of([operators.subscript(group, key), *([] if default is None else [default])])
+
+
+def some(process: Process, group: Value) -> Value:
+    return group if isinstance(group, str | Ref) else one_of(items_of(group))
+
+
+def sliced(process: Process, group: Value, start: Value, stop: Value) -> Value:
+    return operators.subscript(group, slice(start, stop))
+
+
+def size(process: Process, group: Value) -> Value:
+    return len(group) if isinstance(group, tuple) else UNKNOWN
+
+
+def contains(process: Process, group: Value, item: Value) -> Value:
+    exact = isinstance(group, tuple | str) and is_plain(group) and isinstance(item, str) and known(item)
+    return item in group if exact else UNKNOWN
+
+
+def pairs(process: Process, group: Value) -> list[Value]:
+    return list(group.items()) if isinstance(group, dict) and group else [(UNKNOWN, derived(group))]
+
+
+def keys(process: Process, group: Value) -> list[Value]:
+    return [key for key, _ in pairs(process, group)]
+
+
+def values(process: Process, group: Value) -> list[Value]:
+    return [value for _, value in pairs(process, group)]
+
+
+def numbered(process: Process, group: Value) -> list[Value]:
+    return [(UNKNOWN, item) for item in items_of(group)]
+
+
+def zipped(process: Process, groups: list[Value]) -> list[Value]:
+    columns = [items_of(group) for group in groups]
+    if len({len(column) for column in columns}) == 1:
+        return list(zip(*columns, strict=True))
+    return [tuple(one_of(column) for column in columns)]
+
+
+def mapped(process: Process, group: Value, function: Value) -> list[Value]:
+    return [process.maybe(partial(process.apply, function, _turn(function, item), {})) for item in process.turns(group)]
+
+
+def filtered(process: Process, group: Value, function: Value) -> list[Value]:
+    if not isinstance(function, Function):
+        return items_of(group)
+    tests = ((item, mapped(process, [item], function)[0]) for item in process.turns(group))
+    return [item for item, test in tests if process.decide(test) is not False]
+
+
+def _turn(function: Value, item: Value) -> list[Value]:
+    return [item, UNKNOWN] if isinstance(function, Function) else [item]
+
+
+def call(process: Process, function: Value, args: Value = None, named: Value = None) -> Value:
+    """Call a function now that the code has called later or elsewhere."""
+    given = args if isinstance(args, list | tuple) else [] if args is None else items_of(args)
+    return process.maybe(partial(process.apply, function, given, named if isinstance(named, dict) else {}))
+
+
+def route(process: Process, target: Value, handlers: list[Value]) -> Value:
+    """A server's handlers run on requests, which are other calls' doing. Inline code has no such excuse."""
+    if not process.actor.in_project:
+        for handler in handlers:
+            if isinstance(handler, Function):
+                call(process, handler, [UNKNOWN] * 3)
+    return target
+
+
+def member(process: Process, owner: Value, name: Value) -> Value:
+    name = text_of(name)
+    if known(name):
+        return process.member(owner, name)
+    if isinstance(owner, dict):
+        return operators.subscript(owner, name)
+    return Ref("hidden") if isinstance(owner, Ref) and owner.name == owner.module else derived(owner)

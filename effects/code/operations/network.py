@@ -1,0 +1,102 @@
+"""Requests and database statements, handed to the readers that the command-line clients use too."""
+
+import re
+
+from effects.code.operations import files, system, texts
+from effects.code.process import Process
+from effects.code.values import UNKNOWN, Function, Names, Ref, Value, concatenate, derived, leaves, text_of
+from effects.programs import databases, http, secrets, sql
+from effects.programs.addresses import host_of, is_local
+from effects.text import known_prefix
+from policy.kinds import Kind
+
+_STATEMENT = re.compile(r"\s*(select|insert|update|delete|drop|truncate|alter|create|with|replace)\s", re.IGNORECASE)
+
+
+def request(
+    process: Process,
+    url: Value,
+    method: Value = None,
+    body: Value = None,
+    headers: Value = None,
+    base: Value = None,
+    query: Value = None,
+    saved: Value = None,
+) -> Value:
+    """With no method, a request that has a body is a POST."""
+    address = text_of(url)
+    if base is not None and "://" not in address:
+        address = f"{text_of(base).rstrip('/')}/{address.lstrip('/')}"
+    if query is not None and derived(query) != UNKNOWN:
+        address += "?" + derived(query)
+    if isinstance(body, Function):
+        body = None
+    sent = "" if body is None else texts.to_json(process, body) if isinstance(body, dict | list) else _content(body)
+    verb = text_of(method).upper() if method is not None else "GET" if body is None else "POST"
+    lines = "\n".join(_header_lines(headers))
+    response = http.request(process.actor, verb, address, sent, lines) or UNKNOWN
+    if saved is not None:
+        files.write(process, saved, response)
+    return response
+
+
+def _content(body: Value) -> str:
+    return derived(body, body.slots) if isinstance(body, Ref) else text_of(body)
+
+
+def _header_lines(headers: Value) -> list[str]:
+    if isinstance(headers, list):
+        return [line for each in headers for line in _header_lines(each)]
+    if isinstance(headers, dict):
+        return [f"{key}: {text_of(value)}" for key, value in headers.items()]
+    return [f"Authorization: {text}" for text in leaves(headers)]
+
+
+def send(process: Process, address: Value, body: Value) -> None:
+    """Bytes written to a socket, whose address may be a pair of host and port."""
+    host = text_of(address[0] if isinstance(address, list | tuple) and address else address)
+    if body is not None:
+        request(process, host if "://" in host else f"https://{host}/", body=body)
+
+
+def forge(process: Process, route: Value, fields: Names, repo: Value = None) -> Value:
+    """A request to GitHub's API. A path that does not start with a slash lies under the repository."""
+    method, _, path = text_of(route).rpartition(" ")
+    if not path.startswith("/"):
+        path = f"/repos/{text_of(repo or '{owner}/{repo}')}/{path}"
+    url = concatenate(["https://api.github.com", texts.braces(process, path, [], fields)])
+    return request(process, url, method or "GET", fields if method not in ("", "GET") else None)
+
+
+def mail(process: Process, recipients: Value, body: Value, host: Value = None) -> None:
+    if host is not None and is_local(host_of(text_of(host))):
+        process.emit(Kind.WRITE, "request")  # a mail catcher
+        return
+    system.effect(process, "message:mail", name=recipients, system="mail")
+    secrets.hand_over(process.actor, derived(body), text_of(host or "mail"), "code.mail")
+
+
+def query(
+    process: Process,
+    text: Value,
+    address: Value = None,
+    host: Value = None,
+    database: Value = None,
+    dialect: Value = None,
+    guessed: bool = False,
+) -> None:
+    """A statement for the database at `address`, a URL or a list of settings. `guessed`: it may not be a database."""
+    statement = text_of(text.get("text", text.get("sql")) if isinstance(text, dict) else text)
+    unseen = not known_prefix(statement.lstrip()) and process.actor.in_project
+    if text is not None and not unseen and (not guessed or _STATEMENT.match(statement)):
+        sql.run(process.actor, statement, _connection(address, host, database, dialect))
+
+
+def change(process: Process, action: str, address: Value, host: Value = None, table: Value = None) -> None:
+    name = table if isinstance(table, str) else ""
+    databases.change(process.actor, action, _connection(address, host), name, f"code.{process.language.name}")
+
+
+def _connection(address: Value, host: Value, database: Value = None, dialect: Value = None) -> databases.Connection:
+    named = database if address is None or isinstance(address, dict | int) else address
+    return databases.locate(*("" if value is None else text_of(value) for value in (named, host, dialect)))

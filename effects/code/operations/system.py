@@ -1,0 +1,179 @@
+"""Other processes, the environment, and code that is made at run time."""
+
+import re
+
+from effects.code.branches import Exit, Jump
+from effects.code.hidden import report_hidden
+from effects.code.process import Process
+from effects.code.scripts import run_file
+from effects.code.values import (
+    ENVIRONMENT,
+    UNKNOWN,
+    Frame,
+    Function,
+    Ref,
+    Value,
+    combinations,
+    derived,
+    one_of,
+    text_of,
+)
+from effects.programs.environments import environment_of
+from effects.text import Origin, hole, known
+from policy.effect import Scope
+from policy.kinds import Kind
+
+_VARIABLE = re.compile(r"\$\{?(\w+)\}?")
+
+
+def run(
+    process: Process,
+    command: Value,
+    args: Value = None,
+    shell: Value = None,
+    cwd: Value = None,
+    env: Value = None,
+    stdin: Value = None,
+    captured: Value = True,
+    host: Value = None,
+) -> Value:
+    """Run a list of words, or a line of shell. Left open, `shell` holds for a lone string."""
+    words = [word for word in _words([command, args]) if word is not None]
+    variables = {key: text_of(value) for key, value in env.items() if known(str(key))} if isinstance(env, dict) else {}
+    actor = process.actor
+    if cwd is not None or variables:
+        actor = actor.child(cwd=None if cwd is None else actor.resolve(text_of(cwd)), env=variables)
+    given = None if stdin is None else text_of(stdin)
+    outputs = []
+    for picked in combinations(words):
+        argv = [text_of(word) for word in picked]
+        if host is not None:
+            output = actor.run(["ssh", text_of(host), *argv], given)
+        elif shell or (shell is None and len(argv) == 1 and not isinstance(command, list | tuple)):
+            output = actor.shell(" ".join(argv), stdin=given)
+        else:
+            output = actor.run(argv, given) if argv else ""
+        outputs.append(output or UNKNOWN)
+    if not captured or captured == "inherit":
+        process.output += outputs
+    return one_of(outputs)
+
+
+def _words(value: Value) -> list[Value]:
+    if isinstance(value, list | tuple):
+        return [word for item in value for word in _words(item)]
+    return [] if isinstance(value, dict | Function) else [value]
+
+
+def subcommand(process: Process, program: str, name: str, args: list[Value], named: Value, cwd: Value = None) -> Value:
+    """A library that mirrors a program: the method is the subcommand, and named arguments are its options."""
+    flags = [
+        f"{'-' if len(key) == 1 else '--'}{_dashed(key)}" + ("" if value is True else f"={text_of(value)}")
+        for key, value in named.items()
+        if value is not None and value is not False
+    ]
+    return run(process, [program, _dashed(name), *flags, *args], cwd=cwd if isinstance(cwd, str) else None)
+
+
+def aws(process: Process, service: Value, operation: str, options: Value, profile: Value = None) -> Value:
+    """The AWS SDKs and the `aws` command are generated from one description, so their names map onto each other."""
+    name = _dashed(text_of(service).removeprefix("client-"))
+    words = [
+        word
+        for key, value in options.items()
+        if isinstance(key, str) and key[:1].isupper()
+        for word in (f"--{_dashed(key)}", *(value if isinstance(value, list) else [value]))
+    ]
+    words += ["--profile", profile] if profile else []
+    return run(process, ["aws", "s3api" if name == "s3" else name, _dashed(operation.removesuffix("Command")), *words])
+
+
+def _dashed(name: str) -> str:
+    spaced = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "-", name)
+    return spaced.replace("_", "-").lower() if len(name) > 1 else name
+
+
+def kill(process: Process, target: Value, signal: Value = None) -> None:
+    if signal != 0:  # signal 0 only asks whether the process is there
+        process.actor.signal(text_of(target))
+
+
+def leave(process: Process, message: Value = None) -> None:
+    process.output.append(derived(message))
+    raise Jump(Exit.RAISE)
+
+
+def evaluate(process: Process, code: Value) -> Value:
+    text = text_of(code)
+    if not known(text):
+        report_hidden(process.actor, text, process.language.name)
+        return UNKNOWN
+    return process.execute(text, Frame(process.frame.unit, process.frame))
+
+
+def run_script(process: Process, path: Value) -> Value:
+    return run_file(text_of(path), process.argv[1:], process.actor, process.language.name)
+
+
+def environment(process: Process) -> Ref:
+    return Ref(ENVIRONMENT, text=hole("environment", Origin.SECRET))
+
+
+def getenv(process: Process, name: Value, default: Value = None) -> Value:
+    return environment(process) if name is None else process.variable(text_of(name), default)
+
+
+def setenv(process: Process, name: Value, value: Value) -> None:
+    process.env[text_of(name)] = text_of(value)
+
+
+def expand_variables(process: Process, text: Value) -> str:
+    return _VARIABLE.sub(lambda match: text_of(getenv(process, match[1])), text_of(text))
+
+
+def fact(process: Process, name: str) -> Value:
+    unit = process.frame.unit
+    facts = {
+        "cwd": process.cwd,
+        "home": unit.actor.home,
+        "temp": process.getenv("TMPDIR") or "/tmp",
+        "stdin": process.stdin,
+        "argv": process.argv,
+        "args": process.argv[1:],
+        "node_argv": ("node", *process.argv[process.argv[0] == "[eval]" :]),
+    }
+    return facts[name]
+
+
+def search(process: Process, folder: Value) -> None:
+    process.search_path.insert(0, process.actor.resolve(text_of(folder)))
+
+
+def secret(process: Process, name: Value) -> str:
+    return hole(text_of(name), Origin.SECRET)
+
+
+def effect(process: Process, does: str, context: Value = None, **scope: Value) -> str:
+    """An effect that the table spells out, as kind:action and the fields of its scope."""
+    kind, _, action = does.partition(":")
+    words = tuple(text_of(word) for word in context or () if word is not None)
+    names = scope.pop("name", None)
+    fields: dict[str, Value] = {key: text_of(value) for key, value in scope.items() if value is not None}
+    if kind == Kind.DEPLOY:
+        fields["environment"] = environment_of(*words)
+    for name in names if isinstance(names, list | tuple) and names else [names]:
+        found = Scope(name="" if name is None else text_of(name), context=words, **fields)
+        process.actor.emit(Kind(kind), action, found, rule=f"code.{fields.get('system', process.language.name)}")
+    return UNKNOWN
+
+
+def import_python(process: Process, name: Value) -> Value:
+    from effects.code.languages.python import find_module
+
+    return find_module(process, process.frame.unit, name) if isinstance(name, str) and known(name) else Ref("hidden")
+
+
+def require(process: Process, name: Value) -> Value:
+    from effects.code.languages import javascript
+
+    return javascript.require(process, process.frame.unit, name)

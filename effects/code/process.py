@@ -1,0 +1,241 @@
+"""One run of an interpreter: the evaluator, joined to the call table and to the actor."""
+
+import ast
+from collections.abc import Callable, Container, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+
+from effects.actor import Actor
+from effects.code import library
+from effects.code.branches import Jump
+from effects.code.hidden import report_hidden
+from effects.code.library import Entry
+from effects.code.limits import MAX_FILES, report_limit
+from effects.code.nodes import Node
+from effects.code.statements import CLASS, Statements
+from effects.code.templates import Site
+from effects.code.values import (
+    ENVIRONMENT,
+    UNKNOWN,
+    Frame,
+    Function,
+    Names,
+    OneOf,
+    Ref,
+    Unit,
+    Value,
+    combinations,
+    derived,
+    one_of,
+    options,
+    text_of,
+)
+from effects.limits import CODE_BYTES, LimitError
+from effects.text import fill, hole, known
+from policy.effect import Scope
+from policy.kinds import Kind
+
+_MAX_CHAIN = 300  # characters in a dotted name
+_CONSTRUCTORS = ("__init__", "constructor")
+
+
+@dataclass(frozen=True, slots=True)
+class Language:
+    name: str
+    parse: Callable[[str, str], Sequence[Node]]  # text and path to nodes; raises SyntaxError
+    globals: Callable[["Process", Unit], Names] = lambda process, unit: {}
+    imports: Callable[["Process", ast.Import | ast.ImportFrom], None] = lambda process, node: None
+    finish: Callable[["Process"], None] = lambda process: None
+    standard: Container[str] = ()  # modules that come with it
+
+
+class Process(Statements):
+    def __init__(self, language: Language, actor: Actor, argv: Sequence[str]) -> None:
+        super().__init__(Frame(Unit(actor)))
+        self.language = language
+        self.argv = tuple(argv)  # the script, then its arguments
+        self.stdin = UNKNOWN if actor.stdin is None else actor.stdin
+        self.output: list[str] = []
+        self.cwd = actor.cwd
+        self.env: dict[str, str | None] = {}
+        self.modules: dict[str, Names] = {}
+        self.search_path: list[str] = []
+        self.open_modules: list[str] = []  # libraries whose names were all imported
+
+    @property
+    def actor(self) -> Actor:
+        actor = self.frame.unit.actor
+        return actor.child(cwd=self.cwd, env=self.env) if self.env or self.cwd != actor.cwd else actor
+
+    def getenv(self, name: str) -> str | None:
+        return self.env[name] if name in self.env else self.frame.unit.actor.getenv(name)
+
+    def variable(self, name: str, default: Value = None) -> Value:
+        """An environment variable as the code sees it."""
+        value = self.getenv(name) if known(name) else None
+        return value if value is not None else hole(f"${name}") if default is None else default
+
+    def emit(self, kind: Kind, action: str, name: str = "") -> None:
+        self.actor.emit(kind, action, Scope(name=name), rule=f"code.{self.language.name}")
+
+    def main(self, code: str, path: str = "", names: Names | None = None, *, echo: bool = False) -> str:
+        """Run the program, and return what it prints."""
+        unit = Unit(self.frame.unit.actor, path)
+        self.frame = Frame(unit, names=self.language.globals(self, unit) | (names or {}))
+        try:
+            with suppress(Jump):
+                last = self.execute(code, self.frame)
+                self.output += [text_of(last)] if echo else []
+            with suppress(Jump):
+                self.language.finish(self)
+        except (LimitError, RecursionError, MemoryError):
+            report_limit(unit.actor, path or self.language.name)
+        return "".join(self.output)
+
+    def execute(self, code: str, frame: Frame) -> Value:
+        """Run text as code. Text that is unknown as a whole statement could be anything."""
+        if len(code) > CODE_BYTES:
+            raise LimitError("code")
+        if not known(code) and _has_hidden_statement(code):
+            report_hidden(frame.unit.actor, code, self.language.name)
+        try:
+            body = self.language.parse(code, frame.unit.path)
+        except SyntaxError:
+            frame.unit.actor.emit(Kind.OBSCURED, "syntax", Scope(name=self.language.name), rule="code.syntax")
+            return UNKNOWN
+        return self.within(frame, body)
+
+    def load(self, path: str) -> Names | None:
+        """The names that a local module defines, once it has run."""
+        if path in self.modules:
+            return self.modules[path]
+        code = self.actor.source(path)
+        if code is None:
+            return None
+        if len(self.modules) >= MAX_FILES:
+            report_limit(self.actor, path)
+            return {}
+        self.emit(Kind.WRITE, "run")
+        unit = Unit(self.actor.child(file=path), path, imported=True)
+        names = self.modules[path] = self.language.globals(self, unit)
+        # Names are filled in apart from any branch that the import sits in, since the module runs only once.
+        with self.settled(), suppress(Jump):
+            self.execute(code, Frame(unit, names=names))
+        return names
+
+    def on_Import(self, node: ast.Import | ast.ImportFrom) -> None:
+        self.language.imports(self, node)
+
+    on_ImportFrom = on_Import
+
+    def unbound(self, name: str) -> Value:
+        for module in self.open_modules:
+            if any(library.lookup(self.language.name, f"{module}.{name}", flag) for flag in (False, True)):
+                return self.library_member(Ref(module, module=module), name)
+        return self.looked_up(Ref(name), None)
+
+    def library_member(self, receiver: Value, name: str) -> Value:
+        if not isinstance(receiver, Ref):
+            entry = library.lookup(self.language.name, f"any.{name}", attribute=True)
+            if entry:
+                return self._perform(entry, Site(name, receiver, (), {}, self.getenv))
+            return receiver.get(UNKNOWN, UNKNOWN) if isinstance(receiver, dict) else derived(receiver)
+        if receiver.name == ENVIRONMENT:
+            return self.variable(name)
+        return self.looked_up(_extended(receiver, name), receiver)
+
+    def looked_up(self, ref: Ref, receiver: Value) -> Value:
+        entry = library.lookup(self.language.name, ref.name, attribute=True)
+        return self._perform(entry, Site(ref.name, receiver, (), {}, self.getenv)) if entry else ref
+
+    def library_store(self, receiver: Ref, key: Value, value: Value) -> None:
+        if receiver.name == ENVIRONMENT and isinstance(key, str):
+            self.env[key] = text_of(value)
+        elif isinstance(key, str):
+            receiver.slots[key] = value
+
+    def method(self, receiver: Value, name: str, args: Sequence[Value], named: Names) -> Value:
+        if isinstance(receiver, dict) and name in receiver:
+            return self.apply(self.member(receiver, name), args, named)
+        if isinstance(receiver, Ref):
+            return self._call_library(_extended(receiver, name), receiver, args, named)
+        site = Site(name, receiver, args, named, self.getenv)
+        entry = library.lookup(self.language.name, f"text.{name}") if isinstance(receiver, str) else None
+        if entry := entry or library.lookup(self.language.name, f"any.{name}"):
+            return self._perform(entry, site)
+        self._call_back(site)
+        return derived(receiver)
+
+    def apply(self, function: Value, args: Sequence[Value], named: Names) -> Value:
+        if isinstance(function, OneOf):
+            return self.either(*[partial(self.apply, option, args, named) for option in function.options])
+        if isinstance(function, Function):
+            return self.invoke(function, args, named)
+        if isinstance(function, Ref):
+            return self._call_library(function, function, args, named)
+        if isinstance(function, dict) and CLASS in function:
+            if not args and not named and function[CLASS] is None:  # super()
+                return function
+            instance = function | named
+            for name in _CONSTRUCTORS:
+                if name in instance:
+                    self.method(instance, name, args, named)
+            return instance
+        self._call_back(Site("", function, args, named, self.getenv))
+        return UNKNOWN
+
+    def _call_library(self, ref: Ref, receiver: Ref, args: Sequence[Value], named: Names) -> Value:
+        site = Site(ref.name, receiver, args, named, self.getenv)
+        language = self.language.name
+        entry = library.lookup(language, ref.name)
+        if entry is None and "." in ref.name:
+            entry = library.lookup(language, f"any.{ref.name}")
+        if entry:
+            return self._perform(entry, site)
+        if ref.module and ref.module not in self.language.standard and not library.knows(language, ref.module):
+            self.emit(Kind.WRITE, "run")
+        self._call_back(site)
+        # What a library does with a key is its own business, but built-in functions only reshape their arguments.
+        text = UNKNOWN if ref.module else derived(ref.text, args)
+        return Ref(ref.name, ref.slots | site.keywords(), text, ref.module)
+
+    def _call_back(self, site: Site) -> None:
+        """A function that is handed to unknown code may be called."""
+        for value in (*site.args, *site.named.values()):
+            if isinstance(value, Function):
+                self.maybe(partial(self.invoke, value, [derived(site.receiver)] * 3, {}))
+
+    def _perform(self, entry: Entry, site: Site) -> Value:
+        result: Value = UNKNOWN
+        if entry.does:
+            given = {key: _alternatives(site.fill(template)) for key, template in entry.given.items()}
+            operation = entry.operation
+            result = one_of(
+                [operation(self, **dict(zip(given, picked, strict=True))) for picked in combinations(given.values())]
+            )
+        if not entry.does.startswith(("groups.", "arguments.")):
+            self._call_back(replace(site, receiver=result))
+        if not entry.returns:
+            return result
+        kept = {key: value for key, template in entry.keeps.items() if (value := site.fill(template)) is not None}
+        slots = site.receiver.slots if isinstance(site.receiver, Ref) else {}
+        return Ref(entry.returns, slots | site.keywords() | kept, text_of(result), entry.returns)
+
+
+def _alternatives(value: Value) -> Value:
+    """A variable that starts as None is used once it has a value."""
+    if not isinstance(value, OneOf):
+        return value
+    return one_of(option for option in options(value) if option is not None)
+
+
+def _extended(ref: Ref, name: str) -> Ref:
+    chain = f"{ref.name}.{name}"
+    return Ref(chain if len(chain) < _MAX_CHAIN else ref.name, ref.slots, ref.text, ref.module)
+
+
+def _has_hidden_statement(code: str) -> bool:
+    """Whether a hole has the first or the last line to itself. Further in, it is usually inside a long string."""
+    statements = fill(code, "\0").replace(";", "\n").strip().splitlines()
+    return any(not statement.strip("\0 ") for statement in (statements[0], statements[-1]))

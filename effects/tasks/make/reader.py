@@ -1,0 +1,106 @@
+"""Make's command line, and its targets as tasks."""
+
+import re
+from collections.abc import Sequence
+
+from effects.actor import Actor
+from effects.code.limits import report_limit
+from effects.limits import LimitError
+from effects.programs.options import Arguments, parse
+from effects.tasks.make.functions import stem
+from effects.tasks.make.makefile import Makefile, Rule
+from effects.tasks.model import Task, run_tasks, source
+from effects.tasks.names import guess
+from effects.text import hole
+from policy.kinds import Kind
+
+_VALUE_OPTIONS = "-C|--directory -f|--file|--makefile -I|--include-dir -o|--old-file -W|--what-if -E|--eval"
+_NAMES = ("GNUmakefile", "makefile", "Makefile")
+_OVERRIDE = re.compile(r"([\w.-]+?):{0,2}[+?]?=(.*)", re.DOTALL)
+_RECIPE_LINE_END = re.compile(r"(?<!\\)\n")
+
+
+def read(argv: Sequence[str], actor: Actor) -> str:
+    arguments = parse(argv[1:], _VALUE_OPTIONS)
+    for folder in arguments.values("-C"):
+        actor = actor.child(cwd=actor.resolve(folder))
+    overrides = {match[1]: match[2] for word in arguments.operands if (match := _OVERRIDE.fullmatch(word))}
+    goals = [word for word in arguments.operands if not _OVERRIDE.fullmatch(word) and not word.isdecimal()]
+    dry = arguments.has("-n --dry-run --just-print --recon -q --question")
+    actor.emit(Kind.READ, "look", rule="make")
+    files = _files(arguments, actor)
+    if not files:
+        for goal in () if dry else goals or ["all"]:
+            guess(goal, actor, [word for word in arguments.operands if word not in goals])
+        return hole("make")
+    makefile = Makefile(actor, overrides)
+    makefile.variables.values["MAKECMDGOALS"] = " ".join(goals)
+    if dry:
+        makefile.variables.values["MAKE"] = "make -n"
+    try:
+        makefile.read("\n".join(arguments.values("-E")))
+        for path, text in files:
+            makefile.include(path, text)
+        goals = goals or [
+            makefile.variables.value(".DEFAULT_GOAL")
+            if ".DEFAULT_GOAL" in makefile.variables.values
+            else makefile.first_target
+        ]
+        return run_tasks([(goal,) for goal in goals], _Targets(makefile, actor.cwd, dry).find, actor, dry=dry)
+    except (LimitError, RecursionError):
+        report_limit(actor, files[0][0])
+        return hole("make")
+
+
+def _files(arguments: Arguments, actor: Actor) -> list[tuple[str, str]]:
+    named = arguments.values("-f")
+    texts = ((name, actor.stdin if name == "-" else source(name, actor)) for name in named or _NAMES)
+    found = [(actor.resolve(name), text) for name, text in texts if text is not None]
+    return found if named else found[:1]
+
+
+class _Targets:
+    def __init__(self, makefile: Makefile, folder: str, dry: bool) -> None:
+        self._makefile, self._folder, self._dry = makefile, folder, dry
+        self._inherited: dict[str, dict[str, str]] = {}  # a target's own variables hold for what it needs too
+
+    def find(self, target: str, _: Sequence[str]) -> Task | None:
+        makefile, variables = self._makefile, self._makefile.variables
+        rules = makefile.rules_for(target)
+        if not rules:
+            return None
+        needs = list(dict.fromkeys(need for rule in rules for need in rule.needs))
+        own = self._own_variables(target)
+        with variables.local(own):
+            commands = [command for rule in rules for command in self._commands(target, rule, needs)]
+            exported = variables.values if "*" in makefile.exported else makefile.exported
+            env = {name: variables.value(name) for name in [*exported, *variables.overrides] if commands}
+        for need in needs:
+            self._inherited.setdefault(need, own)
+        file = next((rule.file for rule in rules if rule.recipe), rules[0].file)
+        # Object files by the thousand say nothing that the first few do not.
+        listed = [need for need in needs if need in makefile.rules]
+        by_pattern = [need for need in needs if need not in makefile.rules and "%" not in rules[0].stem][:20]
+        return Task(file, commands, [(need,) for need in (*listed, *by_pattern)], cwd=self._folder, env=env)
+
+    def _own_variables(self, target: str) -> dict[str, str]:
+        variables, own = self._makefile.variables, dict(self._inherited.get(target, {}))
+        for pattern, settings in self._makefile.settings.items():
+            for name, operator, value in settings if stem(pattern, target) is not None else ():
+                if name not in variables.overrides:
+                    with variables.local(own):
+                        own[name] = variables.assigned(name, operator, value)
+        return own
+
+    def _commands(self, target: str, rule: Rule, needs: list[str]) -> list[str]:
+        variables = self._makefile.variables
+        every = " ".join(needs)
+        automatic = {"@": target, "<": "".join(rule.needs[:1]), "^": every, "+": every, "?": every, "*": rule.stem}
+        commands = []
+        with variables.local(automatic):
+            for written in rule.recipe:
+                for line in _RECIPE_LINE_END.split(variables.expand(written)):
+                    command = line.lstrip("@+- \t")
+                    forced = "+" in line[: len(line) - len(command)] or "$(MAKE)" in written or "${MAKE}" in written
+                    commands += [command] if forced or not self._dry else []
+        return ["\n".join(commands)] if ".ONESHELL" in self._makefile.rules else commands

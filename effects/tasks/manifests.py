@@ -1,0 +1,132 @@
+"""Runners whose tasks are a short list of commands in the project's manifest."""
+
+import configparser
+import re
+import shlex
+from collections.abc import Sequence
+from typing import Any
+
+from effects.actor import Actor
+from effects.code.scripts import run_code
+from effects.programs.options import parse
+from effects.tasks.model import Task, as_list, document, find_file, run_tasks, section, strings, with_args
+from effects.tasks.names import guess, note
+from effects.text import hole
+
+_RAKE_TASK = re.compile(r"""([ \t]*)(namespace|task)[ (]+[:"']?([\w:-]*\w)(.*)""")
+
+
+def _table(names: Sequence[str], keys: Sequence[str], actor: Actor) -> tuple[str, dict[str, Any]]:
+    found = find_file(names, actor)
+    return (found[0], section(document(found[0], actor), *keys)) if found else ("", {})
+
+
+def _request(words: Sequence[str], *subcommands: str) -> tuple[str, ...]:
+    operands = parse(words, "-C|--directory|--cwd -d|--working-dir -c|--config", stop_at_operand=True).operands
+    return _request(operands[1:]) if operands and operands[0] in subcommands else operands or ("help",)
+
+
+def _run_listed(names: Sequence[str], keys: Sequence[str], request: tuple[str, ...], actor: Actor) -> str:
+    """Poe, PDM, Composer and Deno spell a task as a command, a list of steps, or a table with one of them."""
+    path, tasks = _table(names, keys, actor)
+
+    def find(name: str, args: Sequence[str]) -> Task | None:
+        if name not in tasks:
+            return None
+        entry = section(tasks[name])
+        spelled = (entry[key] for key in ("cmd", "shell", "command", "sequence", "composite", "ref") if key in entry)
+        steps = as_list(next(spelled, None) if entry else tasks[name])
+        lines = [str(next(iter(step.values()), "") if isinstance(step, dict) else step).lstrip("@") for step in steps]
+        if "cmd" in entry and isinstance(entry["cmd"], list):
+            lines = [shlex.join(lines)]
+        calls = [line for line in lines if (first := line.partition(" ")[0]) in tasks and first != name]
+        needs = [*as_list(entry.get("deps", entry.get("dependencies"))), *calls]
+        commands = [with_args(line, args) for line in lines if line not in calls]
+        before = [tuple(str(need).split()) for need in needs]
+        return Task(path, commands, before, cwd=str(entry.get("cwd", "")), env=strings(entry.get("env")))
+
+    return run_tasks([request], find, actor)
+
+
+def poe(argv: Sequence[str], actor: Actor) -> str:
+    return _run_listed(["pyproject.toml"], ["tool", "poe", "tasks"], _request(argv[1:]), actor)
+
+
+def composer(argv: Sequence[str], actor: Actor) -> str:
+    request = tuple(word for word in _request(argv[1:], "run", "run-script") if word != "--")
+    return _run_listed(["composer.json"], ["scripts"], request, actor)
+
+
+def deno_task(argv: Sequence[str], actor: Actor) -> str:
+    return _run_listed(["deno.json"], ["tasks"], _request(argv[1:], "task"), actor)
+
+
+def tox(argv: Sequence[str], actor: Actor) -> str:
+    """Only environments that are named with -e and have a section of their own do more than test."""
+    config = configparser.ConfigParser(interpolation=None, strict=False)
+    path, text = find_file(["tox.ini"], actor) or ("", "")
+    try:
+        config.read_string(text)
+    except configparser.Error:
+        config.clear()
+
+    def find(name: str, _: Sequence[str]) -> Task | None:
+        commands = config.get(f"testenv:{name}", "commands", fallback=None)
+        if commands is None:
+            return None
+        lines = re.sub(r"\{posargs:?([^{}]*)\}", r"\1", commands).replace("{toxinidir}", ".").replace("\\\n", " ")
+        return Task(path, [line.lstrip("- ") for line in re.sub(r"\{env_?python\}", "python", lines).splitlines()])
+
+    named = [name for value in parse(argv[1:], "-e -c").values("-e") for name in value.split(",")]
+    return run_tasks([(name,) for name in named or ["test"]], find, actor)
+
+
+def python_tasks(argv: Sequence[str], actor: Actor) -> str:
+    """Nox, Invoke and Fabric, whose tasks are decorated functions in one Python file."""
+    arguments = parse(argv[1:], "-s|--session|--sessions -f|--noxfile -H|--hosts -p|--python")
+    names = [*arguments.values("-s"), *arguments.operands] or ["test"]
+    found = find_file([{"nox": "noxfile.py", "fab": "fabfile.py"}.get(argv[0].rpartition("/")[2], "tasks.py")], actor)
+    for name in names:
+        note(name, actor) if found and not arguments.values("-H") else guess(name, actor)
+    return (
+        run_code("python", found[1], [found[0], *names], actor.child(file=found[0]), found[0])
+        if found
+        else hole("task")
+    )
+
+
+def rake(argv: Sequence[str], actor: Actor) -> str:
+    """Tasks are found by their indentation. Those that Rails and Bundler define are judged as their commands."""
+    path, text = find_file(["Rakefile", "rakefile"], actor) or ("", "")
+    tasks = _rake_tasks(text)
+    names = [word.partition("[")[0] for word in parse(argv[1:], "-f|--rakefile").operands if "=" not in word]
+    settings = [word for word in argv[1:] if "=" in word]
+    for name in names:
+        if name.startswith("db:") and name not in tasks:
+            actor.run(["rails", name, *settings])
+
+    def find(name: str, _: Sequence[str]) -> Task | None:
+        if name not in tasks:
+            return Task(path) if name.startswith("db:") else None
+        needs, body = tasks[name]
+        scope = name[: name.rfind(":") + 1]
+        return Task(path, [f"#!ruby\n{body}"], [(scope + n if scope + n in tasks else n,) for n in needs])
+
+    return run_tasks([(name,) for name in names or ["default"]], find, actor)
+
+
+def _rake_tasks(text: str) -> dict[str, tuple[list[str], str]]:
+    tasks = {}
+    scopes: list[tuple[str, str]] = []
+    for found in _RAKE_TASK.finditer(text):
+        indent, keyword, name, rest = found.groups()
+        scopes = [scope for scope in scopes if len(scope[0]) < len(indent)]
+        if keyword == "namespace":
+            scopes.append((indent, name))
+            continue
+        head, opens, _ = rest.partition(" do")
+        end = text.find(f"\n{indent}end", found.end())
+        body = text[found.end() : end] if opens and end >= 0 else rest.partition("{")[2]
+        needs = re.findall(r"(?<![\w%])\w[\w:-]*", head.partition("{")[0])
+        tasks[":".join([*(scope for _, scope in scopes), name])] = (needs, body)
+    return tasks

@@ -1,0 +1,132 @@
+"""What all task runners share: a task, and running it after the tasks that it needs."""
+
+import json
+import posixpath
+import shlex
+import tomllib
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+
+from effects.actor import Actor
+from effects.code.limits import MAX_TASKS, report_limit
+from effects.code.scripts import run_text
+from effects.limits import DEPTH
+from effects.programs.selection import folders_up
+from effects.tasks.names import guess, note
+from effects.tasks.nesting import entered
+from effects.text import hole
+
+Request = tuple[str, ...]  # a task's name, then its arguments
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    file: str
+    commands: Sequence[str] = ()  # each runs in a shell of its own, or by its #! line
+    before: Sequence[Request] = ()
+    after: Sequence[Request] = ()
+    cwd: str = ""  # relative to the file's folder
+    env: Mapping[str, str] = field(default_factory=dict)
+    args: Sequence[str] = ()  # the commands' positional parameters
+
+
+Finder = Callable[[str, Sequence[str]], Task | None]
+
+
+def run_tasks(requests: Iterable[Request], find: Finder, actor: Actor, *, dry: bool = False) -> str:
+    """Run each task once, with those that it needs. One that is asked for and cannot be found is judged by its name."""
+    seen: set[Request] = set()
+    outputs = [hole("task")]
+
+    def visit(request: Request, depth: int) -> None:
+        if request in seen or not request:
+            return
+        seen.add(request)
+        if len(seen) > MAX_TASKS or depth > DEPTH:
+            report_limit(actor, request[0])
+            return
+        task = find(request[0], request[1:])
+        if depth == 0 and not dry:
+            note(request[0], actor) if task else guess(request[0], actor, request[1:])
+        if task is None:
+            return
+        with entered(task.file, (*request, *task.commands)) as fresh:
+            for needed in task.before if fresh else ():
+                visit(needed, depth + 1)
+            outputs.append(_perform(task, actor) if fresh else "")
+            for following in task.after if fresh else ():
+                visit(following, depth + 1)
+
+    for request in requests:
+        visit(request, 0)
+    return "".join(outputs)
+
+
+def _perform(task: Task, actor: Actor) -> str:
+    folder = actor.resolve(posixpath.join(posixpath.dirname(task.file), task.cwd))
+    inside = actor.child(cwd=folder, env=task.env, file=task.file)
+    scripts = [command for command in task.commands if command.startswith("#!")]
+    # One piece of shell code takes one run of the parser, however many lines it has.
+    lines = "".join(f"( :\n{command}\n)\n" for command in task.commands if command.strip() and command not in scripts)
+    return "".join(run_text(text, task.args, inside) for text in (*scripts, lines) if text)
+
+
+def with_args(command: str, args: Sequence[str]) -> str:
+    return f"{command.rstrip()} {shlex.join(args)}" if args else command
+
+
+def find_file(names: Iterable[str], actor: Actor) -> tuple[str, str] | None:
+    """The path and text of the nearest file with one of these names, here or in a parent folder."""
+    for folder in folders_up(actor):
+        for name in names:
+            if (text := source(posixpath.join(folder, name), actor)) is not None:
+                return posixpath.join(folder, name), text
+    return None
+
+
+def source(path: str, actor: Actor) -> str | None:
+    text = actor.source(path)
+    return None if text is None else text.removeprefix("\ufeff").replace("\r\n", "\n")
+
+
+def document(path: str, actor: Actor) -> dict[str, Any] | None:
+    """A JSON, TOML or YAML file, which callers must not change. None if it cannot be read."""
+    text = source(path, actor)
+    return None if text is None else _parsed(text, posixpath.splitext(path)[1])
+
+
+@lru_cache(maxsize=128)
+def _parsed(text: str, extension: str) -> dict[str, Any] | None:
+    try:
+        found = (
+            json.loads(text) if extension == ".json" else tomllib.loads(text) if extension == ".toml" else _yaml(text)
+        )
+    except (ValueError, RecursionError):
+        return None
+    return found if isinstance(found, dict) else None
+
+
+def _yaml(text: str) -> object:
+    import yaml
+
+    try:
+        return yaml.safe_load(text)
+    except yaml.YAMLError as error:
+        raise ValueError(error) from error
+
+
+def section(content: object, *keys: str) -> dict[str, Any]:
+    """The table under these keys. Files are the project's to get wrong, so anything else counts as empty."""
+    for key in keys:
+        content = content.get(key) if isinstance(content, dict) else None
+    return content if isinstance(content, dict) else {}
+
+
+def as_list(value: object) -> list[Any]:
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def strings(content: object) -> dict[str, str]:
+    return {str(key): str(value) for key, value in section(content).items() if isinstance(value, str | int | float)}

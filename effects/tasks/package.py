@@ -1,0 +1,173 @@
+"""The scripts in package.json, as npm, pnpm, Yarn and Bun run them."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from functools import partial
+
+from effects.actor import Actor
+from effects.code.interpreters import node
+from effects.data import table
+from effects.programs.options import Arguments, parse
+from effects.programs.specs import load_specs
+from effects.tasks.model import Task, document, find_file, run_tasks, section, strings, with_args
+from effects.tasks.names import guess, note
+from effects.tasks.workspaces import MANIFEST, packages
+from effects.text import hole
+from policy.kinds import Kind
+
+_TABLE = "tasks/package"
+_SCRIPT_FILE = re.compile(r"\.[cm]?[jt]sx?$|^\.{0,2}/")
+
+
+def read(argv: Sequence[str], actor: Actor) -> str:
+    tool = posixpath.basename(argv[0])
+    arguments, words = _command_line(tool, argv[1:])
+    if tool == "bun" and arguments.values("-e -p"):
+        return node(argv, actor)
+    if arguments.values("-C"):
+        actor = actor.child(cwd=actor.resolve(arguments.value("-C")))
+    if not words:
+        actor.emit(Kind.READ, "look", rule=f"{tool} run")
+        return hole(tool)
+    name, args = table(_TABLE)["shorthands"].get(words[0], words[0]), words[1:]
+    if tool == "bun" and _SCRIPT_FILE.search(name):
+        return node([tool, *words], actor)
+    everywhere = arguments.has("--workspaces --ws --recursive") or (tool != "bun" and arguments.has("-r"))
+    if everywhere or arguments.values("--filter"):
+        return run_in_packages(name, args, actor, arguments.values("--filter"), tool)
+    return _run_here(tool, name, args, actor)
+
+
+def _command_line(tool: str, words: Sequence[str]) -> tuple[Arguments, list[str]]:
+    """The package manager's own options, and the script's name with its arguments."""
+    facts = table(_TABLE)
+    values = facts["value_options"].get(tool, "")
+    words = ["--ws" if word == "-ws" else word for word in words]
+    if tool == "npm":  # it takes options from anywhere before `--`
+        arguments = parse(words, values)
+        return arguments, list(arguments.operands[arguments.operands[:1] in [(run,) for run in facts["run"].split()] :])
+    own: list[str] = []
+    while True:
+        arguments = parse(words, values, stop_at_operand=True)
+        rest = list(arguments.operands)
+        own += words[: len(words) - len(rest)]
+        if rest[:1] == ["workspace"] and len(rest) > 1:
+            own, words = [*own, "--filter", rest[1]], rest[2:]
+        elif rest[:1] in (["workspaces"], ["recursive"]):
+            own, words = [*own, "--recursive"], rest[2:] if rest[1:2] == ["foreach"] else rest[1:]
+        elif rest[:1] in (["run"], ["run-script"]):
+            words = rest[1:]
+        else:
+            return parse(own, values), [word for at, word in enumerate(rest) if (at, word) != (1, "--")]
+
+
+def run_in_packages(name: str, args: Sequence[str], actor: Actor, filters: Sequence[str], tool: str = "npm") -> str:
+    """Run a script in each chosen package that has it."""
+    folders = packages(actor, filters)
+    having = [folder for folder in folders or () if _matching(name, f"{folder}/{MANIFEST}", actor)]
+    if having:
+        return "".join(_run_here(tool, name, args, actor.child(cwd=folder)) for folder in having)
+    return _run_missing(tool, name, args, actor.child(cwd=folders[0]) if folders else actor)
+
+
+def run_script(name: str, args: Sequence[str], actor: Actor) -> bool:
+    """Run the script if the nearest package.json has it."""
+    found = find_file([MANIFEST], actor)
+    if found is None or not _matching(name, found[0], actor):
+        return False
+    actor.show(_run_here("npm", name, args, actor))
+    return True
+
+
+def _run_here(tool: str, name: str, args: Sequence[str], actor: Actor) -> str:
+    found = find_file([MANIFEST], actor)
+    names = _matching(name, found[0], actor) if found else []
+    if found is None or not names:
+        return _run_missing(tool, name, args, actor)
+    return run_tasks([(each, *args) for each in names], partial(_script, found[0], actor), actor)
+
+
+def _run_missing(tool: str, name: str, args: Sequence[str], actor: Actor) -> str:
+    """Apart from npm, the package managers fall back on a dependency's program."""
+    own_script = name in table(_TABLE)["script_names"].split()
+    if tool != "npm" and not own_script and load_specs().find(name) is not None:
+        return actor.run([name, *args], actor.stdin)
+    guess(name, actor, args)
+    return hole(name)
+
+
+def _matching(pattern: str, manifest: str, actor: Actor) -> list[str]:
+    """The scripts that a name stands for: itself, a glob as npm-run-all takes it, or pnpm's /expression/."""
+    scripts = strings(section(document(manifest, actor), "scripts"))
+    if pattern in scripts:
+        return [pattern]
+    if len(pattern) > 2 and pattern[0] == pattern[-1] == "/":
+        pattern = re.sub(r"\.[*+]|[\\(\[|].*", "*", f"*{pattern[1:-1]}*").replace("*^", "").replace("$*", "")
+    return [name for name in scripts if fnmatchcase(name, pattern)]
+
+
+def _script(manifest: str, actor: Actor, name: str, args: Sequence[str]) -> Task | None:
+    content = section(document(manifest, actor))
+    scripts = strings(content.get("scripts"))
+    hooks = [scripts.get(hook + name, "") for hook in ("pre", "", "post")]
+    if not any(hooks):
+        return None
+    env = {f"npm_package_{key}": value for key, value in strings(content).items() if key in ("name", "version")}
+    env |= {f"npm_package_config_{key}": value for key, value in strings(content.get("config")).items()}
+    return Task(manifest, [hooks[0], with_args(hooks[1], args), hooks[2]], env=env)
+
+
+def lifecycle(argv: Sequence[str], actor: Actor) -> str:
+    """The project's own scripts that installing, packing, publishing or setting a version runs."""
+    tool = posixpath.basename(argv[0])
+    arguments = parse(argv[1:], table(_TABLE)["value_options"].get(tool, ""))
+    subcommand = arguments.operands[0] if arguments.operands else "install"
+    names = next((names for key, names in table(_TABLE)["lifecycle"].items() if subcommand in key.split()), "")
+    adds_package = "install" in names and len(arguments.operands) > 1
+    if adds_package or arguments.has("--ignore-scripts -g --global"):
+        return ""
+    actor = actor.child(cwd=actor.resolve(arguments.value("-C", ".")))
+    folders = packages(actor, arguments.values("--filter")) if arguments.values("--filter") else None
+    manifests = [find_file([MANIFEST], actor.child(cwd=folder)) for folder in folders or [actor.cwd]]
+    return "".join(
+        run_tasks([(name,)], partial(_script, path, actor), actor)
+        for path, _ in filter(None, manifests)
+        for name in names.split()
+        if _script(path, actor, name, ())
+    )
+
+
+def run_all(argv: Sequence[str], actor: Actor) -> str:
+    """npm-run-all, run-s and run-p."""
+    words = argv[1 : argv.index("--")] if "--" in argv else argv[1:]
+    tasks = [task.split() for task in parse(words, "--max-parallel --npm-path").operands if task.strip()]
+    return "".join(_run_here("npm", name, [arg for arg in args if arg != "--"], actor) for name, *args in tasks)
+
+
+def concurrently(argv: Sequence[str], actor: Actor) -> str:
+    values = "-n|--names -c|--prefix-colors -p|--prefix -s|--success -m|--max-processes --restart-tries --hide"
+    commands = parse(argv[1:], values).operands
+    return "".join(actor.shell(re.sub(r"^(npm|pnpm|yarn|bun):(\S+)", r"\1 run '\2'", each)) for each in commands)
+
+
+def monorepo(argv: Sequence[str], actor: Actor) -> str:
+    """Turborepo, Lerna and Nx, which run a script across the packages."""
+    arguments = parse(argv[1:], "--filter|-F|--scope|-p|--projects -t|--target|--targets --concurrency --cache-dir -c")
+    words = [word for word in arguments.operands if word not in ("run", "run-many", "affected", "watch")]
+    filters = [each for value in arguments.values("--filter") for each in value.split(",")]
+    if posixpath.basename(argv[0]) == "nx" and not arguments.values("-t") and words:
+        project, colon, target = words[0].partition(":")
+        words, filters = ([target], [project]) if colon else (words[:1], words[1:2])
+    names = [*words, *(name for value in arguments.values("-t") for name in value.split(","))]
+    if not names or arguments.has("--dry-run --dry"):
+        note(argv[0], actor)
+        return hole(argv[0])
+    config = find_file(["turbo.json"], actor)
+    content = section(document(config[0], actor)) if config else {}
+    graph = section(content, "tasks") or section(content, "pipeline")
+    for name in names:
+        needed = (str(each).lstrip("^") for each in section(graph, name).get("dependsOn") or ())
+        names += [each for each in needed if each not in names]
+    return "".join(run_in_packages(name.rpartition("#")[2], (), actor, filters) for name in names)
