@@ -4,8 +4,16 @@ import os
 import tempfile
 
 import pytest
+from click.testing import CliRunner
 
-OPTIONAL = {"client": "drives the real Claude Code", "browser": "needs Chromium"}
+from benchmarks.driver import make_project
+from sayso.main import cli
+
+OPTIONAL = {
+    "client": "drives the real Claude Code",
+    "browser": "needs Chromium",
+    "install": "builds and installs sayso from a package index",
+}
 
 
 def pytest_addoption(parser):
@@ -26,7 +34,7 @@ def pytest_runtest_setup(item):
 
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
-    folder = tmp_path_factory.mktemp("home")
+    folder = tmp_path_factory.mktemp("home").resolve()
     for name in [name for name in os.environ if name.startswith(("CLAUDE", "GIT_"))]:
         monkeypatch.delenv(name)
     places = {
@@ -42,3 +50,22 @@ def home(tmp_path_factory, monkeypatch):
     with tempfile.TemporaryDirectory(dir="/tmp", ignore_cleanup_errors=True) as runtime:  # a socket's path is short
         monkeypatch.setenv("XDG_RUNTIME_DIR", runtime)
         yield folder
+
+
+@pytest.fixture
+def project(home, monkeypatch):
+    """The current folder: a clone of github.com/acme/app, on branch fix/login."""
+    monkeypatch.chdir(make_project(home / "app"))
+    return home / "app"
+
+
+@pytest.fixture
+def sayso(project):
+    """Runs a sayso command in the project, and checks its exit status."""
+
+    def run(*args, status=0, input=None):
+        result = CliRunner().invoke(cli, list(map(str, args)), input, catch_exceptions=False, prog_name="sayso")
+        assert result.exit_code == status, result.output
+        return result.output
+
+    return run

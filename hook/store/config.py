@@ -9,15 +9,16 @@ from typing import TYPE_CHECKING
 
 from hook.store import memory, trust
 from hook.store.files import StoreError, read_small
-from hook.store.policy_file import PROJECT_FILE, USER_FILE, Policy, PolicyFile, parse_policy
-from hook.store.rules import Reader, Rule
+from hook.store.policy_file import PROJECT_FILE, USER_FILE, PolicyFile, parse_policy
+from hook.store.rules import Reader, Rule, file_rules
 from lexicon.turns import Setting
 from policy.settings import Settings
 from policy.statement import Statement
 
 if TYPE_CHECKING:
-    from effects.programs.specs import Specs
     from lexicon.vocabulary import Vocabulary
+
+    from effects.programs.specs import Specs
 
 Stamp = tuple[tuple[str, int, int], ...]  # each file of a folder, with its size and time of change
 
@@ -36,9 +37,9 @@ class Config:
 
     @property
     def settings(self) -> Settings:
-        baselines = [policy.baseline for policy in self._loosening if policy.baseline]
+        baselines = [file.policy.baseline for file in self._loosening if file.policy.baseline]
         lowered = self.project and self.project.policy.baseline == "read"
-        presets = frozenset(preset for policy in self._loosening for preset in policy.presets)
+        presets = frozenset(preset for file in self._loosening for preset in file.policy.presets)
         return Settings("read" if lowered or baselines[-1:] == ["read"] else "write", presets)
 
     @property
@@ -47,15 +48,15 @@ class Config:
 
     @property
     def workspace(self) -> tuple[str, ...]:
-        return tuple(folder for policy in self._loosening for folder in policy.workspace)
+        return tuple(folder for file in self._loosening for folder in file.policy.workspace)
 
     @property
     def scratch(self) -> tuple[str, ...]:
-        return tuple(folder for policy in self._loosening for folder in policy.scratch)
+        return tuple(folder for file in self._loosening for folder in file.policy.scratch)
 
     @property
     def allow_writes(self) -> bool:
-        return any(policy.allow_writes for policy in self._loosening)
+        return any(file.policy.allow_writes for file in self._loosening)
 
     @property
     def files(self) -> list[PolicyFile]:
@@ -80,12 +81,10 @@ class Config:
 
     def rules(self) -> Iterator[Rule]:
         """The standing rules in force, from the loosest to the strictest."""
-        for file in self.files:
-            if file is self.user or self.trusted:
-                yield from (Rule("allow", text, file) for text in file.policy.allow)
+        yield from (rule for file in self._loosening for rule in file_rules(file, "allow"))
         yield from (Rule("memory", kept.text, kept) for kept in self.memories if not kept.expired)
-        yield from (Rule("ask", text, file) for file in self.files for text in file.policy.ask)
-        yield from (Rule("deny", text, file) for file in self.files for text in file.policy.deny)
+        yield from (rule for file in self.files for rule in file_rules(file, "ask"))
+        yield from (rule for file in self.files for rule in file_rules(file, "deny"))
 
     def standing(self, reader: Reader, setting: Setting) -> tuple[Statement, ...]:
         key = (setting, sum(kept.expired for kept in self.memories))
@@ -108,8 +107,8 @@ class Config:
         }
 
     @property
-    def _loosening(self) -> list[Policy]:
-        return [file.policy for file in self.files if file is self.user or self.trusted]
+    def _loosening(self) -> list[PolicyFile]:
+        return [file for file in self.files if file is self.user or self.trusted]
 
 
 def load_config(folder: Path, root: str = "") -> Config:

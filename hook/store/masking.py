@@ -22,7 +22,7 @@ _PATTERNS = (
     r"(?i)\b(?:bearer|authorization\W{1,5}(?:basic|token|bot|apikey)) +(?P<secret>[\w.~+/=-]{8,}+)",
     r"(?i)\bauthorization\W{1,5}(?P<secret>[\w.~+/=-]{16,}+)",
     r"(?i)\bcookie: *+(?P<secret>[^\n\"']++)",
-    rf"(?i){_NAME}(?:_[a-z]{{1,10}})?(?<!_file)(?<!_path)(?<!_name)\\?[\"']? ?[=:] ?\\?{_VALUE}",
+    rf"(?i){_NAME}(?:_[a-z]{{1,10}})?(?<!_file)(?<!_path)(?<!_name)\\?[\"']? ?[=:] ?(?:\\\")?{_VALUE}",
     rf"(?i)(?<!\S)(?:--[a-z-]{{0,30}}|\w{{1,30}}_){_NAME} +(?!-){_VALUE}",
     rf"(?i)[?&](?:key|sig|signature|x-amz-signature)={_VALUE}",
     r"\bcurl\b[^\n|;]{0,300}? (?:-u ?|--user[ =])[\"']?[^\s:]{0,200}:(?P<secret>(?!\$)[^\s\"']++)",

@@ -38,3 +38,7 @@ class Rule:
             raise StoreError(f'{self.where}: "{self.text}" allows nothing. Move it to `ask` or `deny`.')
         stance = {"ask": Stance.HOLD, "deny": Stance.BAN}.get(self.list)
         return tuple(replace(statement, stance=stance or statement.stance) for statement in statements)
+
+
+def file_rules(file: PolicyFile, name: Literal["allow", "ask", "deny"]) -> list[Rule]:
+    return [Rule(name, text, file) for text in getattr(file.policy, name)]

@@ -1,0 +1,113 @@
+"""`sayso install` and `sayso uninstall`."""
+
+import shlex
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from hook.control import stop_workers
+from hook.store.policy_file import USER_FILE
+from hook.store.switch import change_switch, read_switch
+from sayso import here
+from sayso.commands.switch import switch_line
+from sayso.output import COLOURS, say, table
+from sayso.setup import carry, plugin
+from sayso.setup.program import hook_entries, managed_folder
+from sayso.setup.settings import SCOPES, SettingsFile, settings_paths
+from sayso.setup.trial import SAMPLE, trial
+
+WHAT_CHANGES = """
+From your next Claude Code session:
+  Reading and work inside the project go on as before.
+  Pushing, deploying, deleting and the like run with no prompt when you asked for them, and ask when you did not.
+  What you forbid ("don't push today") is refused."""
+
+
+@click.command()
+@click.option("--scope", type=click.Choice(SCOPES), default="user", show_default=True, help="Which settings file.")
+@click.option("--shadow", is_flag=True, help="Decide and record, but stop nothing, until `sayso mode enforce`.")
+@click.option("--carry/--no-carry", "carrying", default=None, help="Carry your allow rules into the policy, or not.")
+@click.option("--plugin", "for_plugin", is_flag=True, hidden=True)
+def install(scope: str, shadow: bool, carrying: bool | None, for_plugin: bool) -> None:
+    """Register the hook in Claude Code's settings, and send it a sample call. All other settings are kept."""
+    if for_plugin:
+        plugin.write_commands()
+        return
+    places, entries = here.places(), hook_entries()
+    paths = settings_paths(places.claude, Path(here.root()))
+    settings = SettingsFile.read(paths.pop(scope))
+    switch = change_switch(places.state, mode="shadow") if shadow else read_switch(places.state)
+    changed = settings.register(entries)
+    say(f"{'Registered' if changed else 'Already registered'} in {settings.path}.")
+    if scope == "project":
+        say("The entries name paths on this machine. If others share that file, use --scope local instead.")
+    files = [settings, *_readable(paths)]
+    for other in files[1:]:  # Claude Code runs identical commands once
+        if other.ours and other.register(entries):
+            say(f"Updated the entries in {other.path} to match, so that no call is judged twice.")
+    stop_workers(places)
+
+    click.echo(f"\n{switch_line(switch)}" if switch.silent else WHAT_CHANGES)
+    if rules := [rule for file in files for rule in file.allow_rules]:
+        _review_rules(rules, settings.allow_rules if scope == "user" else [], carrying)
+    with trial(entries) as hook:
+        reply = hook.send(SAMPLE)
+    say()
+    say(f"Sample call through the registered command, with nothing asked for: {SAMPLE}")
+    say(f"{reply.verdict or 'failed'}  {reply.reason.removeprefix('sayso: ')}", COLOURS.get(reply.verdict, "red"))
+    if reply.failed:
+        say("The hook is registered but does not work. Run `sayso doctor`, or `sayso uninstall`.", "red", err=True)
+        raise SystemExit(1)
+
+
+@click.command()
+@click.option("--scope", type=click.Choice(SCOPES), help="Only this settings file. Otherwise yours and this project's.")
+def uninstall(scope: str | None) -> None:
+    """Take the hook out of Claude Code's settings and stop the worker. Your policy, memory and log stay."""
+    places = here.places()
+    paths = settings_paths(places.claude, Path(here.root()))
+    files = []
+    try:
+        for path in dict.fromkeys([paths[scope]] if scope else paths.values()):
+            files.append(SettingsFile.read(path))
+            if files[-1].register({}):
+                say(f"Removed the hook from {path}.")
+    finally:
+        stop_workers(places)
+    if not any(file.ours for file in files):
+        say("The hook was not registered.")
+    if plugin.enabled(files):
+        say("The plugin is still on. To remove it: claude plugin uninstall sayso")
+    elif (current := managed_folder()) and not scope:
+        leftovers = shlex.join((str(current.parent), str(places.home / ".local/bin/sayso")))
+        say(f"Once open Claude Code sessions have ended, this deletes the program: rm -r {leftovers}")
+
+
+def _readable(paths: dict[str, Path]) -> list[SettingsFile]:
+    files = []
+    for path in paths.values():
+        with suppress(ValueError, OSError):  # Claude Code runs no hook from a file that it cannot read either
+            files.append(SettingsFile.read(path))
+    return files
+
+
+def _review_rules(rules: list[str], personal: list[str], carrying: bool | None) -> None:
+    """Only rules from the user's own settings are carried: a project's must not spread to every project."""
+    with here.conversation() as (surroundings, session):
+        found = carry.overruled(rules, surroundings, session)
+    if not found:
+        return
+    say()
+    say("sayso now asks about what these allow rules of yours cover, unless you asked for it in the conversation:")
+    table(((each.rule, ", ".join(each.kinds)) for each in found), indent="  ")
+    sentences = list(dict.fromkeys(each.sentence for each in found if each.sentence and each.rule in personal))
+    if not sentences or carrying is False:
+        return
+    path, listed = surroundings.places.config / USER_FILE, ", ".join(f'"{sentence}"' for sentence in sentences)
+    if carrying or (sys.stdin.isatty() and click.confirm(f"Always allow {listed}?")):
+        carry.carry(path, sentences)
+        say(f"Added {listed} to {path}.")
+    else:
+        say(f"`sayso install --carry` adds these to your policy: {listed}.")

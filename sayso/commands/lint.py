@@ -1,0 +1,64 @@
+"""`sayso lint`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+from lexicon.lint import lint as lint_lexicon
+
+from effects.programs.lint import lint as lint_specs
+from hook.store.files import StoreError, read_small
+from hook.store.policy_file import PROJECT_FILE, USER_FILE, parse_policy
+from hook.store.rules import file_rules
+from sayso import here
+from sayso.output import json_option, print_json, say
+
+
+@click.command()
+@json_option
+def lint(as_json: bool) -> None:
+    """Check your policy, this project's, your memory, the lexicon and the specs, and run their examples.
+
+    Each problem names its file and line. The exit status is 1 if there is any.
+    """
+    folder = here.places().config
+    found = [
+        *_file_problems(folder / USER_FILE),
+        *_file_problems(Path(here.root(), PROJECT_FILE)),
+        *lint_lexicon(_if_there(folder / "lexicon")),
+        *lint_specs(_if_there(folder / "specs")),
+    ]
+    problems = list(dict.fromkeys([*found, *_rule_problems(reported=bool(found))]))
+    if as_json:
+        print_json({"ok": not problems, "problems": problems})
+    else:
+        for problem in problems or ["No problems in the policy, memory, lexicon or specs."]:
+            say(problem)
+    raise SystemExit(1 if problems else 0)
+
+
+def _file_problems(path: Path) -> Iterator[str]:
+    try:
+        if (data := read_small(path)) is not None:
+            parse_policy(path, data)
+    except StoreError as error:
+        yield str(error)
+
+
+def _rule_problems(*, reported: bool) -> Iterator[str]:
+    """Sentences can be read only once every file loads. An untrusted project's grants are checked too."""
+    try:
+        with here.conversation() as (surroundings, session):
+            config = surroundings.config
+            for rule in (*config.rules(), *(rule for file in config.files for rule in file_rules(file, "allow"))):
+                try:
+                    rule.read(session, session.setting())
+                except StoreError as error:
+                    yield str(error)
+    except StoreError as error:
+        if not reported:
+            yield str(error)
+
+
+def _if_there(folder: Path) -> Path | None:
+    return folder if folder.is_dir() else None

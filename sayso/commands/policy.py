@@ -1,0 +1,54 @@
+"""`sayso init` and `sayso trust`."""
+
+import json
+import sys
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from hook.store.files import read_small, write_atomic
+from hook.store.policy_file import PROJECT_FILE, USER_FILE, parse_policy
+from hook.store.trust import set_trust
+from sayso import here
+from sayso.commands.schema import FORMATS, json_schema
+from sayso.output import say, table
+
+
+@click.command()
+@click.option("--project", is_flag=True, help=f"Write this project's {PROJECT_FILE} instead of your own policy.")
+def init(project: bool) -> None:
+    """Write a commented policy file, and the schemas that let an editor complete it."""
+    folder = here.places().config
+    path = Path(here.root(), PROJECT_FILE) if project else folder / USER_FILE
+    schema_line, body = Path(__file__).with_name("policy_template.toml").read_bytes().split(b"\n", 1)
+    if not project:
+        for name in FORMATS:
+            write_atomic(folder / f"schemas/{name}.json", json.dumps(json_schema(name), indent=2).encode(), 0o644)
+    if path.exists():
+        say(f"{path} is already there, and was left as it is.")
+        return
+    write_atomic(path, body if project else schema_line + b"\n" + body, 0o644)
+    say(f"Wrote {path}. Edit it, then run `sayso lint`.")
+
+
+@click.command()
+@click.option("--revoke", is_flag=True, help="Stop trusting it.")
+def trust(revoke: bool) -> None:
+    """Let this project's policy file loosen as well as tighten, until its content changes."""
+    folder, root = here.places().config, here.root()
+    path = Path(root, PROJECT_FILE)
+    if revoke:
+        set_trust(folder, root, None)
+        say(f"{path} can now only tighten.")
+        return
+    data = read_small(path)
+    if data is None:
+        raise click.ClickException(f"there is no {path}. `sayso init --project` writes one.")
+    settings = asdict(parse_policy(path, data).policy)
+    say(f"{path} says:")
+    table(((key, json.dumps(value, ensure_ascii=False)) for key, value in settings.items() if value), indent="  ")
+    if sys.stdin.isatty() and not click.confirm("Trust it?"):
+        raise SystemExit(1)
+    set_trust(folder, root, data)
+    say("Trusted, for as long as the file stays as it is.")

@@ -1,0 +1,67 @@
+"""`sayso status`."""
+
+from collections import Counter
+from itertools import takewhile
+from pathlib import Path
+from time import time
+
+import click
+
+from hook.control import workers
+from hook.store.config import load_config
+from hook.store.decisions import read_decisions
+from hook.store.files import StoreError
+from hook.store.switch import read_switch
+from sayso import __version__, here
+from sayso.commands.switch import switch_json, switch_line
+from sayso.output import COLOURS, json_option, print_json, table
+from sayso.setup import plugin
+from sayso.setup.settings import SettingsFile, settings_paths
+
+
+@click.command()
+@json_option
+def status(as_json: bool) -> None:
+    """Show where sayso is registered, what is in force here, and the last day's verdicts."""
+    places, root = here.places(), here.root()
+    files = [SettingsFile.read(path) for path in dict.fromkeys(settings_paths(places.claude, Path(root)).values())]
+    registered = [str(file.path) for file in files if file.ours] + ["plugin"] * plugin.enabled(files)
+    switch, running = read_switch(places.state), workers(places)
+    recent = takewhile(lambda entry: entry.time > time() - 86400, read_decisions(places.state))
+    counts = Counter(entry.verdict for entry in recent)
+    policies, remembered, problem = {}, 0, ""
+    try:
+        config = load_config(places.config, root)
+        policies = {str(file.path): file is config.user or config.trusted for file in config.files}
+        remembered = sum(not memory.expired for memory in config.memories)
+    except StoreError as error:
+        problem = str(error)
+
+    if as_json:
+        print_json(
+            {
+                "version": __version__,
+                "registered": registered,
+                **switch_json(switch),
+                "policies": [{"path": path, "trusted": trusted} for path, trusted in policies.items()],
+                "problem": problem or None,
+                "memories": remembered,
+                "workers": running,
+                "last_day": {verdict: counts[verdict] for verdict in COLOURS},
+            }
+        )
+        return
+    described = [
+        path + ("" if trusted else " (only tightens until `sayso trust`)") for path, trusted in policies.items()
+    ]
+    table(
+        [
+            ("version", __version__),
+            ("registered", ", ".join(registered) or "no; `sayso install` registers the hook"),
+            ("mode", switch_line(switch)),
+            ("policy", f"broken, so every call asks. {problem}" if problem else ", ".join(described) or "the defaults"),
+            ("memory", f"{remembered} in force here"),
+            ("worker", ", ".join(f"pid {worker['pid']}" for worker in running) or "none; the next call starts one"),
+            ("last day", ", ".join(f"{counts[verdict]} {verdict}" for verdict in COLOURS)),
+        ]
+    )

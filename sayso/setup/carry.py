@@ -1,0 +1,79 @@
+"""The user's Claude Code allow rules that sayso now asks about, and carrying them into the policy."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import tomlkit
+
+from effects.call import Call
+from hook.live import Surroundings
+from hook.session import Session
+from hook.store.files import locked, read_small, write_atomic
+from hook.store.policy_file import parse_policy
+from hook.store.suggestions import allows, wording
+from policy.effect import Effect
+from policy.kinds import Kind
+from policy.statement import Source
+from policy.verdict import Decision
+
+# A rule that is a bare prefix is tried with these, to show what it lets through.
+_EXAMPLES = ("git push", "gh pr create", "npm publish", "docker push app", "kubectl apply -f app.yaml", "ssh host")
+_TYPICAL_BRANCH = "feature/example"
+
+
+@dataclass(frozen=True, slots=True)
+class Overruled:
+    rule: str
+    kinds: tuple[str, ...]
+    sentence: str  # the policy rule that would stand in for it, if there is one
+
+
+def overruled(rules: Iterable[str], surroundings: Surroundings, session: Session) -> list[Overruled]:
+    if repo := surroundings.world.repo(surroundings.world.root):
+        repo.branch = _TYPICAL_BRANCH
+    found = []
+    for rule in dict.fromkeys(rules):
+        own, *examples = [_stopped(call, surroundings, session) for call in _calls(rule, session.setting().cwd)] or [[]]
+        effects = own or [effect for stopped in examples for effect in stopped]
+        if effects:
+            kinds = tuple(dict.fromkeys(str(effect.kind) for effect in effects))
+            found.append(Overruled(rule, kinds, _sentence(own, session)))
+    return found
+
+
+def carry(path: Path, sentences: Iterable[str]) -> None:
+    """Add to the policy's `allow` list, keeping its comments."""
+    with locked(path):
+        document = tomlkit.parse(parse_policy(path, read_small(path) or b"version = 1\n").text)
+        allow = document.setdefault("allow", tomlkit.array().multiline(True))
+        for sentence in sentences:
+            if sentence not in allow:
+                allow.append(sentence)
+        write_atomic(path, tomlkit.dumps(document).encode(), 0o644)
+
+
+def _calls(rule: str, cwd: str) -> list[Call]:
+    """The call that a rule spells, then others that it matches."""
+    tool, _, pattern = rule.removesuffix(")").partition("(")
+    if tool != "Bash":
+        return [Call(tool, {}, cwd)] if tool.startswith("mcp__") else []
+    prefix = pattern.partition("*")[0].rstrip(": ")
+    wide = "*" in pattern or not pattern
+    commands = [prefix, *(example for example in _EXAMPLES if wide and example.startswith(prefix))]
+    return [Call("Bash", {"command": command}, cwd) for command in commands]
+
+
+def _stopped(call: Call, surroundings: Surroundings, session: Session) -> list[Effect]:
+    """An unknown program is left to Claude Code, so a rule that allows one keeps working."""
+    findings = surroundings.judge(session, call).verdict.findings
+    stopped = (finding.effect for finding in findings if finding.decision is not Decision.ALLOW)
+    return [effect for effect in stopped if effect.privileged and effect.kind not in (Kind.UNKNOWN, Kind.OBSCURED)]
+
+
+def _sentence(effects: list[Effect], session: Session) -> str:
+    for breadth in ("broad", "narrow") if effects else ():
+        sentence = wording(effects[0], breadth)
+        if sentence and allows(session.read(sentence, session.setting(), Source.POLICY), effects):
+            return sentence
+    return ""

@@ -1,0 +1,32 @@
+"""How this copy of sayso is started, whichever way it was installed."""
+
+import sys
+from pathlib import Path
+
+import hook
+from hook.registration import entries
+from sayso.setup.settings import Hooks
+
+FROZEN = getattr(sys, "frozen", False)
+
+
+def build_folder() -> Path:
+    return Path(sys.executable).resolve().parent if FROZEN else Path(sys.prefix).resolve()
+
+
+def managed_folder() -> Path | None:
+    """The link to the current build, if install.sh made this one. It stays the same across upgrades."""
+    current = build_folder().parent / "current"
+    return current if current.is_symlink() and build_folder().name.startswith("build-") else None
+
+
+def hook_entries() -> Hooks:
+    client = Path(hook.__file__).resolve().with_name("client.py")
+    executable = Path(sys.executable)
+    python = None if FROZEN else executable.resolve()
+    if current := managed_folder():
+        client = current / client.relative_to(build_folder())
+        executable = current / ("sayso" if FROZEN else "bin/python")
+        python = current / "python" if (current / "python").exists() else python
+    program = [str(executable)] if FROZEN else [str(executable), "-I", "-m", "sayso"]
+    return entries(python and str(python), str(client), program)

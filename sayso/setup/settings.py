@@ -1,0 +1,98 @@
+"""Claude Code's settings files. An edit changes sayso's own hook entries and keeps all else."""
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from hook.registration import is_ours
+from hook.store.files import Json, write_atomic
+
+SCOPES = ("user", "project", "local")  # each overrides those before it
+
+Hooks = dict[str, list[Json]]  # by event, the groups of entries
+
+
+def settings_paths(claude: Path, project: Path) -> dict[str, Path]:
+    paths = (claude / "settings.json", project / ".claude/settings.json", project / ".claude/settings.local.json")
+    return dict(zip(SCOPES, paths, strict=True))
+
+
+@dataclass(frozen=True, slots=True)
+class SettingsFile:
+    path: Path
+    text: str
+    values: Json
+
+    @classmethod
+    def read(cls, path: Path) -> "SettingsFile":
+        try:
+            data = path.read_bytes()
+        except (FileNotFoundError, NotADirectoryError):
+            data = b""
+        try:
+            text = data.decode()
+            values = json.loads(text.removeprefix("\ufeff").rstrip() or "{}")
+        except UnicodeDecodeError as error:
+            line = data.count(b"\n", 0, error.start) + 1
+            raise ValueError(f"{path}, line {line}: not UTF-8 text. It was left as it is; save it as UTF-8.") from None
+        except json.JSONDecodeError as error:
+            problem = f"line {error.lineno}: not valid JSON ({error.msg})"
+            raise ValueError(f"{path}, {problem}. It was left as it is; fix that line and try again.") from None
+        if not (isinstance(values, dict) and _well_formed(values.get("hooks") or {})):
+            raise ValueError(f"{path} is not laid out as Claude Code's settings are. It was left as it is.")
+        return cls(path, text, values)
+
+    @property
+    def ours(self) -> Hooks:
+        return _select(self.values.get("hooks") or {}, ours=True)
+
+    @property
+    def allow_rules(self) -> list[str]:
+        permissions = self.values.get("permissions")
+        rules = permissions.get("allow") if isinstance(permissions, dict) else None
+        return [rule for rule in rules if isinstance(rule, str)] if isinstance(rules, list) else []
+
+    def register(self, entries: Hooks) -> bool:
+        """Make these, which may be none, sayso's only entries. Returns whether the file changed."""
+        if self.ours == entries:
+            return False
+        hooks = _select(self.values.get("hooks") or {}, ours=False)
+        for event, groups in entries.items():
+            hooks.setdefault(event, []).extend(groups)
+        values = {key: value for key, value in (self.values | {"hooks": hooks}).items() if key != "hooks" or hooks}
+        write_atomic(self.path, self._spelled(values).encode(errors="backslashreplace"))
+        return True
+
+    def _spelled(self, values: Json) -> str:
+        indent = re.search(r"^[ \t]+(?=\")", self.text, re.MULTILINE)
+        text = json.dumps(values, indent=indent[0] if indent else 2, ensure_ascii=False)
+        ending = self.text[len(self.text.rstrip()) :] if self.values else "\n"
+        mark = "\ufeff" * self.text.startswith("\ufeff")
+        return mark + text.replace("\n", "\r\n" if "\r\n" in self.text else "\n") + ending
+
+
+def _well_formed(hooks: Any) -> bool:
+    def objects(items: Any) -> bool:
+        return isinstance(items, list) and all(isinstance(item, dict) for item in items)
+
+    return isinstance(hooks, dict) and all(
+        objects(groups) and all(objects(group.get("hooks", [])) for group in groups) for groups in hooks.values()
+    )
+
+
+def _select(hooks: Hooks, *, ours: bool) -> Hooks:
+    """Only sayso's entries, or only the others. A group or event that the user left empty is one of the others."""
+    selected: Hooks = {}
+    for event, groups in hooks.items():
+        kept = []
+        for group in groups:
+            entries = [entry for entry in group.get("hooks", []) if is_ours(entry) == ours]
+            if entries:
+                kept.append(group | {"hooks": entries})
+            elif not (ours or group.get("hooks")):
+                kept.append(group)
+        if kept or not (ours or groups):
+            selected[event] = kept
+    return selected

@@ -1,0 +1,34 @@
+"""Showing grants and bans: what each covers, how long it lasts and the words behind it."""
+
+from collections.abc import Iterable, Sequence
+
+from lexicon.describe import describe, phrase
+
+from hook.store.files import Json
+from hook.store.masking import mask
+from policy.record import Record
+from policy.statement import Statement
+from sayso.output import table
+
+
+def statements_json(statements: Iterable[Statement], record: Record) -> list[Json]:
+    return [
+        {
+            **{name: mask(value) if isinstance(value, str) else value for name, value in describe(said).items()},
+            "phrase": mask(phrase(said)),
+            "state": record.state(said),
+            "source": said.source.value,
+            "prompt": said.prompt,
+        }
+        for said in statements
+    ]
+
+
+def show_statements(statements: Sequence[Json]) -> None:
+    table(map(_row, statements), indent="  ")
+
+
+def _row(said: Json) -> tuple[str, ...]:
+    lifetime = said["lifetime"] if said["state"] == "live" else said["state"]
+    source = f"{said['source']} {said['prompt']}" if said["source"] == "prompt" else said["source"]
+    return said["stance"], said["phrase"], lifetime, f'{source}: "{said["words"]}"' if said["words"] else source
