@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -11,6 +11,7 @@ from lexicon.languages.tables import HERE, OwnFile, read_own, read_toml
 
 OTHER = ""  # the name of every language that has no file
 
+_WORDS_A_SIGN = 6  # a foreign sentence has at least one sign in so many words
 _QUOTED = re.compile(QUOTED)
 _ALPHABETS = "\u0370-\u1dff"  # Greek to Khmer and beyond, with their vowel signs
 # A word stands alone: a part of a path, an address, a flag or an identifier is none.
@@ -28,7 +29,9 @@ class Signs:
     english: frozenset[str]
     neutral: frozenset[str]
     sure: dict[str, list[str]]  # a word that is not English, and its languages
-    shared: dict[str, list[str]]  # a word that may be English too
+    weak: dict[str, list[str]]  # a word that is rare in English
+    shared: dict[str, list[str]]  # a word that is English too
+    telling: frozenset[str]  # the sure and the weak words
     scripts: dict[str, re.Pattern[str]]
     any_script: re.Pattern[str]
 
@@ -36,28 +39,32 @@ class Signs:
 @lru_cache(maxsize=8)
 def load_signs(own: tuple[OwnFile, ...]) -> Signs:
     data = read_toml(HERE / "signs.toml")
-    sure: dict[str, list[str]] = {}
-    shared: dict[str, list[str]] = {}
-    lists = [(sure, name, text) for name, text in data["sure"].items()]
-    lists += [(shared, name, text) for name, text in data["shared"].items()]
-    lists += [(sure, file.path.stem, read_own(file).signs) for file in own]
-    for table, name, text in lists:
-        for word in set(map(bare, phrases(text, {}))):
-            table.setdefault(word.replace(" ", ""), []).append(name)
+    sure = _index([*data["sure"].items(), *((file.path.stem, read_own(file).signs) for file in own)])
+    weak = _index(data["weak"].items())
     return Signs(
         frozenset(data["english"].split()),
         frozenset(data["neutral"].split()),
         sure,
-        shared,
+        weak,
+        _index(data["shared"].items()),
+        frozenset(sure | weak),
         {name: re.compile(f"[{letters}]") for name, letters in data["scripts"].items()},
         re.compile(f"[{''.join(data['scripts'].values())}]+"),
     )
 
 
+def _index(lists: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    languages: dict[str, list[str]] = {}
+    for name, text in lists:
+        for word in {bare(phrase).replace(" ", "") for phrase in phrases(text, {})}:
+            languages.setdefault(word, []).append(name)
+    return languages
+
+
 def detect(sentence: str, english: Container[str], own: tuple[OwnFile, ...]) -> list[str]:
     """The languages that the sentence may be in, likeliest first; none if it is English."""
     signs = load_signs(own)
-    if sentence.isascii() and signs.sure.keys().isdisjoint(sentence.lower().translate(_PUNCTUATION).split()):
+    if sentence.isascii() and signs.telling.isdisjoint(sentence.lower().translate(_PUNCTUATION).split()):
         return []
     text = _QUOTED.sub(" ", sentence)
     words = _prose(text)
@@ -73,7 +80,7 @@ def _prose(text: str) -> list[str]:
     words = _WORD.findall(text)
     shouted = sum(map(str.isupper, words)) * 2 > len(words)
     return [
-        bare(word.lower())
+        word.lower().replace("’", "'")
         for place, word in enumerate(words)
         if shouted or word == word.lower() or word == "I" or (place == 0 and word.istitle())
     ]
@@ -82,22 +89,33 @@ def _prose(text: str) -> list[str]:
 def _english_weight(word: str, signs: Signs, english: Container[str]) -> int:
     if word in signs.english:
         return 2
-    return word in english and not (word in signs.neutral or word in signs.shared or word in signs.sure)
+    return word in english and not (word in signs.neutral or word in signs.shared or word in signs.telling)
 
 
 def _by_words(words: list[str], against: int, signs: Signs, english: Container[str]) -> list[str]:
-    sure: Counter[str] = Counter()
+    strength: Counter[str] = Counter()
     score: Counter[str] = Counter()
-    for word in dict.fromkeys(words):
+    for word in dict.fromkeys(map(bare, words)):
         # The first part of l'issue or pousse-le is a word of its own.
         start = word.partition("'")[0] if "'" in word else word.partition("-")[0]
-        names = signs.sure.get(word) or signs.sure.get(start) or ([OTHER] if _ALPHABET.match(word) else [])
+        sure = signs.sure.get(word) or signs.sure.get(start) or ([OTHER] if _ALPHABET.match(word) else [])
         if word not in english:
-            sure.update(names)
-        score.update(names or signs.shared.get(word, ()))
-    # One sign is enough for a few words, and a long sentence needs one in every five.
-    found = [name for name, count in score.most_common() if sure[name] and count > against and count * 5 >= len(words)]
-    readable = [name for name in found if name != OTHER and score[name] >= score[found[0]] - 1]
-    if OTHER in found and all(score[name] < score[OTHER] for name in readable):
-        return [OTHER] if score[OTHER] > 1 or sum(word not in signs.neutral for word in words) <= 2 else []
-    return readable
+            strength.update(sure * 2 or signs.weak.get(word, []))
+        score.update(sure or signs.weak.get(word) or signs.shared.get(word, ()))
+    if any(not word.isascii() and bare(word).isascii() and bare(word) not in signs.sure for word in words):
+        # An accent is one more weak sign of whichever language has others.
+        strength.update(list(score))
+        score.update(list(score))
+    found = [name for name in score if strength[name] >= 2 and score[name] > against]
+    best = max(found, key=lambda name: (score[name], name != OTHER), default=None)
+    if best is None or score[best] * _WORDS_A_SIGN < len(words):
+        return []
+    if best == OTHER:
+        return [OTHER] if score[OTHER] > 1 or _is_lone_word(words, signs) else []
+    return [name for name, _ in score.most_common() if name != OTHER]
+
+
+def _is_lone_word(words: list[str], signs: Signs) -> bool:
+    """Whether a single sign is most of the sentence, and too long to be a slip of the fingers."""
+    own = [word for word in words if word not in signs.neutral]
+    return len(own) <= 2 and any(len(word) > 3 or not word.isascii() for word in own)

@@ -6,14 +6,14 @@ from functools import lru_cache
 from pathlib import Path
 from time import monotonic
 
-from lexicon.languages.actions import WORK
-from lexicon.languages.clauses import CONDITIONS, Clause, split
+from lexicon.languages.actions import CHOICE, WORK
+from lexicon.languages.clauses import CONDITIONS, CONTENT, Clause, split
 from lexicon.languages.detection import OTHER, detect
 from lexicon.languages.moods import Mood
 from lexicon.languages.schema import Role
 from lexicon.languages.sentence import GRANTS, Reading, is_conditional, read_clauses
 from lexicon.languages.tables import OwnFile, load_language, own_files
-from lexicon.languages.tokens import tokenise
+from lexicon.languages.tokens import Token, tokenise
 
 UNREADABLE = "\0unreadable"
 LENGTH_LIMIT = 2000  # characters in one foreign sentence
@@ -38,9 +38,8 @@ def gloss(sentence: str, english: Container[str], *, agent: bool = False, folder
         ((tokenise(sentence, language), language) for language in languages),
         key=lambda read: sum(token.role is Role.UNKNOWN for token in read[0]),
     )
-    clauses = split(tokens, language.syntax)
-    question = _take_question(clauses, agent=agent)
-    readings = read_clauses(clauses, language.syntax, question=question)
+    tokens, question = _take_question(tokens, agent=agent)
+    readings = read_clauses(split(tokens, language.syntax), language.syntax, question=question)
     return _proposal(readings, question=question) if agent else _statements(readings, question=question)
 
 
@@ -50,83 +49,67 @@ def _recent_files(folder: Path, second: int) -> tuple[OwnFile, ...]:
     return own_files(folder)
 
 
-def _take_question(clauses: list[Clause], *, agent: bool) -> bool:
-    """Whether the sentence asks something. A tag ("push it, ok?") is removed, and leaves an order an order."""
-    question = any(clause.has(Role.QUESTION) for clause in clauses)
-    for clause in clauses:
-        clause.tokens = [token for token in clause.tokens if token.role is not Role.QUESTION or token.answer]
-    clauses[:] = [clause for clause in clauses if clause.tokens]
-    if question and len(clauses) > 1 and clauses[-1].answer:
-        clauses.pop()
-        return agent
-    return question
+def _take_question(tokens: list[Token], *, agent: bool) -> tuple[list[Token], bool]:
+    """The tokens without question marks, and whether there were any. A tag ("push it, ok?") leaves an order an order."""
+    kept = [token for token in tokens if token.role is not Role.QUESTION]
+    question = len(kept) < len(tokens)
+    if question and len(kept) > 1 and kept[-1].role is Role.ANSWER:
+        return kept[:-1], agent
+    return kept, question
 
 
 def _statements(readings: list[Reading], *, question: bool) -> str:
-    def anywhere(*roles: Role) -> bool:
-        return any(reading.clause.has(*roles) and not reading.clause.answer for reading in readings)
-
-    void = is_conditional(readings) or (question and not anywhere(Role.REQUEST, Role.CAN))
-    asks = anywhere(Role.ASK)
-    limited = anywhere(Role.UNTIL, Role.BEFORE, *CONDITIONS)
+    whole = Clause(tokens=[token for reading in readings for token in reading.clause.tokens])
+    wonders = question and not whole.has(Role.REQUEST, Role.CAN)
+    void = wonders or is_conditional(readings)
+    limited = whole.has(Role.UNTIL, Role.BEFORE, *CONDITIONS)
+    asks, until = whole.has(Role.ASK), " until I say so" if limited and whole.has(Role.SAY) else ""
     lines = []
-    for reading in readings:
-        clause, mood = reading.clause, reading.mood
-        if question and reading is readings[-1] and not anywhere(Role.REQUEST, Role.CAN):
-            continue
-        if clause.answer:
-            lines.append("" if void and clause.answer == "yes" else clause.answer)
-            continue
-        if (asks and clause.has(Role.BEFORE)) or (mood is Mood.BAN and limited and not anywhere(Role.SAY)):
+    for reading in readings[:-1] if wonders else readings:
+        mood = reading.mood
+        if (asks and reading.clause.has(Role.BEFORE)) or (mood is Mood.BAN and limited and not until):
             mood = Mood.HOLD
-        if not (void and mood in GRANTS):
-            line = _line(reading, mood)
-            lines.append(f"{line} until I say so" if line and mood is Mood.BAN and limited else line)
+        line = _line(reading, mood, until)
+        if line and not (void and (mood in GRANTS or line == "yes")):
+            lines.append(line)
     if asks and not any(line.startswith("ask me") for line in lines):
         lines.append("ask me first")
-    return ". ".join(dict.fromkeys(filter(None, lines)))
+    return ". ".join(dict.fromkeys(lines))
 
 
-def _line(reading: Reading, mood: Mood) -> str:
-    action = reading.action
-    if action is None:
-        # "Don't!" and "I'll do it" are about whatever was last proposed.
-        bare = not reading.clause.has(Role.UNKNOWN, Role.NAME, Role.WITHOUT, Role.PLACE, Role.PASS)
-        if mood is Mood.MINE and bare and reading.clause.has(Role.MINE):
-            return "I will do it myself"
-        return "no" if mood is Mood.BAN and bare and reading.clause.has(Role.DO, Role.ORDER) else ""
-    if action.verb == WORK and mood is not Mood.ORDER and not (mood is Mood.BAN and _names_a_path(reading)):
+def _line(reading: Reading, mood: Mood, until: str) -> str:
+    if reading.action is None:
+        return _reply(reading.clause, mood)
+    if mood is Mood.PERMIT and reading.action.verb == WORK:
         return ""
-    standing = next((f" {token.gloss}" for token in reading.clause.tokens if token.role is Role.STANDING), "")
-    match mood:
-        case Mood.ORDER:
-            return action.english()
-        case Mood.PERMIT:
-            return f"you can {action.english()}{standing}"
-        case Mood.BAN:
-            return f"do not {action.english(ban=True)}"
-        case Mood.HOLD:
-            return f"ask me before you {action.english(ban=True)}"
-        case Mood.MINE:
-            return f"I will {action.english(ban=True)} myself"
-        case _:
-            return ""
+    action = reading.action.granted() if mood in GRANTS else reading.action.withheld()
+    frames = {
+        Mood.ORDER: action,
+        Mood.PERMIT: f"you can {action} {reading.clause.gloss_of(Role.STANDING)}".rstrip(),
+        Mood.BAN: f"do not {action}{until}",
+        Mood.HOLD: f"ask me before you {action}",
+        Mood.MINE: f"I will {action} myself",
+    }
+    return frames.get(mood, "") if action else ""
 
 
-def _names_a_path(reading: Reading) -> bool:
-    return (
-        reading.head is not None
-        and reading.clause.tokens[reading.head].gloss == "create"
-        and reading.clause.has(Role.NAME)
-    )
+def _reply(clause: Clause, mood: Mood) -> str:
+    """A clause without an action is about whatever was last proposed: "yes", "don't do that", "I'll do it"."""
+    if any(token.role in CONTENT and token.gloss != "it" for token in clause.tokens):
+        return ""
+    if mood is Mood.MINE and clause.has(Role.MINE):
+        return "I will do it myself"
+    return "no" if mood is Mood.BAN and clause.has(Role.NOUN) else clause.gloss_of(Role.ANSWER)
 
 
 def _proposal(readings: list[Reading], *, question: bool) -> str:
-    """The agent's offer as a question, or an item of its list as an order."""
+    """The agent's offer as a question, its intention, or an item of its list as an order."""
     offer = question or any(reading.mood is Mood.OFFER for reading in readings)
     text = ""
     for reading in readings:
-        if reading.action and reading.action.verb != "do" and reading.mood in (*GRANTS, Mood.OFFER, Mood.MINE):
+        if reading.action and reading.action.verb != CHOICE and reading.mood in (*GRANTS, Mood.OFFER, Mood.MINE):
             joint = " or " if reading.clause.joint is Role.OR else " and "
-            text += (joint if text else "") + reading.action.english()
-    return f"shall I {text}?" if text and offer else text
+            text += (joint if text else "") + reading.action.granted()
+    if text and offer:
+        return f"shall I {text}?"
+    return f"I will {text}" if text and readings[0].clause.has(Role.ME) else text

@@ -2,8 +2,8 @@
 
 from enum import Enum, auto
 
-from lexicon.languages.actions import CONTENT, LIGHT, is_fronted
-from lexicon.languages.clauses import NAMES, SUBORDINATE, Clause
+from lexicon.languages.actions import LIGHT, is_fronted
+from lexicon.languages.clauses import CONTENT, NAMES, SUBORDINATE, Clause
 from lexicon.languages.schema import Role, Syntax
 from lexicon.languages.spelling import fold
 
@@ -15,11 +15,14 @@ class Mood(Enum):
     HOLD = auto()
     MINE = auto()
     OFFER = auto()
+    ANSWER = auto()
     PLAIN = auto()  # a bare noun or infinitive: an order, unless it goes on from a clause in another mood
     MENTION = auto()
 
 
 def mood_of(clause: Clause, head: int | None, syntax: Syntax, *, question: bool) -> Mood:
+    if clause.has(Role.ANSWER):
+        return Mood.ANSWER
     if clause.has(Role.NOT, Role.WITHOUT):
         return _negated(clause, head, syntax)
     if clause.has(Role.ASK):
@@ -32,13 +35,13 @@ def mood_of(clause: Clause, head: int | None, syntax: Syntax, *, question: bool)
         return Mood.MINE
     if clause.has(Role.LATER, Role.SAY) or (head is not None and not _in_place(clause, head, syntax)):
         return Mood.MENTION
-    if clause.has(Role.MAY, Role.STANDING, Role.UNASKED) or (clause.has(Role.CAN) and not question):
+    if clause.has(Role.MAY) or (clause.has(Role.CAN) and not question):
         return Mood.PERMIT
-    if clause.has(Role.DO, Role.ORDER, Role.REQUEST, Role.CAN) or (
-        head is not None and _inflected(clause, head, syntax)
-    ):
-        return Mood.ORDER
-    return Mood.PLAIN
+    if clause.has(Role.STANDING, Role.UNASKED):
+        # "You always push without asking" is a complaint.
+        return Mood.MENTION if clause.has(Role.YOU) else Mood.PERMIT
+    inflected = head is not None and _inflected(clause, head, syntax)
+    return Mood.ORDER if inflected or clause.has(Role.DO, Role.ORDER, Role.REQUEST, Role.CAN) else Mood.PLAIN
 
 
 def is_sure(clause: Clause, head: int | None, syntax: Syntax) -> bool:
@@ -49,15 +52,12 @@ def is_sure(clause: Clause, head: int | None, syntax: Syntax) -> bool:
 
 def is_terse(clause: Clause, head: int | None, syntax: Syntax) -> bool:
     """Whether every word is known or stands where a name would. Only then is a bare noun or infinitive an order."""
-    tokens = [token for token in clause.tokens if token.role is not Role.FILLER]
-    infinitive = head is not None and clause.tokens[head].role is Role.VERB
-    for at, token in enumerate(tokens):
-        if token.role in (Role.UNKNOWN, Role.PASS):
-            after = tokens[at - 1].role if at else Role.VERB
-            named = after in (Role.PLACE, Role.OF, Role.NAME) or (infinitive and after in (Role.VERB, Role.NOUN))
-            if token.role is Role.PASS or not (syntax.latin and named):
-                return False
-    return True
+    roles = [token.role for token in clause.tokens if token.role is not Role.FILLER]
+    before_name = {Role.PLACE, Role.OF, Role.NAME} if syntax.latin else set()
+    if syntax.latin and head is not None and clause.tokens[head].role is Role.VERB:
+        before_name |= {Role.VERB, Role.NOUN}
+    pairs = zip([Role.VERB, *roles], roles, strict=False)
+    return all(role is not Role.PASS and (role is not Role.UNKNOWN or before in before_name) for before, role in pairs)
 
 
 def _inflected(clause: Clause, head: int, syntax: Syntax) -> bool:
@@ -71,36 +71,31 @@ def _negated(clause: Clause, head: int | None, syntax: Syntax) -> Mood:
     negation = next(at for at, role in enumerate(roles) if role in (Role.NOT, Role.WITHOUT))
     first, last = sorted((negation, negation if head is None else head))
     around = roles[first : max(last, negation + 1) + 1]
-    if (
-        Role.TELL in around
-        or Role.MINE in around
-        or (Role.ME in roles[:first] and Role.SAY not in roles and syntax.latin)
-    ):
+    if Role.TELL in around or Role.MINE in around or (syntax.latin and Role.ME in roles[:first]):
         return Mood.MENTION
-    noun = head is not None and roles[head] is Role.NOUN
-    if noun and head is not None and Role.UNKNOWN in around:
-        # The action is then only a part of the object or the subject, unless a light verb takes it.
-        beside = roles[negation + 1 : head] if negation < head else roles[:head]
-        if syntax.verb_last or not any(role in LIGHT for role in beside):
-            return Mood.MENTION
+    if head is not None and roles[head] is Role.NOUN and Role.UNKNOWN in around:
+        # Unless a light verb takes the noun, it is the subject or the object of a verb that we do not know.
+        taken = any(role in LIGHT for role in roles[:head]) or roles[head - 1] is Role.NOT
+        if syntax.verb_last or not (taken or is_fronted(clause)):
+            return Mood.HOLD if syntax.verb_last or negation < head else Mood.MENTION
     return Mood.HOLD if Role.UNASKED in roles else Mood.BAN
 
 
 def _in_place(clause: Clause, head: int, syntax: Syntax) -> bool:
     """Whether the action stands where an order has it, with no subject before it and no other verb after it."""
-    before, after = clause.tokens[:head], clause.tokens[head + 1 :]
+    before = [token.role for token in clause.tokens[:head] if token.role in CONTENT | {Role.PLACE, Role.ABOUT}]
+    after = {token.role for token in clause.tokens[head + 1 :]}
     if syntax.verb_last:
-        return not any(token.role in CONTENT - NAMES for token in after) or is_terse(clause, head, syntax)
-    content = [at for at, token in enumerate(before) if token.role in CONTENT]
-    if not content:
+        return Role.UNKNOWN not in after
+    if not syntax.owner_last and Role.OF in (token.role for token in clause.tokens[head + 1 : head + 2]):
+        return False
+    if before[-1:] in ([Role.PLACE], [Role.ABOUT]) and not is_fronted(clause):
+        return False  # "in order to deploy"
+    if not before:
         return True
     if is_fronted(clause):
-        return not any(token.role in (Role.UNKNOWN, Role.OF) for token in after)
-    if any(token.role is Role.PLACE for token in before[: content[0]]):
-        return is_terse(clause, head, syntax) or not any(token.role in CONTENT for token in after)
-    # An infinitive may follow its object: "den PR mergen". A noun may not: "el script de deploy".
-    if _inflected(clause, head, syntax) or any(token.role in CONTENT - NAMES for token in after if syntax.latin):
-        return False
-    if clause.tokens[head].role is Role.VERB and syntax.latin:
-        return True
-    return not syntax.latin and before[content[0]].role is not Role.NAME and is_terse(clause, head, syntax)
+        return Role.UNKNOWN not in after
+    if syntax.infinitive_last and not after & CONTENT and not _inflected(clause, head, syntax):
+        return clause.tokens[head].role is Role.VERB or before[0] is Role.PLACE
+    # A place may come first, and so may a known object where verbs have no endings; a name there is a subject.
+    return (before[0] is Role.PLACE or (not syntax.latin and before[0] not in NAMES)) and is_terse(clause, head, syntax)

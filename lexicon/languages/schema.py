@@ -15,6 +15,7 @@ class Role(StrEnum):
     # These have an English gloss.
     VERB = "verb"
     MINE = "mine"  # a verb in the first person; "do" when a noun names the action
+    BANNED = "banned"  # an idiom that is a negation and its verb at once: "hands off"
     NOUN = "noun"
     QUALITY = "quality"  # an adjective that narrows a scope: remote, local
     MANNER = "manner"  # changes the verb: force, again, back
@@ -31,6 +32,7 @@ class Role(StrEnum):
     NOT = "not"
     OFFER = "offer"
     ME = "me"
+    YOU = "you"
     ASK = "ask"  # "ask me"
     UNASKED = "unasked"  # "without asking"
     TELL = "tell"  # narration: past tense, a copula, another subject
@@ -50,6 +52,7 @@ class Role(StrEnum):
     PROVIDED = "provided"  # comes after its condition
     UNTIL = "until"
     BEFORE = "before"
+    AFTER = "after"
 
     SAY = "say"  # the user's go-ahead, in "until I say so"
     PASS = "pass"  # work that ends well, in "when the tests pass"
@@ -60,7 +63,8 @@ class Role(StrEnum):
     PROGRAM = "program"  # starts a command that is typed without backticks
     FILLER = "filler"
 
-    # These are found in the sentence and not listed.
+    # These are not listed under a role.
+    ANSWER = "answer"
     NAME = "name"
     COMMAND = "command"
     UNKNOWN = "unknown"
@@ -69,11 +73,13 @@ class Role(StrEnum):
 @dataclass(frozen=True)
 class Syntax:
     verb_last: bool = False  # and particles follow their nouns
+    infinitive_last: bool = False  # an infinitive may follow its object
     owner_last: bool = False  # "database of production"
     latin: bool = True  # in other scripts, any word in Latin letters is a name
     spaced: bool = True  # words are written apart
     closers: list[str] = field(default_factory=list)  # roles that end their clause, where others start the next one
     plain: list[str] = field(default_factory=list)  # endings of verb forms that have no mood of their own
+    pronouns: list[str] = field(default_factory=list)  # endings of verb forms that mean "it"
     ordering: list[str] = field(default_factory=list)  # endings of verb forms that can only be orders
 
     __pydantic_config__ = {"extra": "forbid"}  # noqa: RUF012

@@ -1,12 +1,15 @@
 """Reading a sentence's clauses together: shared verbs, shared moods and conditions."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
-from lexicon.languages.actions import CONTENT, LIGHT, WORK, Action, Phrase, find_head, read_action
-from lexicon.languages.clauses import CONDITIONS, NAMES, Clause
+from lexicon.languages.actions import CHOICE, IT, LIGHT, WORK, Action, find_head, read_action, read_verbless
+from lexicon.languages.clauses import CONDITIONS, CONTENT, NAMES, Clause
 from lexicon.languages.moods import Mood, is_sure, is_terse, mood_of
+from lexicon.languages.phrasing import Phrase
 from lexicon.languages.schema import Role, Syntax
 from lexicon.languages.tables import glosses
+from lexicon.languages.tokens import Token
 
 GRANTS = (Mood.ORDER, Mood.PERMIT)
 
@@ -18,135 +21,126 @@ class Reading:
     mood: Mood
     action: Action | None
 
+    @property
+    def is_thing(self) -> bool:
+        """Whether the action comes from a noun that is as often an object: a PR, a tag."""
+        word = None if self.head is None else self.clause.tokens[self.head]
+        return word is not None and word.role is Role.NOUN and glosses().deeds[word.gloss] != word.gloss
+
 
 def read_clauses(clauses: list[Clause], syntax: Syntax, *, question: bool) -> list[Reading]:
     readings = [_read(clause, syntax, question=question) for clause in clauses]
     # A mood spreads from the verb that carries it: forwards, or backwards where verbs come last.
     order = readings[::-1] if syntax.verb_last else readings
     for source, reading in zip([None, *order], order, strict=False):
-        if reading.clause.answer:
-            continue
-        if source and not source.clause.answer:
+        if source and source.mood is not Mood.ANSWER:
             joint = (source if syntax.verb_last else reading).clause.joint
             _share_verb(reading, source, joint, syntax)
             _share_mood(reading, source, joint, syntax)
         if reading.mood is Mood.PLAIN:
             reading.mood = Mood.ORDER if _stands_alone(reading, syntax) else Mood.MENTION
-    _follow_on(readings, syntax)
+    _carry_narration(readings, syntax)
+    for before, reading in pairwise(readings):
+        if before.action and reading.action:
+            _carry_object(before.action, reading.action)
     return readings
 
 
 def is_conditional(readings: list[Reading]) -> bool:
     """Whether the sentence hangs on something that we cannot check, or takes itself back in words we cannot read."""
-    for reading in readings:
-        clause = reading.clause
-        if clause.answer:
-            continue
-        unread = reading.action is None and reading.mood is not Mood.HOLD
-        if clause.has(Role.DOUBT, *CONDITIONS) or (unread and (clause.has(Role.LATER) or clause.joint is Role.BUT)):
-            return True
-    return False
+    return any(
+        reading.clause.has(Role.DOUBT, *CONDITIONS)
+        or (reading.clause.has(Role.AFTER) and (reading.action is None or reading.mood not in GRANTS))
+        or (
+            reading.action is None
+            and reading.mood not in (Mood.HOLD, Mood.ANSWER)
+            and (reading.clause.has(Role.LATER) or reading.clause.joint is Role.BUT)
+        )
+        for reading in readings
+    )
 
 
 def _read(clause: Clause, syntax: Syntax, *, question: bool) -> Reading:
-    head = find_head(clause, syntax)
-    mood = mood_of(clause, head, syntax, question=question)
-    content = [token for token in clause.tokens if token.role in CONTENT]
-    if syntax.verb_last and content and content[-1].role is Role.UNKNOWN and clause.has(*LIGHT):
+    content = [token.role for token in clause.tokens if token.role in CONTENT]
+    if syntax.verb_last and content[-1:] in ([Role.UNKNOWN], [Role.PASS]) and clause.has(*LIGHT, Role.AFTER):
         # An unknown verb with an order's ending is ordinary work, whatever its object mentions.
-        mood = mood_of(clause, None, syntax, question=question)
-        return Reading(clause, None, mood, None if mood in (Mood.BAN, Mood.MINE) else Action(WORK, []))
-    if head is not None:
-        return Reading(clause, head, mood, read_action(clause, head, syntax))
-    verb = ""
-    if content and all(token.role is Role.NUMBER or token.gloss in ("and", "it") for token in content):
-        verb = "do" if content[0].role is Role.NUMBER else ""
-    elif content and content[-1].role is Role.COMMAND and clause.has(*LIGHT, Role.NOT):
-        verb = "run"
-    return Reading(clause, None, mood, read_action(clause, None, syntax, verb) if verb else None)
-
-
-def _is_thing(reading: Reading) -> bool:
-    """Whether the clause's action comes from a noun that is as often an object: a PR, a tag."""
-    word = None if reading.head is None else reading.clause.tokens[reading.head]
-    return word is not None and word.role is Role.NOUN and glosses().deeds[word.gloss] != word.gloss
+        return Reading(clause, None, mood_of(clause, None, syntax, question=question), Action(WORK, []))
+    head = find_head(clause, syntax)
+    action = read_verbless(clause, syntax) if head is None else read_action(clause, head, syntax)
+    return Reading(clause, head, mood_of(clause, head, syntax, question=question), action)
 
 
 def _stands_alone(reading: Reading, syntax: Syntax) -> bool:
-    if reading.clause.has(Role.LINK):
+    if reading.clause.has(Role.LINK) or (reading.action and reading.action.verb == WORK):
         return True
-    return not _is_thing(reading) and is_terse(reading.clause, reading.head, syntax)
+    return not reading.is_thing and is_terse(reading.clause, reading.head, syntax)
 
 
 def _share_verb(reading: Reading, source: Reading, joint: Role | None, syntax: Syntax) -> None:
     """Give the neighbour's verb to a clause that only lists another object: "to dev, not to main"."""
     clause, action = reading.clause, source.action
-    if action is None or clause.has(*LIGHT) or reading.mood not in (Mood.PLAIN, Mood.BAN):
+    if action is None or clause.has(*LIGHT, Role.AFTER) or reading.mood not in (Mood.PLAIN, Mood.BAN):
         return
-    if reading.action and not (action.objects and (_is_thing(reading) or reading.action.verb == "do")):
+    if reading.action and not (action.objects and (reading.is_thing or reading.action.verb == CHOICE)):
         return
     if clause.has(Role.WITHOUT):
         fits = clause.has(Role.MANNER) or any(token.text.startswith("--") for token in clause.tokens)
     else:
-        listed = joint in (Role.AND, Role.OR) or Mood.BAN in (reading.mood, source.mood) or action.verb == WORK
+        goes_on = source.mood is Mood.BAN and (syntax.verb_last or not clause.has(Role.PLACE))
+        listed = joint in (Role.AND, Role.OR) or reading.mood is Mood.BAN or goes_on
         fits = listed and clause.has(Role.NOUN, Role.PLACE, Role.MANNER, *NAMES) and is_terse(clause, None, syntax)
-    if fits and not (action.verb == WORK and (_is_thing(reading) or reading.mood is Mood.BAN)):
-        reading.head, reading.action = None, read_action(clause, None, syntax, action.verb)
-        if source.head is not None and source.clause.tokens[source.head].role is Role.VERB:
-            reading.action = read_action(clause, None, syntax, source.clause.tokens[source.head].gloss)
+    # "Push and a PR" lists two actions; "close the issue and the PR" lists two objects.
+    if fits and not (reading.is_thing and (action.verb in glosses().complete or action.verb == WORK)):
+        reading.head, reading.action = None, read_action(clause, None, syntax, action.spoken)
 
 
 def _share_mood(reading: Reading, source: Reading, joint: Role | None, syntax: Syntax) -> None:
     clause = reading.clause
     if reading.mood not in (*GRANTS, Mood.PLAIN) or joint is Role.BUT:
         return
-    if clause.has(Role.LINK):
-        if source.mood is Mood.BAN:
-            # "Commit and not push" orders a commit only if the two are set apart.
-            apart = joint is Role.COMMA or source.clause.has(Role.TOPIC)
+    if syntax.verb_last and clause.has(Role.LINK, Role.AFTER):
+        # "Commit and not push" orders a commit only if the two are set apart.
+        apart = joint is Role.COMMA or source.clause.has(Role.TOPIC, Role.ME)
+        if source.mood in (Mood.BAN, Mood.HOLD, Mood.MINE):
             reading.mood = Mood.ORDER if apart else Mood.MENTION
-        elif source.mood is not Mood.HOLD and not (source.mood is Mood.MINE and source.clause.has(Role.TOPIC)):
+        elif source.action or joint is not Role.COMMA:
             reading.mood = source.mood
     elif joint is Role.OR and source.mood not in GRANTS and not syntax.verb_last:
         reading.mood = source.mood
-    elif reading.mood is Mood.PLAIN and (source.action or joint is not Role.COMMA):
-        if (
-            source.mood not in GRANTS
-            or is_terse(clause, reading.head, syntax)
-            or joint is not Role.COMMA
-            and syntax.latin
-            and not _is_noun(reading)
-        ):
+    elif reading.mood is Mood.PLAIN and (source.action or joint is not Role.COMMA) and not clause.has(Role.AFTER):
+        verb = reading.head is not None and clause.tokens[reading.head].role is Role.VERB
+        if source.mood not in GRANTS or verb or is_terse(clause, reading.head, syntax):
             reading.mood = source.mood
-        if source.clause.has(Role.BEFORE) and joint is not Role.COMMA:
-            clause.tokens.append(next(token for token in source.clause.tokens if token.role is Role.BEFORE))
+    if source.clause.has(Role.BEFORE) and joint in (Role.AND, Role.OR) and reading.mood is Mood.MENTION:
+        clause.tokens.append(Token(Role.BEFORE))
 
 
-def _is_noun(reading: Reading) -> bool:
-    return reading.head is None or reading.clause.tokens[reading.head].role is Role.NOUN
-
-
-def _follow_on(readings: list[Reading], syntax: Syntax) -> None:
-    """Carry forwards what a clause leaves behind: its subject, the code that it describes, the PR that it names."""
+def _carry_narration(readings: list[Reading], syntax: Syntax) -> None:
+    """No order follows "the CI builds and", "write a script that" or "ask me and then"."""
     describing = False
-    for before, reading in zip(readings, readings[1:], strict=False):
-        clause, action = reading.clause, reading.action
+    for before, reading in pairwise(readings):
+        clause = reading.clause
         nouns = {token.gloss for token in before.clause.tokens if token.role is Role.NOUN}
-        writes = before.head is not None and before.clause.tokens[before.head].gloss == "create"
+        writes = before.action is not None and before.action.spoken == "create"
         describing |= not nouns.isdisjoint(glosses().code) and (writes or clause.has(Role.ASIDE))
-        if describing and clause.has(Role.ASIDE):
+        # A relative clause with no action of its own, or an unknown verb and its article, brings no new subject.
+        opening = [token.role for token in before.clause.tokens[:2]]
+        unknown_verb = syntax.latin and opening == [Role.UNKNOWN, Role.FILLER] and not before.clause.has(Role.TELL)
+        passing = before.action is None and (unknown_verb or before.clause.has(Role.ASIDE))
+        narrated = before.mood in (Mood.MENTION, Mood.MINE) and clause.joint is Role.AND and not passing
+        carried = (describing or narrated) and reading.mood in GRANTS and not is_sure(clause, reading.head, syntax)
+        if carried or (describing and clause.has(Role.ASIDE)):
             reading.mood = Mood.MENTION
-        narrated = before.mood in (Mood.MENTION, Mood.MINE) and not before.clause.answer
-        passing = before.clause.has(Role.ASIDE) and before.action is None
-        carried = describing or (narrated and not passing and clause.joint is Role.AND)
-        if carried and reading.mood in GRANTS and not is_sure(clause, reading.head, syntax):
-            reading.mood = Mood.MENTION
-        if action and before.action and action.verb in ("merge", "close"):
-            _take_numbered(action, before.action)
+        elif before.clause.has(Role.ASK) and reading.mood in GRANTS and clause.joint in (Role.AND, None):
+            reading.mood = Mood.HOLD
 
 
-def _take_numbered(action: Action, earlier: Action) -> None:
-    if all(word.gloss == "it" for word in action.objects):
-        for phrase in earlier.phrases:
-            if phrase.words and phrase.words[0].gloss in glosses().numbered and len(phrase.words) > 1:
-                action.phrases = [Phrase("", phrase.words), *(other for other in action.phrases if other.place)]
+def _carry_object(earlier: Action, action: Action) -> None:
+    """Supply the object that goes unsaid in "tag it and push", or that the gloss of "review PR 12" loses."""
+    objects = earlier.objects
+    tagged = earlier.verb == "tag" or any(word.gloss == "tag" for word in objects)
+    if tagged and action.verb == "push" and not action.phrases:
+        action.phrases = [Phrase("", [IT])]
+    numbered = len(objects) > 1 and objects[0].gloss in glosses().numbered and objects[1].role is Role.NUMBER
+    if numbered and action.verb in ("merge", "close") and all(word.gloss == "it" for word in action.objects):
+        action.phrases = [Phrase("", objects), *(phrase for phrase in action.phrases if phrase.place)]

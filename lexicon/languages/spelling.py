@@ -36,7 +36,7 @@ def phrases(listed: str, endings: Mapping[str, str]) -> Iterator[str]:
             raise ValueError(f"{match[0]} is not one of this file's endings")
         return "{" + endings[match[1]] + "}"
 
-    for pattern in listed.split():
+    for pattern in unicodedata.normalize("NFKC", listed).split():
         for spelling in _spellings(_ENDING.sub(ending, pattern)):
             if "{" in spelling or "}" in spelling:
                 raise ValueError(f"{pattern} has an unmatched or nested brace")

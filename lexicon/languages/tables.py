@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,11 +13,12 @@ from lexicon.languages.spelling import bare, phrases
 HERE = Path(__file__).parent
 BUILTIN = HERE / "builtin"
 
+_BESIDE_ANSWERS = (Role.FILLER, Role.ORDER, Role.YOU)
+
 
 class Entry(NamedTuple):
     role: Role
     gloss: str = ""
-    answer: str = ""
     loan: bool = False  # an English word, as every language borrows it
 
 
@@ -33,6 +34,7 @@ class OwnFile(NamedTuple):
 class Language:
     syntax: Syntax
     entries: dict[str, Entry]
+    answers: dict[str, Entry]  # with the words that may stand beside one
     starts: frozenset[str]  # every phrase's leading atoms
 
 
@@ -43,9 +45,12 @@ class Glosses:
     deeds: dict[str, str]
     compounds: dict[str, str]
     senses: dict[str, dict[str, str]]
+    banned: dict[str, str]
     toward: list[str]
+    direct: list[str]
     complete: list[str]
     numbered: list[str]
+    named: list[str]
     checks: list[str]
     code: list[str]
     uncounted: list[str]
@@ -80,36 +85,36 @@ def read_own(file: OwnFile) -> LanguageFile:
 def load_language(name: str, own: tuple[OwnFile, ...] = ()) -> Language:
     """Loanwords, then the built-in file, then the user's: a later entry for a phrase replaces an earlier one."""
     path = BUILTIN / f"{name}.toml"
-    files = [read_builtin(path)] if path.exists() else []
+    files = [_read_builtin(file) for file in (HERE / "loanwords.toml", path) if file.exists()]
     files += [read_own(file) for file in own if file.path.stem == name]
-    entries = {phrase: entry._replace(loan=True) for phrase, entry in _entries(read_builtin(HERE / "loanwords.toml"))}
-    syntax = Syntax()
+    entries: dict[str, Entry] = {}
+    answers: dict[str, Entry] = {}
     for file in files:
-        entries.update(_entries(file))
-        syntax = file.syntax or syntax
-    # People leave accents out, but a word that is listed without one keeps its own meaning.
-    entries = {bare(phrase): entry for phrase, entry in entries.items() if not phrase.isascii()} | entries
-    starts = {phrase[:at] for phrase in entries if " " in phrase for at, char in enumerate(phrase) if char == " "}
-    return Language(syntax, entries, frozenset(starts))
-
-
-def read_builtin(path: Path) -> LanguageFile:
-    file = LanguageFile(**(data := read_toml(path)))
-    return replace(file, syntax=Syntax(**data.get("syntax", {})))
+        for entry, text in listed(file):
+            table = answers if entry.role is Role.ANSWER else entries
+            table.update(dict.fromkeys(phrases(text, file.endings), entry._replace(loan=file is files[0])))
+    entries = _with_bare(entries)
+    beside = {phrase: Entry(Role.FILLER) for phrase, entry in entries.items() if entry.role in _BESIDE_ANSWERS}
+    answers = beside | _with_bare(answers)
+    starts = {phrase[:at] for phrase in entries | answers if " " in phrase for at, c in enumerate(phrase) if c == " "}
+    syntax = next((file.syntax for file in reversed(files) if file.syntax), Syntax())
+    return Language(syntax, entries, answers, frozenset(starts))
 
 
 def listed(file: LanguageFile) -> Iterator[tuple[Entry, str]]:
-    """Each list of phrases in the file that has a role, with the entry that its phrases stand for."""
+    """Each list of phrases in the file, with the entry that its phrases stand for."""
     for role, text in file.markers.items():
         yield Entry(Role(role)), text
-    for role, table in file.words.items():
+    for role, table in (*file.words.items(), (Role.ANSWER, file.answers)):
         for gloss, text in table.items():
             yield Entry(Role(role), gloss), text
 
 
-def _entries(file: LanguageFile) -> Iterator[tuple[str, Entry]]:
-    found = {phrase: entry for entry, text in listed(file) for phrase in phrases(text, file.endings)}
-    for answer, text in file.answers.items():
-        for phrase in phrases(text, file.endings):
-            found[phrase] = found.get(phrase, Entry(Role.FILLER))._replace(answer=answer)
-    yield from found.items()
+def _read_builtin(path: Path) -> LanguageFile:
+    data = read_toml(path)
+    return LanguageFile(**data | {"syntax": Syntax(**data.get("syntax", {}))})
+
+
+def _with_bare(entries: dict[str, Entry]) -> dict[str, Entry]:
+    """People leave accents out, but a word that is listed without one keeps its own meaning."""
+    return {bare(phrase): entry for phrase, entry in entries.items() if not phrase.isascii()} | entries

@@ -1,7 +1,8 @@
 """Cutting a sentence into the phrases of one language."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from itertools import groupby
 from typing import NamedTuple
 
 from lexicon.languages.schema import Role
@@ -9,68 +10,87 @@ from lexicon.languages.spelling import ATOM, LETTERS, fold
 from lexicon.languages.tables import Entry, Language
 
 _WORD = re.compile(rf"[{LETTERS}]+['’]?")
-_NAME = re.compile(rf"[{LETTERS}\d]|..")
+_PAUSES = (Role.COMMA, Role.BUT, Role.QUESTION)
 
 
 class Token(NamedTuple):
     role: Role
-    gloss: str
+    gloss: str = ""
     text: str = ""
-    answer: str = ""
     joined: bool = False  # no space comes before it
-    foreign: bool = True  # it cannot be part of a command
+    native: bool = True  # it cannot be part of a command
 
 
 def tokenise(sentence: str, language: Language) -> list[Token]:
     tokens: list[Token] = []
-    for token in _longest_phrases(sentence, language):
+    for pause, group in groupby(_phrases(sentence, language.entries, language), lambda token: token.role in _PAUSES):
+        stretch = list(group)
+        answer = "" if pause else _answer(stretch, language)
+        tokens += [Token(Role.ANSWER, answer)] if answer else _join_words(stretch, language)
+    return tokens
+
+
+def _answer(stretch: list[Token], language: Language) -> str:
+    """Yes, no or the like, if that is all that stands between two pauses. Among other words, "not yet" is a negation."""
+    text = "".join(("" if token.joined else " ") + token.text for token in stretch)
+    answers = []
+    for token in _phrases(text, language.answers, language):
+        if token.role is Role.ANSWER:
+            answers.append(token.gloss)
+        elif token.role is not Role.FILLER:
+            return ""
+    return next((answer for answer in answers if answer != "yes"), "yes" if answers else "")
+
+
+def _join_words(stretch: list[Token], language: Language) -> list[Token]:
+    """Put together the words of a command, and the characters of an unknown word."""
+    tokens: list[Token] = []
+    for token in stretch:
         if token.role is Role.UNKNOWN and not language.syntax.latin:
-            # An unknown word arrives a character at a time, and may start with a syllable that is a word too.
             while tokens and token.joined and _starts_word(tokens[-1], language):
                 last = tokens.pop()
-                token = Token(Role.UNKNOWN, last.text + token.text, last.text + token.text, joined=last.joined)
-        elif tokens and tokens[-1].role in (Role.PROGRAM, Role.COMMAND) and not token.foreign:
+                token = Token(Role.UNKNOWN, last.text + token.text, last.text + token.text, last.joined)
+        elif tokens and tokens[-1].role in (Role.PROGRAM, Role.COMMAND) and not token.native:
             text = f"{tokens.pop().text} {token.text}"
             token = Token(Role.COMMAND, text, text)
+        elif token.role is Role.BANNED:
+            tokens.append(Token(Role.NOT))
+            token = token._replace(role=Role.VERB)
         tokens.append(token)
-    return [
-        token._replace(role=Role.NAME, gloss=token.text) if token.role is Role.PROGRAM else token for token in tokens
-    ]
+    return [Token(Role.NAME, token.text, token.text) if token.role is Role.PROGRAM else token for token in tokens]
 
 
 def _starts_word(token: Token, language: Language) -> bool:
-    syllable = language.syntax.spaced and len(token.text) == 1 and token.foreign and token.text.isalpha()
-    return token.role is Role.UNKNOWN or syllable
+    """Where words are written apart, a known syllable or stem at the start of an unknown word is part of it."""
+    stem = len(token.text) == 1 or token.role in (Role.VERB, Role.NOUN)
+    return token.role is Role.UNKNOWN or (language.syntax.spaced and stem and token.native)
 
 
-def _longest_phrases(sentence: str, language: Language) -> Iterator[Token]:
+def _phrases(sentence: str, entries: Mapping[str, Entry], language: Language) -> Iterator[Token]:
+    """The longest listed phrase at each place."""
     spans = list(_atoms(sentence, language))
     atoms = [fold(sentence[start:end]) for start, end in spans]
     at = 0
     while at < len(atoms):
-        entry, last = None, at
-        phrase = ""
+        entry, last, phrase = None, at, ""
         for reach in range(at, len(atoms)):
             phrase = f"{phrase} {atoms[reach]}".lstrip()
-            whole = _keeps_words_whole(sentence, spans, at, reach, language)
-            if whole and phrase in language.entries:
-                entry, last = language.entries[phrase], reach
+            if phrase in entries and (language.syntax.latin or not _cuts_word(sentence, spans, at, reach)):
+                entry, last = entries[phrase], reach
             if phrase not in language.starts:
                 break
         start = spans[at][0]
         text = sentence[start : spans[last][1]]
         if entry := entry or _unlisted(text, language):
-            latin = entry.loan or entry.role in (Role.NAME, Role.UNKNOWN)
-            foreign = not (latin and text.isascii() and _NAME.match(text))
-            yield Token(entry.role, entry.gloss, text, entry.answer, at > 0 and spans[at - 1][1] == start, foreign)
+            borrowed = text.isascii() and (entry.loan or entry.role in (Role.NAME, Role.UNKNOWN, Role.NUMBER))
+            yield Token(entry.role, entry.gloss, text, at > 0 and spans[at - 1][1] == start, not borrowed)
         at = last + 1
 
 
-def _keeps_words_whole(sentence: str, spans: list[tuple[int, int]], first: int, last: int, language: Language) -> bool:
+def _cuts_word(sentence: str, spans: list[tuple[int, int]], first: int, last: int) -> bool:
     """Two syllables on either side of a space are no phrase if the second starts a longer word."""
-    if language.syntax.latin or last != first + 1 or spans[first][1] == spans[last][0]:
-        return True
-    return not sentence[spans[last][1] : spans[last][1] + 1].isalpha()
+    end = spans[last][1]
+    return last == first + 1 and spans[first][1] != spans[last][0] == end - 1 and sentence[end : end + 1].isalpha()
 
 
 def _atoms(sentence: str, language: Language) -> Iterator[tuple[int, int]]:
@@ -93,5 +113,5 @@ def _unlisted(text: str, language: Language) -> Entry | None:
     if _WORD.fullmatch(text):
         return Entry(Role.UNKNOWN if language.syntax.latin else Role.NAME, text)
     if len(text) > 1:
-        return Entry(Role.NAME, text if text[0].isascii() else f'"{text[1:-1]}"')
+        return Entry(Role.NAME, f'"{text[1:-1].strip()}"' if text[0] in "“„«「『" else text)
     return Entry(Role.UNKNOWN, text) if text.isalpha() else None

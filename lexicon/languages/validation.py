@@ -26,7 +26,7 @@ def validate(path: Path) -> LanguageFile:
         fault = error.errors()[0]
         keys = [str(key) for key in fault["loc"] if key != "[key]"]
         raise ValueError(f"{locate(path, keys[-1])}: {'.'.join(keys)}: {fault['msg']}") from None
-    for text in (file.signs, *file.answers.values(), *(text for _, text in listed(file))):
+    for text in (file.signs, *(text for _, text in listed(file))):
         for pattern in text.split():
             try:
                 list(phrases(pattern, file.endings))
