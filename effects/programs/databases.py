@@ -53,7 +53,7 @@ def change(actor: Actor, action: str, connection: Connection, table: str = "", r
     local = not host and connection.environment in _LOCAL_ENVIRONMENTS
     path = actor.resolve(database) if connection.is_file and database not in ("", ":memory:") else ""
     if path:
-        actor.write(path, append=True)
+        actor.edit(path)
     scope = Scope(
         host=host,
         path=path,

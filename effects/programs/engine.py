@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Sequence
 
 from effects.actor import Actor
-from effects.programs import runners, secrets, sql
+from effects.programs import secrets, sql
 from effects.programs.matching import Match, matches
 from effects.programs.options import Arguments
 from effects.programs.readers import reader
@@ -12,7 +12,7 @@ from effects.programs.schema import Behaviour, Placing, Spec
 from effects.programs.scoping import connection, emit_effects
 from effects.programs.selection import Selection
 from effects.programs.specs import Specs
-from effects.text import Origin, hole, labels
+from effects.text import Origin, hole, known, traces
 from policy.effect import Scope
 from policy.kinds import Kind
 
@@ -27,11 +27,11 @@ def run_program(specs: Specs, argv: Sequence[str], actor: Actor) -> str | None:
 
 def play(specs: Specs, spec: Spec, argv: Sequence[str], actor: Actor, fields: Arguments | None = None) -> str:
     output = ""
-    for match in matches(spec, argv[1:], fields):
+    for match in matches(spec, argv, fields):
         selection = Selection(argv[0], match, actor)
         if folder := selection.one(match.does.get("cwd", "")):
             selection = Selection(argv[0], match, actor.child(cwd=folder))
-        output = _act(specs, selection, argv) + "".join(_traces(output))
+        output = _act(specs, selection, argv) + traces(output)
     return output
 
 
@@ -62,8 +62,12 @@ def _touch_files(selection: Selection) -> str:
         content = "".join(map(selection.content, selection.all(does["reads"]) or ["-"]))
     for path in selection.all(does.get("writes", "")):
         if path != "-":
-            written = _output(selection, "", content) if "reads" in does else None
-            actor.write(path, written, append=selection.holds("-a --append") and "reads" in does)
+            written = _filtered(selection, path, content) if "reads" in does or "output" in does else None
+            actor.write(path, written, append=does.get("output") == "same" and selection.holds("-a --append"))
+    for path in selection.first(does.get("edits", "")):
+        actor.edit(path)
+    for path in selection.all(does.get("makes", "")):
+        actor.mkdir(path)
     for path in selection.all(does.get("deletes", "")):
         actor.delete(path, recursive=selection.holds(does.get("recursive", "")))
     if paths := selection.all(does.get("copies", "")):
@@ -99,11 +103,11 @@ def _run_others(specs: Specs, selection: Selection, argv: Sequence[str]) -> str 
     if "reader" in does:
         outputs.append(reader(does["reader"])(command if "runs" in does else argv, actor))
     elif "fetches" in does:
-        outputs.append(runners.fetch_and_run(specs, selection.first(does["fetches"]), command, actor))
+        from effects.programs.runners import fetch_and_run  # which needs the readers of tasks
+
+        outputs.append(fetch_and_run(specs, selection.first(does["fetches"]), command, actor))
     elif command:
         outputs.append(actor.run(command, stdin))
-    elif not outputs and ("runs" in does or "shell" in does) and "effect" not in does:
-        actor.emit(Kind.READ, "look")
     return "".join(outputs) if outputs else None
 
 
@@ -111,8 +115,21 @@ def _output(selection: Selection, label: str, content: str) -> str:
     does = selection.match.does
     if "prints" in does and (printed := selection.first(does["prints"])):
         return "".join(f"{line}\n" for line in printed)
+    if "lists" in does:
+        return "".join(
+            f"{place}\n" if "*" in place else f"{place}/{hole()}\n" for place in selection.first(does["lists"])
+        )
+    if does.get("output") != "same" and set(selection.all(does.get("writes", ""))) - {"-"}:
+        return hole(label)
+    return _filtered(selection, label, content)
+
+
+def _filtered(selection: Selection, label: str, content: str) -> str:
+    does = selection.match.does
     match does.get("output"):
         case "same":
+            return content
+        case "lines" if content.count("\n") == 1 and not known(content):
             return content
         case "summary":
             return hole(label)
@@ -121,14 +138,5 @@ def _output(selection: Selection, label: str, content: str) -> str:
         case "fetched":
             return hole(selection.one(does.get("path", "")) or label, Origin.FETCHED)
         case "decoded":
-            return "".join((hole(label, Origin.DECODED), *_traces(content)))
-    return "".join(_traces(content)) or hole(label)
-
-
-def _traces(content: str) -> list[str]:
-    """What survives any filter: that the text held a secret, came from the network or was decoded."""
-    return [
-        hole(label, origin)
-        for origin in (Origin.SECRET, Origin.FETCHED, Origin.DECODED)
-        for label in dict.fromkeys(labels(content, origin))
-    ]
+            return hole(label, Origin.DECODED) + traces(content)
+    return traces(content) or hole(label)

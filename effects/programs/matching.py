@@ -10,7 +10,7 @@ from effects.programs.options import Arguments, parse
 from effects.programs.schema import Behaviour, Placing, Rule, Spec
 
 _INHERITED = frozenset(Placing.__annotations__)
-_OPERANDS = re.compile(r"\$(?:@|(-?\d+)(\.\.(-\d+)?)?)")
+OPERANDS = re.compile(r"\$(?:@|(-?\d+)(\.\.(-\d+)?)?)")
 _LOOK: Behaviour = {"effect": "read:look"}
 
 
@@ -22,17 +22,16 @@ class Match:
     rule: Rule | None = None
 
 
-def matches(spec: Spec, words: Sequence[str], fields: Arguments | None = None) -> list[Match]:
-    """The rules that add to the outcome, then the one that decides it. `fields` stands in for parsing `words`."""
-    declared, single_dash = spec.get("value_options", ""), spec.get("single_dash", False)
-    arguments = fields or parse(words, declared, single_dash=single_dash)
+def matches(spec: Spec, argv: Sequence[str], fields: Arguments | None = None) -> list[Match]:
+    """The rules that add to the outcome, then the one that decides it. `fields` stands in for parsing `argv`."""
+    arguments = fields or _parse(spec, argv)
     found: list[Match] = []
     for rule in spec.get("rules", ()):
         when = rule.get("when", "")
         taken = _subcommand(when, arguments.operands)
         own = arguments
         if taken is not None and "value_options" in rule and not fields:
-            own = parse(words, f"{declared} {rule['value_options']}", single_dash=single_dash)
+            own = _parse(spec, argv, rule["value_options"])
             taken = _subcommand(when, own.operands)
         if taken is None or not _fits(rule, rest := _own_options(rule, _without(own, taken))):
             continue
@@ -48,6 +47,12 @@ def matches(spec: Spec, words: Sequence[str], fields: Arguments | None = None) -
     if holds(last.does.get("dry_run", ""), last.arguments):
         return [Match(_LOOK, last.arguments, last.words)]
     return found
+
+
+def _parse(spec: Spec, argv: Sequence[str], more_options: str = "") -> Arguments:
+    declared = f"{spec.get('value_options', '')} {more_options}"
+    arguments = parse(argv[1:], declared, single_dash=spec.get("single_dash", False))
+    return replace(arguments, program=argv[0].rpartition("/")[2])
 
 
 def holds(condition: str, arguments: Arguments) -> bool:
@@ -67,7 +72,9 @@ def holds(condition: str, arguments: Arguments) -> bool:
 
 def operands(selector: str, arguments: Arguments) -> Sequence[str]:
     """`$@` is all operands, `$2` the second, `$-1` the last, `$2..` the second on, and `$1..-2` all but the last."""
-    found = _OPERANDS.fullmatch(selector)
+    if selector == "$0":
+        return (arguments.program,)
+    found = OPERANDS.fullmatch(selector)
     if not found:
         return ()
     if not found[1]:
@@ -80,7 +87,7 @@ def operands(selector: str, arguments: Arguments) -> Sequence[str]:
 
 def wrapped_at(selectors: str) -> int | None:
     """The operand at which the command of `runs` starts, if it takes the rest of the line."""
-    found = _OPERANDS.fullmatch(selectors.rpartition(" ")[2])
+    found = OPERANDS.fullmatch(selectors.rpartition(" ")[2])
     return int(found[1]) - 1 if found and found[2] and not found[3] else None
 
 
@@ -143,10 +150,22 @@ def _asks_for_help(spec: Spec, match: Match) -> bool:
     arguments = match.arguments
     if arguments.words in (("--help",), ("--version",)):
         return True
-    if "reader" in match.does and match.rule is None and "runs" not in match.does:
+    if arguments.words in (("-v",), ("-V",), ("-h",), ("-version",)) or _help_word(match):
+        return _has_subcommands(spec)
+    if "reader" in match.does and "runs" not in match.does:
         return False
-    asked = any(option.name in ("--help", "-help", "-h") and option.value is None for option in arguments.options)
-    bare = arguments.words in (("-v",), ("-V",), ("-version",)) or (
-        not match.words and (arguments.operands[:1] == ("help",) or arguments.operands == ("version",))
+    # Before a value, -h often names a host.
+    last = len(arguments.words) - 1
+    asked = (
+        each.name in ("--help", "-help") or (each.name, each.position) == ("-h", last) for each in arguments.options
     )
-    return (asked or bare) and any("when" in rule for rule in spec.get("rules", ()))
+    return any(asked) and _has_subcommands(spec)
+
+
+def _help_word(match: Match) -> bool:
+    given = match.arguments.operands
+    return not match.words and (given[:1] == ("help",) or given == ("version",))
+
+
+def _has_subcommands(spec: Spec) -> bool:
+    return any("when" in rule for rule in spec.get("rules", ()))

@@ -23,6 +23,7 @@ class Arguments:
     operands: tuple[str, ...] = ()
     positions: tuple[int, ...] = ()  # of each operand in `words`
     spellings: Mapping[str, str] = field(default_factory=dict)
+    program: str = ""
 
     def has(self, names: str) -> bool:
         """Whether one of these options is on. `--dry-run=false` is off."""
@@ -40,6 +41,10 @@ class Arguments:
     def tail(self, operand: int = 0) -> tuple[str, ...]:
         """The words from this operand on, options included: the command that a wrapper runs."""
         return self.words[self.positions[operand] :] if operand < len(self.positions) else ()
+
+    def after(self, name: str) -> tuple[str, ...]:
+        """The words that follow an option, which takes the rest of the line."""
+        return next((self.words[option.position + 1 :] for option in self._named(name)), ())
 
     def before(self, operand: int) -> "Arguments":
         """The same, less the options that follow this operand and so belong to another command."""

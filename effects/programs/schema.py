@@ -33,9 +33,11 @@ class Behaviour(Placing, total=False):
     """What a program does."""
 
     effect: str  # kind:action, or several with spaces between
-    catastrophe: bool
+    mark: Literal["catastrophe", "forgery"]
     reads: str  # files whose content reaches the output; standard input if there are none
-    writes: str
+    writes: str  # files that it creates or replaces
+    edits: str  # files and folders that it changes in place
+    makes: str  # folders
     deletes: str
     copies: str  # the operands; the last is the target
     transfer: Literal["move", "link"]  # when `copies` does not copy
@@ -49,7 +51,8 @@ class Behaviour(Placing, total=False):
     sets: dict[str, str]  # variables for `runs` and `shell`
     stops: str  # processes
     prints: str
-    output: Literal["same", "summary", "decoded", "secret", "fetched"]
+    lists: str  # folders and globs whose files it names
+    output: Literal["same", "lines", "summary", "decoded", "secret", "fetched"]
     reader: str  # hands the command line, or what `runs` selects, to code in `readers.READERS`
     value_options: str
 
@@ -74,6 +77,8 @@ class Spec(Behaviour, total=False):
 class SpecFile(TypedDict, total=False):
     """A table's key lists names: spaces separate programs that behave alike, and `|` the aliases of one."""
 
+    __pydantic_config__ = {"extra": "forbid"}  # type: ignore[misc]  # noqa: RUF012
+
     version: Required[Literal[1]]
     programs: dict[str, Spec]
     tools: dict[str, Spec]  # by a word in the MCP server's name
@@ -82,3 +87,14 @@ class SpecFile(TypedDict, total=False):
 
 Section = Literal["programs", "tools", "apis"]
 SECTIONS: tuple[Section, ...] = ("programs", "tools", "apis")
+CONDITIONS = frozenset({"given", "unless", "sweeping", "dry_run", "recursive", "bypass"})
+SELECTORS = (
+    frozenset(key for key, kind in Behaviour.__annotations__.items() if kind is str)
+    - CONDITIONS
+    - {
+        "effect",
+        "reader",
+        "dialect",
+        "value_options",
+    }
+)

@@ -36,7 +36,7 @@ def connection(selection: Selection) -> databases.Connection:
         selection.one(does.get("database", "")), selection.one(does.get("host", "")), does.get("dialect", "")
     )
     context = tuple(selection.all(does.get("context", "")))
-    return replace(found, environment=environment_of(*selection.all(does.get("environment", ""))), context=context)
+    return replace(found, environment=environment_of(*selection.first(does.get("environment", ""))), context=context)
 
 
 def _emit_each(selection: Selection, kind: Kind, action: str, rule: str) -> None:
@@ -45,26 +45,30 @@ def _emit_each(selection: Selection, kind: Kind, action: str, rule: str) -> None
     if kind is Kind.INSTALL and (prefix := selection.one(does.get("prefix", ""))):
         if actor.in_workspace(prefix) or actor.in_scratch(prefix):
             kind, action = Kind.WRITE, "dependency" if names[0] and names != ["."] else "sync"
-    elif kind is Kind.WRITE and action in _CHANGES_FOLDER and "writes" not in does and _works_outside(selection):
-        actor.write(actor.cwd)
+    elif kind is Kind.WRITE and action in _CHANGES_FOLDER and _works_outside(selection):
+        actor.edit(actor.cwd)
     if kind is Kind.UNKNOWN and not names[0]:
-        names = selection.all("$program")
+        names = selection.all("$0")
     shared, marks = _shared_scope(selection) if kind in PRIVILEGED else (Scope(), Mark.NONE)
     numbers, paths = selection.first(does.get("number", "")) or [""], selection.first(does.get("path", "")) or [""]
     if len(names) * len(numbers) * len(paths) > _MAX_TARGETS:
         names, numbers, paths, marks = [""], [""], [""], marks | Mark.UNRESOLVED
-    stated = selection.all(does.get("environment", "")) if kind in _PLACED else []
+    stated = selection.first(does.get("environment", "")) if kind in _PLACED else []
     for name, number, path in product(names, numbers, paths):
         scope = replace(shared, name=name, number=number, path=path)
         if kind in _PLACED:
             environment = environment_of(*stated, *scope.context, scope.host, path) or environment_of(name)
             scope = replace(scope, environment=environment)
-        resolved = known(name + number + path + scope.host + scope.branch + "".join(stated))
-        actor.emit(kind, action, scope, marks if resolved else marks | Mark.UNRESOLVED, rule)
+        placed = kind is not Kind.DEPLOY or (
+            known("".join(stated)) and (scope.environment or known("".join(scope.context)))
+        )
+        actor.emit(kind, action, scope, marks if placed else marks | Mark.UNRESOLVED, rule)
 
 
 def _works_outside(selection: Selection) -> bool:
-    actor = selection.actor
+    actor, does = selection.actor, selection.match.does
+    if selection.all(f"{does.get('writes', '')} {does.get('edits', '')}"):
+        return False
     return known(actor.cwd) and not actor.in_workspace(actor.cwd) and not actor.in_scratch(actor.cwd)
 
 
@@ -73,8 +77,8 @@ def _shared_scope(selection: Selection) -> tuple[Scope, Mark]:
     scope, marks = _repository(selection) if "repo" in does else (Scope(), Mark.NONE)
     if selection.holds(does.get("sweeping", "")):
         marks |= Mark.SWEEPING
-    if does.get("catastrophe"):
-        marks |= Mark.CATASTROPHE
+    if "mark" in does:
+        marks |= Mark[does["mark"].upper()]
     host = selection.one(does.get("host", "")).lower()
     return replace(
         scope,
@@ -88,10 +92,7 @@ def _shared_scope(selection: Selection) -> tuple[Scope, Mark]:
 def _repository(selection: Selection) -> tuple[Scope, Mark]:
     """A rule with `branch` concerns the checked-out one, unless it names another or gives a number."""
     does, actor = selection.match.does, selection.actor
-    named = selection.one(does["repo"])
-    if named and (owner := selection.one("--owner")) and "/" not in named:
-        named = f"{owner}/{named}"
-    here, marks = actor.repo_scope(named)
+    here, marks = actor.repo_scope(selection.one(does["repo"]))
     branch = selection.one(does.get("branch", "")).removeprefix("refs/heads/").rpartition(":")[2]
     if not branch and does.get("branch") and not selection.first(does.get("number", "")):
         branch = here.branch

@@ -18,13 +18,17 @@ def hand_over(actor: Actor, text: str, destination: str, rule: str) -> None:
         _emit(actor, label, destination, "astray", rule)
 
 
-def present(actor: Actor, host: str, headers: str, payload: str) -> None:
-    """Judge the secrets in a request. Its headers are where a service expects its own token."""
-    for text, in_header in ((headers, True), (payload, False)):
-        for label in dict.fromkeys(labels(text, Origin.SECRET)):
-            fate = _fate(label, host, in_header)
-            if fate != "home":
-                _emit(actor, label, host, fate, "http")
+def present(actor: Actor, host: str, headers: str, payload: str) -> bool:
+    """Judge the secrets in a request, and say if any leaks. Headers are where a service expects its own token."""
+    leaks = {
+        label: fate
+        for text, in_header in ((headers, True), (payload, False))
+        for label in labels(text, Origin.SECRET)
+        if (fate := _fate(label, host, in_header)) != "home"
+    }
+    for label, fate in leaks.items():
+        _emit(actor, label, host, fate, "http")
+    return bool(leaks)
 
 
 def _fate(label: str, host: str, in_header: bool) -> _Fate:

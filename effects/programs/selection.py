@@ -2,49 +2,16 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from effects.actor import Actor
-from effects.programs import addresses
+from effects.programs.filters import FILTERS
 from effects.programs.matching import Match, holds, operands, wrapped_at
-from effects.text import known
+from effects.text import hole
 
-_PACKAGE = re.compile(r"(?:npm:)?(@?[\w./-]+?)(?:[@=<>~!^\[:;, ].*)?", re.DOTALL)
-_NUMBER = re.compile(r"[#!]?(\d+)|.*/(?:pull|issues|merge_requests|runs)/(\d+)(?:[/#?].*)?")
-_REPO = re.compile(r"https?://[^/]+/([^/]+/[^/#?]+)")
-
-
-def package_name(requirement: str) -> str:
-    """`left-pad@1.3`, `httpx[http2]>=0.27` and `@types/node@20` without their versions."""
-    found = None if "://" in requirement else _PACKAGE.fullmatch(requirement)
-    return found[1] if found else requirement
-
-
-def _number(text: str) -> str:
-    found = _NUMBER.fullmatch(text)
-    return found[1] or found[2] if found else "" if known(text) else text
-
-
-FILTERS: dict[str, Callable[[str], str]] = {
-    "package": package_name,
-    "number": _number,
-    "word": lambda text: "" if _number(text) else text,
-    "repo": lambda text: found[1] if (found := _REPO.match(text)) else "",
-    "host": addresses.host_of,
-    "port": lambda text: found[1] if (found := re.search(r"(?:^|:)(\d+)/?$", text)) else "",
-    "url": lambda text: text if "://" in text else "",
-    "local": lambda text: "" if "://" in text or text == "-" else text,
-    "base": lambda text: posixpath.basename(text.rstrip("/")),
-    "parent": lambda text: posixpath.dirname(text.rstrip("/")) or ("/" if text.startswith("/") else "."),
-    "key": lambda text: text.partition("=")[0],
-    "value": lambda text: text.partition("=")[2],
-    "left": lambda text: text.partition(":")[0] if ":" in text else "",
-    "unit": lambda text: posixpath.basename(text).removesuffix(".service").removesuffix(".plist"),
-    "plain": lambda text: "" if "=" in text else text,
-}
 ACTOR_FILTERS = ("file", "resolved", "split")
-FACTS = ("$program", "$words", "$stdin", "$folder", "$venv", "$home")
+FACTS = ("$words", "$stdin", "$folder", "$venv", "$home", "$unknown")
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +36,9 @@ class Selection:
         return holds(condition, self.match.arguments)
 
     def command(self, selectors: str) -> list[str]:
-        """As `all`, but a final `$N..` takes the rest of the line with its options."""
+        """As `all`, but a final `$N..` or `--option..` takes the rest of the line."""
+        if selectors.startswith("-") and selectors.endswith(".."):
+            return list(self.match.arguments.after(selectors.removesuffix("..")))
         start = wrapped_at(selectors)
         if start is None:
             return self.all(selectors)
@@ -103,7 +72,7 @@ class Selection:
         if "#" in source:
             return [self._setting(*source.split("#", 1))]
         if not source.startswith("$"):
-            return [source]
+            return [source.removeprefix("=")]
         if source in FACTS:
             return self._fact(source)
         if source[1:2].isalpha():
@@ -112,14 +81,14 @@ class Selection:
 
     def _fact(self, name: str) -> Sequence[str]:
         match name:
-            case "$program":
-                return [posixpath.basename(self.program)]
             case "$words":
                 return self.match.words
             case "$stdin":
                 return [self.actor.stdin or ""]
             case "$home":
                 return [self.actor.home]
+            case "$unknown":
+                return [hole()]
             case "$venv":
                 folder = posixpath.dirname(self.program)
                 return [posixpath.join(folder, "..") if folder else self.actor.getenv("VIRTUAL_ENV") or ""]
@@ -130,7 +99,7 @@ class Selection:
         if file.startswith("$"):
             file = self.actor.getenv(file[1:]) or ""
         text = self.actor.source(file.replace("~", self.actor.home, 1) if file[:1] == "~" else file) if file else None
-        pattern = rf"""(?:^(?:export )?|[{{,] ?|^[ \t]+)"?{re.escape(key)}"? ?[:=] *["']?([^\s"',]+)"""
+        pattern = rf"""(?:^(?:export )?|[{{,] ?|^[ \t]+)"?{re.escape(key)}"? *[:=] *["']?([^\s"',]+)"""
         found = re.search(pattern, text or "", re.MULTILINE)
         return found[1] if found else ""
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-from effects.programs.schema import SECTIONS, Section, Spec, SpecFile
+from effects.programs.schema import Section, Spec, SpecFile
 
 BUILTIN = Path(__file__).parent / "builtin"
 
@@ -43,10 +43,8 @@ def load_specs(folder: Path | None = None) -> Specs:
     for file in sorted(folder.glob("*.toml")) if folder else ():
         from effects.programs.validation import read_valid
 
-        content = read_valid(file)
-        for section in SECTIONS:
-            for key, spec in content.get(section, {}).items():
-                own.update({(section, name): spec for name in names_in(key)})
+        for section, key, spec in read_valid(file).specs():
+            own.update({(section, name): spec for name in names_in(key)})
     return Specs(own)
 
 

@@ -2,19 +2,20 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from itertools import pairwise
 
-from sqlglot.dialects.dialect import Dialect
+from sqlglot import tokenize
 from sqlglot.errors import TokenError
-from sqlglot.tokens import Token, Tokenizer, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from effects.programs.words import words
 
 _TEXT = frozenset({TokenType.STRING, TokenType.HEREDOC_STRING, TokenType.RAW_STRING, TokenType.NATIONAL_STRING})
 _QUERIES = ("select", "with", "(", "from", "pivot", "summarize")
+_CARRY_CODE = ("do", "explain", "prepare")  # what follows comes as one string
 _ROW_VERBS = ("insert", "update", "delete", "merge", "replace", "upsert")
 _HOLDS_DATA = ("table", "database", "schema", "owned", "keyspace", "column", "partition")
-_FILLER = frozenset({"if", "not", "exists", "only", "into", "from", "or", "ignore", "replace", "unique", "concurrently"})
+_FILLER = ("if", "not", "exists", "only", "into", "from", "or", "ignore", "replace", "table", "view", "concurrently")
 _DESTROYS = re.compile(r"\b(?:drop\s+(?:table|database|schema)|truncate)\b", re.IGNORECASE)
 
 Change = tuple[str, str]  # an action of the database kind, and the table
@@ -23,7 +24,7 @@ Change = tuple[str, str]  # an action of the database kind, and the table
 def changes(text: str, dialect: str) -> Iterator[Change]:
     try:
         # MySQL runs what stands in a comment that opens with an exclamation mark.
-        tokens = _tokenizer(dialect)(dialect or None).tokenize(re.sub(r"/\*!\d*([^*]*)\*/", r"\1", text))
+        tokens = tokenize(re.sub(r"/\*!\d*+([^*]*+)\*/", r"\1", text), dialect or None)
     except TokenError:
         yield "drop" if _DESTROYS.search(text) else "write", ""
         return
@@ -33,20 +34,13 @@ def changes(text: str, dialect: str) -> Iterator[Change]:
             yield from _statement(statement)
             statement = []
         else:
-            statement += _words(token, statement[:1] == ["do"])
+            statement += _words(token, bool(statement) and statement[0] in _CARRY_CODE)
     yield from _statement(statement)
-
-
-@cache
-def _tokenizer(dialect: str) -> type[Tokenizer]:
-    """One that goes on tokenizing after words such as EXPLAIN, where sqlglot's own takes the rest as text."""
-    base = Dialect.get_or_raise(dialect or None).tokenizer_class
-    return type(base)("Thorough", (base,), {"COMMANDS": set()})  # type: ignore[return-value]
 
 
 def _words(token: Token, is_code: bool) -> list[str]:
     if token.token_type in _TEXT:
-        return re.findall(r"\w+", token.text.lower()) if is_code else ["''"]
+        return re.findall(r"\w+|\S", token.text.lower()) if is_code else ["''"]
     return [f'"{token.text}'] if token.token_type is TokenType.IDENTIFIER else token.text.lower().split()
 
 
@@ -60,7 +54,7 @@ def _statement(said: list[str]) -> Iterator[Change]:
         action = "drop" if said[1:2] and said[1] in _HOLDS_DATA else "migrate"
         yield from ((action, name) for name in _names(said[2:]))
     elif verb in ("create", "alter"):
-        dropped = [after for word, after in zip(said, said[1:], strict=False) if word == "drop"]
+        dropped = [after for word, after in pairwise(said) if word == "drop"]
         table = _names(said[said.index("on") + 1 :] if "index" in said[:4] and "on" in said else said[2:])[0]
         yield "drop" if set(dropped) & set(_HOLDS_DATA) else "migrate", table
     elif verb in _ROW_VERBS:
@@ -101,6 +95,6 @@ def _names(said: list[str]) -> list[str]:
             names[-1] = ""
         elif names[-1]:
             break
-        elif word not in _FILLER and word != "table":
+        elif word not in _FILLER:
             names[-1] = word.lstrip('"')
     return ["" if "_hole_" in name else name for name in names]

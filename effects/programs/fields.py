@@ -1,0 +1,31 @@
+"""Structured input, such as a JSON body or an MCP tool's arguments, in the shape of a command line."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from effects.programs.options import Arguments, Option
+
+_MAX_DEPTH = 4
+
+
+def snake_case(name: str) -> str:
+    return re.sub(r"[\W_]+", "_", re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name)).strip("_").lower()
+
+
+def as_arguments(operands: Sequence[str], data: object) -> Arguments:
+    """Each field at any depth becomes an option, so that `{"pullNumber": 4}` is `--pull_number=4`."""
+    options = tuple(Option(f"--{snake_case(name)}", value, 0) for name, value in _leaves("", data, 0))
+    return Arguments(tuple(operands), options, tuple(operands), tuple(range(len(operands))))
+
+
+def _leaves(name: str, value: object, depth: int) -> Iterator[tuple[str, str]]:
+    if depth > _MAX_DEPTH or value is None:
+        return
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            yield from _leaves(str(key), inner, depth + 1)
+    elif isinstance(value, list):
+        for inner in value:
+            yield from _leaves(name, inner, depth + 1)
+    else:
+        yield name, str(value)

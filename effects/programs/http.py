@@ -1,0 +1,53 @@
+"""What an HTTP request does, whichever program or library makes it."""
+
+from urllib.parse import unquote
+
+from effects.actor import Actor
+from effects.programs import apis, secrets
+from effects.programs.addresses import is_local, split_url
+from effects.programs.environments import environment_of
+from effects.programs.fields import as_arguments
+from effects.programs.matching import fits
+from effects.programs.words import words
+from effects.text import Origin, hole, known, shown
+from policy.effect import Mark, Scope
+from policy.kinds import Kind
+
+_LOOKING = ("GET", "HEAD", "OPTIONS")
+
+
+def request(actor: Actor, method: str, url: str, body: str = "", headers: str = "") -> str:
+    """Record the request's effects, and return the response."""
+    if url.lower().startswith("file://"):
+        return _local_file(actor, method, unquote(url[len("file://") :]), body)
+    method = method.upper()
+    host, rest = split_url(url)
+    scope = Scope(host=host, name=shown(url))
+    if is_local(host):
+        actor.emit(*((Kind.READ, "fetch") if method in _LOOKING else (Kind.WRITE, "request")), scope, rule="http")
+        return hole(url, Origin.FETCHED)
+    # A secret that is the whole address, as a webhook's is, goes to its own service.
+    leaks = secrets.present(actor, host, headers + url.partition(host)[0], rest + body)
+    if (channel := _channel(host, rest)) and (method not in _LOOKING or "send" in rest.lower()):
+        recipient = as_arguments((), apis.decode(body)).value("--channel --chat_id --to --email")
+        system = next((part for part in host.split(".")[-2:-1] if known(part)), "")
+        actor.emit(Kind.MESSAGE, channel, Scope(host=host, name=recipient, system=system), rule="http")
+    elif not leaks and (method in _LOOKING or apis.only_queries(rest, apis.decode(body))):
+        actor.emit(Kind.READ, "fetch", scope, rule="http")
+    elif leaks or not apis.call(actor, method, host, rest, body):
+        scope = Scope(host=host, environment=environment_of(host), context=(method, shown(rest.partition("?")[0])))
+        actor.emit(Kind.UPLOAD, "request", scope, Mark.NONE if known(host) else Mark.UNRESOLVED, "http")
+    return hole(url, Origin.FETCHED)
+
+
+def _local_file(actor: Actor, method: str, path: str, body: str) -> str:
+    if method in _LOOKING:
+        return actor.read(path)
+    actor.write(path, body)
+    return ""
+
+
+def _channel(host: str, rest: str) -> str:
+    address = shown(host + (rest or "/"))
+    patterns = words("messages")
+    return next((kind for kind in patterns if fits("|".join(patterns[kind]), address)), "")

@@ -1,0 +1,36 @@
+"""MCP tools, judged by their server's spec, else by the verb in their name."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from effects.actor import Actor
+from effects.programs.engine import does_something, play
+from effects.programs.fields import as_arguments, snake_case
+from effects.programs.matching import matches
+from effects.programs.specs import Specs
+from policy.effect import Scope
+from policy.kinds import Kind
+
+ANY_SERVER = "any"
+_PACKAGING = frozenset({"mcp", "server", "plugin", "claude", "ai", ANY_SERVER})
+
+
+def run_tool(specs: Specs, name: str, input: Mapping[str, object], actor: Actor) -> None:
+    """`name` is Claude Code's: mcp__SERVER__TOOL."""
+    server, _, tool = name.removeprefix("mcp__").partition("__")
+    server_words = [word for word in dict.fromkeys(snake_case(server).split("_")) if word not in _PACKAGING]
+    system = "-".join(server_words) or server
+    tool_words = snake_case(tool).split("_")
+    # A gateway serves many systems, and names each in front of its tools.
+    keys = (server, *reversed(server_words), tool_words[0])
+    key = next((key for key in keys if specs.find(key, "tools")), "")
+    if len(tool_words) > 1 and tool_words[0] in (*server_words, key):
+        del tool_words[0]
+    if input.get("owner") and input.get("repo"):
+        input = {**input, "repo": f"{input['owner']}/{input['repo']}"}
+    for spec_name, operands in ((key, ["_".join(tool_words)]), (ANY_SERVER, tool_words)):
+        spec, fields = specs.find(spec_name, "tools"), replace(as_arguments(operands, input), program=system)
+        if spec is not None and does_something(matches(spec, (), fields)[-1]):
+            actor.show(play(specs, spec, [system], actor, fields))
+            return
+    actor.emit(Kind.UNKNOWN, "tool", Scope(name=name, system=system), rule="mcp")

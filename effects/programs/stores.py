@@ -1,0 +1,62 @@
+"""Clients of databases that do not speak SQL."""
+
+import re
+from collections.abc import Sequence
+
+from effects.actor import Actor
+from effects.programs.databases import change, locate
+from effects.programs.matching import fits
+from effects.programs.options import parse
+from effects.programs.words import words
+from effects.text import fill, hole, known
+from policy.kinds import Kind
+
+_REDIS_OPTIONS = (
+    "-h -p -n -a|--pass -u -s -r -i -d --user --pattern --count --eval --rdb --cacert --cert --key --cluster"
+)
+_MONGO_OPTIONS = "--eval -f|--file --host --port -u|--username -p|--password --authenticationDatabase --apiVersion"
+_MONGO_CALL = re.compile(r"(?:(\w{1,200})[\"')\]]{0,2}\.)?(\$?\b\w+)[\"'\]]{0,2}\s*[(:]\s*(\{\s*\}\s*\)|\))?")
+
+
+def redis(argv: Sequence[str], actor: Actor) -> str:
+    arguments = parse(argv[1:], _REDIS_OPTIONS, stop_at_operand=True)
+    connection = locate(arguments.value("-u") or arguments.value("-n"), arguments.value("-h"))
+    commands = [list(arguments.operands)] if arguments.operands else map(str.split, (actor.stdin or "").splitlines())
+    lists = words("redis")
+    actor.emit(Kind.READ, "query", rule="redis")
+    if arguments.has("--eval --cluster"):
+        commands = [["eval"]]
+    for name, *rest in filter(None, commands):
+        spelled = (name, f"{name}_{''.join(rest[:1])}")
+        found = (group for group in lists if any(fits("|".join(lists[group]), each) for each in spelled))
+        action = next(found, "write")
+        if action == "stop":
+            actor.signal("redis-server")
+        if action != "read":
+            change(actor, "write" if action == "stop" else action, connection, "".join(rest[:1]), "redis")
+    if arguments.has("--rdb"):
+        actor.write(arguments.value("--rdb"))
+    return hole("redis-cli")
+
+
+def mongo(argv: Sequence[str], actor: Actor) -> str:
+    arguments = parse(argv[1:], _MONGO_OPTIONS)
+    files = [*arguments.values("-f"), *(each for each in arguments.operands if each.endswith(".js"))]
+    address = next((each for each in arguments.operands if each not in files), "")
+    connection = locate(
+        f"mongodb://{address}" if "/" in address and "://" not in address else address, arguments.value("--host")
+    )
+    scripts = [*arguments.values("--eval"), *map(actor.read, files)] or [actor.stdin or ""]
+    lists = words("databases")
+    actor.emit(Kind.READ, "query", rule="mongo")
+    for script in scripts:
+        if not known(script) and not fill(script, "").strip():
+            change(actor, "write", connection, rule="mongo")
+        for collection, method, everything in _MONGO_CALL.findall(script):
+            table = "" if collection == "db" else collection
+            if method in lists["mongo_drop"]:
+                change(actor, "drop", connection, table, "mongo")
+            elif method in lists["mongo_write"]:
+                empties = everything and method in ("deleteMany", "remove")
+                change(actor, "truncate" if empties else "write", connection, table, "mongo")
+    return hole("mongosh")
