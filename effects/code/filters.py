@@ -17,6 +17,7 @@ _IN_PLACE = re.compile(r"(-[nrEsuz]*)[iI].*|--in-place.*")
 _ADDRESS = re.compile(
     r"(?:[\s;{}!,$~+\d]+|/(?:\\.|\[[^\]\n]{1,99}\]|[^/\\\n])*+/[IM]*|\\(.)(?:\\.|(?!\1).)*+\1[IM]*|\ue000[^\ue001]*\ue001)*+"
 )
+_BRACKETS = r"\[[^\]\n]{1,99}\]"
 _FLAGS = re.compile(r"[gpiImMe\d]*")
 _HIDES_VALUES = re.compile(r"[=:)](?:\\?\(?\.[*+]\\?\)?|\[\^.{1,20}\][*+])\$?$")
 _LITERAL = re.compile(r"(\^?)((?:[^\\.*+?^$\[\](){}|]|\\[./*^$\[\]])*)(\$?)")
@@ -103,7 +104,7 @@ def _commands(script: str) -> Iterator[tuple[bool, str, str, str, str]]:
     while (address := _ADDRESS.match(script, at)) and address.end() < len(script):
         addressed, command, at = bool(address[0].strip("; \n")), script[address.end()], address.end() + 1
         if command in "sy":
-            pattern, at = _up_to(script, at + 1, delimiter := script[at : at + 1])
+            pattern, at = _up_to(script, at + 1, delimiter := script[at : at + 1], _BRACKETS)
             replacement, at = _up_to(script, at, delimiter)
             flags = "".join(_FLAGS.findall(script, at, at + 8)[:1])
             at += len(flags)
@@ -117,8 +118,8 @@ def _commands(script: str) -> Iterator[tuple[bool, str, str, str, str]]:
             yield addressed, command, "", "", ""
 
 
-def _up_to(script: str, start: int, delimiter: str) -> tuple[str, int]:
-    for match in re.compile(rf"\\.|{re.escape(delimiter)}", re.DOTALL).finditer(script, start):
+def _up_to(script: str, start: int, delimiter: str, skipped: str = "(?!)") -> tuple[str, int]:
+    for match in re.compile(rf"\\.|{skipped}|{re.escape(delimiter)}", re.DOTALL).finditer(script, start):
         if match[0] == delimiter:
             return script[start : match.start()], match.end()
     return script[start:], len(script)

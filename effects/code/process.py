@@ -59,6 +59,7 @@ class Process(Statements):
         self.output: list[str] = []
         self.cwd = actor.cwd
         self.env: dict[str, str | None] = {}
+        self.opened: set[str] = set()  # the paths that it has read
         self.modules: dict[str, Names] = {}
         self.search_path: list[str] = []
         self.open_modules: list[str] = []  # libraries whose names were all imported
@@ -100,7 +101,7 @@ class Process(Statements):
         if not known(code) and _has_hidden_statement(code):
             report_hidden(frame.unit.actor, code, self.language.name)
         try:
-            body = self.language.parse(code, frame.unit.path)
+            body = self.language.parse(code.removeprefix("\ufeff"), frame.unit.path)
         except SyntaxError:
             frame.unit.actor.emit(Kind.OBSCURED, "syntax", Scope(name=self.language.name), rule="code.syntax")
             return UNKNOWN

@@ -60,7 +60,7 @@ class Statements(Expressions, ABC):
         positional = [each.arg for each in (*signature.posonlyargs, *signature.args)]
         if function.owner is not None:
             frame.names["this"] = function.owner
-            if positional[:1] in (["self"], ["cls"]):
+            if _is_method(function):
                 args = [function.owner, *args]
         defaults = dict(zip(reversed(positional), reversed(signature.defaults), strict=False))
         defaults |= {
@@ -229,3 +229,10 @@ class Statements(Expressions, ABC):
         # Methods see the names around the class, not one another.
         frame.names = {"super": parent}
         self.store(self.frame.names, node.name, members)
+
+
+def _is_method(function: Function) -> bool:
+    """Whether Python passes it the object as its first argument."""
+    if isinstance(function.node, ast.Lambda) or "super" not in function.frame.names:
+        return False
+    return not any(getattr(each, "id", "") == "staticmethod" for each in function.node.decorator_list)

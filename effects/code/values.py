@@ -6,7 +6,6 @@ list or a dict holds what it may hold, so its length and truth are never relied 
 
 import ast
 import itertools
-import posixpath
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
@@ -14,7 +13,7 @@ from typing import Any, TypeAlias
 from effects.actor import Actor
 from effects.code.limits import MAX_OPTIONS
 from effects.limits import TEXT_LENGTH
-from effects.text import Origin, hole, known, known_prefix, labels
+from effects.text import blur, hole, known, traces
 
 Value: TypeAlias = Any
 Names: TypeAlias = dict[Any, Value]
@@ -22,7 +21,6 @@ Names: TypeAlias = dict[Any, Value]
 UNKNOWN = hole()
 # Stands for the `*` of a glob. As a hole it keeps conditions on the name undecided.
 WILD = hole("*")
-_TRACED = (Origin.SECRET, Origin.FETCHED, Origin.DECODED)
 _MAX_NESTING = 4
 _LONG_TEXT = 2_000  # longer than a path or a command, so a file's content, whose variants are not worth keeping
 
@@ -96,15 +94,8 @@ def one_of(values: Iterable[Value]) -> Value:
     if len(distinct) > 1 and any(isinstance(option, str) and len(option) > _LONG_TEXT for option in distinct):
         return derived(*distinct)
     if len(distinct) > MAX_OPTIONS:
-        return _common_folder([known_prefix(text_of(option)) for option in distinct]) + derived(*distinct)
+        return blur([text_of(option) for option in distinct])
     return OneOf(distinct) if len(distinct) > 1 else distinct[0] if distinct else UNKNOWN
-
-
-def _common_folder(paths: list[str]) -> str:
-    """With its closing slash. Nothing if they do not all start in one place."""
-    if not all(paths) or len({path.startswith("/") for path in paths}) > 1:
-        return ""
-    return posixpath.join(posixpath.commonpath([posixpath.dirname(path) for path in paths]) or ".", "")
 
 
 def combinations(values: Iterable[Value]) -> Iterator[tuple[Value, ...]]:
@@ -137,14 +128,7 @@ def _joined(texts: list[str]) -> str:
 
 def derived(*values: Value) -> str:
     """An unknown value that is computed from these, and so still holds their secrets and their fetched text."""
-    found = {
-        hole(label, origin): None
-        for text in leaves(values)
-        if text != UNKNOWN and not known(text)
-        for origin in _TRACED
-        for label in labels(text, origin)
-    }
-    return "".join(found) or UNKNOWN
+    return traces("".join(text for text in leaves(values) if not known(text))) or UNKNOWN
 
 
 def leaves(value: Value) -> Iterator[str]:
@@ -178,7 +162,7 @@ def truth(value: Value) -> bool | None:
 def items_of(value: Value) -> list[Value]:
     """What a loop over the value may see."""
     if isinstance(value, OneOf):
-        return [item for option in value.options for item in items_of(option)]
+        return [item for option in value.options if option is not None for item in items_of(option)]
     if isinstance(value, Ref) and value.name == ENVIRONMENT:
         return [UNKNOWN]
     return list(value) if isinstance(value, list | tuple | dict) and value else [derived(value)]

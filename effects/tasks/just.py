@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from effects.actor import Actor
 from effects.code.limits import MAX_FILES
 from effects.programs.options import parse
-from effects.tasks.model import Request, Task, find_file, run_tasks, source
+from effects.tasks.model import Request, Task, find_file, look, run_tasks, source
 from effects.tasks.names import guess
 from effects.text import hole
 
@@ -35,6 +35,8 @@ def read(argv: Sequence[str], actor: Actor) -> str:
     arguments = parse(
         argv[1:], "-f|--justfile -d|--working-directory --shell --color --dotenv-path", stop_at_operand=True
     )
+    if arguments.has("-l --list -n --dry-run -s --show --summary --dump --evaluate --variables --groups -h --help"):
+        return look("just", actor)
     words = list(arguments.operands)
     overrides: dict[str, str] = {}
     if arguments.has("--set") and len(words) > 1:
@@ -99,11 +101,8 @@ class _Justfile:
     def requests(self, words: list[str]) -> Iterator[Request]:
         """Each recipe takes as many of the following words as it has parameters."""
         if not words:
-            yield (
-                next(
-                    (n for n, r in self._recipes.items() if "[default" in r.attributes), next(iter(self._recipes), "")
-                ),
-            )
+            own = [name for name, recipe in self._recipes.items() if recipe.file == self._path]
+            yield tuple(sorted(own, key=lambda name: "[default" not in self._recipes[name].attributes)[:1])
         while words:
             name = words.pop(0)
             if words and f"{name}::{words[0]}" in self._recipes:

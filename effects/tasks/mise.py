@@ -12,7 +12,7 @@ from typing import Any
 from effects.actor import Actor
 from effects.programs.options import parse
 from effects.programs.selection import folders_up
-from effects.tasks.model import Request, Task, as_list, document, run_tasks, section, source, strings, with_args
+from effects.tasks.model import Request, Task, as_list, document, look, run_tasks, section, source, strings, with_args
 from effects.text import hole
 
 _CONFIGS = (
@@ -35,6 +35,8 @@ def read(argv: Sequence[str], actor: Actor) -> str:
     while True:
         arguments = parse(words, _VALUE_OPTIONS, stop_at_operand=True)
         actor = actor.child(cwd=actor.resolve(arguments.value("-C", ".")))
+        if arguments.has("-n --dry-run -h --help -V --version"):
+            return look("mise", actor)
         words = list(arguments.operands)
         if words[:1] not in (["run"], ["r"], ["watch"], ["tasks"]):
             break

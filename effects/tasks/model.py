@@ -17,6 +17,7 @@ from effects.programs.selection import folders_up
 from effects.tasks.names import guess, note
 from effects.tasks.nesting import entered
 from effects.text import hole
+from policy.kinds import Kind
 
 Request = tuple[str, ...]  # a task's name, then its arguments
 
@@ -71,6 +72,12 @@ def _perform(task: Task, actor: Actor) -> str:
     # One piece of shell code takes one run of the parser, however many lines it has.
     lines = "".join(f"( :\n{command}\n)\n" for command in task.commands if command.strip() and command not in scripts)
     return "".join(run_text(text, task.args, inside) for text in (*scripts, lines) if text)
+
+
+def look(runner: str, actor: Actor) -> str:
+    """The runner only lists its tasks or says what it would do."""
+    actor.emit(Kind.READ, "look", rule=runner)
+    return hole(runner)
 
 
 def with_args(command: str, args: Sequence[str]) -> str:

@@ -11,11 +11,10 @@ from effects.code.interpreters import node
 from effects.data import table
 from effects.programs.options import Arguments, parse
 from effects.programs.specs import load_specs
-from effects.tasks.model import Task, document, find_file, run_tasks, section, strings, with_args
+from effects.tasks.model import Task, document, find_file, look, run_tasks, section, strings, with_args
 from effects.tasks.names import guess, note
 from effects.tasks.workspaces import MANIFEST, packages
 from effects.text import hole
-from policy.kinds import Kind
 
 _TABLE = "tasks/package"
 _SCRIPT_FILE = re.compile(r"\.[cm]?[jt]sx?$|^\.{0,2}/")
@@ -29,8 +28,7 @@ def read(argv: Sequence[str], actor: Actor) -> str:
     if arguments.values("-C"):
         actor = actor.child(cwd=actor.resolve(arguments.value("-C")))
     if not words:
-        actor.emit(Kind.READ, "look", rule=f"{tool} run")
-        return hole(tool)
+        return look(tool, actor)
     name, args = table(_TABLE)["shorthands"].get(words[0], words[0]), words[1:]
     if tool == "bun" and _SCRIPT_FILE.search(name):
         return node([tool, *words], actor)

@@ -8,7 +8,7 @@ from typing import Any
 
 from effects.actor import Actor
 from effects.programs.options import parse
-from effects.tasks.model import Request, Task, as_list, document, find_file, run_tasks, section
+from effects.tasks.model import Request, Task, as_list, document, find_file, look, run_tasks, section
 from effects.text import hole
 
 _NAMES = [
@@ -23,6 +23,8 @@ def read(argv: Sequence[str], actor: Actor) -> str:
     own, extra = (argv[1 : argv.index("--")], argv[argv.index("--") + 1 :]) if "--" in argv else (argv[1:], ())
     arguments = parse(own, "-d|--dir -t|--taskfile -o|--output -C|--concurrency")
     actor = actor.child(cwd=actor.resolve(arguments.value("-d", ".")))
+    if arguments.has("-l --list -a --list-all -n --dry --summary --status -h --help"):
+        return look("task", actor)
     settings = [word for word in arguments.operands if "=" in word]
     names = [word for word in arguments.operands if "=" not in word] or ["default"]
     found = find_file(arguments.values("-t") or _NAMES, actor)

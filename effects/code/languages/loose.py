@@ -62,7 +62,7 @@ class _Parser:
         """Whatever stands before `closer`, be it statements, arguments or items."""
         body: list[Node] = []
         while self._at < len(self._tokens) and not self._takes(closer):
-            if self._dialect.name == "perl" and self._takes("for", "foreach"):
+            if self._dialect.name == "perl" and self._takes("for", "foreach", "while"):
                 postfix = self._at > 1 and self._peek(-2).kind != "end" and not self._sees("{", "}", ahead=-2)
                 body.insert(len(body) - (postfix and bool(body)), self._perl_loop())
             elif self._starts_value() or self._sees("(", "[", "{", ":"):
@@ -72,9 +72,13 @@ class _Parser:
         return body
 
     def _perl_loop(self) -> Node:
+        if self._sees("while", ahead=-1):
+            return self._expression()
         self._takes("my")
         named = self._peek().text.startswith("$") and self._sees("(", ahead=1)
-        return Weak(nodes.name(self._next().text if named else LINE), nodes.call("each_of", self._expression()))
+        return ast.NamedExpr(
+            nodes.name(self._next().text if named else LINE), nodes.call("each_of", self._expression())
+        )
 
     def _expression(self, stops: Sequence[str] = ()) -> Node:
         left = self._joined()
@@ -211,7 +215,7 @@ class _Parser:
             node = ast.Attribute(node, each)
         node = self._called(node, always=name == "perl" and word.islower() and not self._sees("}", "=>"))
         if name == "perl" and isinstance(node, ast.Call):
-            node.args = node.args or [nodes.name(LINE)]
+            node.args = node.args or [ast.Constant("") if self._sees("{") else nodes.name(LINE)]
             if word == "open":
                 return Weak(node.args.pop(0), node)
         return node

@@ -95,6 +95,8 @@ def run_commands(process: Process) -> None:
             len(commands) == 1 and marker.name.endswith("command") and not function.frame.unit.imported
         ):
             named = {each.arg: _option(process, each.arg) for each in node.args.args}
+            if (kind := marker.name.rpartition(".")[2]) != "command" and named:
+                named[node.args.args[0].arg] = Ref(kind)  # the runner's context
             process.maybe(partial(process.invoke, function, (), named))
 
 

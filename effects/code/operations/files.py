@@ -6,7 +6,7 @@ import re
 from effects.code.limits import MAX_DATA_ITEMS
 from effects.code.operations import texts
 from effects.code.process import Process
-from effects.code.values import UNKNOWN, WILD, Ref, Value, derived, items_of, options, text_of
+from effects.code.values import UNKNOWN, WILD, Ref, Value, concatenate, derived, items_of, options, text_of
 from effects.text import known
 
 _FILE = "file"
@@ -31,6 +31,7 @@ def read(process: Process, path: Value) -> Value:
         return process.stdin
     if _path(path).startswith(("http://", "https://")):
         return process.actor.run(["curl", _path(path)])
+    process.opened.update(_paths(path))
     return "".join(process.actor.read(each) for each in _paths(path)) if path is not None else UNKNOWN
 
 
@@ -46,11 +47,13 @@ def filter_lines(process: Process, path: Value, in_place: Value) -> Value:
 
 
 def write(process: Process, path: Value, text: Value = None, append: Value = False) -> None:
+    content = None if text is None else text_of(text)
     for each in _paths(path):
         if each in _STANDARD_OUTPUT:
-            process.output.append(text_of(text))
+            process.output.append(content or "")
         else:
-            process.actor.write(each, None if text is None else text_of(text), append=bool(append))
+            # Writing back a file that was read edits it, and keeps what it held.
+            process.actor.write(each, content, append=bool(append) or each in process.opened)
 
 
 def save(process: Process, path: Value, content: Value = None) -> Value:
@@ -72,11 +75,13 @@ def open_file(process: Process, path: Value, mode: Value = "r") -> Value:
     if not set(flags) & set("wax+"):
         return read(process, path)
     content = read(process, path) if "r" in flags else UNKNOWN
-    if "r" in flags:
-        edit(process, path)
-    else:
-        write(process, path, "", append="a" in flags)
-    return Ref(_FILE, {"path": path}, content)
+    edit(process, path)
+    return Ref(_FILE, {"path": path, "written": None if set(flags) & set("ar") else ""}, content)
+
+
+def close(process: Process, file: Ref) -> None:
+    if file.slots.get("written") == "":
+        write(process, file, "")
 
 
 def open_perl(process: Process, mode: Value, rest: list[Value]) -> Value:
@@ -95,9 +100,18 @@ def put(process: Process, target: Value, values: list[Value], end: Value = "") -
         for option in options(value):
             text = text_of(option) + text_of(end)
             if isinstance(target, Ref) and target.name == _FILE:
-                write(process, target, text, append=True)
+                _add_to_file(process, target, text)
             else:
                 process.output.append(text)
+
+
+def _add_to_file(process: Process, file: Ref, text: str) -> None:
+    """A file that is being replaced is written whole each time, so that opening it does not count as emptying it."""
+    if file.slots.get("written") is None:
+        write(process, file, text, append=True)
+    else:
+        file.slots["written"] = concatenate([file.slots["written"], text])
+        write(process, file, file.slots["written"])
 
 
 def put_first(process: Process, values: list[Value]) -> None:

@@ -1,0 +1,123 @@
+import pytest
+
+from tests.effects.code.support import check
+
+MAKEFILE = """\
+# make publish would push
+.DEFAULT_GOAL := build
+OUT ?= out
+BRANCH = $(KIND)/x
+KIND := feat
+REV := $(shell git rev-parse HEAD)
+FILES := a.c \\
+         b.c
+export TARGET = /srv/exported
+-include missing.mk
+include mk/*.mk
+
+ifeq ($(MODE),live)
+PLACE = /srv/live
+else ifdef OTHER
+PLACE = /srv/other
+else
+PLACE = /tmp/place
+endif
+
+define wipe
+@echo wiping
+rm -rf $(1)
+endef
+
+define rule
+drop-$(1):
+\trm /srv/$(1)
+endef
+$(foreach name,x y,$(eval $(call rule,$(name))))
+
+push: ; git push origin $(BRANCH)
+build: $(FILES:.c=.o)
+\t@mkdir -p $(OUT) && \\
+\t  touch $(OUT)/$(REV)
+%.o: %.c
+\t-$(CC) -c $< -o $@
+copy-%:
+\tcp a.c /srv/$*
+place:
+\ttouch $(PLACE)
+wipe:
+\t$(call wipe,$(addprefix /srv/,$(basename $(FILES))))
+own: OUT = /srv/own
+own: build
+exported:
+\trm $$TARGET
+apart:
+\tcd /srv
+\trm a.c
+loop: loop2
+\t$(MAKE) loop
+loop2: loop push
+inner:
+\t$(MAKE) -C sub
+forced:
+\t+touch /srv/forced
+vague:
+\t$(shell cat tool) && mystery-tool
+deploy:
+\t@echo nothing
+"""
+FILES = {
+    "Makefile": MAKEFILE,
+    "mk/extra.mk": "extra:\n\trm /srv/extra\n",
+    "sub/Makefile": "all:\n\trm ../../outside\n",
+    "other.mk": "X := $(shell touch /srv/early)\n.ONESHELL:\nall:\n\tcd /srv\n\ttouch a\n",
+}
+
+
+@pytest.mark.parametrize(
+    ("command", "want"),
+    [
+        ("make", "write:build"),
+        ("make -j 4 push", "push feat/x"),
+        ("make push KIND=fix", "push fix/x"),
+        ("OUT=/srv/o make build", "outside /srv/o"),
+        ("KIND=fix make push", "push feat/x"),
+        ("make copy-here", "outside /srv/here"),
+        ("make place", "write"),
+        ("make place MODE=live", "outside /srv/live"),
+        ("make place OTHER=1", "outside /srv/other"),
+        ("make wipe", "delete /srv/a, delete /srv/b"),
+        ("make drop-y", "delete /srv/y"),
+        ("make own", "outside /srv/own"),
+        ("make exported", "delete /srv/exported"),
+        ("make apart", "write"),
+        ("make extra", "delete /srv/extra"),
+        ("make loop", "push"),
+        ("make inner", "delete /home/dev/outside"),
+        ("make -n inner push", "read"),
+        ("make -n forced", "outside /srv/forced"),
+        ("make -nf other.mk", "outside /srv/early"),
+        ("make -f other.mk", "outside /srv/a"),
+        ("make vague", "write"),
+        ("make deploy", "write"),
+        ("printf 'a:\\n\\tgit push\\n' | make -f -", "push"),
+    ],
+)
+def test_targets(command, want):
+    check(command, want, FILES)
+
+
+def test_a_makefile_saved_on_windows_reads_the_same():
+    check("make push", "push feat/x", {"Makefile": "\ufeff" + MAKEFILE.replace("\n", "\r\n")})
+
+
+def test_variables_that_grow_without_end_are_obscured():
+    lines = "".join(f"V{n + 1} = $(V{n})$(V{n})\n" for n in range(60))
+    check("make", "obscured:limit", {"Makefile": f"V0 = x\n{lines}all:\n\techo $(V60)\n"})
+
+
+@pytest.mark.parametrize(
+    ("command", "want"),
+    [("make lint", "write"), ("make deploy ENV=prod", "deploy production"), ("make -n publish", "read")],
+)
+def test_without_a_makefile_the_name_decides(command, want):
+    check(command, want)

@@ -1,0 +1,68 @@
+import json
+
+import pytest
+
+from tests.effects.code.support import check
+
+SCRIPTS = {
+    "test": "vitest run",
+    "tidy": "rm -rf",
+    "presave": "touch /srv/before",
+    "save": "echo saved",
+    "ship": "git push",
+    "again": "npm run again && npm run again && yarn ship",
+    "all": "run-s test 'job:*'",
+    "job:one": "rm /srv/one",
+    "both": 'concurrently "npm:test" "npm:ship"',
+    "deploy": "echo nothing",
+    "postinstall": "touch ~/.toolrc",
+    "prepublishOnly": "git push",
+}
+FILES = {
+    "package.json": json.dumps({"name": "root", "workspaces": ["packages/*"], "scripts": SCRIPTS}),
+    "packages/a/package.json": json.dumps({"name": "@x/a", "scripts": {"build": "tsc", "send": "tsc"}}),
+    "packages/b/package.json": json.dumps({"name": "@x/b", "scripts": {"build": "touch ../../../b"}}),
+    "turbo.json": json.dumps({"tasks": {"send": {"dependsOn": ["^build"]}}}),
+    "src/a.js": "",
+}
+
+
+@pytest.mark.parametrize(
+    ("command", "want"),
+    [
+        ("npm t", "write:test"),
+        ("npm run", "read"),
+        ("npm run deploy", "write"),
+        ("npm run --silent tidy -- /srv/a", "delete /srv/a"),
+        ("pnpm tidy /srv/a", "delete /srv/a"),
+        ("bun run save", "outside /srv/before"),
+        ("cd src && yarn run ship", "push"),
+        ("node --run ship", "push"),
+        ("npm run again", "push"),
+        ("npm run all", "delete /srv/one"),
+        ("npm run both", "push"),
+        ("npm ci", "outside /home/dev/.toolrc"),
+        ("npm ci --ignore-scripts", "write"),
+        ("npm publish", "publish, push"),
+        ("npm run build -w packages/a", "write"),
+        ("npm run build --workspaces", "outside /home/dev/b"),
+        ("npm --prefix packages/b run build", "outside /home/dev/b"),
+        ("pnpm -r build", "outside"),
+        ("pnpm --filter '!@x/b' run build", "write"),
+        ("pnpm -F b build", "outside"),
+        ("yarn workspace @x/a build", "write"),
+        ("yarn workspaces foreach -A run build", "outside"),
+        ("turbo run build --filter=@x/a", "write"),
+        ("turbo send", "outside"),
+        ("nx run b:build", "outside"),
+        ("pnpm vercel deploy", "deploy"),
+    ],
+)
+def test_scripts(command, want):
+    check(command, want, FILES)
+
+
+@pytest.mark.parametrize("manifest", ["{", "[]", '{"scripts": 3}', '{"scripts": {"release": null}}'])
+def test_with_a_broken_manifest_the_name_decides(manifest):
+    check("npm run release", "publish", {"package.json": manifest})
+    check("npm run build", "write:build", {"package.json": manifest})
