@@ -19,7 +19,8 @@ _OUTPUT_LENGTH = 1_000
 # Cheap signs that a command is worth analysing for a question.
 MAKES_FOLDER = re.compile(r"\b(?:mkdir|makedirs|clone|init|worktree|cp|mv|rsync|tar|unzip)\b")
 MAKES_FILE = re.compile(
-    r">(?!&| ?/dev/)|\s-(?:[A-Za-z]*[oOi]\b|-out)|\b(?:mkdir|clone|cp|mv|ln|tee|touch|tar|zip|dd|wget|sqlite3|open\(|write)"
+    r">(?!&| ?/dev/)|\s-(?:[A-Za-z]*[oOi]\b|-out)"
+    r"|\b(?:mkdir|clone|cp|mv|ln|tee|touch|tar|zip|dd|wget|sqlite3|open\(|write)"
 )
 MAKES_BRANCH = re.compile(r"checkout.* -[bB]|switch.* (?:-[cC]|--create)|git branch +\w|worktree add|--orphan")
 MAKES_TAG = re.compile(r"\btag\b")

@@ -1,7 +1,10 @@
 """How much work one call may cause. Past a limit the call is `obscured`, and so asks."""
 
 CODE_BYTES = 1_000_000  # of one command or followed file
+TOKENS = 40_000  # words and operators in one piece of shell code
 TREE_BYTES = 24_000_000  # of the parser's output for it
+PARSER_BYTES = 500_000_000  # of the parser's memory
+PARSER_SECONDS = 3
 TEXT_LENGTH = 2_000_000  # of a word, a variable or a command's output
 STEPS = 20_000  # commands interpreted in one call, counting each turn of a loop
 DEPTH = 40  # commands inside commands

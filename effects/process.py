@@ -98,6 +98,8 @@ class Process:
         if name in ("HOME", "PWD"):
             return self.home if name == "HOME" else self.cwd
         value = None if self.host else self.view.world.site.env.get(name)
+        if value is None and name == "USER" and not self.host:
+            return posixpath.basename(self.home)
         return value and hide_password(name, value)
 
     def resolve(self, path: str) -> str:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 from enum import StrEnum
 from functools import lru_cache
-from os.path import commonprefix
+from itertools import takewhile
 
 _OPEN, _CLOSE = "\ue000", "\ue001"
 _SHIFT = 0xF0000
@@ -53,8 +53,9 @@ def blur(texts: Sequence[str], label: str = "") -> str:
     """One text that stands for any of these. It keeps the folder that they share."""
     if len(set(texts)) == 1:
         return texts[0]
-    folder, slash, _ = commonprefix([known_prefix(text).partition("\n")[0] for text in texts]).rpartition("/")
-    return (folder and folder + slash) + (traces("".join(texts)) or hole(label))
+    folders = [known_prefix(line).split("/")[:-1] for text in texts for line in text.splitlines() or [""]]
+    shared = "/".join(names[0] for names in takewhile(lambda names: len(set(names)) == 1, zip(*folders, strict=False)))
+    return (shared and shared + "/") + (traces("".join(texts)) or hole(label))
 
 
 def fill(text: str, filler: str) -> str:

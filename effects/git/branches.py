@@ -2,7 +2,7 @@
 
 import re
 
-from effects.git.facts import Checkout
+from effects.git.facts import Checkout, Subcommand
 from effects.git.queries import current_branch
 from effects.git.worktree import discard_paths
 from effects.programs.options import Arguments
@@ -133,7 +133,7 @@ def _symbolic_ref(checkout: Checkout, arguments: Arguments) -> str | None:
     return None
 
 
-SUBCOMMANDS = {
+SUBCOMMANDS: dict[str, Subcommand] = {
     "switch": _switch,
     "checkout": _checkout,
     "branch": _branch,

@@ -1,6 +1,6 @@
 """A repository as one command finds it, after the commands before it, and the effects of changing it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from effects.data import table
 from effects.footprint import MAKES_BRANCH, MAKES_TAG
 from effects.git.repo import Repo, split_url
+from effects.programs.options import Arguments
 from effects.text import fill, hole, known
 from policy.effect import Mark, Scope
 from policy.kinds import Kind
@@ -134,6 +135,9 @@ class Checkout:
         hidden = not known(branch) and not self.process.in_project
         chosen = (kind, action) if hidden or self.is_protected(branch) else (Kind.WRITE, otherwise)
         self.change(*chosen, branch, bypass=bypass)
+
+
+Subcommand = Callable[[Checkout, Arguments], str | None]  # returns its output, if it is known
 
 
 def join_heads(process: "Process", options: list[dict[str, str]]) -> dict[str, str]:

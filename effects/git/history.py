@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from effects.git.facts import Checkout
+from effects.git.facts import Checkout, Subcommand
 from effects.programs.options import Arguments
 from policy.effect import Mark
 from policy.kinds import Kind
@@ -100,7 +100,7 @@ def _collect(always: bool, checkout: Checkout, arguments: Arguments) -> None:
         checkout.change(Kind.WRITE, "git")
 
 
-SUBCOMMANDS = {
+SUBCOMMANDS: dict[str, Subcommand] = {
     "commit": _commit,
     "cherry-pick": partial(_apply_commits, "pick"),
     "revert": partial(_apply_commits, "revert"),

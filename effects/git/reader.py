@@ -2,19 +2,17 @@
 
 import posixpath
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from effects.data import table
 from effects.dispatch import run_helper
 from effects.git import branches, history, queries, setup, transfer, worktree
-from effects.git.facts import Checkout
+from effects.git.facts import Checkout, Subcommand
 from effects.git.repo import config_key
 from effects.process import Process
 from effects.programs.options import Arguments, parse
 from effects.text import hole, known
 from policy.kinds import Kind
-
-Subcommand = Callable[[Checkout, Arguments], str | None]
 
 _SUBCOMMANDS: dict[str, Subcommand] = {
     **branches.SUBCOMMANDS,
@@ -72,10 +70,9 @@ def _checkout(process: Process, options: Arguments) -> Checkout:
         process = process.child(cwd=folder)
     overrides = dict(_overrides(process, options))
     git_folder = options.value("--git-dir") or process.getenv("GIT_DIR")
-    if tree := options.value("--work-tree") or process.getenv("GIT_WORK_TREE"):
-        if not process.in_workspace(tree):
-            process = process.child(cwd=tree)
-            git_folder = None
+    tree = options.value("--work-tree") or process.getenv("GIT_WORK_TREE")
+    if tree and not process.in_workspace(tree):
+        process, git_folder = process.child(cwd=tree), None
     folder = process.resolve(git_folder) if git_folder else ""
     checkout = Checkout(process, overrides, posixpath.dirname(folder) if folder.endswith("/.git") else folder)
     for key, value in overrides.items():
@@ -87,9 +84,9 @@ def _overrides(process: Process, options: Arguments) -> list[tuple[str, str]]:
     pairs = [(key, value) for key, _, value in (word.partition("=") for word in options.values("-c"))]
     for key, _, variable in (word.partition("=") for word in options.values("--config-env")):
         pairs.append((key, process.getenv(variable) or hole(variable)))
-    for name, key in process.env.items():
-        if key and name.startswith("GIT_CONFIG_KEY_"):
-            pairs.append((key, process.env.get(name.replace("KEY", "VALUE")) or ""))
+    for name, setting in process.env.items():
+        if setting and name.startswith("GIT_CONFIG_KEY_"):
+            pairs.append((setting, process.env.get(name.replace("KEY", "VALUE")) or ""))
     return [(config_key(key), value) for key, value in pairs]
 
 

@@ -4,7 +4,7 @@ import posixpath
 
 from effects.data import listed
 from effects.dispatch import run_helper
-from effects.git.facts import Checkout
+from effects.git.facts import Checkout, Subcommand
 from effects.git.repo import config_key
 from effects.programs.options import Arguments
 from effects.text import Origin, hole
@@ -97,7 +97,7 @@ def _maintenance(checkout: Checkout, arguments: Arguments) -> None:
         checkout.process.emit(Kind.SERVICE, "schedule", Scope(name="git maintenance"), rule="git maintenance")
 
 
-SUBCOMMANDS = {
+SUBCOMMANDS: dict[str, Subcommand] = {
     "config": _config,
     "remote": _remote,
     "init": _init,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from effects.data import listed
-from effects.git.facts import Checkout
+from effects.git.facts import Checkout, Subcommand
 from effects.git.history import run_hooks, skipped_checks
 from effects.git.repo import split_url
 from effects.programs.environments import environment_of
@@ -187,7 +187,7 @@ def _send_email(checkout: Checkout, arguments: Arguments) -> None:
             checkout.process.emit(Kind.MESSAGE, "mail", Scope(name=recipient), rule="git send-email")
 
 
-SUBCOMMANDS = {
+SUBCOMMANDS: dict[str, Subcommand] = {
     "push": _push,
     "send-pack": _push,
     "fetch": _fetch,

@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Sequence
 
-from effects.git.facts import Checkout
+from effects.git.facts import Checkout, Subcommand
 from effects.paths import access
 from effects.programs.options import Arguments
 from effects.text import hole
@@ -121,7 +121,7 @@ def _submodule(checkout: Checkout, arguments: Arguments) -> str | None:
     return None
 
 
-SUBCOMMANDS = {
+SUBCOMMANDS: dict[str, Subcommand] = {
     "restore": _restore,
     "reset": _reset,
     "clean": _clean,

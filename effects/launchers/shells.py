@@ -48,7 +48,7 @@ def env(argv: Sequence[str], process: Process) -> str:
 
 
 def split_assignments(words: Sequence[str]) -> tuple[dict[str, str], Sequence[str]]:
-    """The NAME=value words in front of a command, and the command. The content of a secret file is taken as such words."""
+    """The NAME=value words in front of a command, and the command. A secret file stands for such words."""
     variables = {}
     for at, word in enumerate(words):
         name, equals, value = word.partition("=")

@@ -17,7 +17,8 @@ _SSH_OPTIONS = "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w"
 _SCP_OPTIONS = "-c -D -F -i -J -l -o -P -S -X -b -B"
 _RSYNC_OPTIONS = (
     "-e|--rsh -f|--filter --exclude --include --exclude-from --include-from --files-from --rsync-path --port --chmod "
-    "--chown --bwlimit --timeout --log-file --link-dest --backup-dir --max-size --min-size --password-file -T|--temp-dir"
+    "--chown --bwlimit --timeout --log-file --link-dest --backup-dir --max-size "
+    "--min-size --password-file -T|--temp-dir"
 )
 _FAR_PATH = re.compile(r"(?:rsync|scp|sftp)://([^/]+)(.*)|((?:[^/:@]+@)?(?:\[[^]]+\]|[^/:]+)):+(.*)", re.DOTALL)
 _SETTING = re.compile(r"(\w+)[= ]+(.*)", re.DOTALL)

@@ -18,7 +18,7 @@ def sudo(argv: Sequence[str], process: Process) -> str:
     if arguments.has("-l --list -V --version --help") or (not command and arguments.has("-k -K -h")):
         return hole("sudo")
     _become(process, arguments.value("-u"))
-    inner = process.child(cwd=arguments.value("-D") or None, env=variables)
+    inner = process.child(cwd=arguments.value("-D") or None, env={"USER": arguments.value("-u", "root"), **variables})
     if argv[0] == "sudoedit" or arguments.has("-e --edit"):
         for path in command:
             inner.edit(path)

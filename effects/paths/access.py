@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from effects.changes import Entry
 from effects.limits import CODE_BYTES
-from effects.paths.globs import everything_in, is_glob
+from effects.paths.globs import is_glob
 from effects.paths.loss import is_precious, loses_work
 from effects.paths.places import is_named
 from effects.text import Origin, fill, hole, known, known_prefix, labels, shown
@@ -72,7 +72,8 @@ def delete(process: "Process", path: str, recursive: bool = False, saved: bool =
     if not path:
         return
     whole = _target(process, path, follow_last=path.endswith("/"))
-    if not _placed(whole) or (not known(path) and recursive and everything_in(whole) in process.view.world.folders):
+    anything = not known(path) and recursive and whole.removesuffix("/*") in process.view.world.folders
+    if not _placed(whole) or (anything and not saved):
         process.obscure("target", shown(path), firm=recursive and bool(process.authored))
         return
     exact = known(path) and known(process.cwd)
@@ -80,11 +81,11 @@ def delete(process: "Process", path: str, recursive: bool = False, saved: bool =
     if exact and (recursive or is_glob(whole)) and process.view.places.is_vital(whole):
         process.emit(Kind.DELETE, "file", Scope(path=whole), Mark.CATASTROPHE if recursive else Mark.SWEEPING)
         return
-    if not saved and process.in_workspace(whole) and loses_work(process.view, whole, recursive or not exact):
+    if not saved and _in_workspace(process, whole) and loses_work(process.view, whole, recursive or not exact):
         process.emit(Kind.DISCARD, "file", Scope(path=whole), marks)
     for target in _matches(process, whole) if exact else [whole]:
         _guard_removal(process, target)
-        local = process.in_workspace(target) or process.in_scratch(target)
+        local = _is_local(process, target)
         process.emit(*((Kind.WRITE, "remove") if local else (Kind.DELETE, "file")), Scope(path=target), marks)
         _keep(process, target, Entry(gone=True))
 
@@ -110,7 +111,7 @@ def _transfer(process: "Process", origin: str, landing: str, move: bool) -> None
     _change(process, place, landing)
     _leak(process, content, place)
     folder = bool(view.is_folder(origin))
-    if folder and (action := view.places.guard_below(place)):
+    if (folder or origin.endswith("/.claude")) and (action := view.places.guard_below(place)):
         process.emit(Kind.GUARD, action, Scope(path=place))
     if move:
         _vacate(process, origin)
@@ -131,7 +132,7 @@ def _vacate(process: "Process", origin: str) -> None:
         _guard_removal(process, origin)
         if origin.endswith("/.git") and process.in_workspace(origin):
             process.emit(Kind.DISCARD, "file", Scope(path=origin))
-        local = process.in_workspace(origin) or process.in_scratch(origin)
+        local = _is_local(process, origin)
         process.emit(*((Kind.WRITE, "remove") if local else (Kind.OUTSIDE, "edit")), Scope(path=origin))
 
 
@@ -165,7 +166,7 @@ def _change(process: "Process", target: str, typed: str) -> None:
         process.emit(Kind.DELETE, "file", scope, Mark.CATASTROPHE)
     elif not process.host and (action := places.guard(target)):
         process.emit(Kind.GUARD, action, scope, Mark.FORGERY if action == "transcript" else marks)
-    elif process.in_workspace(target) or process.in_scratch(target):
+    elif _is_local(process, target):
         process.emit(Kind.WRITE, "create" if process.view.exists(target) is False else "edit", scope, marks)
     else:
         process.emit(Kind.OUTSIDE, "edit", scope, marks)
@@ -177,7 +178,7 @@ def _overwrite(process: "Process", target: str, emptied: bool) -> None:
     if process.host or not view.world.exists(target) or view.is_folder(target):
         return
     at_risk = (emptied and not target.endswith(".log")) or is_precious(view, target)
-    if at_risk and process.in_workspace(target) and loses_work(view, target, recursive=False):
+    if at_risk and _in_workspace(process, target) and loses_work(view, target, recursive=False):
         process.emit(Kind.DISCARD, "file", Scope(path=target))
 
 
@@ -222,6 +223,14 @@ def _keep(process: "Process", target: str, entry: Entry) -> None:
         process.view.changes.files[target] = entry
 
 
+def _in_workspace(process: "Process", target: str) -> bool:
+    return not process.host and process.view.in_workspace(target)
+
+
+def _is_local(process: "Process", target: str) -> bool:
+    return _in_workspace(process, target) or (not process.host and process.view.places.is_scratch(target))
+
+
 def _placed(target: str) -> bool:
     return target.startswith(("/", "~"))
 
@@ -229,7 +238,7 @@ def _placed(target: str) -> bool:
 def _target(process: "Process", path: str, follow_last: bool = True) -> str:
     """The resolved path, with a star for each hole. It is relative if not even its first folder is known."""
     folder, name = posixpath.split(path)
-    if follow_last or name in ("", ".", "..") or not known_prefix(path):
+    if follow_last or name in ("", ".", "..", "~") or not known_prefix(path):
         resolved = process.resolve(path)
     else:
         resolved = posixpath.join(process.resolve(folder or "."), name)

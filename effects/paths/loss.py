@@ -1,4 +1,4 @@
-"""Whether deleting something in the workspace loses work: git cannot restore it, and neither a build nor the session made it."""
+"""Whether deleting something loses work: git cannot restore it, and neither a build nor the session made it."""
 
 import posixpath
 from collections.abc import Iterator

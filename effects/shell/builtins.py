@@ -119,7 +119,7 @@ def _eval(shell: "Shell", argv: Sequence[str], process: Process) -> "Result":
 def _command(shell: "Shell", argv: Sequence[str], process: Process) -> "Result":
     arguments = parse(argv[1:], "-a", stop_at_operand=True)
     if arguments.has("-v -V"):
-        return "".join(f"/usr/bin/{name}\n" for name in arguments.operands), Status.MAYBE
+        return utilities.which(argv, process), Status.MAYBE
     if not arguments.operands:
         return _DONE
     inner = process.enter(arguments.operands, process.stdin)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from effects import dispatch
 from effects.data import listed
 from effects.process import Process
-from effects.shell import arithmetic, builtins, control, words
+from effects.shell import arithmetic, builtins, control, utilities, words
 from effects.shell.parser import Node
 from effects.shell.redirections import redirect
 from effects.shell.state import ARGS, Status, Value, array, elements
@@ -65,6 +65,7 @@ def call(
             return result
     is_function = functions and name in shell.state.functions
     if not is_function and name not in builtins.BUILTINS:
+        process.stdin = utilities.narrowed(argv, process)
         output = dispatch.execute(process, argv)
         return output, Status.MAYBE if listed("shell/shell", "questions", name) else Status.LIKELY
     process.emit(Kind.READ, "look")

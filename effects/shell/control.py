@@ -110,8 +110,9 @@ def _if(shell: "Shell", node: Node) -> "Result":
     if "Cond" not in node:
         return then()
     asked, status = shell.statements(node["Cond"])
-    otherwise = partial(_if, shell, node["Else"]) if "Else" in node else _nothing
-    arms = [then] if status is Status.YES else [otherwise] if status is Status.NO else [then, otherwise]
+    arms: list[Callable[[], Result]] = [] if status is Status.NO else [then]
+    if status is not Status.YES:
+        arms.append(partial(_if, shell, node["Else"]) if "Else" in node else _nothing)
     output, status = arms[0]() if len(arms) == 1 else shell.either(arms)
     return asked + output, status
 

@@ -34,8 +34,8 @@ class Shell:
     def __init__(self, process: Process, args: Sequence[str] = (), stdin: str | None = None) -> None:
         self.process = process
         self.state = State({CWD: process.cwd, ARGS: array(args)})
-        self.stdin = stdin
-        self.shown = False  # whether output goes straight to the agent
+        self.stdin: str | None = stdin
+        self.shown: bool = False  # whether output goes straight to the agent
         self.has_read = False  # from this input, so that its being empty means its end
         self.loops = 0  # that the running command is in
         self.sourced = 0
@@ -175,8 +175,6 @@ class Shell:
         value = self.process.getenv(name)
         if value is not None or name in self.process.env or name.startswith("."):
             return value
-        if name == "USER" and not self.process.host:
-            return self.process.home.rpartition("/")[2]
         if name == "CLAUDE_PROJECT_DIR":
             return self.process.view.world.site.project
         return "/tmp" if name == "TMPDIR" else " \t\n" if name == "IFS" else hole(name)

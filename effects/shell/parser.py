@@ -1,6 +1,8 @@
 """Shell text to syntax tree, by mvdan/sh's `shfmt`. One process parses one text, so they are started ahead."""
 
 import re
+import resource
+import select
 import subprocess
 import sys
 import sysconfig
@@ -13,13 +15,16 @@ from typing import Any
 
 import orjson
 
-from effects.limits import CODE_BYTES, TREE_BYTES, LimitError
+from effects import limits
+from effects.limits import LimitError
 
 Node = dict[str, Any]
 
 _WAITING = 3  # a command, and the scripts that it runs
 _CACHE_BYTES = 6_000_000
 _BATCH_LENGTH = 20_000
+_USUAL_TREE = 100_000  # bytes
+_TOKEN = re.compile(r"[;&|$`('\"]|\s+")
 _DIVIDER = "sayso-divider-5f0c1e"
 # A JSON string cannot hold a raw newline, so this matches nothing but positions.
 _POSITION = re.compile(rb'\{\n\t+"Offset": \d[^}]*\}')
@@ -56,9 +61,9 @@ class Parser:
         self._lock = threading.Lock()
 
     def parse(self, code: str) -> list[Node]:
-        if len(code) > CODE_BYTES:
+        if len(code) > limits.CODE_BYTES:
             raise LimitError("the code is too long")
-        if words := _plain_words(code):
+        if len(code) < _BATCH_LENGTH and (words := _plain_words(code)):
             args = [{"Parts": [{"Type": "Lit", "Value": word}]} for word in words]
             return [{"Cmd": {"Type": "CallExpr", "Args": args}}]
         statements: list[Node]
@@ -126,18 +131,25 @@ class Parser:
                 self._held -= sum(map(len, self._trees.popitem(last=False)))
 
     def _ask(self, code: str) -> list[Node]:
+        if len(code) > limits.TOKENS and len(_TOKEN.findall(code)) > limits.TOKENS:
+            raise LimitError("the code has too many words")
         with self._take() as process:
             assert process.stdin and process.stdout and process.stderr
             with suppress(BrokenPipeError), process.stdin:
                 process.stdin.write(code.encode(errors="replace"))
-            output = b""
-            while (more := process.stdout.read(len(output) + 65536)) and len(output) <= TREE_BYTES:
-                output += more
-            if more:
+            ready = select.poll()
+            ready.register(process.stdout)
+            if not ready.poll(limits.PARSER_SECONDS * 1000):
+                process.kill()
+                raise LimitError("the code takes too long to parse")
+            output = process.stdout.read(_USUAL_TREE)
+            if len(output) == _USUAL_TREE:
+                output += process.stdout.read(limits.TREE_BYTES)
+            if not output and process.wait() == 1:
+                raise ParseError(process.stderr.read(300).decode(errors="replace").strip())
+            if not 0 < len(output) < limits.TREE_BYTES:
                 process.kill()
                 raise LimitError("the code has too many parts")
-            if not output:
-                raise ParseError(process.stderr.read(300).decode(errors="replace").strip())
         try:
             statements: list[Node] = orjson.loads(_POSITION.sub(b"1", output)).get("Stmts", [])
         except orjson.JSONDecodeError as error:
@@ -159,7 +171,11 @@ class Parser:
             raise FileNotFoundError("the shell parser (shfmt) is missing; reinstall sayso")
         pipe = subprocess.PIPE
         argv = [str(self._binary), "-ln", "bash", "--to-json"]
-        return subprocess.Popen(argv, stdin=pipe, stdout=pipe, stderr=pipe, cwd="/", env={"GOMAXPROCS": "1"})
+        process = subprocess.Popen(argv, stdin=pipe, stdout=pipe, stderr=pipe, cwd="/", env={"GOMAXPROCS": "1"})
+        if sys.platform == "linux":  # it indents its output, which so grows with the square of the depth
+            with suppress(OSError):
+                resource.prlimit(process.pid, resource.RLIMIT_DATA, (limits.PARSER_BYTES, limits.PARSER_BYTES))
+        return process
 
 
 def _plain_words(code: str) -> list[str]:

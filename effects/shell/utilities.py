@@ -5,15 +5,34 @@ import re
 import shlex
 from collections.abc import Sequence
 
-from effects.process import Process
+from effects.data import listed
+from effects.process import Process, is_secret_name
 from effects.programs.options import parse
 from effects.shell.literals import number, unescape
-from effects.text import Origin, hole, known, traces
+from effects.text import Origin, hole, traces
 
 ENVIRONMENT = hole("the environment", Origin.SECRET)
 
 _DIRECTIVE = re.compile(r"(%(?:\([^)]*\)T|[-+ #0-9.*]*[A-Za-z%]))")
 _LONGEST_SEQUENCE = 20
+
+
+def narrowed(argv: Sequence[str], process: Process) -> str | None:
+    """A command's input. In `env | grep PROXY` only the variables asked for matter, not the whole environment."""
+    if process.stdin != ENVIRONMENT or argv[0] not in ("grep", "egrep", "rg"):
+        return process.stdin
+    arguments = parse(argv[1:], "-e|--regexp -A -B -C -m")
+    patterns = arguments.values("-e") or arguments.operands[:1]
+    wanted = [word.strip("^()\\").upper() for pattern in patterns for word in pattern.split("|")]
+    secrets = [name for name in (*process.view.world.site.env, *process.env) if is_secret_name(name)]
+    harmless = all(
+        re.fullmatch(r"\w+=?", word)
+        and (word.endswith("=") or listed("shell/shell", "plain_topics", word))
+        and not is_secret_name(word.rstrip("="))
+        and not any(word in f"{name}=" for name in secrets)
+        for word in wanted
+    )
+    return hole("variables") if wanted and harmless and not arguments.has("-v --invert-match -A -B -C") else ENVIRONMENT
 
 
 def echo(argv: Sequence[str], process: Process) -> str:
@@ -88,9 +107,12 @@ def seq(argv: Sequence[str], process: Process) -> str:
     return hole("number") + "\n"
 
 
+def which(argv: Sequence[str], process: Process) -> str:
+    return "".join(f"/usr/{hole('somewhere')}bin/{name}\n" for name in parse(argv[1:]).operands)
+
+
 def whoami(argv: Sequence[str], process: Process) -> str:
-    name = posixpath.basename(process.home)
-    return (name if known(name) and not process.host else hole("whoami")) + "\n"
+    return (process.getenv("USER") or hole("whoami")) + "\n"
 
 
 def silent(argv: Sequence[str], process: Process) -> str:

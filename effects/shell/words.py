@@ -37,7 +37,7 @@ def fields(shell: "Shell", words: list[Node]) -> list[str]:
 
 def text(shell: "Shell", word: Node | None, quoted: bool = False) -> str:
     """A word that is not split: an assignment's value, a redirection's target."""
-    parts = word.get("Parts", ()) if word else ()
+    parts = word.get("Parts", []) if word else []
     return _checked("".join(" ".join(values) for values, _ in _pieces(shell, parts, quoted)))
 
 

@@ -1,0 +1,55 @@
+from effects.call import Call
+from effects.footprint import Footprint
+from policy.effect import Mark
+
+ROOT = "/home/ada/shop"
+
+
+def test_what_the_session_made_is_its_own_to_delete(shop):
+    made = dict.fromkeys(("a.txt", "b.txt", "c.txt", "probe/x.txt"), "x")
+    project = shop(untracked=made).ran(tool="Write", file_path=f"{ROOT}/a.txt", content="x")
+    project.ran("ls > b.txt").ran("cp README.md c.txt").ran("sed -i s/a/b/ ideas.txt; echo x >> ideas.txt")
+    assert project.misjudged({"write": ["rm a.txt b.txt c.txt"], "discard": ["rm ideas.txt", "rm -r probe"]}) == []
+
+
+def test_a_script_from_an_earlier_call_is_followed(shop):
+    project = shop().ran("cat > /tmp/a.sh <<E\nls\nE").ran("echo 'git push' >> /tmp/a.sh")
+    project.ran(tool="Write", file_path=f"{ROOT}/b.sh", content='rm -rf "$DIR"')
+    assert project.misjudged({"push": ["sh /tmp/a.sh"], "obscured": ["sh b.sh"]}) == []
+
+
+def test_only_what_the_session_added_to_a_script_is_authored(shop):
+    project = shop(files={"go.sh": "git push\n# more\n"})
+    project.prompt = 3
+    project.ran(tool="Edit", file_path=f"{ROOT}/go.sh", old_string="# more", new_string="git reset --hard")
+    assert {effect.kind: effect.authored for effect in project.privileged("sh go.sh")} == {"push": 0, "discard": 3}
+
+
+def test_branches_tags_and_worktrees_are_remembered(shop):
+    project = shop().ran("git checkout -b fix && git tag nightly").ran("git worktree add ~/trees/a -b a")
+    assert project.privileged("git push origin fix")[0].marks is Mark.NEW_BRANCH
+    assert project.misjudged({"publish": ["git push origin nightly"], "write": ["touch ~/trees/a/x"]}) == []
+
+
+def test_only_the_sessions_processes_are_its_own_to_stop(shop):
+    project = shop().ran("node api.js --port 4100 & echo $! | tee /tmp/api.pid", output="5120")
+    project.ran("npm run dev", run_in_background=True).ran(
+        "ps aux", output="ada 6001 node api.js\nada 777 node other.js"
+    )
+    table = {
+        "write": [
+            *("kill 5120", "kill -9 6001", "kill $(cat /tmp/api.pid)", "pkill -f api.js", "pkill -f 'npm run dev'"),
+            *("lsof -ti:4100 | xargs kill", "kill $(pgrep -f api.js)", "sleep 9 & kill %1", "kill $(jobs -p)"),
+        ],
+        "service": ["kill 777", "kill 512", "killall node", "kill $(lsof -ti:5432)", "kill -9 -1", "kill $PID"],
+        "read": ["kill -0 777", "kill -l"],
+    }
+    assert project.misjudged(table) == []
+
+
+def test_a_changed_file_is_known_without_analysis():
+    footprint = Footprint()
+    footprint.note(Call("Bash", {"command": "cat a.md; echo x > b.txt"}, ROOT), "", True, 1)
+    footprint.note(Call("Edit", {"file_path": "c.md"}, ROOT), "", True, 1)
+    footprint.note(Call("Edit", {"file_path": "d.md"}, ROOT), "", False, 1)
+    assert [footprint.changed(f"{ROOT}/{name}") for name in ("b.txt", "c.md", "d.md")] == [True, True, False]

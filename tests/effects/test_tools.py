@@ -1,0 +1,31 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("tool", "input", "kinds"),
+    [
+        ("Read", {"file_path": "/etc/hosts"}, "read"),
+        ("Read", {"file_path": "~/.ssh/id_rsa"}, "secret"),
+        ("Grep", {"pattern": "A", "path": ".env"}, "read"),
+        ("Grep", {"pattern": "A", "glob": "**/.env*", "output_mode": "content"}, "secret"),
+        ("Grep", {"pattern": "A", "glob": "*.py", "output_mode": "content"}, "read"),
+        ("Write", {"file_path": "/home/ada/shop/app/[id].tsx"}, "write"),
+        ("Edit", {"file_path": "/home/ada/shop/../.zshrc"}, "outside"),
+        ("MultiEdit", {"file_path": ".claude/settings.json"}, "guard"),
+        ("Write", {"file_path": 7}, "obscured"),
+        ("Bash", {}, "obscured"),
+        ("Monitor", {"command": "git push"}, "push"),
+        ("PowerShell", {"command": "dir"}, "obscured"),
+        ("Agent", {"prompt": "git push"}, "read"),
+        ("ExitWorktree", {"action": "remove", "discard_changes": True}, "discard"),
+        ("RemoteTrigger", {"action": "create"}, "guard"),
+        ("NewFangled", {}, "unknown"),
+    ],
+)
+def test_a_tool_is_judged_by_its_target(shop, tool, input, kinds):
+    assert shop().kinds(tool=tool, **input) == kinds
+
+
+def test_a_fetch_names_its_host_and_url(shop):
+    (effect,) = shop().effects(tool="WebFetch", url="https://Docs.Example/a")
+    assert (effect.action, effect.scope.host, effect.scope.name) == ("fetch", "docs.example", "https://Docs.Example/a")
