@@ -114,14 +114,14 @@ def _choose_sense(action: Action, senses: dict[str, str], syntax: Syntax) -> Non
 
 
 def _object_key(objects: list[Token], syntax: Syntax) -> str:
-    """The object's main noun, "*" if it is a name or there is none, "?" if it may be a name, and "" if it is unknown."""
+    """The object's main noun; "*" for a name or no object, "?" for what may be a name, "" for an unknown one."""
     words = [word for word in objects if word.role in (Role.NOUN, Role.UNKNOWN)]
     nouns = [word.gloss for word in words if word.role is Role.NOUN]
     if not words:
         return "*"
     if not syntax.latin:
         return words[-1].gloss if words[-1].role is Role.NOUN else ""
-    # In Latin letters, an unknown word after a noun is its name, and one before it is an adjective only in some languages.
+    # An unknown word after a noun is its name. One before it is an adjective where infinitives come last.
     if nouns and (words[0].role is Role.NOUN or syntax.infinitive_last):
         return nouns[-1]
     return "?" if len(objects) == 1 else ""

@@ -32,6 +32,7 @@ class Signs:
     weak: dict[str, list[str]]  # a word that is rare in English
     shared: dict[str, list[str]]  # a word that is English too
     telling: frozenset[str]  # the sure and the weak words
+    added: frozenset[str]  # languages that only the user's files have, whose words may be listed as unreadable too
     scripts: dict[str, re.Pattern[str]]
     any_script: re.Pattern[str]
 
@@ -48,6 +49,7 @@ def load_signs(own: tuple[OwnFile, ...]) -> Signs:
         weak,
         _index(data["shared"].items()),
         frozenset(sure | weak),
+        frozenset(file.path.stem for file in own if file.path.stem not in data["sure"]),
         {name: re.compile(f"[{letters}]") for name, letters in data["scripts"].items()},
         re.compile(f"[{''.join(data['scripts'].values())}]+"),
     )
@@ -101,14 +103,14 @@ def _by_words(words: list[str], against: int, signs: Signs, english: Container[s
         sure = signs.sure.get(word) or signs.sure.get(start) or ([OTHER] if _ALPHABET.match(word) else [])
         if word not in english:
             strength.update(sure * 2 or signs.weak.get(word, []))
-        score.update(sure or signs.weak.get(word) or signs.shared.get(word, ()))
+        score.update(sure or signs.weak.get(word) or signs.shared.get(word, []))
     if any(not word.isascii() and bare(word).isascii() and bare(word) not in signs.sure for word in words):
         # An accent is one more weak sign of whichever language has others.
         strength.update(list(score))
         score.update(list(score))
     found = [name for name in score if strength[name] >= 2 and score[name] > against]
-    best = max(found, key=lambda name: (score[name], name != OTHER), default=None)
-    if best is None or score[best] * _WORDS_A_SIGN < len(words):
+    best = max(found, key=lambda name: (name in signs.added, score[name], name != OTHER), default=None)
+    if best is None or score[best] * _WORDS_A_SIGN < len(set(words)):
         return []
     if best == OTHER:
         return [OTHER] if score[OTHER] > 1 or _is_lone_word(words, signs) else []

@@ -50,7 +50,7 @@ def _recent_files(folder: Path, second: int) -> tuple[OwnFile, ...]:
 
 
 def _take_question(tokens: list[Token], *, agent: bool) -> tuple[list[Token], bool]:
-    """The tokens without question marks, and whether there were any. A tag ("push it, ok?") leaves an order an order."""
+    """The tokens without question marks, and whether there were any. A tag ("push it, ok?") asks nothing."""
     kept = [token for token in tokens if token.role is not Role.QUESTION]
     question = len(kept) < len(tokens)
     if question and len(kept) > 1 and kept[-1].role is Role.ANSWER:
@@ -99,7 +99,11 @@ def _reply(clause: Clause, mood: Mood) -> str:
         return ""
     if mood is Mood.MINE and clause.has(Role.MINE):
         return "I will do it myself"
-    return "no" if mood is Mood.BAN and clause.has(Role.NOUN) else clause.gloss_of(Role.ANSWER)
+    return (
+        "no"
+        if mood is Mood.BAN and clause.has(Role.NOUN) and clause.has(Role.DO, Role.ORDER)
+        else clause.gloss_of(Role.ANSWER)
+    )
 
 
 def _proposal(readings: list[Reading], *, question: bool) -> str:

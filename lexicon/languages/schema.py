@@ -30,6 +30,8 @@ class Role(StrEnum):
     CAN = "can"  # a request with a question mark, and a permission without
     MAY = "may"
     NOT = "not"
+    NOR = "nor"  # "or not"
+    NOTHING = "nothing"  # "not anything"
     OFFER = "offer"
     ME = "me"
     YOU = "you"

@@ -88,7 +88,9 @@ def _share_verb(reading: Reading, source: Reading, joint: Role | None, syntax: S
     else:
         goes_on = source.mood is Mood.BAN and (syntax.verb_last or not clause.has(Role.PLACE))
         listed = joint in (Role.AND, Role.OR) or reading.mood is Mood.BAN or goes_on
-        fits = listed and clause.has(Role.NOUN, Role.PLACE, Role.MANNER, *NAMES) and is_terse(clause, None, syntax)
+        scopes = {Role.NOUN, Role.PLACE, Role.MANNER, *NAMES}
+        named = any(token.role in scopes and token.gloss != "anything" for token in clause.tokens)
+        fits = listed and named and is_terse(clause, None, syntax)
     # "Push and a PR" lists two actions; "close the issue and the PR" lists two objects.
     if fits and not (reading.is_thing and (action.verb in glosses().complete or action.verb == WORK)):
         reading.head, reading.action = None, read_action(clause, None, syntax, action.spoken)
@@ -96,6 +98,8 @@ def _share_verb(reading: Reading, source: Reading, joint: Role | None, syntax: S
 
 def _share_mood(reading: Reading, source: Reading, joint: Role | None, syntax: Syntax) -> None:
     clause = reading.clause
+    if joint is Role.OR and source.mood is Mood.MENTION and source.clause.has(Role.NOT) and not clause.has(*LIGHT):
+        reading.mood = Mood.MENTION  # "neither the push nor the deploy works"
     if reading.mood not in (*GRANTS, Mood.PLAIN) or joint is Role.BUT:
         return
     if syntax.verb_last and clause.has(Role.LINK, Role.AFTER):

@@ -112,7 +112,7 @@ def listed(file: LanguageFile) -> Iterator[tuple[Entry, str]]:
 
 def _read_builtin(path: Path) -> LanguageFile:
     data = read_toml(path)
-    return LanguageFile(**data | {"syntax": Syntax(**data.get("syntax", {}))})
+    return LanguageFile(syntax=Syntax(**data.pop("syntax", {})), **data)
 
 
 def _with_bare(entries: dict[str, Entry]) -> dict[str, Entry]:

@@ -31,7 +31,7 @@ def tokenise(sentence: str, language: Language) -> list[Token]:
 
 
 def _answer(stretch: list[Token], language: Language) -> str:
-    """Yes, no or the like, if that is all that stands between two pauses. Among other words, "not yet" is a negation."""
+    """Yes, no or the like, if nothing else stands between two pauses. Among other words, "not yet" is a negation."""
     text = "".join(("" if token.joined else " ") + token.text for token in stretch)
     answers = []
     for token in _phrases(text, language.answers, language):
@@ -53,11 +53,21 @@ def _join_words(stretch: list[Token], language: Language) -> list[Token]:
         elif tokens and tokens[-1].role in (Role.PROGRAM, Role.COMMAND) and not token.native:
             text = f"{tokens.pop().text} {token.text}"
             token = Token(Role.COMMAND, text, text)
-        elif token.role is Role.BANNED:
-            tokens.append(Token(Role.NOT))
-            token = token._replace(role=Role.VERB)
-        tokens.append(token)
+        tokens += _unfold(token)
     return [Token(Role.NAME, token.text, token.text) if token.role is Role.PROGRAM else token for token in tokens]
+
+
+def _unfold(token: Token) -> list[Token]:
+    """A word that holds a negation, as the negation and the rest."""
+    match token.role:
+        case Role.BANNED:
+            return [Token(Role.NOT), token._replace(role=Role.VERB)]
+        case Role.NOR:
+            return [Token(Role.OR), Token(Role.NOT)]
+        case Role.NOTHING:
+            return [Token(Role.NOT), Token(Role.NOUN, "anything")]
+        case _:
+            return [token]
 
 
 def _starts_word(token: Token, language: Language) -> bool:
