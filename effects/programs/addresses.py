@@ -22,6 +22,11 @@ def host_of(url: str) -> str:
     return split_url(url)[0]
 
 
+def stem(host: str) -> str:
+    """Less the top-level domain, since `.dev` and `.test` say nothing of an environment."""
+    return host.rpartition(".")[0] or host
+
+
 def is_local(host: str) -> bool:
     if host in _LOCAL_NAMES or (host.endswith(".localhost") and known(host)):
         return True

@@ -1,15 +1,17 @@
 """Where a database is, and what a change to it amounts to."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from effects.actor import Actor
-from effects.programs.addresses import host_of, is_local, split_url
+from effects.programs.addresses import host_of, is_local, split_url, stem
 from effects.programs.environments import environment_of
 from effects.programs.words import words
 from effects.text import known
 from policy.effect import Mark, Scope
 from policy.kinds import Kind
+
+DROP_DATABASE = "drop database"  # an action whose target is a database, and not a table in the connected one
 
 _FILE_DIALECTS = ("sqlite", "duckdb")
 _FILE_URL = re.compile(r"(?:jdbc:)?(?:sqlite3?(?:\+\w+)?:(?:///?)?|file:)([^?]*)")
@@ -34,6 +36,7 @@ def locate(database: str, host: str = "", dialect: str = "") -> Connection:
     """`database` is a name, a file, a URL or a string of `key=value` settings."""
     if file := _FILE_URL.match(database):
         return Connection("", file[1], "sqlite")
+    database = "mysql://" + database.partition("@tcp(")[2].replace(")", "") if "@tcp(" in database else database
     settings = {key.lower(): value for key, value in _SETTING.findall(database)}
     if "://" in database:
         named, rest = split_url(database)
@@ -49,6 +52,8 @@ def locate(database: str, host: str = "", dialect: str = "") -> Connection:
 
 def change(actor: Actor, action: str, connection: Connection, table: str = "", rule: str = "") -> None:
     """Record a write, migration, drop, truncation or reset."""
+    if action == DROP_DATABASE:
+        action, connection = "drop", replace(connection, database=table)
     host, database = connection.host, connection.database
     local = not host and connection.environment in _LOCAL_ENVIRONMENTS
     path = actor.resolve(database) if connection.is_file and database not in ("", ":memory:") else ""
@@ -58,7 +63,9 @@ def change(actor: Actor, action: str, connection: Connection, table: str = "", r
         host=host,
         path=path,
         name=table or database.rpartition("/")[2],
-        environment=environment_of(connection.environment, host, database.rpartition("/")[2], *connection.context),
+        environment=environment_of(
+            connection.environment, stem(host), database.rpartition("/")[2], *connection.context
+        ),
         context=tuple(filter(None, (database, *connection.context))),
     )
     if local and (action in ("write", "migrate") or _disposable(actor, connection, path)):

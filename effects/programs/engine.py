@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from effects.actor import Actor
 from effects.programs import secrets, sql
-from effects.programs.matching import Match, matches
+from effects.programs.matching import Match, matches, wrapped_at
 from effects.programs.options import Arguments
 from effects.programs.readers import reader
 from effects.programs.schema import Behaviour, Placing, Spec
@@ -60,6 +60,7 @@ def _touch_files(selection: Selection) -> str:
     content = ""
     if "reads" in does:
         content = "".join(map(selection.content, selection.all(does["reads"]) or ["-"]))
+        content += traces("".join(selection.match.arguments.words))
     for path in selection.all(does.get("writes", "")):
         if path != "-":
             written = _filtered(selection, path, content) if "reads" in does or "output" in does else None
@@ -98,7 +99,10 @@ def _run_others(specs: Specs, selection: Selection, argv: Sequence[str]) -> str 
     if "far" in does or "sets" in does:
         far = (selection.one(does["far"]) or hole("host")) if "far" in does else ""
         actor = actor.child(host=far, env={name: selection.one(value) for name, value in does.get("sets", {}).items()})
-    outputs = [actor.shell(code, stdin=stdin) for code in selection.all(does.get("shell", ""))]
+    scripts = selection.command(does.get("shell", ""))
+    if scripts and wrapped_at(does["shell"]) is not None:
+        scripts = [" ".join(scripts)]
+    outputs = [actor.shell(code, stdin=stdin) for code in scripts]
     command = selection.command(does.get("runs", ""))
     if "reader" in does:
         outputs.append(reader(does["reader"])(command if "runs" in does else argv, actor))

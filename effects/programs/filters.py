@@ -40,7 +40,7 @@ FILTERS: dict[str, Callable[[str], str]] = {
     "port": _part(r"(?:.*:)?(\d+)/?$"),
     "listener": lambda text: f":{text.partition('/')[0]}",  # the process on a port
     "url": lambda text: text if "://" in text else "",
-    "dsn": _part(r"(.*\b(?:host|dbname)=.*)"),
+    "dsn": _part(r"(.*(?:host=|dbname=|@tcp\().*)"),
     "local": lambda text: "" if "://" in text or text == "-" else text,
     "device": _part(r"(/dev/.+)"),
     "glob": lambda text: text if "*" in text else "",

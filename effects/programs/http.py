@@ -4,7 +4,7 @@ from urllib.parse import unquote
 
 from effects.actor import Actor
 from effects.programs import apis, secrets
-from effects.programs.addresses import is_local, split_url
+from effects.programs.addresses import is_local, split_url, stem
 from effects.programs.environments import environment_of
 from effects.programs.fields import as_arguments
 from effects.programs.matching import fits
@@ -35,7 +35,9 @@ def request(actor: Actor, method: str, url: str, body: str = "", headers: str = 
     elif not leaks and (method in _LOOKING or apis.only_queries(rest, apis.decode(body))):
         actor.emit(Kind.READ, "fetch", scope, rule="http")
     elif leaks or not apis.call(actor, method, host, rest, body):
-        scope = Scope(host=host, environment=environment_of(host), context=(method, shown(rest.partition("?")[0])))
+        scope = Scope(
+            host=host, environment=environment_of(stem(host)), context=(method, shown(rest.partition("?")[0]))
+        )
         actor.emit(Kind.UPLOAD, "request", scope, Mark.NONE if known(host) else Mark.UNRESOLVED, "http")
     return hole(url, Origin.FETCHED)
 

@@ -86,7 +86,7 @@ def operands(selector: str, arguments: Arguments) -> Sequence[str]:
 
 
 def wrapped_at(selectors: str) -> int | None:
-    """The operand at which the command of `runs` starts, if it takes the rest of the line."""
+    """The operand at which the command of `runs` or `shell` starts, if it takes the rest of the line."""
     found = OPERANDS.fullmatch(selectors.rpartition(" ")[2])
     return int(found[1]) - 1 if found and found[2] and not found[3] else None
 
@@ -105,7 +105,7 @@ def _alternatives(pattern: str) -> tuple[frozenset[str], tuple[str, ...]]:
 
 
 def _subcommand(when: str, given: Sequence[str]) -> list[int] | None:
-    """The operands that `when` uses up. `$` steps over one, and `**` over as many as it takes to reach the next word."""
+    """The operands that `when` uses up. `$` steps over one, and `**` over all that lie before the next word."""
     taken: list[int] = []
     at, searching = 0, False
     for pattern in when.split():
@@ -135,7 +135,7 @@ def _without(arguments: Arguments, taken: list[int]) -> Arguments:
 
 
 def _own_options(does: Behaviour, arguments: Arguments) -> Arguments:
-    start = wrapped_at(does["runs"]) if "runs" in does else None
+    start = wrapped_at(wrapped) if (wrapped := does.get("runs") or does.get("shell")) else None
     return arguments if start is None else arguments.before(start)
 
 
@@ -148,9 +148,9 @@ def _fits(rule: Rule, arguments: Arguments) -> bool:
 def _asks_for_help(spec: Spec, match: Match) -> bool:
     """BSD tools take a late `--help` for a file name, so it counts only alone or where there are subcommands."""
     arguments = match.arguments
-    if arguments.words in (("--help",), ("--version",)):
+    if arguments.words in (("--help",), ("--version",), ("-version",)):
         return True
-    if arguments.words in (("-v",), ("-V",), ("-h",), ("-version",)) or _help_word(match):
+    if arguments.words in (("-v",), ("-V",), ("-h",)) or _help_word(match):
         return _has_subcommands(spec)
     if "reader" in match.does and "runs" not in match.does:
         return False
@@ -164,7 +164,7 @@ def _asks_for_help(spec: Spec, match: Match) -> bool:
 
 def _help_word(match: Match) -> bool:
     given = match.arguments.operands
-    return not match.words and (given[:1] == ("help",) or given == ("version",))
+    return match.rule is None and (given[:1] == ("help",) or given == ("version",))
 
 
 def _has_subcommands(spec: Spec) -> bool:

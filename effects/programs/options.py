@@ -65,8 +65,8 @@ def parse(
     """Parse the words after a program's name.
 
     `value_options` lists the options that take a value, as in "-n|--namespace -f|--file"; all others are flags, unless
-    written `--name=value`. With `stop_at_operand` the first operand ends the options. With `single_dash`, `-abc` is
-    one option, not three.
+    written `--name=value`. "-p?" takes a value only if it is attached. With `stop_at_operand` the first operand ends
+    the options. With `single_dash`, `-abc` is one option, not three.
     """
     spellings = _spellings(value_options)
     options: list[Option] = []
@@ -98,6 +98,9 @@ def _split(word: str, spellings: Mapping[str, str], single_dash: bool) -> Iterat
         yield name, value if equals else None
         return
     for at, letter in enumerate(word[1:], start=2):
+        if f"-{letter}?" in spellings:
+            yield f"-{letter}", word[at:]
+            return
         if f"-{letter}" in spellings:
             attached = word[at:]
             yield f"-{letter}", (attached.removeprefix("=") or attached or None)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import product
 
 from effects.programs import databases
-from effects.programs.addresses import is_local
+from effects.programs.addresses import is_local, stem
 from effects.programs.environments import environment_of
 from effects.programs.selection import Selection
 from effects.text import known
@@ -47,9 +47,9 @@ def _emit_each(selection: Selection, kind: Kind, action: str, rule: str) -> None
             kind, action = Kind.WRITE, "dependency" if names[0] and names != ["."] else "sync"
     elif kind is Kind.WRITE and action in _CHANGES_FOLDER and _works_outside(selection):
         actor.edit(actor.cwd)
-    if kind is Kind.UNKNOWN and not names[0]:
-        names = selection.all("$0")
     shared, marks = _shared_scope(selection) if kind in PRIVILEGED else (Scope(), Mark.NONE)
+    if (kind, action) == (Kind.DELETE, "branch") and Mark.PROTECTED in marks:
+        kind, action = Kind.REWRITE, "delete"
     numbers, paths = selection.first(does.get("number", "")) or [""], selection.first(does.get("path", "")) or [""]
     if len(names) * len(numbers) * len(paths) > _MAX_TARGETS:
         names, numbers, paths, marks = [""], [""], [""], marks | Mark.UNRESOLVED
@@ -57,12 +57,10 @@ def _emit_each(selection: Selection, kind: Kind, action: str, rule: str) -> None
     for name, number, path in product(names, numbers, paths):
         scope = replace(shared, name=name, number=number, path=path)
         if kind in _PLACED:
-            environment = environment_of(*stated, *scope.context, scope.host, path) or environment_of(name)
+            environment = environment_of(*stated, *scope.context, stem(scope.host), path) or environment_of(name)
             scope = replace(scope, environment=environment)
-        placed = kind is not Kind.DEPLOY or (
-            known("".join(stated)) and (scope.environment or known("".join(scope.context)))
-        )
-        actor.emit(kind, action, scope, marks if placed else marks | Mark.UNRESOLVED, rule)
+        hidden = kind is Kind.DEPLOY and not scope.environment and not known("".join((*stated, *scope.context)))
+        actor.emit(kind, action, scope, marks | Mark.UNRESOLVED if hidden else marks, rule)
 
 
 def _works_outside(selection: Selection) -> bool:

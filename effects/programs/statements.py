@@ -8,6 +8,7 @@ from sqlglot import tokenize
 from sqlglot.errors import TokenError
 from sqlglot.tokenizer_core import Token, TokenType
 
+from effects.programs.databases import DROP_DATABASE
 from effects.programs.words import words
 
 _TEXT = frozenset({TokenType.STRING, TokenType.HEREDOC_STRING, TokenType.RAW_STRING, TokenType.NATIONAL_STRING})
@@ -52,7 +53,7 @@ def _statement(said: list[str]) -> Iterator[Change]:
         yield from (("truncate", name) for name in _names(said[1:]))
     elif verb == "drop":
         action = "drop" if said[1:2] and said[1] in _HOLDS_DATA else "migrate"
-        yield from ((action, name) for name in _names(said[2:]))
+        yield from ((DROP_DATABASE if said[1:2] == ["database"] else action, name) for name in _names(said[2:]))
     elif verb in ("create", "alter"):
         dropped = [after for word, after in pairwise(said) if word == "drop"]
         table = _names(said[said.index("on") + 1 :] if "index" in said[:4] and "on" in said else said[2:])[0]

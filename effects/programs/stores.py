@@ -15,7 +15,7 @@ _REDIS_OPTIONS = (
     "-h -p -n -a|--pass -u -s -r -i -d --user --pattern --count --eval --rdb --cacert --cert --key --cluster"
 )
 _MONGO_OPTIONS = "--eval -f|--file --host --port -u|--username -p|--password --authenticationDatabase --apiVersion"
-_MONGO_CALL = re.compile(r"(?:(\w{1,200})[\"')\]]{0,2}\.)?(\$?\b\w+)[\"'\]]{0,2}\s*[(:]\s*(\{\s*\}\s*\)|\))?")
+_MONGO_CALL = re.compile(r"""(?:\b(\w++)["')\]]{0,2}\.)?(\$\w++|\b\w++(?=["'\]]{0,2}\s*+\())(\((?:\{\s*+\})?\))?""")
 
 
 def redis(argv: Sequence[str], actor: Actor) -> str:
