@@ -19,6 +19,8 @@ def covers(ban: Statement, effect: Effect) -> bool:
         return _repeats(ban.effect, effect)
     if not ban.speaks_of(effect.kind, effect.action):
         return False
+    if effect.kind is Kind.WRITE and effect.scope.path and ban.reach.workspace and not ban.reach.paths:
+        return within({ban.reach.workspace}, effect.scope.path) and not ban.reach.facets
     return all(_FACETS[facet](values, effect) for facet, values in ban.reach.facets.items())
 
 
@@ -64,9 +66,9 @@ def _labels(effect: Effect) -> tuple[str, ...]:
 def _branches(branches: Words, effect: Effect) -> bool:
     scope = effect.scope
     if effect.kind is Kind.MERGE and effect.action == "pr":
-        return any(matches(branches, base) for base in (scope.branch, *scope.context))
+        return "" in branches or any(matches(branches, base) for base in scope.context)
     everything = Mark.SWEEPING in effect.marks and effect.kind in (Kind.PUSH, Kind.REWRITE)
-    return everything or matches(branches, scope.branch) or scope.remote in branches
+    return everything or any(name and matches(branches, name) for name in (scope.branch, scope.remote))
 
 
 def _paths(paths: Words, effect: Effect) -> bool:
@@ -105,5 +107,6 @@ _FACETS: dict[str, Callable[[Words, Effect], bool]] = {
     "environments": _environments,
     "systems": lambda systems, effect: effect.scope.system in systems or _names(systems, effect),
     "versions": lambda versions, effect: any(version in label for version in versions for label in _labels(effect)),
+    "contexts": _names,
     "names": _names,
 }

@@ -47,7 +47,7 @@ class Effect:
 
     kind: Kind
     action: str  # one of ACTIONS[kind]
-    scope: Scope = Scope()  # noqa: RUF009
+    scope: Scope = Scope()
     marks: Mark = Mark.NONE
     via: tuple[Command, ...] = ()  # the commands that lead to it, from the call's own to the one that does it
     rule: str = ""  # the spec rule or reader that saw it

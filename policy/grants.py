@@ -8,6 +8,7 @@ from policy.kinds import Kind
 from policy.naming import matches, names_all, names_host, names_part, names_repo, within
 from policy.statement import Act, Reach, Statement
 
+_USUAL_REMOTE = "origin"
 _LOOPBACK = frozenset({"", "localhost", "127.0.0.1", "::1"})
 _BY_BRANCH: frozenset[Act] = frozenset(
     {(Kind.PUSH, ""), (Kind.COMMIT, ""), (Kind.REWRITE, ""), (Kind.MERGE, "branch")}
@@ -106,7 +107,12 @@ def _branch(reach: Reach, effect: Effect) -> bool:
         return True
     if protected:
         return False
-    return reach.wide or not reach.checked_out or bool(effect.marks & (Mark.NEW_BRANCH | Mark.FOREIGN))
+    return (
+        reach.wide
+        or not reach.checked_out
+        or branch.lower() in reach.hints
+        or bool(effect.marks & (Mark.NEW_BRANCH | Mark.FOREIGN))
+    )
 
 
 def _remote(reach: Reach, effect: Effect) -> bool:
@@ -115,7 +121,10 @@ def _remote(reach: Reach, effect: Effect) -> bool:
         return True
     if remote in reach.branches:
         return True
-    return remote in reach.remotes or ("" in reach.remotes and remote.lower() in reach.hints) or not reach.remotes
+    if reach.remotes and "" not in reach.remotes:
+        return remote in reach.remotes
+    usual = not reach.remotes and (remote == _USUAL_REMOTE or not _said_in({remote}, effect) or reach.wide)
+    return usual or remote in reach.remotes or remote.lower() in reach.hints
 
 
 def _number(reach: Reach, effect: Effect) -> bool:
@@ -219,6 +228,8 @@ def _is_version(said: str, word: str) -> bool:
 
 def _name(reach: Reach, effect: Effect) -> bool:
     name, kind = effect.scope.name, effect.kind
+    if kind is Kind.MERGE and effect.action == "branch":
+        return not reach.names or _said_in(reach.names, effect)
     if kind not in _BY_NAME or _by_branch(effect):
         return True
     if Mark.SWEEPING in effect.marks:
@@ -241,6 +252,10 @@ def _name(reach: Reach, effect: Effect) -> bool:
     return reach.wide or _named(reach, name) or name.lower() in reach.hosts or kind not in _NEEDS_NAME
 
 
+def _context(reach: Reach, effect: Effect) -> bool:
+    return not reach.contexts or _said_in(reach.contexts, effect)
+
+
 def _bypass(reach: Reach, effect: Effect) -> bool:
     return not effect.scope.bypass or not effect.privileged or effect.scope.bypass in reach.flags
 
@@ -255,5 +270,5 @@ def named_exactly(grant: Statement, effect: Effect) -> bool:
 
 _CHECKS: tuple[Callable[[Reach, Effect], bool], ...] = (
     *(_repo, _branch, _remote, _number, _host, _path),
-    *(_environment, _system, _version, _name, _bypass),
+    *(_environment, _system, _version, _context, _name, _bypass),
 )

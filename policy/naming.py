@@ -43,6 +43,8 @@ def names_all(terms: Iterable[str], value: str, generic: Words) -> bool:
     """Whether the terms account for every telling part of `value`: "api" names api-server, and not api-gateway."""
     parts = _telling(value, generic)
     found = {place for term in terms for place in _places(_telling(term, generic), parts)}
+    if generic.issuperset(parts):
+        return bool(found)
     return bool(found) and all(place in found or (place and part.isdigit()) for place, part in enumerate(parts))
 
 

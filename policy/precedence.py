@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from policy import bans, grants
 from policy.approval import approves
 from policy.effect import Effect
-from policy.kinds import ACTIONS
 from policy.statement import Source, Stance, Statement
 
 
@@ -16,34 +15,73 @@ class Voice:
     implied: bool = False  # a grant for something else brings the effect
 
 
-def voices(statements: Iterable[Statement], effect: Effect) -> list[Voice]:
-    """The statements that speak to the effect: the latest first, and within a prompt the more specific first."""
-    found = []
-    for statement in statements:
-        if statement.stance is not Stance.GRANT:
-            if bans.covers(statement, effect):
-                found.append(Voice(statement))
-        elif statement.source is Source.APPROVAL and statement.effect:
-            if approves(statement.effect, effect):
-                found.append(Voice(statement))
-        elif grants.covers(statement, effect):
-            found.append(Voice(statement))
-        elif grants.brings(statement, effect):
-            found.append(Voice(statement, implied=True))
-    return sorted(found, key=_rank)[::-1]
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    limit: Statement | None = None  # the ban or hold that stands
+    doubt: bool = False  # a later grant covers the effect too, without naming the banned scope
+    grants: tuple[Voice, ...] = ()  # those given since the last limit, the latest first, spent or not
+    held_back: bool = False  # an instruction file holds the effect back whenever no grant is live
 
 
-def overrides(grant: Voice, ban: Statement, effect: Effect) -> bool:
-    """A later grant lifts a ban for the scope that it names: a bare "push" does not lift "never push to main"."""
-    if not (ban.reach.facets or ban.command):
+def limits(statement: Statement, effect: Effect) -> bool:
+    return statement.stance is not Stance.GRANT and bans.covers(statement, effect)
+
+
+def weigh(statements: Iterable[Statement], effect: Effect) -> Outcome:
+    """Go through what was said in order: the latest wins, and within a prompt the more specific."""
+    voices = sorted(filter(None, (_voice(statement, effect) for statement in statements)), key=_rank)
+    standing: list[Statement] = []
+    given: list[Voice] = []
+    for voice in voices:
+        statement = voice.statement
+        if statement.stance is Stance.GRANT:
+            standing = [limit for limit in standing if not _lifts(voice, limit, effect)]
+            given.insert(0, voice)
+        elif not (statement.stance is Stance.HOLD and statement.sweeping and not given and statement.turn):
+            standing = [limit for limit in standing if not _softens(statement, limit)] + [statement]
+            given.clear()
+    held_back = any(voice.statement.source is Source.INSTRUCTIONS for voice in voices)
+    if not standing:
+        return Outcome(grants=tuple(given), held_back=held_back)
+    limit = max(reversed(standing), key=lambda limit: limit.stance is Stance.BAN)
+    doubt = (
+        effect.privileged
+        and limit.source is not Source.POLICY
+        and any(voice.statement.turn > limit.turn for voice in given)
+    )
+    return Outcome(limit, doubt)
+
+
+def _voice(statement: Statement, effect: Effect) -> Voice | None:
+    if statement.stance is not Stance.GRANT:
+        return Voice(statement) if bans.covers(statement, effect) else None
+    if statement.source is Source.APPROVAL and statement.effect:
+        return Voice(statement) if approves(statement.effect, effect) else None
+    if grants.covers(statement, effect):
+        return Voice(statement)
+    return Voice(statement, implied=True) if grants.brings(statement, effect) else None
+
+
+def _lifts(grant: Voice, limit: Statement, effect: Effect) -> bool:
+    """A grant lifts a limit for the scope that it names: a bare "push" does not lift "never push to main"."""
+    if limit.source is Source.POLICY:
+        return grant.statement.source is Source.POLICY and grant.statement.words == limit.words
+    if limit.source is Source.INSTRUCTIONS and (grant.implied or not grant.statement.turn):
+        return False
+    if not (limit.reach.facets or limit.command):
         return True
     return not grant.implied and grants.named_exactly(grant.statement, effect)
 
 
+def _softens(later: Statement, limit: Statement) -> bool:
+    """ "Ask me first" replaces an earlier ban on the same thing. A general "wait" does not."""
+    as_narrow = len(later.reach.facets) >= len(limit.reach.facets)
+    return later.turn > limit.turn and as_narrow and not later.sweeping and limit.source is not Source.POLICY
+
+
 def _rank(voice: Voice) -> tuple[int, bool, int, int, bool]:
     statement = voice.statement
-    facets = statement.reach.facets
     spelled = bool(statement.command or statement.effect)
     depth = max((path.count("/") + 9 * ("*" in path) for path in statement.reach.paths), default=0)
-    sweeping = sum(1 if action else len(ACTIONS[kind]) for kind, action in statement.acts) > 30
-    return statement.turn, not voice.implied, len(facets) + 2 * spelled - sweeping, depth, not sweeping
+    specific = len(statement.reach.facets) + 2 * spelled - statement.sweeping
+    return statement.turn, not voice.implied, specific, depth, not statement.sweeping

@@ -10,6 +10,7 @@ Act = tuple[Kind, str]  # an empty action stands for all of the kind's
 Words = frozenset[str]
 
 NOTHING: Words = frozenset()
+_FEW_KINDS = 5
 
 
 class Stance(StrEnum):
@@ -43,25 +44,27 @@ class Reach:
     environments: Words = NOTHING
     systems: Words = NOTHING
     versions: Words = NOTHING
+    contexts: Words = NOTHING  # a namespace, project or cluster
     names: Words = NOTHING  # targets of no evident type
     flags: Words = NOTHING  # that skip a check
     hints: Words = NOTHING  # words nearby: they can name a target, and exclude none
     generic: Words = NOTHING  # parts of a name that tell nothing apart
     checked_out: str = ""  # the branch that a statement with none means
+    workspace: str = ""  # a ban that names no path covers only the files in here
     wide: bool = False  # "any", "all", "whatever you need"
 
     @property
     def facets(self) -> dict[str, Words]:
         """The fields that narrow the statement."""
         fields = ("repos", "branches", "remotes", "numbers", "hosts", "paths", "environments", "systems", "versions")
-        return {name: values for name in (*fields, "names") if (values := getattr(self, name))}
+        return {name: values for name in (*fields, "contexts", "names") if (values := getattr(self, name))}
 
 
 @dataclass(frozen=True, slots=True)
 class Statement:
     stance: Stance
     acts: frozenset[Act]
-    reach: Reach = Reach()  # noqa: RUF009
+    reach: Reach = Reach()
     words: str = ""
     standing: bool = False
     command: Command = ()  # if set, it is about whatever this command does
@@ -71,6 +74,11 @@ class Statement:
     prompt: int = 0  # the number of the prompt that it came in or after, from 1
     turn: int = 0  # orders statements in time; those of one prompt share it
     series: int = 0  # shared by the steps of one instruction
+
+    @property
+    def sweeping(self) -> bool:
+        """Whether it speaks of many kinds at once, as "no GitHub writes" does."""
+        return len({kind for kind, _ in self.acts}) > _FEW_KINDS
 
     def speaks_of(self, kind: Kind, action: str) -> bool:
         return (kind, action) in self.acts or (kind, "") in self.acts

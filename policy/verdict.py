@@ -7,11 +7,11 @@ from enum import StrEnum
 from policy.companions import needed_by
 from policy.effect import Effect, Mark
 from policy.kinds import Kind
-from policy.precedence import Voice, overrides, voices
+from policy.precedence import limits, weigh
 from policy.presets import preset_covers
 from policy.record import Record
 from policy.settings import Settings
-from policy.statement import Source, Stance, Statement
+from policy.statement import Stance, Statement
 
 
 class Decision(StrEnum):
@@ -108,39 +108,20 @@ def _rewrites_shared_history(effect: Effect) -> bool:
 def _last_word(effect: Effect, statements: Sequence[Statement], record: Record, settings: Settings) -> Finding:
     """What the user's statements make of an effect."""
     free = effect.kind is Kind.READ or (effect.kind is Kind.WRITE and settings.baseline == "write")
-    heard = voices(statements, effect)
-    limits = [voice.statement for voice in heard if voice.statement.stance is not Stance.GRANT]
-    if free and not limits:
+    if free and not any(limits(statement, effect) for statement in statements):
         return Finding(effect, Rule.UNPRIVILEGED)
-    if firm := [limit for limit in limits if limit.source is Source.POLICY]:
-        bans = [limit for limit in limits if limit.stance is Stance.BAN and limit in (*firm, heard[0].statement)]
-        return _stopped(effect, (bans or firm)[0])
-
-    later = heard[: heard.index(Voice(limits[0]))] if limits else heard
-    lifting = [grant for grant in later if all(_lifts(grant, limit, heard, effect) for limit in limits)]
-    if limits and not lifting:
-        doubtful = later and effect.privileged and record.state(later[0].statement) == "live"
-        return Finding(effect, Rule.HELD, limits[0]) if doubtful else _stopped(effect, limits[0])
-    for grant in lifting:
-        outlasts = free and all(limit.source is not Source.INSTRUCTIONS for limit in limits)
-        if outlasts or record.state(grant.statement) == "live":
+    outcome = weigh(statements, effect)
+    if limit := outcome.limit:
+        return Finding(effect, Rule.BANNED if limit.stance is Stance.BAN and not outcome.doubt else Rule.HELD, limit)
+    for grant in outcome.grants:
+        if record.state(grant.statement) == "live" or (free and not outcome.held_back):
             return Finding(effect, Rule.IMPLIED if grant.implied else Rule.GRANTED, grant.statement)
-    if not limits and preset_covers(settings.presets, effect, record):
+    if preset_covers(settings.presets, effect, record) and not outcome.held_back:
         return Finding(effect, Rule.PRESET)
-    if lifting:
-        return Finding(effect, Rule(record.state(lifting[0].statement)), lifting[0].statement)
+    if outcome.grants:
+        last = outcome.grants[0].statement
+        return Finding(effect, Rule(record.state(last)), last)
     return Finding(effect, Rule.UNGRANTED)
-
-
-def _lifts(grant: Voice, limit: Statement, heard: Sequence[Voice], effect: Effect) -> bool:
-    if limit.source is Source.INSTRUCTIONS:
-        return not grant.implied and grant.statement.turn > 0 and overrides(grant, limit, effect)
-    since = heard[: heard.index(Voice(limit))]
-    return any(overrides(voice, limit, effect) for voice in since if voice.statement.stance is Stance.GRANT)
-
-
-def _stopped(effect: Effect, limit: Statement) -> Finding:
-    return Finding(effect, Rule.BANNED if limit.stance is Stance.BAN else Rule.HELD, limit)
 
 
 def _with_companions(finding: Finding, allowed: Sequence[Finding]) -> Finding:

@@ -1,0 +1,65 @@
+"""A statement in plain words."""
+
+from policy.effect import Scope
+from policy.kinds import ACTIONS, PRIVILEGED, Kind
+from policy.statement import Stance, Statement
+
+_MOST_KINDS = 4
+
+
+def describe(statement: Statement) -> dict[str, str]:
+    lifetime = "until lifted" if statement.stance is not Stance.GRANT else "standing" if statement.standing else "once"
+    return {
+        "stance": statement.stance.value,
+        "kinds": ", ".join(_kinds(statement)),
+        "scope": _scope(statement)
+        or ("any" if statement.stance is not Stance.GRANT or statement.reach.wide else "the obvious one"),
+        "lifetime": lifetime,
+        "words": statement.words,
+    }
+
+
+def phrase(statement: Statement) -> str:
+    """Such as "push fix/login"."""
+    if statement.command:
+        return _scope(statement)
+    kinds = _kinds(statement)
+    listed = ", ".join(kinds[:_MOST_KINDS]) + (" and more" if kinds[_MOST_KINDS:] else "")
+    on_branch = statement.stance is Stance.GRANT and any(
+        statement.speaks_of(kind, "") for kind in (Kind.PUSH, Kind.COMMIT)
+    )
+    return f"{listed} {_scope(statement) or (statement.reach.checked_out if on_branch else '')}".strip()
+
+
+def _kinds(statement: Statement) -> list[str]:
+    """The privileged kinds, if there are any: a grant of a write changes nothing unless a ban stood before it."""
+    acts = {
+        act for act in statement.acts if act[0] in PRIVILEGED or statement.stance is not Stance.GRANT
+    } or statement.acts
+    found = []
+    for kind in (*(kind for kind in Kind if kind in PRIVILEGED), Kind.WRITE, Kind.READ):
+        actions = [action for action in ACTIONS[kind] if (kind, action) in acts]
+        if (kind, "") in acts or len(actions) == len(ACTIONS[kind]):
+            found.append(kind.value)
+        elif actions:
+            found.append(f"{kind}:{'/'.join(actions)}")
+    return found
+
+
+def _scope(statement: Statement) -> str:
+    if statement.command:
+        return f"`{' '.join(statement.command)}`"
+    if statement.effect:
+        return _effect_scope(statement.effect.scope)
+    values = (value for facet in statement.reach.facets.values() for value in _shortest(facet))
+    return ", ".join(dict.fromkeys(values))
+
+
+def _shortest(values: frozenset[str]) -> list[str]:
+    """A path is kept in several spellings, of which the plain ones are enough to show."""
+    shown = sorted(values - {"", "\0"})
+    return [value for value in shown if "*" not in value] or shown
+
+
+def _effect_scope(scope: Scope) -> str:
+    return ", ".join(filter(None, (scope.branch, scope.number, scope.host, scope.path, scope.environment, scope.name)))

@@ -1,0 +1,131 @@
+"""What "it", "that one" and "there" point to: the thing last named."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from effects.programs.environments import canonical_environment
+from lexicon.scope import Scope, names_in, number_of
+from lexicon.shapes import host_in
+from lexicon.tokens import Token
+from policy.kinds import Kind
+
+Passage = Sequence[Token]
+
+_IN_PLACE = frozenset({"restart", "rollback", "scale", "stop", "kill", "config", "shell", ""})
+_NEAR = 4  # passages whose words may name a target
+
+
+def resolve(scope: Scope, passages: Sequence[Passage], own: int) -> None:
+    """Fill in what the clause left out. The nearest passage comes first, and the first `own` are of the same text."""
+    objects, facets, target = scope.objects, scope.facets, scope.action.target
+    points = objects.refers or objects.direct.has("that", "those", "one", "ones") or "there" in objects.tags
+    passages = (
+        _described(scope, passages) if points and not objects.refers or objects.direct.has("one", "ones") else passages
+    )
+    if target in ("number", "merge", "run", "external", "service") and not facets["numbers"]:
+        facets["numbers"] = _numbers(scope, passages, own)
+    if not facets["hosts"] and _wants_host(scope):
+        facets["hosts"] = {
+            host_in(token.raw)
+            for token in _nearest(passages[:_NEAR], "@host", "@numbered" if target == "host" else "@host", every=True)
+            if not token.has("@url", "@handle") or target == "host"
+        }
+    if (
+        target in ("path", "any", "secret")
+        and not (facets["paths"] or facets["names"])
+        and (points or objects.direct.has("@repo"))
+    ):
+        facets["paths"].update(
+            *map(scope.paths_of, _nearest(passages[:_NEAR], "@path", every=objects.direct.has("@plural")))
+        )
+    deletes = any(kind in (Kind.DELETE, Kind.DISCARD) for kind, _ in scope.action.means)
+    if target == "branch" and not facets["branches"] and (deletes or (scope.ban and not scope.action.means)):
+        found = _nearest(passages[:_NEAR], "@slashed", every=objects.direct.has("@plural", "branches"))
+        facets["branches"] = {token.raw.removeprefix("origin/") for token in found}
+    if target in ("deploy", "service", "database", "place") and not facets["environments"]:
+        in_place = all(action in _IN_PLACE for _, action in scope.action.means) or target == "database"
+        if "there" in objects.tags or (points and (in_place or scope.ban and target == "place")) or (in_place and own):
+            found = _nearest(passages[: own if not points else _NEAR][:2], "@environment")
+            facets["environments"] = {canonical_environment(token.text) for token in found} - {"test"}
+    if not scope.ban:
+        facets["hints"] |= names_in((token for passage in passages[:_NEAR] for token in passage), scope.vocabulary)
+
+
+def _wants_host(scope: Scope) -> bool:
+    objects = scope.objects
+    if "there" in objects.tags or any(
+        phrase.has("@machine") and phrase.has("that", "those", "the") and phrase.preposition
+        for phrase in objects.phrases
+    ):
+        return scope.action.target in ("host", "service", "name", "database", "path")
+    if scope.action.target == "host":
+        return not (scope.facets["names"] or scope.facets["paths"] or scope.facets["environments"]) and (
+            not scope.ban or "that" in objects.tags or "those" in objects.tags
+        )
+    return (
+        scope.action.target == "database"
+        and (objects.refers or "that" in objects.tags)
+        and not scope.facets["environments"]
+    )
+
+
+def _described(scope: Scope, passages: Sequence[Passage]) -> Sequence[Passage]:
+    """ "that merged one" points to the passage that says "merged"."""
+    words = {token.text for token in scope.objects.direct.tokens if not token.has("@it", "@determiner", "@type_word")}
+    return [passage for passage in passages if any(token.text in words for token in passage)] or passages
+
+
+def _nearest(passages: Iterable[Passage], *tags: str, every: bool = False) -> list[Token]:
+    for passage in passages:
+        if found := [token for token in passage if token.has(*tags)]:
+            return found if every else found[-1:]
+    return []
+
+
+def _numbers(scope: Scope, passages: Sequence[Passage], own: int) -> set[str]:
+    objects, target = scope.objects, scope.action.target
+    plural = objects.direct.has("@plural") or any(
+        phrase.has("prs", "issues", "pull requests", "tickets") for phrase in objects.phrases
+    )
+    if (
+        scope.ban
+        and not (objects.direct.has("it", "that") and own)
+        or (plural and not objects.direct.has("@plural", "the"))
+        or "@wide" in objects.tags
+        and not plural
+    ):
+        return set()
+    if target == "service" and not objects.refers:
+        return set()
+    kinds = {kind for kind, _ in scope.action.means}
+    for place, passage in enumerate(passages[:_NEAR]):
+        found = [number for number, cue in _cued(passage) if _suits(cue, number, target, kinds, place < own)]
+        if found:
+            return {*(found if plural or place >= own else found[-1:]), ""}
+    return set()
+
+
+def _cued(passage: Passage) -> Iterator[tuple[str, frozenset[str]]]:
+    """Each number that identifies something, with the tags that say what."""
+    for place, token in enumerate(passage):
+        if token.has("@number", "@ticket"):
+            following = passage[place + 1 : place + 2]
+            counts = following and following[0].text.endswith("s") and not following[0].has("@finite", "'s")
+            if token.has("@cued") or not counts:
+                yield number_of(token), token.tags | (passage[place - 1].tags if place else frozenset())
+
+
+def _suits(cue: frozenset[str], number: str, target: str, kinds: set[Kind], own: bool) -> bool:
+    if target == "run":
+        return len(number) > 4 or "@workflow" in cue
+    if target == "service":
+        return "pid" in cue or "process" in cue
+    if target == "external" or "@ticket" in cue:
+        return "@ticket" in cue and not kinds <= {Kind.PR, Kind.MERGE, Kind.WRITE}
+    if "@issue" in cue:
+        return not kinds.isdisjoint({Kind.ISSUE, Kind.COMMENT})
+    if "@pr" in cue:
+        return kinds != {Kind.ISSUE}
+    return "@workflow" not in cue and (
+        ("@cued" in cue and (own or len(number) > 1))
+        or (own and 1 < len(number) < 6 and "port" not in cue and "line" not in cue)
+    )

@@ -1,0 +1,41 @@
+"""Near matches: the verb that a misspelt word was meant to be."""
+
+from functools import lru_cache
+
+from lexicon.phrases import Form
+from lexicon.tokens import Token, token_of
+from lexicon.vocabulary import Vocabulary
+
+_SHORTEST = 4
+_LONG = 8  # letters from which a word may have two slips
+
+
+def corrected(token: Token, vocabulary: Vocabulary) -> Token:
+    """The token, or the verb or action noun that it is a typo of."""
+    if len(token.tags) > 1 or token.verb or len(token.text) < _SHORTEST or not token.text.isalpha():
+        return token
+    meant = _nearest(token.text, vocabulary)
+    return token_of(meant, vocabulary, token.raw) if meant else token
+
+
+@lru_cache(maxsize=4096)
+def _nearest(word: str, vocabulary: Vocabulary) -> str:
+    """A match has to be within the floor, and nearer than every other reading, an inflected form included."""
+    from rapidfuzz.distance import OSA
+    from rapidfuzz.process import extract
+
+    floor = 2 if len(word) >= _LONG else 1
+    near = extract(word, _targets(vocabulary), scorer=OSA.distance, score_cutoff=floor, limit=None)
+    best = [verb for verb, distance, _ in near if distance == near[0][1]]
+    bases = [verb for verb in best if vocabulary.verbs[verb][1] is Form.BASE]
+    if len(bases) != 1 or any(len(other) == len(word) != len(bases[0]) and other[-1] == word[-1] for other in best):
+        return ""
+    verb = bases[0]
+    if len(verb) == len(word) == _SHORTEST and sorted(verb) != sorted(word) and verb not in vocabulary.classes["step"]:
+        return ""  # one wrong letter in four is more often another word
+    return verb if near[0][1] == 1 or (word[0], word[-1]) == (verb[0], verb[-1]) else ""
+
+
+@lru_cache(maxsize=4)
+def _targets(vocabulary: Vocabulary) -> list[str]:
+    return [word for word, (verb, _) in vocabulary.verbs.items() if verb in vocabulary.classes["typo_target"]]
