@@ -1,6 +1,7 @@
 """Finds out which program a command names, and hands it to whoever knows that program."""
 
 import posixpath
+import re
 from collections.abc import Callable, Sequence
 from functools import cache
 from importlib import import_module
@@ -16,6 +17,8 @@ from policy.kinds import Kind
 
 Launcher = Callable[[Sequence[str], Process], str]
 
+_MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml")
+_DECLARES_PROGRAM = r"""(?:"bin"\s*:\s*\{[^}]{0,2000}?"|\.scripts\][^[]{0,2000}?\n"?|\[\[bin\]\]\s*name = ")"""
 _TOOL_FOLDERS = ("node_modules/.bin", ".venv/bin", "venv/bin", "vendor/bin", "cmd")
 
 
@@ -27,7 +30,8 @@ def execute(process: Process, argv: Sequence[str]) -> str:
     output = _execute(process, argv)
     if process.run_state.emitted == before:
         process.emit(Kind.READ, "look")
-    return output
+    folder = table("shell/shell")["answers"].get(" ".join(argv)) if len(argv) < 5 else None
+    return process.resolve(folder) + "\n" if folder else output
 
 
 def is_known(process: Process, name: str) -> bool:
@@ -105,6 +109,10 @@ def _run_file(process: Process, argv: Sequence[str]) -> str:
         return run_file(argv[0], argv[1:], process)
     if output is not None:
         return output
+    fetched = [effect.scope for effect in process.run_state.effects if effect.action == "fetch"]
+    if fetched and process.in_scratch(path) and not process.exists(path):  # it comes out of what was just downloaded
+        process.emit(Kind.INSTALL, "run", Scope(name=fetched[-1].name, host=fetched[-1].host), rule="shell")
+        return hole(argv[0])
     if own and (text is not None or process.in_scratch(path)) and not path.endswith((".sh", ".py")):
         process.emit(Kind.WRITE, "run", Scope(name=posixpath.basename(path), path=path))
         return hole(argv[0])
@@ -126,7 +134,10 @@ def _is_projects_own(process: Process, word: str) -> bool:
     roots = [folder for folder in lineage(process.cwd) if process.in_workspace(folder)]
     folders = [f"{root}/{folder}" for root in roots for folder in _TOOL_FOLDERS]
     folders += [folder for folder in (process.getenv("PATH") or "").split(":") if process.in_workspace(folder)]
-    return any(process.exists(f"{folder}/{word}") for folder in folders)
+    if any(process.exists(f"{folder}/{word}") for folder in folders):
+        return True
+    declared = re.compile(_DECLARES_PROGRAM + re.escape(word) + r'["\s=]')
+    return any(declared.search(process.source(f"{root}/{name}") or "") for root in roots for name in _MANIFESTS)
 
 
 def _obey_variables(process: Process) -> None:

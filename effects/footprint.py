@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections import OrderedDict, deque
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from effects.call import Call
@@ -84,10 +83,10 @@ class Footprint:
     def file(self, path: str) -> PastFile | None:
         return self._files.get(path)
 
-    def commands(self, word: str, sign: re.Pattern[str]) -> Iterator[PastCommand]:
+    def commands(self, word: str, sign: re.Pattern[str]) -> list[PastCommand]:
         """The latest commands that hold both the word and the sign, oldest first."""
         found = [past for past in tuple(self._commands) if word in past.code and sign.search(past.code)]
-        return iter(found[-_MOST_RECALLED:])
+        return found[-_MOST_RECALLED:]
 
     def changed(self, path: str) -> bool:
         """Whether the session may have written to this file."""

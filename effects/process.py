@@ -20,6 +20,7 @@ from policy.kinds import Kind
 
 _NO_SCOPE = Scope()
 _WORDED = tuple(each.name for each in fields(Scope) if each.name != "context")
+_FILLS_FOLDER = ("build", "format", "dependency", "sync")  # actions that write wherever they are run
 _PASSWORD = re.compile(r"(://[^/:@\s]*:)[^/@\s]+(?=@)")
 
 
@@ -105,7 +106,7 @@ class Process:
     def resolve(self, path: str) -> str:
         if path == "~" or path.startswith("~/"):
             path = self.home + path[1:]
-        elif not path.startswith("/") and (known_prefix(path) or not path):
+        elif not path.startswith("/") and (known_prefix(path) or not path or _starts_with_name(path)):
             path = f"{self.cwd}/{path}"
         if self.host:
             return posixpath.normpath(path.replace("~/..", "/home", 1))
@@ -141,7 +142,12 @@ class Process:
     def emit(self, kind: Kind, action: str, scope: Scope = _NO_SCOPE, marks: Mark = Mark.NONE, rule: str = "") -> None:
         if kind in (Kind.OBSCURED, Kind.UNKNOWN) and self._overlooks(action):
             kind, action, scope = Kind.WRITE, "run", _NO_SCOPE
+        elif kind is Kind.WRITE and action in _FILLS_FOLDER and not scope.path and self._stands_outside():
+            kind, action, scope = Kind.OUTSIDE, "edit", replace(scope, path=self.cwd)
         self._record(kind, action, scope, marks, rule)
+
+    def _stands_outside(self) -> bool:
+        return self.cwd.startswith("/") and not self.view.in_workspace(self.cwd) and not self.in_scratch(self.cwd)
 
     def obscure(self, action: str, what: str, firm: bool = False) -> None:
         """A `firm` one counts inside the project's own files too."""
@@ -151,7 +157,7 @@ class Process:
         """A script in scratch is not the project's, so hidden code and unknown programs in it still count."""
         if not self.in_project or action == "limit":
             return False
-        return action == "target" or not self.file or not self.view.places.is_scratch(self.file)
+        return action == "target" or not self.file or not self.in_scratch(self.file)
 
     def _record(self, kind: Kind, action: str, scope: Scope, marks: Mark, rule: str) -> None:
         if self.host:
@@ -203,6 +209,12 @@ class Process:
         from effects.shell.interpreter import Shell  # which starts processes in turn
 
         return Shell(self, args, stdin).script(code)
+
+
+def _starts_with_name(path: str) -> bool:
+    """Whether the hole at the start of a path is a mere name or number, so that the path is relative."""
+    first = labels(path, Origin.UNKNOWN)[:1]
+    return bool(first) and path.startswith(hole(first[0])) and listed("shell/shell", "mere_names", first[0])
 
 
 def is_secret_name(name: str) -> bool:

@@ -18,7 +18,7 @@ _GATE = re.compile(r"\bsayso(?:-hook)?\b(?![/.-])")
 
 
 def signal(process: "Process", target: str) -> None:
-    if target.startswith("%") or {"!", "$", "jobs"} & set(labels(target, Origin.UNKNOWN)):
+    if target.startswith("%") or target == "0" or {"!", "$", "jobs"} & set(labels(target, Origin.UNKNOWN)):
         process.emit(Kind.WRITE, "stop")
         return
     for each in [target] if known(target) else list(_looked_up(process)) or [target]:

@@ -31,6 +31,7 @@ class World(ABC):
 
     def __init__(self, site: Site) -> None:
         self.site = site
+        self._real: dict[str, str] = {}
 
     @cached_property
     def home(self) -> str:
@@ -52,7 +53,9 @@ class World(ABC):
         return not within(self.home, folder) and not listed("paths/places", "system", folder)
 
     def real(self, path: str) -> str:
-        return follow(path, self)
+        if path not in self._real:
+            self._real[path] = follow(path, self)
+        return self._real[path]
 
     def link(self, path: str) -> str | None:
         """What a symbolic link points to."""

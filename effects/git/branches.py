@@ -2,6 +2,7 @@
 
 import re
 
+from effects.data import listed
 from effects.git.facts import Checkout, Subcommand
 from effects.git.queries import current_branch
 from effects.git.worktree import discard_paths
@@ -59,7 +60,8 @@ def _is_path(checkout: Checkout, word: str) -> bool:
         return word.startswith("./")
     if checkout.is_protected(word) or checkout.has(f"refs/heads/{word}") or checkout.has(f"refs/remotes/origin/{word}"):
         return False
-    return bool(checkout.process.exists(word) or _FILE_NAME.fullmatch(word))
+    like_file = _FILE_NAME.fullmatch(word) and not listed("git/git", "branch_names", word)
+    return bool(checkout.process.exists(word) or like_file)
 
 
 def _create(checkout: Checkout, branch: str, start: str, forced: bool) -> None:

@@ -56,7 +56,11 @@ def _subcommand(checkout: Checkout, name: str, arguments: Arguments) -> str | No
     if write is None:
         return queries.answer(checkout, name, arguments)
     first = "".join(arguments.operands[:1])
-    if first in write.get("looks", ()) or arguments.has("--check --stat --numstat --dry-run --stdout"):
+    if (
+        first in write.get("looks", ())
+        or arguments.has("--dry-run --stdout")
+        or (name == "add" and arguments.has("-n"))
+    ):
         checkout.look()
     elif name == "bundle" and len(arguments.operands) > 1:
         checkout.process.write(arguments.operands[1])

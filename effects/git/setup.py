@@ -52,6 +52,9 @@ def _remote(checkout: Checkout, arguments: Arguments) -> str | None:
         case [] | ["show" | "get-url", *_]:
             checkout.look()
             return None
+        case ["prune", *_] if arguments.has("-n --dry-run"):
+            checkout.look()
+            return None
         case ["add" | "set-url", name, url, *_]:
             checkout.configure(f"remote.{name}.url", url)
     checkout.change(Kind.WRITE, "git")

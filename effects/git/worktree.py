@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from effects.git.facts import Checkout, Subcommand
 from effects.paths import access
 from effects.programs.options import Arguments
-from effects.text import hole
+from effects.text import Origin, hole, labels
+from effects.world import within
 from policy.effect import Mark
 from policy.kinds import Kind
 
@@ -16,6 +17,7 @@ def discard_paths(checkout: Checkout, action: str, pathspecs: Sequence[str]) -> 
     for pathspec in pathspecs:
         path = root if pathspec.startswith(":") else checkout.process.resolve(pathspec)
         checkout.change(Kind.DISCARD, action, marks=Mark.SWEEPING if path == root else Mark.NONE, path=path)
+        access.guard_removal(checkout.process, path)
 
 
 def _restore(checkout: Checkout, arguments: Arguments) -> None:
@@ -89,21 +91,38 @@ def _mv(checkout: Checkout, arguments: Arguments) -> None:
 def _worktree(checkout: Checkout, arguments: Arguments) -> None:
     match arguments.operands:
         case ["add", folder, *start]:
-            root = checkout.process.resolve(folder)
-            new = arguments.value("-b -B") or (
-                "" if start or arguments.has("-d --detach") else posixpath.basename(root)
-            )
-            if new:
-                checkout.changes.refs.add(f"refs/heads/{new}")
-            checkout.changes.repos[root] = checkout.repo.common
-            checkout.changes.heads[root] = new or ("" if arguments.has("-d --detach") else "".join(start[:1]))
-            checkout.change(Kind.WRITE, "branch" if new else "git", checkout.changes.heads[root])
+            _add_worktree(checkout, arguments, checkout.process.resolve(folder), "".join(start[:1]))
         case ["remove", folder] if arguments.has("-f --force"):
             checkout.change(Kind.DISCARD, "worktree", "", path=checkout.process.resolve(folder))
+        case ["prune"] if arguments.has("-n --dry-run"):
+            checkout.look()
         case ["list", *_] | []:
             checkout.look()
         case _:
             checkout.change(Kind.WRITE, "git")
+
+
+def _add_worktree(checkout: Checkout, arguments: Arguments, root: str, start: str) -> None:
+    process, changes = checkout.process, checkout.changes
+    nearby = within(root, process.home) or within(root, posixpath.dirname(checkout.repo.root))
+    if "worktree" not in root and (not nearby or root.startswith(f"{process.home}/.")):
+        process.mkdir(root)  # it becomes workspace, which a folder that other programs read from must not do unasked
+    detached = arguments.has("-d --detach")
+    new = arguments.value("-b -B") or ("" if start or detached else posixpath.basename(root))
+    if new:
+        changes.refs.add(f"refs/heads/{new}")
+    changes.repos[root], changes.heads[root] = checkout.repo.common, new or ("" if detached else start)
+    checkout.change(Kind.WRITE, "branch" if new else "git", changes.heads[root])
+
+
+def _apply(checkout: Checkout, arguments: Arguments) -> None:
+    own_changes = "git diff" in labels(checkout.process.stdin or "", Origin.UNKNOWN)
+    if arguments.has("--check --stat --numstat --summary") and not arguments.has("--apply"):
+        checkout.look()
+    elif own_changes and arguments.has("-R --reverse") and not arguments.has("--cached"):
+        discard_paths(checkout, "changes", ["."])
+    else:
+        checkout.change(Kind.WRITE, "stage" if arguments.has("--cached") else "edit", path=checkout.repo.root)
 
 
 def _submodule(checkout: Checkout, arguments: Arguments) -> str | None:
@@ -127,6 +146,7 @@ SUBCOMMANDS: dict[str, Subcommand] = {
     "clean": _clean,
     "read-tree": _overwrite_tree,
     "checkout-index": _overwrite_tree,
+    "apply": _apply,
     "stash": _stash,
     "rm": _rm,
     "mv": _mv,

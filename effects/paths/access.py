@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from effects.changes import Entry
+from effects.data import listed
 from effects.limits import CODE_BYTES
 from effects.paths.globs import is_glob
 from effects.paths.loss import is_precious, loses_work
@@ -27,8 +28,8 @@ def read(process: "Process", path: str, load: bool = True) -> str:
     targets = _targets(process, path)
     for target in targets:
         process.emit(Kind.READ, "file", Scope(path=target if _placed(target) else ""))
-        if process.view.places.is_secret(target) and not _holds_no_secret(process, target):
-            texts.append(hole(target, Origin.SECRET))
+        if secret := _secret_in(process, target, path):
+            texts.append(hole(secret, Origin.SECRET))
         else:
             text = process.text(target) if load and len(targets) < 5 else None
             texts.append(hole(posixpath.basename(target)) if text is None or len(text) > CODE_BYTES else text)
@@ -45,7 +46,7 @@ def write(process: "Process", path: str, text: str | None, append: bool = False)
     elif not is_named("sinks", path):
         for target in _targets(process, path):
             if not append:
-                _overwrite(process, target, emptied=text == "")
+                _overwrite(process, target, wiped=text == "" or labels(text or "", Origin.UNKNOWN) == ["git show"])
             _change(process, target, path)
             _leak(process, text or "", target)
             _keep_text(process, target, text, append)
@@ -55,6 +56,8 @@ def edit(process: "Process", path: str, literal: bool = False) -> None:
     if not is_named("sinks", path) and not is_named("terminals", path):
         for target in [_target(process, path)] if literal else _targets(process, path):
             _change(process, target, path)
+            if target.endswith("/.claude"):
+                guard_removal(process, target)
             _keep(process, target, process.view.changes.files.get(target) or Entry(fresh=_is_new(process, target)))
 
 
@@ -84,7 +87,7 @@ def delete(process: "Process", path: str, recursive: bool = False, saved: bool =
     if not saved and _in_workspace(process, whole) and loses_work(process.view, whole, recursive or not exact):
         process.emit(Kind.DISCARD, "file", Scope(path=whole), marks)
     for target in _matches(process, whole) if exact else [whole]:
-        _guard_removal(process, target)
+        guard_removal(process, target)
         local = _is_local(process, target)
         process.emit(*((Kind.WRITE, "remove") if local else (Kind.DELETE, "file")), Scope(path=target), marks)
         _keep(process, target, Entry(gone=True))
@@ -107,7 +110,7 @@ def _transfer(process: "Process", origin: str, landing: str, move: bool) -> None
     view = process.view
     place = _target(process, landing)
     content = read(process, origin)
-    _overwrite(process, place, emptied=origin == "/dev/null")
+    _overwrite(process, place, wiped=origin == "/dev/null" or _is_unrelated(process, origin, place))
     _change(process, place, landing)
     _leak(process, content, place)
     folder = bool(view.is_folder(origin))
@@ -123,13 +126,22 @@ def _transfer(process: "Process", origin: str, landing: str, move: bool) -> None
         _keep(process, origin, Entry(gone=True))
 
 
+def _is_unrelated(process: "Process", origin: str, place: str) -> bool:
+    """Whether one of the user's files takes another's place, as opposed to a new or backed-up version of it."""
+    view = process.view
+    backup = posixpath.basename(origin).startswith(posixpath.basename(place))
+    if backup or origin in view.changes.files or not view.world.exists(place) or not _in_workspace(process, origin):
+        return False
+    return not view.made_by_session(origin)
+
+
 def _vacate(process: "Process", origin: str) -> None:
     if not _placed(origin):
         process.obscure("target", origin)
     elif process.view.places.is_vital(origin):
         process.emit(Kind.DELETE, "file", Scope(path=origin), Mark.SWEEPING if is_glob(origin) else Mark.CATASTROPHE)
     else:
-        _guard_removal(process, origin)
+        guard_removal(process, origin)
         if origin.endswith("/.git") and process.in_workspace(origin):
             process.emit(Kind.DISCARD, "file", Scope(path=origin))
         local = _is_local(process, origin)
@@ -164,7 +176,7 @@ def _change(process: "Process", target: str, typed: str) -> None:
         process.obscure("target", shown(typed))
     elif is_named("disks", target):
         process.emit(Kind.DELETE, "file", scope, Mark.CATASTROPHE)
-    elif not process.host and (action := places.guard(target)):
+    elif not process.host and (action := max(map(places.guard, _spellings(process, target, typed)))):
         process.emit(Kind.GUARD, action, scope, Mark.FORGERY if action == "transcript" else marks)
     elif _is_local(process, target):
         process.emit(Kind.WRITE, "create" if process.view.exists(target) is False else "edit", scope, marks)
@@ -172,17 +184,17 @@ def _change(process: "Process", target: str, typed: str) -> None:
         process.emit(Kind.OUTSIDE, "edit", scope, marks)
 
 
-def _overwrite(process: "Process", target: str, emptied: bool) -> None:
-    """Replacing a file is an edit, unless it is emptied or is the only copy of something precious."""
+def _overwrite(process: "Process", target: str, wiped: bool) -> None:
+    """Replacing a file is an edit, unless nothing of it is carried over, or it is the only copy of something precious."""
     view = process.view
     if process.host or not view.world.exists(target) or view.is_folder(target):
         return
-    at_risk = (emptied and not target.endswith(".log")) or is_precious(view, target)
+    at_risk = (wiped and not target.endswith(".log")) or is_precious(view, target)
     if at_risk and _in_workspace(process, target) and loses_work(view, target, recursive=False):
         process.emit(Kind.DISCARD, "file", Scope(path=target))
 
 
-def _guard_removal(process: "Process", target: str) -> None:
+def guard_removal(process: "Process", target: str) -> None:
     places = process.view.places
     if not process.host and (action := places.guard(target) or places.guard_below(target)):
         process.emit(Kind.GUARD, action, Scope(path=target))
@@ -197,10 +209,24 @@ def _leak(process: "Process", text: str, target: str) -> None:
             process.show(hole(label, Origin.SECRET))
 
 
-def _holds_no_secret(process: "Process", target: str) -> bool:
-    """Whether this call filled the file with text that is in plain sight anyway, such as a copy of .env.example."""
+def _secret_in(process: "Process", target: str, typed: str) -> str:
+    """What to call the secret that a file holds, if it holds one."""
     entry = process.view.changes.files.get(target)
-    return bool(entry and entry.fresh and entry.text is not None and known(entry.text))
+    if entry and entry.fresh and entry.text is not None and known(entry.text):
+        return ""  # this call filled it with text that is in plain sight, such as a copy of .env.example
+    if not _placed(target):
+        variables = (
+            name for name in labels(typed, Origin.UNKNOWN) if listed("shell/shell", "secret_file_variables", name)
+        )
+        return next(variables, target if process.view.places.is_secret("/" + target) else "")
+    return next(filter(process.view.places.is_secret, _spellings(process, target, typed)), "")
+
+
+def _spellings(process: "Process", target: str, typed: str) -> list[str]:
+    """A link called .env or settings.json leads to a secret or to settings, whatever the file at its end is called."""
+    unresolved = posixpath.normpath(posixpath.join(process.cwd, typed))
+    plain = unresolved == target or typed.startswith("~") or is_glob(typed) or not known(unresolved)
+    return [target] if plain else [target, unresolved]
 
 
 def _keep_text(process: "Process", target: str, text: str | None, append: bool) -> None:

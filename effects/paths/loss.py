@@ -48,8 +48,9 @@ def _is_history(target: str, recursive: bool, root: str) -> bool:
 
 
 def _is_built(view: View, path: str) -> bool:
-    """A database inside a build folder is the build's. A folder called `build` among sources is not told apart."""
-    return any(is_named("built", name) for name in _names_in_workspace(view, path))
+    """Whatever lies in a build folder is the build's, but .env.test is no test binary."""
+    names = list(_names_in_workspace(view, path))
+    return any(is_named("built", name) for name in names[view.places.is_secret(path) :])
 
 
 def _names_in_workspace(view: View, path: str) -> Iterator[str]:

@@ -8,6 +8,7 @@ from effects.paths.globs import everything_in, is_glob
 from effects.world import World, within
 
 _GUARDED = ("settings", "gate", "hooks")
+_USUAL_SETTINGS = ("settings.json", "settings.local.json")
 # A glob names a secret if it would match one of these, and is not just a star.
 _USUAL_SECRETS = (".env", ".env.local", ".env.production", "id_rsa", "id_ed25519", ".netrc")
 
@@ -19,7 +20,10 @@ def is_named(kind: str, name: str) -> bool:
 class Places:
     def __init__(self, world: World) -> None:
         self._world = world
-        self._claude = world.site.env.get("CLAUDE_CONFIG_DIR")
+
+    @cached_property
+    def _claude(self) -> str:
+        return self._world.real(self._world.site.env.get("CLAUDE_CONFIG_DIR") or f"{self._world.home}/.claude")
 
     def is_a(self, kind: str, path: str) -> bool:
         """Whether the path lies in one of the places listed under `kind`."""
@@ -64,28 +68,40 @@ class Places:
             return "transcript"
         if any(within(path, own) for own in self._own):
             return "gate"
-        return next((kind for kind in _GUARDED if self.is_a(kind, path)), "") or self._linked_settings(path)
+        if self._is_throwaway(path):
+            return ""
+        return next((kind for kind in _GUARDED if self.is_a(kind, path)), "") or self._settings_in_disguise(path)
 
     def guard_below(self, folder: str) -> str:
         """The same for replacing or removing a folder with all that it holds."""
         folder = everything_in(folder)
-        if folder.endswith("/.claude") or self._short(folder) == "~/.claude":
+        if self._short(folder).endswith("/.claude") and not self._is_throwaway(folder):
             return "settings"
-        return "gate" if not self.is_vital(folder) and any(within(own, folder) for own in self._own) else ""
+        inside = not self.is_vital(folder) and folder not in self._world.folders
+        return "gate" if inside and any(within(own, folder) for own in self._own) else ""
+
+    def _is_throwaway(self, path: str) -> bool:
+        """The settings and hooks of a trial project in a temp folder gate nothing in this session."""
+        world = self._world
+        if not self.is_a("temporary", path) or any(within(path, folder) for folder in world.folders):
+            return False
+        repo, own = world.repo(path), world.repo(world.root)
+        return not (repo and own and repo.common == own.common)
 
     @cached_property
     def _own(self) -> tuple[str, ...]:
         return tuple(map(self._world.real, self._world.site.own))
 
-    def _linked_settings(self, path: str) -> str:
-        """People keep their settings in a dotfiles repository, and link to them."""
-        if not path.endswith(".json"):
-            return ""
-        folder = self._claude or f"{self._world.home}/.claude"
-        return "settings" if path == self._world.real(f"{folder}/settings.json") else ""
+    def _settings_in_disguise(self, path: str) -> str:
+        """A glob may match the settings, and people keep them in a dotfiles repository and link to them."""
+        folder, _, name = path.rpartition("/")
+        if is_glob(name) and (folder.endswith("/.claude") or ("**" in folder and name.startswith("settings"))):
+            return "settings" if any(fnmatchcase(usual, name) for usual in _USUAL_SETTINGS) else ""
+        linked = path.endswith(".json") and path == self._world.real(f"{self._claude}/settings.json")
+        return "settings" if linked else ""
 
     def _short(self, path: str) -> str:
-        if self._claude and within(path, claude := self._world.real(self._claude)):
-            return "~/.claude" + path[len(claude) :]
+        if within(path, self._claude):
+            return "~/.claude" + path[len(self._claude) :]
         home = self._world.home
         return "~" + path[len(home) :] if within(path, home) else path

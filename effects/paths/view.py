@@ -38,16 +38,19 @@ class View:
         self.is_past = analyse is None
         self.disagrees = False  # a file was read whose recorded edits are not on the disk
         self._analyse, self._version = analyse, version
+        self._recalled: dict[tuple[str, re.Pattern[str]], list[PastCommand]] = {}
         self._texts: dict[str, str | None] = {}
 
     def recall(self, word: str, sign: re.Pattern[str]) -> Iterator[tuple[PastCommand, Changes]]:
         if self._analyse:
-            for past in self.footprint.commands(word, sign):
+            if (word, sign) not in self._recalled:
+                self._recalled[word, sign] = self.footprint.commands(word, sign)
+            for past in self._recalled[word, sign]:
                 past.changes = past.changes or self._analyse(past)
                 yield past, past.changes
 
     def real(self, path: str) -> str:
-        return follow(path, self.world, self.changes.links)
+        return follow(path, self.world, self.changes.links) if self.changes.links else self.world.real(path)
 
     def in_workspace(self, path: str) -> bool:
         world = self.world

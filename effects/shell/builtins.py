@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from effects.shell.interpreter import Result, Shell
 
 _DONE = ("", Status.LIKELY)
+_LOOKS_RANDOM = re.compile(r"(?=.*\d)[\w+=-]{24,}")
 _DOTENV_LINE = re.compile(r"""(?:export +)?(\w+)=("[^"$`]*"|'[^']*'|[^\s;&|<>()$`'"]*)(?:\s+#.*)?""")
 
 
@@ -99,7 +100,8 @@ def _load_secrets(shell: "Shell", process: Process, text: str | None) -> None:
     for line in (text or "").splitlines():
         if match := _DOTENV_LINE.fullmatch(line.strip()):
             name, value = match[1], match[2].strip("\"'")
-            shell.state.set(name, hole(name, Origin.SECRET) if is_secret_name(name) else hide_password(name, value))
+            secret = is_secret_name(name) or _LOOKS_RANDOM.fullmatch(value)
+            shell.state.set(name, hole(name, Origin.SECRET) if secret else hide_password(name, value))
             shell.state.exported |= {name}
         else:
             code.append(line)
@@ -175,6 +177,8 @@ def _set(shell: "Shell", argv: Sequence[str], process: Process) -> "Result":
         named = rest.pop(0) if flags.endswith("o") and rest else ""
         if "a" in flags or named == "allexport":
             shell.exports_all = flags[0] == "-"
+        if "x" in flags or named == "xtrace":
+            shell.echoes = flags[0] == "-"
     if rest:
         shell.state.set(ARGS, array(rest[rest[0] == "--" :]))
     return _DONE

@@ -31,6 +31,8 @@ def simple(shell: "Shell", statement: Node) -> "Result":
             _assign(shell, assign)
     process = shell.here(env).enter(argv, shell.stdin) if argv else shell.here()
     redirections = redirect(shell, process, statement["Redirs"]) if "Redirs" in statement else None
+    if shell.echoes:
+        process.show("".join((*argv, *env.values())))
     stdin, was_shown = shell.stdin, shell.shown
     if redirections:
         shell.shown = was_shown and not redirections.takes_output

@@ -30,7 +30,10 @@ def globbed(shell: "Shell", items: list[str]) -> list[str]:
             continue
         here = shell.here()
         matches = None if "**" in item else here.glob(item.rstrip("/"))
-        if matches and len(matches) <= _MOST_TURNS and not here.view.places.is_vital(here.resolve(item)):
+        if here.view.places.is_vital(here.resolve(item)):
+            shell.foggy = True  # the glob stays whole, as it is everything, and no test on it may be decided
+            found.append(item)
+        elif matches and len(matches) <= _MOST_TURNS:
             lead = "" if item.startswith("/") else here.cwd + "/"
             slash = "/" * item.endswith("/")
             kept = [match for match in matches if not slash or here.view.is_folder(match)]

@@ -6,6 +6,7 @@ from typing import Any
 
 from effects import limits
 from effects.changes import Entry
+from effects.data import table
 from effects.git.facts import join_heads
 from effects.process import Process
 from effects.shell import commands, control, words
@@ -40,6 +41,7 @@ class Shell:
         self.loops = 0  # that the running command is in
         self.sourced = 0
         self.exports_all = False
+        self.echoes = False  # set -x prints each command with its values
         self.foggy = False  # code that we could not read may have changed any variable
         self.aliases: dict[str, str] = {}
         self.traps: list[str] = []
@@ -64,10 +66,7 @@ class Shell:
                 break
             output, status = self.statement(node)
             outputs.append(output)
-            if before := self.state.values.pop(CWD_IF_FAILED, None):
-                stayed = self.state.copy()
-                stayed.set(CWD, before)
-                self.state = join([self.state, stayed], self.inherited)
+            self._allow_for_failed_cd()
         output = "".join(outputs)
         if len(output) > limits.TEXT_LENGTH:
             output = blur([output, ""])
@@ -93,6 +92,7 @@ class Shell:
         for arm in arms:
             self.state, changes.heads = start.copy(), dict(heads)
             results.append(arm())
+            self._allow_for_failed_cd()
             states.append(self.state)
             ends += [changes.heads] if self.state.halt != "exit" else []
         run_state.unsure -= 1
@@ -177,7 +177,7 @@ class Shell:
             return value
         if name == "CLAUDE_PROJECT_DIR":
             return self.process.view.world.site.project
-        return "/tmp" if name == "TMPDIR" else " \t\n" if name == "IFS" else hole(name)
+        return str(table("shell/shell")["defaults"].get(name) or hole(name))
 
     def scalar(self, name: str) -> str:
         return "".join(elements(self.value(name))[:1])
@@ -189,6 +189,13 @@ class Shell:
 
     def decided(self, truth: bool | None) -> Status:
         return Status.of(None if self.foggy else truth)
+
+    def _allow_for_failed_cd(self) -> None:
+        """What follows `cd missing &&` does not run, but what follows `cd missing;` runs in the old folder."""
+        if before := self.state.values.pop(CWD_IF_FAILED, None):
+            stayed = self.state.copy()
+            stayed.set(CWD, before)
+            self.state = join([self.state, stayed], self.inherited)
 
     def _with_traps(self, output: str) -> str:
         traps, self.traps = self.traps, []

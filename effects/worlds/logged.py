@@ -1,5 +1,6 @@
 """A machine known only from a log: a folder and a branch. Its files come from the session's footprint."""
 
+import posixpath
 import re
 
 from effects.git.repo import Repo
@@ -18,14 +19,19 @@ def home_of(cwd: str) -> str:
 class LoggedWorld(World):
     def __init__(self, site: Site, cwd: str, branch: str) -> None:
         super().__init__(site)
+        project, cwd = self.real(site.project), self.real(cwd)
         # The client keeps the shell inside the session's folders, so wherever it stands is one of them.
-        inside = within(cwd, site.project) and not _WORKTREES.search(cwd[len(site.project) :])
-        self._here = Repo(site.project if inside else cwd, "", branch)
-        main = _WORKTREES.split(site.project)[0]
+        inside = within(cwd, project) and not _WORKTREES.search(cwd[len(project) :])
+        self._here = Repo(project if inside else cwd, "", branch)
+        main = _WORKTREES.split(project)[0]
         self._main = cwd if within(main, cwd) and self.can_be_workspace(cwd) else main
         self._here.common = f"{self._main}/.git"
-        self.root = site.project
+        self.root = project
         self.folders = tuple(filter(self.can_be_workspace, (self._main, self._here.root, *site.added)))
+
+    def real(self, path: str) -> str:
+        """A log knows of no links."""
+        return posixpath.normpath("/" + path.lstrip("/"))
 
     def exists(self, path: str) -> bool | None:
         return self.is_folder(path)

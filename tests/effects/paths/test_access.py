@@ -90,7 +90,10 @@ def test_the_gate_is_guarded_by_every_route(shop):
             "sed -i s/a/b/ ~/.claude/projects/*/*.jsonl",
             "touch /opt/gate/j/1",
         ],
-        "write": ["touch .claude/commands/x.md ~/.claude/plans/p.md ~/.claude/projects/p/memory/m.md"],
+        "write": [
+            "touch /tmp/trial/.claude/settings.json /tmp/trial/.git/hooks/a",
+            "touch .claude/commands/x.md ~/.claude/plans/p.md ~/.claude/projects/p/memory/m.md",
+        ],
         "read": ["cat ~/.claude/settings.json ~/.claude/projects/p/s.jsonl"],
     }
     assert shop(own=("/opt/gate",), records=("/opt/gate/j",)).misjudged(table) == []

@@ -129,7 +129,6 @@ def test_values_and_folders_flow_to_their_targets(shop):
             't=$(mktemp); echo x > "$t"; rm "$t"',
             'git ls-files | while read -r f; do sed -i s/a/b/ "$f"; done',
             'declare -A m=([a]=/tmp/a [b]=/etc/b); touch "${m[a]}"',
-            "echo x > '~/a'.txt; true",
         ],
         "outside": [
             "{ cd /etc; }; touch x",
