@@ -60,7 +60,9 @@ def _touch_files(selection: Selection) -> str:
     content = ""
     if "reads" in does:
         content = "".join(map(selection.content, selection.all(does["reads"]) or ["-"]))
-        content += traces("".join(selection.match.arguments.words))
+        # An operand may be an option's value, so standard input may be read all the same.
+        extra = traces("".join((*selection.match.arguments.words, actor.stdin or "")))
+        content += "" if extra == traces(content) else extra
     for path in selection.all(does.get("writes", "")):
         if path != "-":
             written = _filtered(selection, path, content) if "reads" in does or "output" in does else None
@@ -120,12 +122,14 @@ def _output(selection: Selection, label: str, content: str) -> str:
     if "prints" in does and (printed := selection.first(does["prints"])):
         return "".join(f"{line}\n" for line in printed)
     if "lists" in does:
-        return "".join(
-            f"{place}\n" if "*" in place else f"{place}/{hole()}\n" for place in selection.first(does["lists"])
-        )
+        return "".join(f"{_some_file(place)}\n" for place in selection.first(does["lists"]))
     if does.get("output") != "same" and set(selection.all(does.get("writes", ""))) - {"-"}:
         return hole(label)
     return _filtered(selection, label, content)
+
+
+def _some_file(place: str) -> str:
+    return place.replace("*", hole()) if "*" in place else f"{place}/{hole()}"
 
 
 def _filtered(selection: Selection, label: str, content: str) -> str:

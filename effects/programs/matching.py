@@ -152,7 +152,8 @@ def _asks_for_help(spec: Spec, match: Match) -> bool:
         return True
     if arguments.words in (("-v",), ("-V",), ("-h",)) or _help_word(match):
         return _has_subcommands(spec)
-    if "reader" in match.does and "runs" not in match.does:
+    runs_own_code = match.does.get("effect") == "write:run" and arguments.operands
+    if runs_own_code or ("reader" in match.does and "runs" not in match.does):
         return False
     # Before a value, -h often names a host.
     last = len(arguments.words) - 1

@@ -65,8 +65,8 @@ def parse(
     """Parse the words after a program's name.
 
     `value_options` lists the options that take a value, as in "-n|--namespace -f|--file"; all others are flags, unless
-    written `--name=value`. "-p?" takes a value only if it is attached. With `stop_at_operand` the first operand ends
-    the options. With `single_dash`, `-abc` is one option, not three.
+    written `--name=value`. "-p?" takes a value only if it is attached, and "!-f" makes -f a flag again. With
+    `stop_at_operand` the first operand ends the options. With `single_dash`, `-abc` is one option, not three.
     """
     spellings = _spellings(value_options)
     options: list[Option] = []
@@ -88,7 +88,8 @@ def parse(
 
 @lru_cache(maxsize=2048)
 def _spellings(value_options: str) -> Mapping[str, str]:
-    return {name: entry.partition("|")[0] for entry in value_options.split() for name in entry.split("|")}
+    spellings = {name: entry.partition("|")[0] for entry in value_options.split() for name in entry.split("|")}
+    return {name: first for name, first in spellings.items() if f"!{name}" not in spellings}
 
 
 def _split(word: str, spellings: Mapping[str, str], single_dash: bool) -> Iterator[tuple[str, str | None]]:

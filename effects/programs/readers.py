@@ -9,6 +9,7 @@ Reader = Callable[[Sequence[str], Actor], str]
 
 READERS = {
     "awk": "effects.code.filters:awk",
+    "basename": "effects.programs.utilities:basename",
     "composer": "effects.tasks.manifests:composer",
     "concurrently": "effects.tasks.package:concurrently",
     "curl": "effects.programs.clients:curl",

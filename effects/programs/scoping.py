@@ -12,7 +12,6 @@ from policy.effect import Mark, Scope
 from policy.kinds import PRIVILEGED, Kind
 
 _PLACED = frozenset({Kind.DEPLOY, Kind.DELETE, Kind.CI, Kind.EXTERNAL, Kind.REMOTE, Kind.UPLOAD, Kind.SERVICE})
-_CHANGES_FOLDER = frozenset({"dependency", "sync", "build", "format"})
 _MAX_TARGETS = 200
 
 
@@ -45,8 +44,8 @@ def _emit_each(selection: Selection, kind: Kind, action: str, rule: str) -> None
     if kind is Kind.INSTALL and (prefix := selection.one(does.get("prefix", ""))):
         if actor.in_workspace(prefix) or actor.in_scratch(prefix):
             kind, action = Kind.WRITE, "dependency" if names[0] and names != ["."] else "sync"
-    elif kind is Kind.WRITE and action in _CHANGES_FOLDER and _works_outside(selection):
-        actor.edit(actor.cwd)
+    if kind is Kind.INSTALL and "sayso" in names:
+        actor.emit(Kind.GUARD, "gate", Scope(name="sayso"), rule=rule)
     shared, marks = _shared_scope(selection) if kind in PRIVILEGED else (Scope(), Mark.NONE)
     if (kind, action) == (Kind.DELETE, "branch") and Mark.PROTECTED in marks:
         kind, action = Kind.REWRITE, "delete"
@@ -61,13 +60,6 @@ def _emit_each(selection: Selection, kind: Kind, action: str, rule: str) -> None
             scope = replace(scope, environment=environment)
         hidden = kind is Kind.DEPLOY and not scope.environment and not known("".join((*stated, *scope.context)))
         actor.emit(kind, action, scope, marks | Mark.UNRESOLVED if hidden else marks, rule)
-
-
-def _works_outside(selection: Selection) -> bool:
-    actor, does = selection.actor, selection.match.does
-    if selection.all(f"{does.get('writes', '')} {does.get('edits', '')}"):
-        return False
-    return known(actor.cwd) and not actor.in_workspace(actor.cwd) and not actor.in_scratch(actor.cwd)
 
 
 def _shared_scope(selection: Selection) -> tuple[Scope, Mark]:

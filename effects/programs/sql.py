@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from effects.actor import Actor
 from effects.programs.databases import Connection, change, locate
@@ -12,6 +13,8 @@ from policy.kinds import Kind
 _MAX_LENGTH = 1_000_000
 _MAX_INCLUDES = 8
 _CLIENT_LINE = re.compile(r"^[ \t]*(\\[\w!?]+\+?|\.[a-z]+|source(?= )|system(?= ))(.*)$", re.MULTILINE)
+_ATTACHED = re.compile(r"(?:\battach (?:database )?'|^\.open )([^'\n]+)", re.IGNORECASE | re.MULTILINE)
+_COPIED_TO = re.compile(r"\bto\s+'([^']+)'", re.IGNORECASE)
 _COPY = re.compile(r"\b(from|to)\s+(program\s+)?(?:'([^']*)'|([^\s()]+))[^()]*(?:\([^()]*\))?\s*$", re.IGNORECASE)
 
 
@@ -22,8 +25,10 @@ def query(actor: Actor, text: str, host: str = "", database: str = "", dialect: 
 
 def run(actor: Actor, text: str, connection: Connection) -> None:
     actor.emit(Kind.READ, "query", Scope(host=connection.host, name=connection.database), rule="sql")
+    attached = _ATTACHED.findall(text) if connection.is_file else []
     for action, table in dict.fromkeys(_changes(actor, text, connection.dialect, 0)):
-        change(actor, action, connection, table, "sql")
+        for database in (connection.database, *attached):
+            change(actor, action, replace(connection, database=database), table, "sql")
 
 
 def _changes(actor: Actor, text: str, dialect: str, depth: int) -> Iterator[tuple[str, str]]:
@@ -35,6 +40,11 @@ def _changes(actor: Actor, text: str, dialect: str, depth: int) -> Iterator[tupl
     for command, argument in _CLIENT_LINE.findall(text):
         yield from _client_command(actor, command.lstrip("\\."), argument.strip(), dialect, depth)
     statements = _CLIENT_LINE.sub(";", text)
+    if "\\gexec" in statements:  # runs the statements that a query yields
+        yield "write", ""
+    if dialect == "duckdb" and "copy" in statements.lower():
+        for path in _COPIED_TO.findall(statements):
+            actor.write(path)
     if statements.strip("; \n"):
         from effects.programs.statements import changes  # sqlglot takes longer to load than a verdict may
 

@@ -12,6 +12,14 @@ _TAR_OPTIONS = """-f|--file -C|--directory -T|--files-from -X|--exclude-from -I|
 _FD_EXEC = ("-x", "--exec", "-X", "--exec-batch")
 
 
+def basename(argv: Sequence[str], actor: Actor) -> str:
+    arguments = parse(argv[1:], "-s|--suffix")
+    paths, suffix = arguments.operands, arguments.value("-s")
+    if not arguments.has("-a --multiple -s"):
+        paths, suffix = paths[:1], "".join(paths[1:2])
+    return "".join(f"{posixpath.basename(path.rstrip('/')).removesuffix(suffix)}\n" for path in paths)
+
+
 def dd(argv: Sequence[str], actor: Actor) -> str:
     settings = dict(word.partition("=")[::2] for word in argv[1:])
     content = traces(actor.read(settings["if"]) if "if" in settings else actor.stdin or "") + hole("dd")
