@@ -21,7 +21,8 @@ _BRACKETS = r"\[[^\]\n]{1,99}\]"
 _FLAGS = re.compile(r"[gpiImMe\d]*")
 _HIDES_VALUES = re.compile(r"[=:)](?:\\?\(?\.[*+]\\?\)?|\[\^.{1,20}\][*+])\$?$")
 _LITERAL = re.compile(r"(\^?)((?:[^\\.*+?^$\[\](){}|]|\\[./*^$\[\]])*)(\$?)")
-_MAX_EDITED = 1_000  # characters of input on which a substitution is carried out
+_RUNNABLE = re.compile(r"(?:\.sh|\.py|\.[cm]?js|Makefile)$")
+_MAX_EDITED = 10_000  # characters of input on which a substitution is carried out
 
 
 def _input(files: Sequence[str], actor: Actor) -> str:
@@ -66,8 +67,15 @@ def sed(argv: Sequence[str], actor: Actor) -> str:
     in_place = arguments.has("-i")
     for path in files if in_place else ():
         actor.edit(path)
+        if _RUNNABLE.search(path) and (before := actor.source(path)) and known(after := _edited(script, before, actor)):
+            actor.write(path, after, append=True)  # so that running it later shows what it then holds
     text = hole("line") if in_place else _input(files, actor)
-    exact = known(text) and len(text) <= _MAX_EDITED and not arguments.has("-n --quiet")
+    result = _edited(script, text, actor)
+    return "" if in_place else derived(result) if arguments.has("-n --quiet") else result
+
+
+def _edited(script: str, text: str, actor: Actor) -> str:
+    exact = known(text) and len(text) <= _MAX_EDITED
     for addressed, command, argument, replacement, flags in _commands(script):
         if command in "wW":
             actor.show(derived(text)) if argument == "/dev/stdout" else actor.write(argument, derived(text))
@@ -86,7 +94,7 @@ def sed(argv: Sequence[str], actor: Actor) -> str:
             _substitute(text, argument, replacement, flags) if exact and command == "s" and not addressed else None
         )
         text, exact = (text, False) if substituted is None else (substituted, True)
-    return "" if in_place else text if exact else derived(text)
+    return text if exact else derived(text)
 
 
 def _without_suffix(words: Sequence[str]) -> Iterator[str]:

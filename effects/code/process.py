@@ -1,6 +1,7 @@
 """One run of an interpreter: the evaluator, joined to the call table and to the actor."""
 
 import ast
+import re
 from collections.abc import Callable, Container, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -11,7 +12,7 @@ from effects.code import library
 from effects.code.branches import Jump
 from effects.code.hidden import report_hidden
 from effects.code.library import Entry
-from effects.code.limits import MAX_FILES, report_limit
+from effects.code.limits import CHARACTERS_PER_STEP, MAX_FILES, report_limit
 from effects.code.nodes import Node
 from effects.code.statements import CLASS, Statements
 from effects.code.templates import Site
@@ -32,11 +33,13 @@ from effects.code.values import (
     text_of,
 )
 from effects.limits import CODE_BYTES, LimitError
+from effects.process import hide_password
 from effects.text import fill, hole, known
 from policy.effect import Scope
 from policy.kinds import Kind
 
 _MAX_CHAIN = 300  # characters in a dotted name
+_DOTENV_LINE = re.compile(r"""^(?:export )?(\w+) ?= ?["']?([^\s"']*)""", re.MULTILINE)
 _CONSTRUCTORS = ("__init__", "constructor")
 
 
@@ -71,6 +74,15 @@ class Process(Statements):
 
     def getenv(self, name: str) -> str | None:
         return self.env[name] if name in self.env else self.frame.unit.actor.getenv(name)
+
+    def dotenv(self, path: str = ".env") -> dict[str, str]:
+        """What a dotenv file adds to the environment. Secrets and variables that are set stay as they are."""
+        pairs = _DOTENV_LINE.findall(self.actor.source(path) or "")
+        return {name: hide_password(name, value) for name, value in pairs if self.getenv(name) is None}
+
+    def setting(self, name: str) -> str | None:
+        """A variable as frameworks read it, which load .env on their own."""
+        return self.getenv(name) or self.dotenv().get(name)
 
     def variable(self, name: str, default: Value = None) -> Value:
         """An environment variable as the code sees it."""
@@ -114,11 +126,15 @@ class Process(Statements):
         code = self.actor.source(path)
         if code is None:
             return None
-        if len(self.modules) >= MAX_FILES:
-            report_limit(self.actor, path)
-            return {}
         self.emit(Kind.WRITE, "run")
+        if len(self.modules) >= MAX_FILES:
+            if self.actor.in_workspace(path):
+                return {}
+            raise LimitError("imported files")
         unit = Unit(self.actor.child(file=path), path, imported=True)
+        if not self.follows(unit):
+            return {}
+        self.steps += len(code) // CHARACTERS_PER_STEP
         names = self.modules[path] = self.language.globals(self, unit)
         # Names are filled in apart from any branch that the import sits in, since the module runs only once.
         with self.settled(), suppress(Jump):
@@ -140,7 +156,7 @@ class Process(Statements):
         if not isinstance(receiver, Ref):
             entry = library.lookup(self.language.name, f"any.{name}", attribute=True)
             if entry:
-                return self._perform(entry, Site(name, receiver, (), {}, self.getenv))
+                return self.perform(entry, Site(name, receiver, (), {}, self.setting))
             return receiver.get(UNKNOWN, UNKNOWN) if isinstance(receiver, dict) else derived(receiver)
         if receiver.name == ENVIRONMENT:
             return self.variable(name)
@@ -148,7 +164,7 @@ class Process(Statements):
 
     def looked_up(self, ref: Ref, receiver: Value) -> Value:
         entry = library.lookup(self.language.name, ref.name, attribute=True)
-        return self._perform(entry, Site(ref.name, receiver, (), {}, self.getenv)) if entry else ref
+        return self.perform(entry, Site(ref.name, receiver, (), {}, self.setting)) if entry else ref
 
     def library_store(self, receiver: Ref, key: Value, value: Value) -> None:
         if receiver.name == ENVIRONMENT and isinstance(key, str):
@@ -161,10 +177,10 @@ class Process(Statements):
             return self.apply(self.member(receiver, name), args, named)
         if isinstance(receiver, Ref):
             return self._call_library(_extended(receiver, name), receiver, args, named)
-        site = Site(name, receiver, args, named, self.getenv)
+        site = Site(name, receiver, args, named, self.setting)
         entry = library.lookup(self.language.name, f"text.{name}") if isinstance(receiver, str) else None
         if entry := entry or library.lookup(self.language.name, f"any.{name}"):
-            return self._perform(entry, site)
+            return self.perform(entry, site)
         self._call_back(site)
         return derived(receiver)
 
@@ -183,17 +199,17 @@ class Process(Statements):
                 if name in instance:
                     self.method(instance, name, args, named)
             return instance
-        self._call_back(Site("", function, args, named, self.getenv))
+        self._call_back(Site("", function, args, named, self.setting))
         return UNKNOWN
 
     def _call_library(self, ref: Ref, receiver: Ref, args: Sequence[Value], named: Names) -> Value:
-        site = Site(ref.name, receiver, args, named, self.getenv)
+        site = Site(ref.name, receiver, args, named, self.setting)
         language = self.language.name
         entry = library.lookup(language, ref.name)
         if entry is None and "." in ref.name:
             entry = library.lookup(language, f"any.{ref.name}")
         if entry:
-            return self._perform(entry, site)
+            return self.perform(entry, site)
         if ref.module and ref.module not in self.language.standard and not library.knows(language, ref.module):
             self.emit(Kind.WRITE, "run")
         self._call_back(site)
@@ -207,14 +223,13 @@ class Process(Statements):
             if isinstance(value, Function):
                 self.maybe(partial(self.invoke, value, [derived(site.receiver)] * 3, {}))
 
-    def _perform(self, entry: Entry, site: Site) -> Value:
+    def perform(self, entry: Entry, site: Site) -> Value:
         result: Value = UNKNOWN
         if entry.does:
             given = {key: _alternatives(site.fill(template)) for key, template in entry.given.items()}
-            operation = entry.operation
-            result = one_of(
-                [operation(self, **dict(zip(given, picked, strict=True))) for picked in combinations(given.values())]
-            )
+            ways = [dict(zip(given, picked, strict=True)) for picked in combinations(given.values())]
+            self.steps += len(ways)
+            result = one_of([entry.operation(self, **way) for way in ways])
         if not entry.does.startswith(("groups.", "arguments.")):
             self._call_back(replace(site, receiver=result))
         if not entry.returns:

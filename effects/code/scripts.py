@@ -11,7 +11,7 @@ from effects.code.values import Value
 from effects.data import table
 from effects.tasks.names import guess, note
 from effects.tasks.nesting import entered
-from effects.text import Origin, fill, hole, known, labels
+from effects.text import Origin, fill, hole, known, known_prefix, labels
 from policy.effect import Scope
 from policy.kinds import Kind
 
@@ -23,7 +23,8 @@ _STANDARD_INPUT = ("-", "/dev/stdin")
 def run_file(path: str, args: Sequence[str], actor: Actor, language: str = "") -> str:
     """Run a script, in `language` if an interpreter was named, else by its #! line or extension."""
     if not known(posixpath.basename(path)):
-        report_hidden(actor, path, path)
+        listed = known_prefix(path) and actor.in_workspace(posixpath.dirname(path))
+        note(path, actor) if listed else report_hidden(actor, path, path)
         return hole(path)
     full, name = actor.resolve(path), posixpath.basename(path)
     inside = actor.child(file=full)
@@ -92,7 +93,8 @@ def _run_unread(path: str, text: str, args: Sequence[str], actor: Actor) -> str:
     if labels(text, Origin.FETCHED) or labels(text, Origin.DECODED):
         report_hidden(actor, text, name)
     elif actor.in_workspace(path) or (actor.in_scratch(path) and actor.exists(path) is not False):
-        guess(name, actor, args)
+        vague = posixpath.splitext(name)[0] in table(_TABLE)["vague_names"].split()
+        guess("/".join(path.split("/")[-2:]) if vague else name, actor, args)
     else:
         actor.emit(Kind.UNKNOWN, "program", Scope(name=name, path=path), rule="code.unread")
     return hole(name)

@@ -8,18 +8,20 @@ from functools import partial
 
 from effects.code.branches import Exit, Jump
 from effects.code.expressions import Expressions
-from effects.code.limits import MAX_CALL_DEPTH
+from effects.code.limits import EXACT_STEPS, MAX_CALL_DEPTH, MODULE_STEPS
 from effects.code.nodes import Block, Later, Mixed, Node, Weak
-from effects.code.values import UNKNOWN, Frame, Function, Names, Value, derived, one_of
+from effects.code.values import UNKNOWN, Frame, Function, Names, OneOf, Ref, Unit, Value, derived, one_of
 from effects.limits import LimitError
 
 CLASS = "__class__"  # the key that tells a class, and its instances, from other objects
+_COMMANDS = (".command", ".group", ".task", ".session")  # decorators that make a function a subcommand
 
 
 class Statements(Expressions, ABC):
     def __init__(self, frame: Frame) -> None:
         super().__init__(frame)
-        self.decorated: list[tuple[Function, list[Value]]] = []
+        self.commands: list[tuple[Function, Ref, list[Value]]] = []  # each with its mark and all its decorators
+        self._results: dict[object, Value] = {}
         self._calls: list[tuple[Node, list[Value]]] = []  # the running functions, with what each has returned
 
     def block(self, body: Sequence[Node]) -> Value:
@@ -39,7 +41,26 @@ class Statements(Expressions, ABC):
         node = function.node
         if sum(node is running for running, _ in self._calls) > 1:
             return derived(args)
+        if self.steps < EXACT_STEPS:
+            return self._run(function, args, named)
+        if not self.follows(function.frame.unit):
+            return UNKNOWN
+        # Late in a long run, a function runs only once for the same arguments.
+        key = (id(node), tuple(named), _outline([*args, *named.values()]))
+        if key not in self._results:
+            self._results[key] = self._run(function, args, named)
+        return self._results[key]
+
+    def follows(self, unit: Unit) -> bool:
+        """Whether to go on into the code of this unit."""
+        in_module = unit.imported and unit.actor.in_project and self.frame.unit.imported
+        return not in_module or self.steps < MODULE_STEPS
+
+    def _run(self, function: Function, args: Sequence[Value], named: Names) -> Value:
+        node = function.node
         if len(self._calls) >= MAX_CALL_DEPTH:
+            if function.frame.unit.actor.in_project:
+                return UNKNOWN
             raise LimitError("nested calls")
         returned: list[Value] = []
         self._calls.append((node, returned))
@@ -212,9 +233,13 @@ class Statements(Expressions, ABC):
 
     def on_FunctionDef(self, node: ast.FunctionDef | ast.AsyncFunctionDef) -> None:
         function = Function(node, self.frame)
-        self.store(self.frame.names, node.name, function)
-        if node.decorator_list:
-            self.decorated.append((function, self.spread(node.decorator_list)))
+        decorators = self.spread(node.decorator_list)
+        marker = next((each for each in decorators if isinstance(each, Ref) and each.name.endswith(_COMMANDS)), None)
+        if marker and not marker.name.endswith("group"):
+            self.commands.append((function, marker, decorators))
+        # A command runs when the command line names it, with its options, whoever calls it.
+        is_cli = marker and marker.name.startswith(("cli.", "click."))
+        self.store(self.frame.names, node.name, Ref("cli", module="cli") if is_cli else function)
 
     on_AsyncFunctionDef = on_FunctionDef
 
@@ -236,3 +261,15 @@ def _is_method(function: Function) -> bool:
     if isinstance(function.node, ast.Lambda) or "super" not in function.frame.names:
         return False
     return not any(getattr(each, "id", "") == "staticmethod" for each in function.node.decorator_list)
+
+
+def _outline(value: Value, depth: int = 3) -> object:
+    """What tells one argument from another as far as effects go."""
+    if isinstance(value, str | bool | None):
+        return value
+    if isinstance(value, Function):
+        return id(value.node)
+    items = value.options if isinstance(value, OneOf) else list(value.values()) if isinstance(value, dict) else value
+    if isinstance(items, list | tuple) and depth:
+        return tuple(_outline(item, depth - 1) for item in items[:40])
+    return getattr(value, "name", None)

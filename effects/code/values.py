@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from effects.actor import Actor
-from effects.code.limits import MAX_OPTIONS
+from effects.code.limits import MAX_DATA_ITEMS, MAX_OPTIONS
 from effects.limits import TEXT_LENGTH
 from effects.text import blur, hole, known, traces
 
@@ -165,4 +165,6 @@ def items_of(value: Value) -> list[Value]:
         return [item for option in value.options if option is not None for item in items_of(option)]
     if isinstance(value, Ref) and value.name == ENVIRONMENT:
         return [UNKNOWN]
+    if isinstance(value, str) and 0 < value.count("\n") <= MAX_DATA_ITEMS:  # a file or a stream, line by line
+        return list(value.splitlines(keepends=True))
     return list(value) if isinstance(value, list | tuple | dict) and value else [derived(value)]

@@ -45,7 +45,7 @@ def run_tasks(requests: Iterable[Request], find: Finder, actor: Actor, *, dry: b
         if request in seen or not request:
             return
         seen.add(request)
-        if len(seen) > MAX_TASKS or depth > DEPTH:
+        if len(outputs) > MAX_TASKS or depth > DEPTH:
             report_limit(actor, request[0])
             return
         task = find(request[0], request[1:])
@@ -56,7 +56,7 @@ def run_tasks(requests: Iterable[Request], find: Finder, actor: Actor, *, dry: b
         with entered(task.file, (*request, *task.commands)) as fresh:
             for needed in task.before if fresh else ():
                 visit(needed, depth + 1)
-            outputs.append(_perform(task, actor) if fresh else "")
+            outputs.extend([_perform(task, actor)] if fresh and task.commands else [])
             for following in task.after if fresh else ():
                 visit(following, depth + 1)
 
@@ -133,6 +133,10 @@ def section(content: object, *keys: str) -> dict[str, Any]:
 
 def as_list(value: object) -> list[Any]:
     return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def texts(value: object) -> list[str]:
+    return [each for each in as_list(value) if isinstance(each, str)]
 
 
 def strings(content: object) -> dict[str, str]:

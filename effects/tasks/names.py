@@ -34,7 +34,7 @@ def guess(name: str, actor: Actor, args: Sequence[str] = ()) -> None:
     if not set(args).isdisjoint(table(_TABLE)["harmless_options"].split()):
         return
     for part in " ".join(_words(name)).split(" and "):
-        if rule := _rule_for(part.split()):
+        if rule := _rule_for([*part.split(), _environment(name, args, actor)]):
             _emit(rule["effect"], name, args, actor)
 
 
@@ -49,10 +49,14 @@ def _rule_for(words: Sequence[str]) -> dict[str, Any] | None:
     return next((rule for rule in names["rules"] if all(found & set(each.split()) for each in rule["words"])), None)
 
 
+def _environment(name: str, args: Sequence[str], actor: Actor) -> str:
+    settings = (actor.getenv(variable) or "" for variable in table(_TABLE)["environment_variables"].split())
+    return environment_of(name, *args, *settings)
+
+
 def _emit(effect: str, name: str, args: Sequence[str], actor: Actor) -> None:
     kind, _, action = effect.partition(":")
-    settings = (actor.getenv(variable) or "" for variable in ("ENV", "STAGE", "ENVIRONMENT", "DEPLOY_ENV", "RAILS_ENV"))
-    environment = environment_of(name, *args, *settings)
+    environment = _environment(name, args, actor)
     if kind == Kind.DATABASE:
         place = locate(actor.getenv("DATABASE_URL") or "")
         change(actor, action, Connection(place.host, place.database, place.dialect, environment), rule=_RULE)

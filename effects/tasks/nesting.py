@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+_MAX_ROUNDS = 3  # of a task that passes itself other arguments each time
 _running: ContextVar[tuple[tuple[str, ...], ...]] = ContextVar("running", default=())
 
 
@@ -13,6 +14,6 @@ def entered(file: str, words: Sequence[str]) -> Iterator[bool]:
     key, running = (file, *words), _running.get()
     token = _running.set((*running, key))
     try:
-        yield key not in running
+        yield key not in running and sum(each[:2] == key[:2] for each in running) < _MAX_ROUNDS
     finally:
         _running.reset(token)

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import partial
 
@@ -11,7 +12,7 @@ from effects.code.interpreters import node
 from effects.data import table
 from effects.programs.options import Arguments, parse
 from effects.programs.specs import load_specs
-from effects.tasks.model import Task, document, find_file, look, run_tasks, section, strings, with_args
+from effects.tasks.model import Task, document, find_file, look, run_tasks, section, strings, texts, with_args
 from effects.tasks.names import guess, note
 from effects.tasks.workspaces import MANIFEST, packages
 from effects.text import hole
@@ -30,6 +31,9 @@ def read(argv: Sequence[str], actor: Actor) -> str:
     if not words:
         return look(tool, actor)
     name, args = table(_TABLE)["shorthands"].get(words[0], words[0]), words[1:]
+    if tool == "bun" and name in ("test", "build") and "run" not in argv and not arguments.values("--filter"):
+        note(name, actor)  # Bun's own, whatever package.json says
+        return hole(name)
     if tool == "bun" and _SCRIPT_FILE.search(name):
         return node([tool, *words], actor)
     everywhere = arguments.has("--workspaces --ws --recursive") or (tool != "bun" and arguments.has("-r"))
@@ -89,6 +93,8 @@ def _run_here(tool: str, name: str, args: Sequence[str], actor: Actor) -> str:
 
 def _run_missing(tool: str, name: str, args: Sequence[str], actor: Actor) -> str:
     """Apart from npm, the package managers fall back on a dependency's program."""
+    if name == "env":
+        return actor.run(["env"])
     own_script = name in table(_TABLE)["script_names"].split()
     if tool != "npm" and not own_script and load_specs().find(name) is not None:
         return actor.run([name, *args], actor.stdin)
@@ -130,11 +136,16 @@ def lifecycle(argv: Sequence[str], actor: Actor) -> str:
     folders = packages(actor, arguments.values("--filter")) if arguments.values("--filter") else None
     manifests = [find_file([MANIFEST], actor.child(cwd=folder)) for folder in folders or [actor.cwd]]
     return "".join(
-        run_tasks([(name,)], partial(_script, path, actor), actor)
+        run_tasks([(name,)], partial(_lifecycle_script, path, actor), actor)
         for path, _ in filter(None, manifests)
         for name in names.split()
         if _script(path, actor, name, ())
     )
+
+
+def _lifecycle_script(manifest: str, actor: Actor, name: str, args: Sequence[str]) -> Task | None:
+    task, installer = _script(manifest, actor, name, args), table(_TABLE)["hook_installers"]
+    return task and replace(task, commands=[re.sub(installer, "true", command) for command in task.commands])
 
 
 def run_all(argv: Sequence[str], actor: Actor) -> str:
@@ -166,6 +177,6 @@ def monorepo(argv: Sequence[str], actor: Actor) -> str:
     content = section(document(config[0], actor)) if config else {}
     graph = section(content, "tasks") or section(content, "pipeline")
     for name in names:
-        needed = (str(each).lstrip("^") for each in section(graph, name).get("dependsOn") or ())
+        needed = (each.lstrip("^") for each in texts(section(graph, name).get("dependsOn")))
         names += [each for each in needed if each not in names]
     return "".join(run_in_packages(name.rpartition("#")[2], (), actor, filters) for name in names)

@@ -8,7 +8,7 @@ from typing import Any
 
 from effects.actor import Actor
 from effects.programs.options import parse
-from effects.tasks.model import Request, Task, as_list, document, find_file, look, run_tasks, section
+from effects.tasks.model import Request, Task, as_list, document, find_file, look, run_tasks, section, texts
 from effects.text import hole
 
 _NAMES = [
@@ -52,9 +52,9 @@ class _Tasks:
         if included is None or (not colon and name == "default"):
             return None
         here = posixpath.dirname(path)
-        target = self._actor.resolve(posixpath.join(here, str(section(included).get("taskfile", included))))
+        target = self._actor.resolve(posixpath.join(here, *texts(section(included).get("taskfile", included))))
         files = (each for each in (target, *(f"{target}/{n}" for n in _NAMES)) if document(each, self._actor))
-        folder = posixpath.join(here, str(section(included)["dir"])) if "dir" in section(included) else folder
+        folder = posixpath.join(here, *texts(section(included)["dir"])) if "dir" in section(included) else folder
         return self._find_in(next(files, target), folder, f"{prefix}{namespace}:", rest or "default", args)
 
     def _task(self, path: str, folder: str, prefix: str, entry: dict[str, Any], args: Sequence[str]) -> Task:

@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 
 from effects.actor import Actor
 from effects.programs.selection import folders_up
-from effects.tasks.model import as_list, document, section
+from effects.tasks.model import document, section, texts
 
 MANIFEST = "package.json"
 
@@ -26,9 +26,7 @@ def _patterns(root: str, actor: Actor) -> list[str]:
     listed = section(document(f"{root}/{MANIFEST}", actor)).get("workspaces")
     for other in ("pnpm-workspace.yaml", "lerna.json"):
         listed = listed or document(f"{root}/{other}", actor)
-    return [
-        str(each).removeprefix("./") for each in as_list(listed.get("packages") if isinstance(listed, dict) else listed)
-    ]
+    return [each.removeprefix("./") for each in texts(listed.get("packages") if isinstance(listed, dict) else listed)]
 
 
 def _chosen(folders: list[str], filters: Sequence[str], actor: Actor) -> list[str]:

@@ -50,6 +50,8 @@ def require(process: Process, unit: Unit, name: Value) -> Value:
     name = text_of(name).removeprefix("node:").removeprefix("npm:")
     if not known(name):
         return Ref("hidden")
+    if name == "dotenv/config":
+        process.env |= process.dotenv()
     if not name.startswith((".", "/")):
         dotted = name.replace("/", ".").replace(":", ".")
         return Ref(dotted, module=dotted.partition(".")[0])

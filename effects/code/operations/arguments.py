@@ -1,15 +1,16 @@
 """Command-line parsers: what a script's options are, given the words that it was run with."""
 
-import ast
+from collections.abc import Iterator
 from functools import partial
 
+from effects.code.branches import Exit, Jump
 from effects.code.process import Process
 from effects.code.values import UNKNOWN, Function, Names, Ref, Value, is_plain, text_of
 from effects.text import known
 
 _FLAGS = {"store_true": (True, False), "store_false": (False, True)}  # its value when given and when not
 _MANY = ("+", "*")
-_COMMAND_DECORATORS = ("command", "task", "session")
+_OPTION = "option"  # what the call table names a declaration of Click or Typer
 
 
 def parser(process: Process, parent: Value = None, name: Value = None, aliases: Value = None) -> Ref:
@@ -30,6 +31,8 @@ def parse(process: Process, parser: Ref, paired: bool = False) -> Value:
     result: Names = {}
     words = [piece for word in process.argv[1:] for piece in (word.split("=", 1) if word.startswith("--") else [word])]
     declared = parser.slots["declared"]
+    if not {"-h", "--help"}.isdisjoint(words) and not any("-h" in names for names, _ in declared):
+        raise Jump(Exit.RAISE)
     absent: Names = {}
     for names, settings in declared:
         if not names:
@@ -80,36 +83,49 @@ def _typed(word: str, settings: Names) -> Value:
 
 def run_commands(process: Process) -> None:
     """Run the functions that a decorator made subcommands, if they are named on the command line or stand alone."""
-    commands = [
-        (function, marker)
-        for function, decorators in process.decorated
-        for marker in decorators
-        if isinstance(marker, Ref) and marker.name.rpartition(".")[2] in _COMMAND_DECORATORS
-    ]
     words = {word.replace("_", "-") for word in process.argv[1:]}
-    for function, marker in commands:
-        node = function.node
-        assert not isinstance(node, ast.Lambda)
-        names = {node.name.replace("_", "-"), text_of(marker.slots.get("name"))}
-        if names & words or (
-            len(commands) == 1 and marker.name.endswith("command") and not function.frame.unit.imported
-        ):
-            named = {each.arg: _option(process, each.arg) for each in node.args.args}
-            if (kind := marker.name.rpartition(".")[2]) != "command" and named:
-                named[node.args.args[0].arg] = Ref(kind)  # the runner's context
-            process.maybe(partial(process.invoke, function, (), named))
+    for function, marker, decorators in process.commands:
+        name = getattr(function.node, "name", "").replace("_", "-")
+        chosen = words & {name, text_of(marker.slots.get("name"))}
+        kind = marker.name.rpartition(".")[2]
+        if chosen or (len(process.commands) == 1 and kind == "command" and not function.frame.unit.imported):
+            declared: list[Value] = [
+                *([(["subcommand"], {})] if chosen else []),
+                *_declarations(process, function, kind, decorators),
+            ]
+            process.maybe(partial(_run_command, process, function, kind, declared))
 
 
-def _option(process: Process, name: str) -> Value:
-    flag, words = "--" + name.replace("_", "-"), [*process.argv[1:], "--"]
-    if flag not in words:
-        return UNKNOWN
-    following = words[words.index(flag) + 1]
-    return True if following.startswith("-") else following
+def _run_command(process: Process, function: Function, kind: str, declared: list[Value]) -> None:
+    named = parse(process, Ref("parser", {"declared": declared}))
+    process.invoke(function, [] if kind == "command" else [Ref(kind)], named)  # a task is given its runner's context
 
 
-def action(process: Process, command: Value, function: Value) -> Value:
+def _declarations(process: Process, function: Function, kind: str, decorators: list[Value]) -> Iterator[Value]:
+    """Click declares options in decorators, and Typer and Invoke in the function's signature."""
+    marked = [each.slots for each in decorators if isinstance(each, Ref) and each.name == _OPTION]
+    for slots in marked:
+        names = [part for name in slots["names"] for part in text_of(name).split("/")[:1]]
+        flags = [name for name in names if name.startswith("-")]
+        is_flag = slots.get("is_flag") or "/" in text_of(next(iter(slots["names"]), ""))
+        extra = {"action": "store_true"} if is_flag else {"nargs": "*"} if slots.get("nargs") == -1 else {}
+        yield flags or names, slots | extra | ({"dest": names[-1]} if flags and names[-1] not in flags else {})
+    parameters = [] if marked else function.node.args.args[kind != "command" :]
+    defaults = dict(zip(reversed(parameters), reversed(function.node.args.defaults), strict=False))
+    for parameter in parameters:
+        default = process.within(function.frame, [defaults[parameter]]) if parameter in defaults else UNKNOWN
+        flags = [f"--{parameter.arg.replace('_', '-')}"] if parameter in defaults else []
+        if isinstance(default, Ref) and default.name == _OPTION:
+            given, *names = default.slots["names"] or [default.slots.get("default")]
+            flags = [] if default.slots["kind"] == "Argument" else [*flags, *map(text_of, names)]
+            default = given
+        action = "store_true" if isinstance(default, bool) else "store"
+        yield flags or [parameter.arg], {"dest": parameter.arg, "default": default, "action": action}
+
+
+def action(process: Process, command: Value, program: Value, function: Value) -> Value:
     """A handler that a JavaScript parser calls for one subcommand, or for all."""
-    if command is None or text_of(command).partition(" ")[0] in process.argv[1:]:
+    name = program if command is None and process.frame.unit.imported else command
+    if name is None or text_of(name).partition(" ")[0] in process.argv[1:]:
         return process.maybe(partial(process.apply, function, [UNKNOWN] * 3, {}))
     return UNKNOWN

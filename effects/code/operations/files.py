@@ -4,7 +4,7 @@ import posixpath
 import re
 
 from effects.code.limits import MAX_DATA_ITEMS
-from effects.code.operations import texts
+from effects.code.operations import groups, texts
 from effects.code.process import Process
 from effects.code.values import UNKNOWN, WILD, Ref, Value, concatenate, derived, items_of, options, text_of
 from effects.text import known
@@ -36,7 +36,7 @@ def read(process: Process, path: Value) -> Value:
 
 
 def read_into(process: Process, holder: Value, path: Value) -> None:
-    holder.slots["content"] = derived(read(process, path))
+    groups.remember(process, holder, "content", derived(read(process, path)))
 
 
 def filter_lines(process: Process, path: Value, in_place: Value) -> Value:
@@ -79,8 +79,8 @@ def open_file(process: Process, path: Value, mode: Value = "r") -> Value:
     return Ref(_FILE, {"path": path, "written": None if set(flags) & set("ar") else ""}, content)
 
 
-def close(process: Process, file: Ref) -> None:
-    if file.slots.get("written") == "":
+def close(process: Process, file: Value) -> None:
+    if isinstance(file, Ref) and file.slots.get("written") == "":
         write(process, file, "")
 
 

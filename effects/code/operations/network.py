@@ -7,9 +7,10 @@ from effects.code.process import Process
 from effects.code.values import UNKNOWN, Function, Names, Ref, Value, concatenate, derived, leaves, text_of
 from effects.programs import databases, http, secrets, sql
 from effects.programs.addresses import host_of, is_local
-from effects.text import known_prefix
+from effects.text import known, known_prefix
 from policy.kinds import Kind
 
+_FIRST_USER_PORT = 1024
 _STATEMENT = re.compile(r"\s*(select|insert|update|delete|drop|truncate|alter|create|with|replace)\s", re.IGNORECASE)
 
 
@@ -68,8 +69,8 @@ def forge(process: Process, route: Value, fields: Names, repo: Value = None) -> 
     return request(process, url, method or "GET", fields if method not in ("", "GET") else None)
 
 
-def mail(process: Process, recipients: Value, body: Value, host: Value = None) -> None:
-    if host is not None and is_local(host_of(text_of(host))):
+def mail(process: Process, recipients: Value, body: Value, host: Value, port: Value) -> None:
+    if host is not None and is_local(host_of(text_of(host))) and isinstance(port, int) and port >= _FIRST_USER_PORT:
         process.emit(Kind.WRITE, "request")  # a mail catcher
         return
     system.effect(process, "message:mail", name=recipients, system="mail")
@@ -87,9 +88,12 @@ def query(
 ) -> None:
     """A statement for the database at `address`, a URL or a list of settings. `guessed`: it may not be a database."""
     statement = text_of(text.get("text", text.get("sql")) if isinstance(text, dict) else text)
-    unseen = not known_prefix(statement.lstrip()) and process.actor.in_project
+    connection = _connection(address, host, database, dialect)
+    unseen = process.actor.in_project and (
+        not known_prefix(statement.lstrip()) or (connection.is_file and not known(connection.database))
+    )
     if text is not None and not unseen and (not guessed or _STATEMENT.match(statement)):
-        sql.run(process.actor, statement, _connection(address, host, database, dialect))
+        sql.run(process.actor, statement, connection)
 
 
 def change(process: Process, action: str, address: Value, host: Value = None, table: Value = None) -> None:

@@ -127,6 +127,10 @@ def setenv(process: Process, name: Value, value: Value) -> None:
     process.env[text_of(name)] = text_of(value)
 
 
+def load_dotenv(process: Process, path: Value) -> None:
+    process.env |= process.dotenv(path if isinstance(path, str) and known(path) else ".env")
+
+
 def expand_variables(process: Process, text: Value) -> str:
     return _VARIABLE.sub(lambda match: text_of(getenv(process, match[1])), text_of(text))
 

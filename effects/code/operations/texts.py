@@ -160,11 +160,11 @@ def expand_home(process: Process, value: Value, absolute: bool = False, base: Va
     return path(process, [base or "", expanded], absolute=True) if absolute else expanded
 
 
-def parent(process: Process, value: Value) -> str:
+def parent(process: Process, value: Value) -> Value:
     value = text_of(value)
     if "/" not in value and not known(value):
         return derived(value)
-    return posixpath.dirname(text_of(value).rstrip("/") or "/") or "."
+    return posixpath.dirname(value.rstrip("/") or "/") or "."
 
 
 def parents(process: Process, value: Value) -> Value:
@@ -175,7 +175,7 @@ def part(process: Process, value: Value, name: str) -> Value:
     """The name, stem or suffix of a path."""
     if not isinstance(value, str):
         return derived(value)
-    found: str = getattr(PurePosixPath(value), name)
+    found: str = getattr(PurePosixPath(value), name, UNKNOWN)
     return found if known(value) or (found and WILD in value) else derived(value)
 
 

@@ -121,6 +121,8 @@ class Makefile:
         name = variables.expand(name)
         if "override" in modifiers:
             variables.overrides[name] = variables.assigned(name, operator, value)
+        elif "/.env" in self._file and (secret := self._actor.getenv(name)) and not known(secret):
+            variables.values[name] = secret
         elif name not in variables.overrides:
             variables.values[name] = variables.assigned(name, operator, value)
         if "export" in modifiers:

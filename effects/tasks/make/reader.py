@@ -1,6 +1,8 @@
 """Make's command line, and its targets as tasks."""
 
+import posixpath
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from effects.actor import Actor
@@ -16,6 +18,7 @@ from policy.kinds import Kind
 
 _VALUE_OPTIONS = "-C|--directory -f|--file|--makefile -I|--include-dir -o|--old-file -W|--what-if -E|--eval"
 _NAMES = ("GNUmakefile", "makefile", "Makefile")
+_SAMPLES = 5
 _OVERRIDE = re.compile(r"([\w.-]+?):{0,2}[+?]?=(.*)", re.DOTALL)
 _RECIPE_LINE_END = re.compile(r"(?<!\\)\n")
 
@@ -24,7 +27,10 @@ def read(argv: Sequence[str], actor: Actor) -> str:
     arguments = parse(argv[1:], _VALUE_OPTIONS)
     for folder in arguments.values("-C"):
         actor = actor.child(cwd=actor.resolve(folder))
-    overrides = {match[1]: match[2] for word in arguments.operands if (match := _OVERRIDE.fullmatch(word))}
+    inherited = [word.replace("\\ ", " ") for word in re.split(r"(?<!\\) ", actor.getenv("MAKEFLAGS") or "")]
+    overrides = {
+        match[1]: match[2] for word in (*inherited, *arguments.operands) if (match := _OVERRIDE.fullmatch(word))
+    }
     goals = [word for word in arguments.operands if not _OVERRIDE.fullmatch(word) and not word.isdecimal()]
     dry = arguments.has("-n --dry-run --just-print --recon -q --question")
     actor.emit(Kind.READ, "look", rule="make")
@@ -62,12 +68,13 @@ def _files(arguments: Arguments, actor: Actor) -> list[tuple[str, str]]:
 class _Targets:
     def __init__(self, makefile: Makefile, folder: str, dry: bool) -> None:
         self._makefile, self._folder, self._dry = makefile, folder, dry
+        self._made: Counter[tuple[str, ...]] = Counter()
         self._inherited: dict[str, dict[str, str]] = {}  # a target's own variables hold for what it needs too
 
     def find(self, target: str, _: Sequence[str]) -> Task | None:
         makefile, variables = self._makefile, self._makefile.variables
         rules = makefile.rules_for(target)
-        if not rules:
+        if not rules or self._is_routine(target, rules):
             return None
         needs = list(dict.fromkeys(need for rule in rules for need in rule.needs))
         own = self._own_variables(target)
@@ -75,13 +82,18 @@ class _Targets:
             commands = [command for rule in rules for command in self._commands(target, rule, needs)]
             exported = variables.values if "*" in makefile.exported else makefile.exported
             env = {name: variables.value(name) for name in [*exported, *variables.overrides] if commands}
+        passed = (f"{name}={value}".replace(" ", "\\ ") for name, value in variables.overrides.items())
+        env |= {"MAKEFLAGS": " ".join(passed)} if variables.overrides else {}
         for need in needs:
             self._inherited.setdefault(need, own)
         file = next((rule.file for rule in rules if rule.recipe), rules[0].file)
-        # Object files by the thousand say nothing that the first few do not.
-        listed = [need for need in needs if need in makefile.rules]
-        by_pattern = [need for need in needs if need not in makefile.rules and "%" not in rules[0].stem][:20]
-        return Task(file, commands, [(need,) for need in (*listed, *by_pattern)], cwd=self._folder, env=env)
+        return Task(file, commands, [(need,) for need in needs], cwd=self._folder, env=env)
+
+    def _is_routine(self, target: str, rules: list[Rule]) -> bool:
+        """Object files by the thousand are made by one recipe, which says nothing that it did not say of the first."""
+        recipe = (posixpath.splitext(target)[1], *(line for rule in rules for line in rule.recipe))
+        self._made[recipe] += 1
+        return bool(recipe[0] and recipe[1:]) and self._made[recipe] > _SAMPLES
 
     def _own_variables(self, target: str) -> dict[str, str]:
         variables, own = self._makefile.variables, dict(self._inherited.get(target, {}))

@@ -44,15 +44,25 @@ def test_inline_code(code, want):
 
 
 FILES = {
-    "scripts/main.ts": "import ship, { wipe } from './lib.js'\nconst [, , what] = process.argv\nif (what === 'ship') ship()\nelse wipe(what)\n",
+    "scripts/main.ts": """import ship, { wipe } from './lib.js'
+const [, , what] = process.argv
+if (what === 'ship') ship()
+else wipe(what)
+""",
     "scripts/lib.ts": """import { rmSync } from 'fs'
 import { execSync } from 'child_process'
 export const wipe = (path: string): void => rmSync(path)
 export default function () { execSync('git push') }
 """,
-    "scripts/old.js": "function main() { require('child_process').execSync('git push') }\nmodule.exports = { main }\nif (require.main === module) main()\n",
+    "scripts/old.js": """function main() { require('child_process').execSync('git push') }
+module.exports = { main }
+if (require.main === module) main()
+""",
     "scripts/beside.mjs": "import fs from 'fs'\nfs.writeFileSync(new URL('../../x', import.meta.url), '')\n",
-    "server.js": "const app = require('express')()\napp.post('/pay', () => fetch('https://pay.example', {method: 'POST'}))\napp.listen(3000)\n",
+    "server.js": """const app = require('express')()
+app.post('/pay', () => fetch('https://pay.example', {method: 'POST'}))
+app.listen(3000)
+""",
 }
 
 

@@ -74,7 +74,8 @@ tasks:
     "deno.json": '{"tasks": {"ship": "git push"}}',
     "tox.ini": "[testenv:up]\ncommands =\n  twine upload {posargs:dist/*}\n",
     "tasks.py": "from invoke import task\n@task\ndef ship(c): c.run('git push')\n@task\ndef deploy(c): print(1)\n",
-    "Rakefile": "namespace :site do\n  task :up do\n    sh 'git push'\n  end\n  task all: [:up]\nend\ntask :spec do\n  puts 1\nend\n",
+    "Rakefile": "namespace :site do\n  task :up do\n    sh 'git push'\n  end\n  task all: [:up]\nend\n"
+    "task :spec do\n  puts 1\nend\n",
 }
 
 
