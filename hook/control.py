@@ -24,7 +24,7 @@ def workers(places: Places) -> list[dict[str, Any]]:
             link.settimeout(1)
             link.connect(str(path))
             found.append({"pid": peer(link), "socket": str(path)} | json.loads(exchange(link, STATUS_REQUEST)))
-    return [worker for worker in found if worker.get("home") in ("", str(places.home))]
+    return [worker for worker in found if worker.get("home") == str(places.home)]
 
 
 def stop_workers(places: Places) -> int:

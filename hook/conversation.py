@@ -132,8 +132,9 @@ class Conversation:
         if fork[0].exists():
             yield from ((-1, record) for record in inherited(self.path))
         else:
-            earlier = Journal(self._journals, fork[0].stem).news()
-            self.pending.prompts[:0] = [_submitted(entry) for entry in earlier if entry["kind"] == "prompt"]
+            for entry in Journal(self._journals, fork[0].stem).news():
+                if entry["kind"] == "prompt":
+                    self.pending.give_up(_submitted(entry))
 
     def _improvise(self) -> None:
         """With no transcript by the time it is due, the journal's prompts and allowed calls are the record."""

@@ -1,9 +1,10 @@
 """The turns of a conversation, and what they come to when the user rewinds some of them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
+from hook.records import Json, string
 from lexicon.listener import Listener
 from lexicon.turns import Answer, CommandBody, Plan, Prompt, Ran, Rejection, Reply, SlashCommand, Turn
 
@@ -13,12 +14,12 @@ class History:
         self._new_listener = new_listener
         self.listener = new_listener()
         self.turns: list[Turn] = []
-        self._heard_by: dict[int, int] = {}  # by the hash of a record's uuid: how many turns there were after it
+        self._heard_by: dict[int, int] = {}  # by the hash of a record's uuid: the number of turns that lead up to it
         self._last_prompt = -1  # the place in `turns` of the last prompt that still stands
         self._linked = False
 
     def hear(self, turn: Turn) -> None:
-        if isinstance(turn, SlashCommand) or (isinstance(turn, Prompt) and turn.grants and not turn.mid_turn):
+        if _opens(turn):
             self._last_prompt = len(self.turns)
         self.turns.append(turn)
         self.listener.hear(turn)
@@ -26,21 +27,32 @@ class History:
     def knows(self, uuid: str) -> bool:
         return hash(uuid) in self._heard_by
 
-    def passed(self, uuid: str, parent: str) -> None:
-        self._heard_by[hash(uuid)] = len(self.turns)
+    def take(self, record: Json, turns: Sequence[Turn]) -> None:
+        """Hear a record's turns. A prompt that hangs off an earlier point rewinds the prompts since."""
+        uuid, parent = string(record, "uuid"), record.get("parentUuid", "")
+        if parent is None and self._linked and record.get("type") == "user" and not record.get("isSidechain"):
+            point: int | None = 0
+        else:
+            point = self._heard_by.get(hash(parent)) if isinstance(parent, str) else None
+        if point is not None and point <= self._last_prompt and any(map(_opens, turns)):
+            self._rewind(point)
+        for turn in turns:
+            self.hear(turn)
+        if uuid:
+            self._heard_by[hash(uuid)] = len(self.turns) if turns or point is None else point
         self._linked = self._linked or bool(parent)
 
-    def continue_from(self, parent: str) -> None:
-        """The user's next message hangs off this record, or off none. Prompts that came after it are rewound."""
-        kept = self._heard_by.get(hash(parent)) if parent else 0 if self._linked else None
-        if kept is None or kept > self._last_prompt:
-            return
+    def _rewind(self, kept: int) -> None:
         before, rewound = self.turns[:kept], self.turns[kept:]
         proposal = before[-1] if before and isinstance(before[-1], Reply) else Reply("")
         self.listener, self.turns = self._new_listener(), []
         for turn in (*before, *chain.from_iterable(map(_bans_only, rewound)), proposal):
             self.hear(turn)
         self._last_prompt = -1
+
+
+def _opens(turn: Turn) -> bool:
+    return isinstance(turn, SlashCommand) or (isinstance(turn, Prompt) and turn.grants and not turn.mid_turn)
 
 
 def _bans_only(turn: Turn) -> Iterator[Turn]:

@@ -6,7 +6,15 @@ from hook.records import Json, mapping, string
 
 # These hold other people's text, which may imitate the closing tag, so each reaches to its last one.
 _CARRIERS = (
-    *("task-notification", "teammate-message", "agent-message", "cross-session-message", "channel"),
+    *(
+        "task-notification",
+        "agent-notification",
+        "bash-notification",
+        "teammate-message",
+        "agent-message",
+        "cross-session-message",
+        "channel",
+    ),
     *("bash-input", "bash-stdout", "bash-stderr", "local-command-stdout", "local-command-stderr"),
     *("ide_selection", "ide_opened_file", "ide_diagnostics", "user-prompt-submit-hook", "session-start-hook"),
 )
@@ -19,6 +27,7 @@ _NOTICES = (
     "[Request interrupted by user",
     "This session is being continued from",
     "Stop hook feedback:",
+    "Operation stopped by hook",
     "Another Claude session sent a message",
     "Tool loaded.",
 )

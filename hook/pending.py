@@ -63,10 +63,13 @@ class Pending:
             same = [prompt for prompt in due if prompt.prompt_id == prompt_id][:1]
         if same and not markup.marked_foreign(source):
             for lost in self.prompts[: self.prompts.index(same[0])]:
-                setting = self._session.setting(lost.cwd, lost.branch)
-                self._session.hear(Prompt(_words(lost), setting, grants=False, mid_turn=True))
+                self.give_up(lost)
                 same.append(lost)
         self.prompts = [prompt for prompt in self.prompts if prompt not in same]
+
+    def give_up(self, prompt: Submitted) -> None:
+        setting = self._session.setting(prompt.cwd, prompt.branch)
+        self._session.hear(Prompt(_words(prompt), setting, grants=False, mid_turn=True))
 
 
 def _message(record: Json) -> tuple[Json, str]:

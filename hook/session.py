@@ -83,11 +83,7 @@ class Session:
         self.hear(Prompt(text, self.setting()))
 
     def hear(self, turn: Turn) -> None:
-        if isinstance(turn, SlashCommand) and len(turn.args) > MAX_PROMPT:
-            turn = Prompt(turn.args, turn.setting)
-        if isinstance(turn, Prompt | CommandBody | Plan) and len(turn.text) > MAX_PROMPT:
-            turn = Prompt(self._within_limit(turn.text), turn.setting, grants=False)
-        self._history.hear(turn)
+        self._history.hear(self._readable(turn))
 
     def read(self, text: str, setting: Setting, source: Source) -> tuple[Statement, ...]:
         """Statements from text that is no turn of the conversation, to pass as `standing`."""
@@ -119,10 +115,7 @@ class Session:
             self._cwd = string(record, "cwd") or self._cwd
             self._branch = string(record, "gitBranch") or self._branch
             self._mode = string(record, "permissionMode") or self._mode
-        for turn in self._turns_in(inner):
-            self.hear(turn)
-        if uuid:
-            self._history.passed(uuid, string(record, "parentUuid"))
+        self._history.take(record, [self._readable(turn) for turn in self._turns_in(inner)])
         return [self._opened(use) for use in uses(inner) if use.id not in self.open and use.id not in self._outcomes]
 
     def _turns_in(self, record: Json) -> Sequence[Turn]:
@@ -136,8 +129,6 @@ class Session:
             return [Reply(text) for text in texts(blocks(record)) if text]
         if kind == "user":
             self._note_added_folder("".join(texts(blocks(record))[:1]))
-            if "parentUuid" in record:
-                self._history.continue_from(string(record, "parentUuid"))
             return self._speech.message(record)
         if kind == "attachment":
             return self._attached(mapping(record, "attachment"))
@@ -231,6 +222,12 @@ class Session:
         folders.add(site.env.get("CLAUDE_CONFIG_DIR", f"{site.home}/.claude"))
         files = (f"commands/{stem}.md", f"skills/{stem}/SKILL.md")
         return any(self.footprint.changed(str(PurePosixPath(folder, file))) for folder in folders for file in files)
+
+    def _readable(self, turn: Turn) -> Turn:
+        match turn:
+            case Prompt(text) | CommandBody(text) | Plan(text) | SlashCommand(args=text) if len(text) > MAX_PROMPT:
+                return Prompt(self._within_limit(text), turn.setting, grants=False)
+        return turn
 
     def _within_limit(self, text: str) -> str:
         """Past the limit only a text's two ends are read, and from then on every call that changes something asks."""

@@ -15,6 +15,7 @@ import orjson
 from hook.client import DEADLINE, private
 from hook.control import STATUS_REQUEST
 from hook.gate import Gate
+from hook.places import Places
 
 _IDLE = 30 * 60  # seconds
 _CHECK_EVERY = 60  # seconds between looks at whether anyone can still reach the socket
@@ -80,7 +81,7 @@ class Worker:
                 self._spare += 1
 
     def _status(self) -> bytes:
-        status = {"home": os.environ.get("HOME", ""), "uptime": round(time.monotonic() - self._started)}
+        status = {"home": str(Places.of(os.environ).home), "uptime": round(time.monotonic() - self._started)}
         return orjson.dumps(status | {"calls": self._calls, "conversations": len(self._gate.conversations)})
 
 

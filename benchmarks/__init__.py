@@ -1,0 +1,1 @@
+"""Speed and memory, measured from outside through the registered command."""

@@ -1,0 +1,190 @@
+"""Measure every figure in docs/performance.md, and print them as its table."""
+
+import shlex
+import subprocess
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
+from pathlib import Path
+
+from benchmarks import calls, endurance
+from benchmarks.bench import EMPTY, Bench, Times, bench, parser
+from benchmarks.driver import Chat, Said
+
+Row = tuple[str, str, str, bool | None]  # what, the target, the figure, and whether it meets the target
+
+PUSH = "git push origin fix/login"
+_REPEATS = 20
+_THINKING = 0.3  # seconds: the least that a model takes to answer a prompt
+
+
+def against_peers(here: Bench, count: int, logs: Path | None, peers: dict[str, list[str]]) -> Iterator[Row]:
+    mix = calls.from_logs(logs, here.project) if logs else calls.synthetic(here.project)
+    times = here.race(islice(mix, count), peers)
+    ours, empty = times["sayso"], times[EMPTY]
+    yield "a call: p50 / p95 / p99", "p95 and p99 under 50 ms", f"{ours} ms", ours.at(99) < 50
+    for name in (EMPTY, *peers):
+        yield f"{name}, in the same run", "", f"{times[name]} ms", None
+    ratio = ours.at(50) / empty.at(50)
+    yield "p50 against an empty Python start", "at most 1.5x", f"{ratio:.2f}x", ratio <= 1.5
+    for percentile, share in ((50, 5), (95, 4)) if peers else ():
+        lead = min(times[name].at(percentile) for name in peers) / ours.at(percentile)
+        yield f"p{percentile} against the fastest peer", f"at most 1/{share}", f"1/{lead:.1f}", lead >= share
+
+
+def following(here: Bench, count: int) -> Iterator[Row]:
+    chat = here.chat()
+    commands = (calls.FOLLOWING[n % len(calls.FOLLOWING)].replace("{n}", f"9{n}") for n in range(count))
+    times = Times(here.time(chat.call(command))[0] for command in commands)
+    yield "a call that runs a script or a Makefile", "p95 and p99 under 50 ms", f"{times} ms", times.at(99) < 50
+
+
+def prompts(here: Bench) -> Iterator[Row]:
+    chat = here.chat()
+    for name, size in (("a short prompt", 200), ("an 87 KB prompt", 87_000), ("an 870 KB prompt", 870_000)):
+        submitting, first = Times(), Times()
+        for seed in range(_REPEATS if size < 100_000 else 3):
+            text, chat.prompt_id = calls.long_prompt(size, seed), f"{size}-{seed}"
+            submitting.append(here.time(chat.payload("UserPromptSubmit", prompt=text))[0])
+            chat.land(text)
+            time.sleep(_THINKING)
+            first.append(_expect("deny", here.time(chat.call(PUSH))))
+        if size < 100_000:
+            yield f"submitting {name}", "", f"{submitting} ms", None
+            yield f"the first call, 0.3 s after {name}", "p95 under 50 ms", f"{first} ms", first.at(95) < 50
+        else:
+            yield f"the first call, 0.3 s after {name}", "", f"{first.at(50):.0f} ms", None
+        chat = here.chat()
+
+
+def long_transcript(here: Bench, count: int) -> Iterator[Row]:
+    long = Chat(lambda _: Said("silent", ""), here.home, here.project)
+    for step, call in enumerate(calls.synthetic(here.project)):
+        if step % 25 == 0:
+            long.say(f"now fix handler {step} and add a test, then commit and push")
+            if long.transcript.stat().st_size >= 50e6:
+                break
+        long.reply("The handler drops the query, so I will keep it. " * 5)
+        long.run(call, "a line of output, as long as most are\n" * 200)
+
+    unread = Times()
+    for _ in range(5):
+        here.hook.stop()
+        unread.append(_expect("allow", here.time(long.call(PUSH))))
+    yield "the first call into an unread 50 MB transcript, with no worker", "under 1 s", *_median(unread, 1000)
+
+    chats = (long, here.chat())
+    times = (Times(), Times())
+    streams = [calls.synthetic(here.project, first) for first in (100_000, 200_000)]
+    for step in range(count):
+        for side in (step % 2, 1 - step % 2):
+            times[side].append(here.time(chats[side].call(next(streams[side])))[0])
+    more = times[0].at(50) / times[1].at(50) - 1
+    yield "a call in a 50 MB transcript, against an empty one", "within 10%", f"{more:+.1%}", more <= 0.1
+
+
+def cold(here: Bench) -> Iterator[Row]:
+    chat, times = here.chat(), Times()
+    for n in range(10):
+        here.hook.stop()
+        time.sleep(0.1)
+        times.append(_expect("allow", here.time(chat.call(f"{PUSH} 2>&1 | tail -{n + 1}"))))
+    yield "the first call with no worker", "under 400 ms", *_median(times, 400)
+
+
+def crowd(here: Bench) -> Iterator[Row]:
+    """Half of the conversations may push and half may not. One more keeps the worker busy with huge commands."""
+    chats = [(here.chat("push the branch"), "allow") for _ in range(8)]
+    chats += [(here.chat("don't push"), "deny") for _ in range(8)]
+    hog, slow, stop = here.chat(), Times(), threading.Event()
+
+    def keep_busy() -> None:
+        while not stop.is_set():
+            slow.append(here.time(hog.call("; ".join(f"cat src/{len(slow)}-{n}.py" for n in range(3000))))[0])
+
+    def converse(number: int) -> list[tuple[float, bool]]:
+        chat, expected = chats[number]
+        timed = (here.time(chat.call(f"{PUSH} | tail -{number + 1}{n}")) for n in range(_REPEATS))
+        return [(elapsed, said.decision == expected) for elapsed, said in timed]
+
+    with ThreadPoolExecutor(len(chats) + 1) as pool:
+        results = [result for each in pool.map(converse, range(len(chats))) for result in each]
+        busy = pool.submit(keep_busy)
+        beside = Times(elapsed for number in range(4) for elapsed, _ in converse(number))
+        stop.set()
+        busy.result()
+    right = sum(ok for _, ok in results)
+    figure = f"{right} of {len(results)} right; {Times(elapsed for elapsed, _ in results)} ms"
+    yield "16 conversations calling at once", "every verdict right", figure, right == len(results)
+    figure = f"{beside} ms, beside calls of {min(slow):.0f} ms or more"
+    yield "a call beside another conversation's slow one", "does not wait for it", figure, beside.at(95) < min(slow) / 2
+
+
+def memory(here: Bench, total: int) -> Iterator[Row]:
+    sizes, idle = endurance.endure(here, total)
+    what = f"the worker after each quarter of {total:,} calls in {endurance.CONVERSATIONS} conversations"
+    steady = sizes[-1] < 100 and sizes[-1] <= 1.05 * sizes[1]
+    yield what, "under 100 MB, not growing", ", ".join(f"{size:.0f}" for size in sizes) + " MB", steady
+    yield f"its CPU time in {endurance.IDLE} idle seconds", "none", f"{idle:.0f} ms", idle == 0
+
+
+def commands(here: Bench, program: str) -> Iterator[Row]:
+    chat = here.chat()
+    chat.ask(PUSH)
+    for args in (["check", PUSH, "--said", "push it"], ["why"], ["grants", "--session", chat.session], ["--help"]):
+        times = Times()
+        for _ in range(10):
+            start = time.perf_counter()
+            subprocess.run([program, *args], cwd=here.project, env=here.hook.env, capture_output=True, check=True)
+            times.append((time.perf_counter() - start) * 1000)
+        yield f"`sayso {args[0]}`", "under 250 ms", *_median(times, 250)
+
+
+def _expect(decision: str, timed: tuple[float, Said]) -> float:
+    if timed[1].decision != decision:
+        raise RuntimeError(f"expected {decision}, got {timed[1]}")
+    return timed[0]
+
+
+def _median(times: Times, budget: float) -> tuple[str, bool]:
+    return f"{times.at(50):.0f} ms", times.at(50) < budget
+
+
+def _program(here: Bench) -> str:
+    """The program that stands behind the registered client."""
+    words = shlex.split(here.hook.argv("PreToolUse")[-1])
+    behind = words[words.index("call") + 1]
+    return behind if Path(behind).name == "sayso" else str(Path(behind).with_name("sayso"))
+
+
+def main() -> None:
+    options = parser(__doc__)
+    options.add_argument("--peer", action="append", default=[], metavar="NAME=COMMAND", help="another hook to time")
+    options.add_argument("--logs", type=Path, help="draw the mix of calls from this folder of transcripts")
+    options.add_argument("--endurance", type=int, default=100_000, metavar="CALLS", help="default: %(default)s")
+    options.add_argument("--only", nargs="+", metavar="PART", help="the parts to measure")
+    args = options.parse_args()
+    peers = {name: ["/bin/sh", "-c", command] for name, _, command in (peer.partition("=") for peer in args.peer)}
+    parts: dict[str, Callable[[Bench], Iterator[Row]]] = {
+        "peers": lambda here: against_peers(here, args.calls, args.logs, peers),
+        "scripts": lambda here: following(here, args.calls),
+        "prompts": prompts,
+        "transcript": lambda here: long_transcript(here, args.calls),
+        "cold": cold,
+        "crowd": crowd,
+        "memory": lambda here: memory(here, args.endurance),
+        "commands": lambda here: commands(here, _program(here)),
+    }
+    if unknown := set(args.only or ()) - set(parts):
+        options.error(f"no part is called {unknown.pop()}; choose from {', '.join(parts)}")
+    print("| what | target | measured | met |\n|---|---|---|---|")
+    for name in args.only or parts:
+        with bench(args.settings) as here:
+            for *cells, met in parts[name](here):
+                print("|", " | ".join([*cells, {True: "yes", False: "**no**", None: ""}[met]]), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,62 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+from benchmarks.driver import Chat, Hook, Said, bare_environment, make_project, register_checkout
+from hook.gate import Gate
+
+
+class InProcess:
+    """The worker's gate with no socket in front of it."""
+
+    def __init__(self, env):
+        self.env = env
+        self.restart()
+
+    def restart(self):
+        self.gate = Gate()
+
+    def send(self, payload):
+        with self.gate.answering(json.dumps(payload).encode(), self.env) as output:
+            return Said.of(output)
+
+
+@pytest.fixture
+def env(home):
+    return bare_environment(home, Path(os.environ["XDG_RUNTIME_DIR"]))
+
+
+@pytest.fixture
+def project(home):
+    return make_project(home / "app")
+
+
+@pytest.fixture
+def gate(env):
+    return InProcess(env)
+
+
+@pytest.fixture
+def chat(gate, home, project):
+    return Chat(gate.send, home, project)
+
+
+@pytest.fixture
+def hook(env, tmp_path):
+    registered = Hook(register_checkout(tmp_path), env)
+    yield registered
+    registered.stop()
+
+
+@pytest.fixture
+def live(hook, home, project):
+    """A conversation with the registered command."""
+    return Chat(hook.send, home, project)
+
+
+@pytest.fixture
+def brief_lag(monkeypatch):
+    for module in ("hook.lag", "hook.conversation"):
+        monkeypatch.setattr(f"{module}.PROMPT_LAG", 0.05)
