@@ -39,7 +39,7 @@ def locate(database: str, host: str = "", dialect: str = "") -> Connection:
     database = "mysql://" + database.partition("@tcp(")[2].replace(")", "") if "@tcp(" in database else database
     settings = {key.lower(): value for key, value in _SETTING.findall(database)}
     if "://" in database:
-        named, rest = split_url(database)
+        named, rest = split_url("db://" + database.partition("://")[2].rpartition("@")[2])
         host, database = named or host, rest.lstrip("/").partition("?")[0]
     elif settings:
         database = settings.get("dbname") or settings.get("database", "")

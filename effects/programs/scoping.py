@@ -41,9 +41,9 @@ def connection(selection: Selection) -> databases.Connection:
 def _emit_each(selection: Selection, kind: Kind, action: str, rule: str) -> None:
     does, actor = selection.match.does, selection.actor
     names = selection.first(does.get("name", "")) or [""]
-    if kind is Kind.INSTALL and (prefix := selection.one(does.get("prefix", ""))):
-        if actor.in_workspace(prefix) or actor.in_scratch(prefix):
-            kind, action = Kind.WRITE, "dependency" if names[0] and names != ["."] else "sync"
+    prefix = selection.one(does.get("prefix", "")) if kind is Kind.INSTALL else ""
+    if prefix and (actor.in_workspace(prefix) or actor.in_scratch(prefix)):
+        kind, action = Kind.WRITE, "dependency" if names[0] and names != ["."] else "sync"
     if kind is Kind.INSTALL and "sayso" in names:
         actor.emit(Kind.GUARD, "gate", Scope(name="sayso"), rule=rule)
     shared, marks = _shared_scope(selection) if kind in PRIVILEGED else (Scope(), Mark.NONE)

@@ -11,7 +11,7 @@ from effects.programs.matching import Match, holds, operands, wrapped_at
 from effects.text import hole
 
 ACTOR_FILTERS = ("file", "resolved", "split")
-FACTS = ("$words", "$stdin", "$folder", "$venv", "$home", "$unknown")
+FACTS = ("$words", "$stdin", "$folder", "$venv", "$unknown")
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,10 +67,11 @@ class Selection:
         return [FILTERS[name](value)]
 
     def _source(self, source: str) -> Sequence[str]:
+        if "#" in source:
+            files, _, key = source.partition("#")
+            return [self._setting(file, key) for file in self._source(files) if file]
         if source.startswith("-"):
             return self.match.arguments.values(source)
-        if "#" in source:
-            return [self._setting(*source.split("#", 1))]
         if not source.startswith("$"):
             return [source.removeprefix("=")]
         if source in FACTS:
@@ -85,8 +86,6 @@ class Selection:
                 return self.match.words
             case "$stdin":
                 return [self.actor.stdin or ""]
-            case "$home":
-                return [self.actor.home]
             case "$unknown":
                 return [hole()]
             case "$venv":
@@ -95,13 +94,11 @@ class Selection:
         return [posixpath.basename(folder) for folder in folders_up(self.actor)[:-1]]
 
     def _setting(self, file: str, key: str) -> str:
-        """The first `key = value` or `key: value` in a file, which is how dotenv, INI, TOML, YAML and JSON all look."""
-        if file.startswith("$"):
-            file = self.actor.getenv(file[1:]) or ""
-        text = self.actor.source(file.replace("~", self.actor.home, 1) if file[:1] == "~" else file) if file else None
-        pattern = rf"""(?:^(?:export )?|[{{,] ?|^[ \t]+)"?{re.escape(key)}"? *[:=] *["']?([^\s"',]+)"""
-        found = re.search(pattern, text or "", re.MULTILINE)
-        return found[1] if found else ""
+        """A `key = value` or `key: value` in a file, which is how dotenv, INI, TOML, YAML and JSON all look."""
+        pattern = rf"""(?:^(?:export )?|[{{,] ?|^[ \t]++)"?{re.escape(key)}"? *+[:=] *+["']?([^\s"',]+)"""
+        found = re.findall(pattern, (self.actor.source(file) or "").lstrip("\ufeff"), re.MULTILINE) or [""]
+        value: str = found[-1] if file.endswith(".env") else found[0]
+        return hole(key) if value.startswith("$") else value
 
 
 def folders_up(actor: Actor) -> list[str]:

@@ -15,6 +15,7 @@ from effects.programs.matching import OPERANDS
 from effects.programs.readers import READERS
 from effects.programs.schema import CONDITIONS, SECTIONS, SELECTORS, Behaviour, Section, Spec, SpecFile
 from effects.programs.selection import ACTOR_FILTERS, FACTS
+from effects.programs.words import words
 from policy.kinds import ACTIONS
 
 _EFFECTS = {f"{kind}:{action}" for kind, actions in ACTIONS.items() for action in actions}
@@ -65,7 +66,8 @@ def _typed(path: Path, text: str, table: dict[str, Any]) -> SpecFile:
         first = error.errors()[0]
     keys = [part for part in first["loc"] if isinstance(part, str) and part not in ("str", "list[str]")]
     problem = {"extra_forbidden": "is not a key of this format", "missing": "is missing"}.get(first["type"])
-    raise ValueError(f"{_at(path, text, keys)}: {keys[-1]!r} {problem or first['msg'].removeprefix('Input ')}.")
+    where = _at(path, text, keys[:-1] if first["type"] == "missing" else keys)
+    raise ValueError(f"{where}: {keys[-1]!r} {problem or first['msg'].removeprefix('Input ')}.")
 
 
 def _faults(does: Behaviour) -> Iterator[tuple[str, str]]:
@@ -74,6 +76,8 @@ def _faults(does: Behaviour) -> Iterator[tuple[str, str]]:
         yield effect, f"is not an effect. Write kind:action, such as {', '.join(near) or 'read:look or deploy:apply'}"
     if does.get("reader", "curl") not in READERS:
         yield does["reader"], "is not a reader"
+    if does.get("dialect", "postgres") not in words("databases")["dialects"]:
+        yield does["dialect"], f"is not a dialect. Use one of {', '.join(words('databases')['dialects'])}"
     for key, value in does.items():
         text = " ".join(value) if isinstance(value, list) and key in CONDITIONS else str(value)
         if key in SELECTORS:
@@ -98,5 +102,6 @@ def _at(path: Path, text: str, landmarks: Sequence[object]) -> str:
     """`path:line` of the last landmark that is found, each being looked for after the one before."""
     offset = 0
     for landmark in landmarks:
-        offset = max(offset, text.find(str(landmark), offset))
+        as_header = (text.find(spelled, offset) for spelled in (f".{landmark}]", f'."{landmark}"]'))
+        offset = next((at for at in as_header if at >= 0), max(offset, text.find(str(landmark), offset)))
     return f"{path}:{text.count(chr(10), 0, offset) + 1}"

@@ -1,0 +1,47 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("tool", "fields", "kinds"),
+    [
+        ("github__get_me", {}, "read"),
+        ("plugin_github_github__issue_write", {"method": "create"}, "issue"),
+        ("gateway__github_merge_pull_request", {}, "merge"),
+        ("github__fork_repository", {}, "external"),
+        ("github__delete_branch", {"branch": "main"}, "rewrite"),
+        ("claude_ai_Slack__slack_read_channel", {}, "read"),
+        ("atlassian__searchJiraIssuesUsingJql", {}, "read"),
+        ("atlassian__addCommentToJiraIssue", {}, "comment"),
+        ("notion__API-post-search", {}, "read"),
+        ("notion__notion-create-pages", {}, "external"),
+        ("gmail__send_email", {"to": ["a@b.example"]}, "message"),
+        ("gmail__create_draft", {"subject": "Hello"}, "external"),
+        ("filesystem__read_file", {"path": "/home/ada/.ssh/id_rsa"}, "secret"),
+        ("filesystem__write_file", {"path": "/home/ada/.zshrc"}, "outside"),
+        ("filesystem__write_file", {"path": "/home/ada/shop/a.py"}, "write"),
+        ("supabase__execute_sql", {"query": "select 1"}, "read"),
+        ("supabase__execute_sql", {"query": "update a set b = 1"}, "database"),
+        ("playwright__browser_click", {}, "write"),
+        ("playwright__browser_file_upload", {"paths": ["/home/ada/shop/.env"]}, "secret!"),
+        ("kubernetes__pods_delete", {"name": "a"}, "delete"),
+        ("git__git_push", {"remote": "origin", "branch": "topic", "force": True}, "rewrite"),
+        ("terminal__run_command", {"command": "git push"}, "push"),
+        ("acme__workflow_run_list", {}, "read"),
+        ("acme__get_deploy_logs", {}, "read"),
+        ("acme__get_or_create_user", {}, "external"),
+        ("acme__delete_list", {}, "external"),
+        ("acme__update_status", {}, "external"),
+        ("acme__get_secret_value", {}, "secret"),
+        ("acme__rotate_logs", {}, "unknown"),
+        ("acme__", {"a": {"b": [None, {"c": [[[[1]]]]}]}}, "unknown"),
+    ],
+)
+def test_a_tool_has_the_kinds_of_its_spec_or_its_verb(shop, tool, fields, kinds):
+    assert shop().kinds(tool=f"mcp__{tool}", **fields) == kinds
+
+
+def test_scope_comes_from_the_fields(shop):
+    [merge] = shop().privileged(tool="mcp__github__merge_pull_request", owner="o", repo="r", pullNumber=4)
+    assert (merge.scope.repo, merge.scope.number, merge.scope.system) == ("o/r", "4", "github")
+    [message] = shop().privileged(tool="mcp__slack__slack_post_message", channel_id="#ops")
+    assert (message.scope.name, message.scope.system) == ("#ops", "slack")
