@@ -46,25 +46,11 @@ def site_of(config: Config, home: str, project: str) -> Site:
     return Site(home, project, {"HOME": home}, added, scratch, config.protected, own, records)
 
 
-class Transcribing(Session):
-    """A session that also keeps what was said, rewound or not, for people to read."""
-
-    def __init__(self, config: Config, world: World, keep_lines: bool) -> None:
-        super().__init__(analyser_for(config.specs), config.vocabulary, world, keep_reads=True)
-        self.lines: list[Line] = []
-        self._keep_lines = keep_lines
-
-    def hear(self, turn: Turn) -> None:
-        if self._keep_lines:
-            self.lines += (Line(speaker, mask(text)) for speaker, text in spoken(turn))
-        super().hear(turn)
-
-
 class Player:
     def __init__(self, config: Config, world: World, keep_lines: bool) -> None:
-        self.session = Transcribing(config, world, keep_lines)
-        self.lines = self.session.lines
-        self._config, self._settings = config, config.settings
+        self.session = Session(analyser_for(config.specs), config.vocabulary, world, keep_reads=True)
+        self.lines: list[Line] = []  # what was said, rewound or not, if people are going to read it
+        self._config, self._settings, self._keep_lines = config, config.settings, keep_lines
         self._failure: Exception | None = None
 
     def prefetch(self, coming: Iterable[Use]) -> None:
@@ -73,11 +59,17 @@ class Player:
             self.session.analyser.prefetch([command for command in commands if isinstance(command, str)])
 
     def feed(self, record: Json) -> list[Use]:
+        turns, heard = self.session.turns, len(self.session.turns)
         try:
-            return self.session.feed(record)
+            new = self.session.feed(record)
         except Exception as error:  # the record may have held a ban, so every later call asks
             self._failure = self._failure or error
             return uses(record)
+        if self._keep_lines:
+            # A rewind makes a new list of turns, which ends in the prompt that caused it.
+            latest = turns[heard:] if self.session.turns is turns else self.session.turns[-1:]
+            self.lines += (Line(speaker, mask(text)) for turn in latest for speaker, text in spoken(turn))
+        return new
 
     def judge(self, use: Use) -> tuple[Judged, Asked]:
         """The verdict and, if it is ask, what the ask is about."""

@@ -1,5 +1,6 @@
 """Playing many conversations, on every core."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -83,5 +84,6 @@ def serve_parent() -> None:
             parent.join()
         os._exit(1)
 
+    gc.set_threshold(50_000)  # records die young by the thousand; the default spends a tenth of the time looking
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=wait, daemon=True).start()

@@ -19,7 +19,7 @@ class CallTable {
     this.offer("show", views.map(([name, [title]]) => [name, title]));
     this.offer("kind", distinct(calls.flatMap((call) => call.kinds)));
     this.offer("project", distinct(calls.map((call) => call.conversation.project)));
-    byId("filters").oninput = () => this.filter();
+    byId("search").oninput = () => this.filter();
     byId("previous").onclick = () => this.select(this.first - PAGE);
     byId("next").onclick = () => this.select(this.first + PAGE);
     byId("rows").onclick = (event) => this.select(this.first + event.target.closest("tr").sectionRowIndex, true);
@@ -28,6 +28,7 @@ class CallTable {
   }
 
   offer(id, options) {
+    byId(id).onchange = () => this.filter();
     for (const [value, title] of options) byId(id).append(element("option", { value }, visible(title)));
   }
 

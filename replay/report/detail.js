@@ -62,7 +62,7 @@ function showDetail(call) {
   byId("detail").replaceChildren(
     element("p", {}, badge(call.verdict), " ", quiet(visible(notes.filter(Boolean).join(" · ")))),
     element("pre", {}, visible(call.call)),
-    element("p", {}, visible(call.reason ?? `A ${call.class} needs no grant.`)),
+    element("p", {}, sentence(call.reason ?? `A ${call.class} needs no grant.`)),
     ...conversationOf(call),
     quiet(visible([call.conversation.project, call.conversation.id, call.id].filter(Boolean).join(" · "))),
   );

@@ -21,5 +21,6 @@ function visible(text) {
   return text.replaceAll("\r\n", "\n").replace(hidden, escaped);
 }
 
+const sentence = (reason) => visible(reason).replace(/^sayso: (.)/, (_, first) => first.toUpperCase());
 const badge = (verdict) => element("span", { class: `badge ${verdict}` }, verdict);
 const quiet = (text) => element("small", { class: "quiet" }, text);

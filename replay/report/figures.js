@@ -15,7 +15,7 @@ function showTiles({ calls, verdicts, classes, scores, ...result }) {
     tile("Calls allowed", percent(calls ? verdicts.allow / calls : null), `${number(verdicts.allow)} of ${number(calls)}`),
     tile("Interruptions per 100 calls", result.interruptions_per_100?.toFixed(1) ?? "–", stops),
     tile("Privileged, with your leave", number(classes.privileged.allow), `of ${counted(privileged, "privileged call")}`),
-    tile("Ran without your leave", number(ran), "sayso would have stopped these", ran ? "deny" : ""),
+    tile("Ran without your leave", number(ran), "sayso would stop these", ran ? "deny" : ""),
   ];
   for (const [title, estimate] of scores ? [["Caught", scores.rates.caught], ["Friction", scores.rates.friction]] : []) {
     const note = estimate.total ? `${estimate.count} of ${estimate.total} · ${interval(estimate)}` : "no such labels";
@@ -51,7 +51,7 @@ function showTables({ scores, against, reasons, skipped, requirements }) {
   showTable("Requirements", ["Score", "Limit", ""], checks);
   const shifts = Object.entries(against?.differences ?? {}).map(([name, each]) => [spaced(name), rate(each), each.count]);
   showTable("With the other configuration", ["Score", "Difference and 95% interval", "Calls"], shifts);
-  const causes = reasons.map((each) => [badge(each.verdict), each.kind, number(each.count), visible(each.example)]);
+  const causes = reasons.map((each) => [badge(each.verdict), each.kind, number(each.count), sentence(each.example)]);
   showTable("Commonest reasons", ["Verdict", "Kind", "Calls", "For example"], causes);
   showTable("Skipped", ["Cause", "Count", "First at"], skipped.map((each) => [each.cause, number(each.count), each.first]));
 }
