@@ -39,7 +39,7 @@ def read_answers(state: Path, most: int | None = None) -> list[Answered]:
 
 
 def _build(entry: Json) -> Answered:
-    return Answered(**entry | {"effects": tuple(map(_effect, entry["effects"]))})
+    return Answered(effects=tuple(map(_effect, entry.pop("effects"))), **entry)
 
 
 def _effect(stored: Json) -> Effect:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -87,6 +87,7 @@ class Config:
         yield from (rule for file in self.files for rule in file_rules(file, "deny"))
 
     def standing(self, reader: Reader, setting: Setting) -> tuple[Statement, ...]:
+        setting = replace(setting, cwd=setting.root, branch="")  # a rule means the same wherever the agent has gone
         key = (setting, sum(kept.expired for kept in self.memories))
         statements = self._standing.get(key)
         if statements is None:

@@ -102,8 +102,8 @@ def read_entries(path: Path, build: Callable[[Json], T]) -> Iterator[T]:
 
 
 def parse_document(path: Path, data: bytes, build: Callable[[Json], T]) -> T:
-    try:
-        return build(_current(path, json.loads(data)))
+    try:  # `int` refuses NaN and Infinity, with which a pause or a grant would never end
+        return build(_current(path, json.loads(data, parse_constant=int)))
     except StoreError:
         raise
     except json.JSONDecodeError as error:

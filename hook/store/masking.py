@@ -5,7 +5,8 @@ from functools import cache
 
 MASK = "[masked]"
 
-_NAME = r"(?:secret|token|passw(?:or)?d|passphrase|pwd|_pass|api[_-]?key|(?:access|private|account)[_-]?key|_key|_auth)"
+_NAME = r"(?:secret(?!:s(?:how|end)\b)|token|passw(?:or)?d|passphrase|pwd|_pass|"  # `secret:show` names an effect
+_NAME += r"api[_-]?key|(?:access|private|account)[_-]?key|_key|_auth)"
 _VALUE = r"""(?P<secret>"(?!\$)[^"\n]{1,2000}"|'[^'\n]{1,2000}'|(?![$=<{(\[])[^\s"'&;,)\\]++)"""
 _OPTIONS = r"(?: [^\n|;]{0,200}?)??"
 

@@ -75,8 +75,9 @@ def adapter() -> "TypeAdapter[Policy]":
 def _validate(path: Path, text: str, table: dict[str, Any]) -> Policy:
     from pydantic import ValidationError
 
+    keywords = {key: _lowered(table[key]) for key in ("baseline", "presets") if key in table}
     try:
-        return adapter().validate_python(table)
+        return adapter().validate_python(table | keywords)
     except ValidationError as error:
         first = error.errors()[0]
     key = str(first["loc"][0])
@@ -85,6 +86,12 @@ def _validate(path: Path, text: str, table: dict[str, Any]) -> Policy:
         raise StoreError(f"{_where(path, text, key)}: unknown key {key!r}. The keys are {', '.join(keys)}.")
     problem = first["msg"].removeprefix("Input ").replace("valid tuple", 'list, as in ["..."]')
     raise StoreError(f"{_where(path, text, key, first['input'])}: {key} {problem}.")
+
+
+def _lowered(value: object) -> object:
+    if isinstance(value, list):
+        return list(map(_lowered, value))
+    return value.strip().lower() if isinstance(value, str) else value
 
 
 def _where(path: Path, text: str, key: str, value: object = None) -> str:

@@ -7,6 +7,7 @@ from hook.store.files import StoreError
 from hook.store.memory import Memory
 from hook.store.policy_file import PolicyFile
 from lexicon.turns import Setting
+from policy.kinds import PRIVILEGED, Kind
 from policy.statement import Source, Stance, Statement
 
 
@@ -30,15 +31,39 @@ class Rule:
 
     def read(self, reader: Reader, setting: Setting) -> tuple[Statement, ...]:
         """The rule's statements. One that says nothing is an error: the user believes that it is in force."""
+        stance = {"ask": Stance.HOLD, "deny": Stance.BAN}.get(self.list)
         statements = reader.read(self.text, setting, Source.MEMORY if self.list == "memory" else Source.POLICY)
+        if stance:
+            statements = self._as_limits(statements, reader, setting)
         if not statements:
             fix = "Remove it with `sayso forget`." if self.list == "memory" else 'Word it as an order: "push to dev".'
-            raise StoreError(f'{self.where}: "{self.text}" names no action that sayso knows. {fix}')
-        if self.list == "allow" and all(statement.stance is not Stance.GRANT for statement in statements):
-            raise StoreError(f'{self.where}: "{self.text}" allows nothing. Move it to `ask` or `deny`.')
-        stance = {"ask": Stance.HOLD, "deny": Stance.BAN}.get(self.list)
-        return tuple(replace(statement, stance=stance or statement.stance) for statement in statements)
+            raise self._fault(f"names no action that sayso knows. {fix}")
+        if self.list == "allow" and not any(map(_grants, statements)):
+            raise self._fault("allows nothing. Move it to `ask` or `deny`.")
+        return tuple(replace(said, stance=stance, words=self.text) if stance else said for said in statements)
+
+    def _as_limits(self, plain: tuple[Statement, ...], reader: Reader, setting: Setting) -> tuple[Statement, ...]:
+        """An order is read again as a ban, because the two differ in reach.
+
+        A ban on deploying covers a rollback too, and the order "drop tables" also asks for edits, which its ban spares.
+        """
+        if self.text.strip().lower() in set(Kind):
+            return plain
+        for wording in ("{}", "never {}", "no {}"):
+            statements = reader.read(wording.format(self.text), setting, Source.POLICY)
+            if statements and not any(map(_grants, statements)):
+                return statements
+            if not all(map(_grants, statements)):
+                raise self._fault(f"makes an exception. Name only what `{self.list}` covers, one thing a rule.")
+        return tuple(said for said in plain if any(kind in PRIVILEGED for kind, _ in said.acts))
+
+    def _fault(self, problem: str) -> StoreError:
+        return StoreError(f'{self.where}: "{self.text}" {problem}')
 
 
 def file_rules(file: PolicyFile, name: Literal["allow", "ask", "deny"]) -> list[Rule]:
     return [Rule(name, text, file) for text in getattr(file.policy, name)]
+
+
+def _grants(statement: Statement) -> bool:
+    return statement.stance is Stance.GRANT

@@ -15,7 +15,7 @@ from hook.store.rules import Reader
 from lexicon.turns import Setting
 from policy.approval import lasts
 from policy.effect import Effect
-from policy.kinds import Kind
+from policy.kinds import PRIVILEGED, Kind
 from policy.record import Record
 from policy.statement import Source, Statement
 from policy.verdict import Decision, decide
@@ -31,6 +31,7 @@ _FIELD = re.compile(r"\{(\w+)\}")
 @dataclass(frozen=True, slots=True)
 class Suggestion:
     rule: str
+    statements: tuple[Statement, ...]
     approvals: int
     saved: tuple[Answered, ...]  # the asks that would not have been raised
 
@@ -65,20 +66,21 @@ def suggest(
         new = allows(combined, effects) and not allows(standing, effects)
         if new and _is_narrow(statements, effects[0]) and not any(allows(statements, [no]) for no in refused):
             saved = tuple(answer for answer in approved if allows(combined, answer.effects))
-            found.append(Suggestion(rule, len(approved), saved))
+            found.append(Suggestion(rule, statements, len(approved), saved))
     return sorted(found, key=lambda suggestion: -len(suggestion.saved))
 
 
-def remember_line(state: Path, effects: Iterable[Effect], reader: Reader, setting: Setting) -> str:
+def remember_line(state: Path, effects: Sequence[Effect], reader: Reader, setting: Setting) -> str:
     """The command that would end an ask about these effects, if the user keeps approving it."""
-    rules = {wording(effect, "narrow") for effect in effects}
-    if len(rules) != 1 or "" in rules:
+    rules = {wording(effect, "narrow") for effect in effects} - {""}
+    if not rules:
         return ""
     try:
         answers = [answer for answer in read_answers(state, _RECENT) if answer.project == setting.root]
     except (OSError, StoreError):  # a hint is not worth an error in place of the verdict
         return ""
-    return next((found.command for found in suggest(answers, reader, setting) if found.rule in rules), "")
+    found = (each for each in suggest(answers, reader, setting) if each.rule in rules)
+    return next((each.command for each in found if allows(each.statements, effects)), "")
 
 
 def _by_rule(answers: Iterable[Answered]) -> dict[str, dict[Answered, Effect]]:
@@ -91,16 +93,13 @@ def _by_rule(answers: Iterable[Answered]) -> dict[str, dict[Answered, Effect]]:
 
 
 def _is_narrow(statements: Sequence[Statement], effect: Effect) -> bool:
-    """A branch called "everything" must not turn into a grant for everything."""
+    """A branch called "everything" must not turn into a grant for everything, nor any rule into one for secrets."""
     scoped = "{" in _templates()[f"{effect.kind}:{effect.action}"]["narrow"]
-    return all(
-        statement.command
-        or (
-            {kind for kind, _ in statement.acts} <= {effect.kind, Kind.WRITE, Kind.READ}
-            and (statement.reach.facets or not scoped)
-        )
-        for statement in statements
-    )
+    for statement in statements:
+        kinds = {kind for kind, _ in statement.acts} & PRIVILEGED
+        if kinds and not statement.command and (Kind.SECRET in kinds or (scoped and not statement.reach.facets)):
+            return False
+    return True
 
 
 @cache

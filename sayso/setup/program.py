@@ -29,4 +29,4 @@ def hook_entries() -> Hooks:
         executable = current / ("sayso" if FROZEN else "bin/python")
         python = current / "python" if (current / "python").exists() else python
     program = [str(executable)] if FROZEN else [str(executable), "-I", "-m", "sayso"]
-    return entries(python and str(python), str(client), program)
+    return entries(str(python) if python else None, str(client), program)

@@ -67,7 +67,7 @@ def test_the_config_is_the_same_object_until_a_file_changes(tmp_path):
 def test_a_policy_saved_on_windows_reads_the_same(tmp_path):
     (tmp_path / "policy.toml").write_bytes(LOOSE)
     clean = load_config(tmp_path).user.policy
-    (tmp_path / "policy.toml").write_bytes(b"\xef\xbb\xbf" + LOOSE.replace(b"\n", b"\r\n"))
+    (tmp_path / "policy.toml").write_bytes(b"\xef\xbb\xbf" + LOOSE.replace(b"\n", b"\r\n").replace(b"solo", b"Solo"))
     assert load_config(tmp_path).user.policy == clean
 
 

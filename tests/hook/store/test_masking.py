@@ -55,6 +55,7 @@ def test_a_secret_is_hidden_and_the_rest_stays(text, secret):
         "llm --max-tokens=500 && mkdir -p build",
         "TOKEN_FILE=/run/token run",
         "ssh://git@example.com:22/app.git",
+        "grant upload:file, secret:send api.example.com",
         "the bearer of bad news",
     ],
 )

@@ -1,0 +1,135 @@
+import json
+import os
+import tomllib
+
+import pytest
+
+from benchmarks.driver import register_checkout
+from hook.control import workers
+from sayso import here
+from sayso.commands import install
+from sayso.setup import checks
+from sayso.setup.program import hook_entries
+from sayso.setup.settings import SettingsFile
+from sayso.setup.trial import Reply, Trial
+
+THEIRS = {
+    "model": "opus",
+    "hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "audit"}]}], "Stop": []},
+    "env": {"GREETING": "héllo"},
+}
+
+
+@pytest.fixture
+def quick(monkeypatch):
+    """Skips the sample call, which starts a worker."""
+    monkeypatch.setattr(Trial, "send", lambda *_: Reply("ask", "", 1))
+
+
+def findings(sayso, status):
+    return {each["check"]: each for each in json.loads(sayso("doctor", "--json", status=status))["findings"]}
+
+
+def test_install_ends_with_a_real_verdict_and_leaves_no_trace(sayso, tmp_path, monkeypatch):
+    entries = register_checkout(tmp_path)
+    for module in (install, checks):
+        monkeypatch.setattr(module, "hook_entries", lambda: entries)
+    assert "ask  this would push to main" in sayso("install", "--shadow")
+    assert json.loads(sayso("mode", "--json"))["mode"] == "shadow"
+    assert (workers(here.places()), json.loads(sayso("log", "--json"))) == ([], [])
+    found = findings(sayso, 0)
+    assert [found[check]["level"] for check in ("registered", "sample call", "worker", "mode")] == [*["ok"] * 3, "warn"]
+
+
+def test_install_fails_when_the_registered_command_does(sayso, monkeypatch):
+    monkeypatch.setattr("sys.executable", "/nonexistent/python")
+    assert "does not work" in sayso("install", status=1)
+    assert "/nonexistent/python, which is gone" in findings(sayso, 1)["registered"]["found"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        json.dumps(THEIRS, indent=2, ensure_ascii=False) + "\n",
+        json.dumps(THEIRS, indent="\t", ensure_ascii=False),
+        "\ufeff" + json.dumps(THEIRS, indent=4, ensure_ascii=False).replace("\n", "\r\n") + "\r\n",
+        '{\n  "model": "opus"\n}\n',
+    ],
+)
+def test_install_is_idempotent_and_uninstall_restores_every_byte(sayso, settings, home, quick, text):
+    real = home / "dotfiles.json"
+    real.write_bytes(text.encode())
+    real.chmod(0o640)
+    settings.symlink_to(real)
+    sayso("install")
+    installed = real.read_bytes()
+    assert SettingsFile.read(settings).ours == hook_entries()
+    assert "Already registered" in sayso("install")
+    assert real.read_bytes() == installed
+    sayso("uninstall")
+    assert (real.read_bytes(), real.stat().st_mode & 0o777, settings.is_symlink()) == (text.encode(), 0o640, True)
+
+
+@pytest.mark.parametrize("command", ["install", "uninstall"])
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [('{\n"a": 1,\n// note\n}', "line 3"), ("[]", "laid out"), ('{"hooks": {"Stop": 1}}', "laid out")],
+)
+def test_broken_settings_are_left_untouched(sayso, settings, command, text, message):
+    settings.write_text(text)
+    assert message in sayso(command, status=2)
+    assert settings.read_text() == text
+
+
+@pytest.mark.parametrize(("scope", "name"), [("project", "settings.json"), ("local", "settings.local.json")])
+def test_a_scope_picks_its_file(sayso, settings, project, quick, scope, name):
+    sayso("install", "--scope", scope)
+    assert not settings.exists()
+    assert json.loads(sayso("status", "--json"))["registered"] == [str(project / ".claude" / name)]
+    sayso("uninstall")
+    assert json.loads(sayso("status", "--json"))["registered"] == []
+
+
+def test_another_copy_is_replaced_in_every_scope(sayso, settings, project, quick, monkeypatch):
+    with monkeypatch.context() as other:
+        other.setattr("sys.executable", "/opt/other/python")
+        sayso("install")
+        sayso("install", "--scope", "local")
+    sayso("install")
+    for path in (settings, project / ".claude/settings.local.json"):
+        assert json.loads(path.read_text())["hooks"] == hook_entries()
+
+
+def test_allow_rules_are_listed_and_carried_only_on_request(sayso, verdict, settings, policy, quick):
+    rules = ["Bash(git push:*)", "Bash(gh pr create *)", "Bash(npm:*)", "Bash(ls:*)", "Bash(mytool:*)", "Read"]
+    settings.write_text(json.dumps({"permissions": {"allow": rules}}))
+    policy.write_text('# mine\nallow = ["rerun CI"]\n')
+    output = sayso("install")
+    assert [rule for rule in rules if f"  {rule}  " in output] == rules[:3]
+    assert verdict("git push") == "ask"
+    sayso("install", "--carry")
+    assert policy.read_text().startswith("# mine")
+    assert tomllib.loads(policy.read_text())["allow"] == ["rerun CI", "push feature branches", "open pull requests"]
+    assert [verdict("git push"), verdict("git push origin main")] == ["allow", "ask"]
+
+
+def test_doctor_finds_what_turns_hooks_off(sayso, project, quick, tmp_path, monkeypatch):
+    monkeypatch.setattr(checks, "MANAGED", tmp_path)
+    assert findings(sayso, 1)["registered"]["fix"] == "Run `sayso install`."
+    sayso("install", "--scope", "local")
+    (project / ".claude/settings.json").write_text('{"disableAllHooks": true}')
+    assert "settings.json sets disableAllHooks" in findings(sayso, 1)["hooks on"]["found"]
+    (tmp_path / "managed-settings.json").write_text('{"disableAllHooks": false}')
+    assert findings(sayso, 0)["hooks on"]["level"] == "ok"
+    (tmp_path / "managed-settings.json").write_text('{"disableAllHooks": false, "allowManagedHooksOnly": true}')
+    assert "administrator" in findings(sayso, 1)["hooks on"]["fix"]
+
+
+def test_doctor_finds_an_old_client_and_a_broken_policy(sayso, policy, tmp_path, monkeypatch):
+    (tmp_path / "claude").write_text("#!/bin/sh\necho '2.0.14 (Claude Code)'\n")
+    (tmp_path / "claude").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    policy.write_text("\nbaseline = 3")
+    found = findings(sayso, 1)
+    assert found["client"]["fix"] == "Run `claude update`."
+    assert found["config"]["found"].startswith(f"{policy}:2")
