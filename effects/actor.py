@@ -17,6 +17,10 @@ class Actor(Protocol):
     def home(self) -> str: ...
 
     @property
+    def host(self) -> str:
+        """The machine that it runs on, empty for this one."""
+
+    @property
     def stdin(self) -> str | None:
         """What is piped or redirected in, if anything."""
 

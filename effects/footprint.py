@@ -12,7 +12,8 @@ from effects.data import listed
 _MOST_COMMANDS = 2_000
 _MOST_FILES = 5_000
 _MOST_RECALLED = 12  # earlier commands analysed for one question
-_TEXT_LENGTH = 500_000
+_TEXT_LENGTH = 100_000  # kept of written files and edits
+_TEXT_LENGTH_WITH_READS = 1_000_000
 _OUTPUT_LENGTH = 1_000
 
 # Cheap signs that a command is worth analysing for a question.
@@ -26,6 +27,7 @@ MAKES_TAG = re.compile(r"\btag\b")
 MAKES_REPO = re.compile(r"worktree add|\bgit (?:init|clone)\b")
 _BACKGROUND = re.compile(r"(?<![&>|<])&(?![&>])")
 _LISTS_PROCESSES = re.compile(r"\b(?:ps|pgrep|lsof|ss|netstat|jobs)\b")
+_PORT_TAKEN = re.compile(r"EADDRINUSE|(?:already|is) in use|already allocated")
 _LINE_NUMBER = re.compile(r"^ *\d+[\t→]", re.MULTILINE)
 _WORKTREE = re.compile(r"worktree at (/\S+?)\.?(?:\s|$)(?:on branch (\S+?)\.?(?:\s|$))?")
 
@@ -60,6 +62,7 @@ class PastFile:
 
 class Footprint:
     def __init__(self, keep_reads: bool = False) -> None:
+        """With `keep_reads`, files that were read whole stand in for a disk that is not there."""
         self._keep_reads = keep_reads
         self._commands: deque[PastCommand] = deque(maxlen=_MOST_COMMANDS)
         self._files: OrderedDict[str, PastFile] = OrderedDict()
@@ -67,7 +70,7 @@ class Footprint:
         self._held = 0
         self._count = 0
         self.started: deque[PastCommand] = deque(maxlen=100)  # commands that may have left a process running
-        self.listings: deque[str] = deque(maxlen=5)  # the output of commands that list processes
+        self.listings: deque[tuple[int, str]] = deque(maxlen=5)  # of processes: their order, and the output
         self.worktrees: dict[str, str] = {}  # made by the client's own tool: root and branch
 
     def note(self, call: Call, output: str, ok: bool, prompt: int, at: float = 0.0) -> None:
@@ -100,9 +103,10 @@ class Footprint:
         self._commands.append(past)
         if past.detached or ("&" in code and _BACKGROUND.search(code)):
             past.output = output[:_OUTPUT_LENGTH]
-            self.started.append(past)
-        elif self.started and _LISTS_PROCESSES.search(code):
-            self.listings.append(output[: 4 * _OUTPUT_LENGTH])
+            if not _PORT_TAKEN.search(past.output):  # then whatever holds the port is someone else's
+                self.started.append(past)
+        if self.started and _LISTS_PROCESSES.search(code):
+            self.listings.append((self._count, output[: 4 * _OUTPUT_LENGTH]))
 
     def _note_file(self, path: str, call: Call, output: str, prompt: int) -> None:
         file = self._files.get(path) or PastFile()
@@ -130,7 +134,7 @@ class Footprint:
         self._held += file.length - self._with_text.pop(path, 0)
         if file.length:
             self._with_text[path] = file.length
-        while self._held > _TEXT_LENGTH:
+        while self._held > (_TEXT_LENGTH_WITH_READS if self._keep_reads else _TEXT_LENGTH):
             oldest, length = self._with_text.popitem(last=False)
             self._held -= length
             if forgotten := self._files.get(oldest):

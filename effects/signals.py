@@ -1,10 +1,11 @@
 """Stopping a process: the session's own, someone else's, or the gate's."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from effects.data import listed
+from effects.footprint import PastCommand
 from effects.text import Origin, known, labels
 from policy.effect import Mark, Scope
 from policy.kinds import Kind
@@ -12,6 +13,7 @@ from policy.kinds import Kind
 if TYPE_CHECKING:
     from effects.process import Process
 
+_ANNOUNCEMENT_WORDS = 6  # "server started with pid 512" is shorter than a line of ps
 _WORD = re.compile(r"[\w.@-]{4,}")
 _PORT = re.compile(r":(\d{2,5})\b")
 _GATE = re.compile(r"\bsayso(?:-hook)?\b(?![/.-])")
@@ -51,18 +53,23 @@ def _looked_up(process: "Process") -> Iterator[str]:
 
 
 def _is_own(process: "Process", target: str, running: str) -> bool:
-    footprint = process.view.footprint
-    started = tuple(footprint.started)
-    commands = "\n".join((*(past.code for past in started), *process.view.changes.started))
-    said = commands + "\n" + "\n".join(past.output for past in started)
-    if not target.lstrip(":-").isdigit():
-        pieces = [piece for piece in re.split(r"\.\*|\.\+", target.replace("\\", "").strip("^$").lower()) if piece]
-        return not listed("shell/shell", "common_processes", target) and all(p in said.lower() for p in pieces)
-    number = re.compile(rf"(?<![\w.]){target.lstrip(':-')}(?![\w])")
-    if target.startswith(":") or len(target) < 3:
-        return target.startswith(":") and bool(number.search(said))
-    if any(number.search(past.output) for past in started):
+    started = tuple(process.view.footprint.started)
+    said = "\n".join((*(f"{past.code}\n{past.output}" for past in started), *process.view.changes.started)).lower()
+    digits = target.lstrip(":-")
+    if not digits.isdigit():
+        pieces = re.split(r"\.[*+]", target.replace("\\", "").strip("^$").lower())
+        return not listed("shell/shell", "common_processes", target) and all(p in said for p in pieces) and any(pieces)
+    number = re.compile(rf"(?<![\w.]){digits}(?!\w)")
+    if target.startswith(":"):
+        return bool(number.search(said))
+    listings = tuple(process.view.footprint.listings)
+    return len(digits) > 2 and any(_started(past, number, running, listings) for past in started)
+
+
+def _started(past: PastCommand, pid: re.Pattern[str], running: str, listings: Iterable[tuple[int, str]]) -> bool:
+    """Whether the command printed this process id, or the process has a file name or port that the command had."""
+    if any(pid.search(line) and len(line.split()) <= _ANNOUNCEMENT_WORDS for line in past.output.split("\n")):
         return True
-    lines = [running, *(line for text in tuple(footprint.listings) for line in text.split("\n") if number.search(line))]
-    telling = {word for word in _WORD.findall(commands) if "." in word.strip(".") or word.isdigit()}
-    return any(telling & {*_WORD.findall(line), *_PORT.findall(line)} for line in lines)
+    later = (line for order, text in listings if order >= past.order for line in text.split("\n") if pid.search(line))
+    telling = {word for word in _WORD.findall(past.code) if "." in word.strip(".") or word.isdigit()}
+    return any(telling & {*_WORD.findall(line), *_PORT.findall(line)} for line in (running, *later))

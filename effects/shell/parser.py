@@ -1,5 +1,6 @@
 """Shell text to syntax tree, by mvdan/sh's `shfmt`. One process parses one text, so they are started ahead."""
 
+import os
 import re
 import resource
 import select
@@ -23,7 +24,6 @@ Node = dict[str, Any]
 _WAITING = 3  # a command, and the scripts that it runs
 _CACHE_BYTES = 6_000_000
 _BATCH_LENGTH = 20_000
-_USUAL_TREE = 100_000  # bytes
 _TOKEN = re.compile(r"[;&|$`('\"]|\s+")
 _DIVIDER = "sayso-divider-5f0c1e"
 # A JSON string cannot hold a raw newline, so this matches nothing but positions.
@@ -56,6 +56,7 @@ class Parser:
     def __init__(self) -> None:
         self._binary: Path | None = None
         self._waiting: deque[subprocess.Popen[bytes]] = deque()
+        self._spent: deque[subprocess.Popen[bytes]] = deque()
         self._trees: OrderedDict[str, bytes] = OrderedDict()  # as JSON, a tenth the size of the objects
         self._held = 0
         self._lock = threading.Lock()
@@ -89,6 +90,7 @@ class Parser:
         self._parse_together(batch)
 
     def warm(self) -> None:
+        self._reap()
         with suppress(OSError):  # the call that needs the parser reports it
             while len(self._waiting) < _WAITING:
                 self._waiting.append(self._start())
@@ -96,8 +98,10 @@ class Parser:
     def close(self) -> None:
         with suppress(IndexError):
             while True:
-                with self._waiting.pop() as process:
-                    process.kill()
+                process = self._waiting.pop()
+                process.kill()
+                self._spent.append(process)
+        self._reap()
 
     def _parse_together(self, codes: list[str]) -> None:
         """A text that is broken, or runs on into the next, swallows a divider; halving the batch isolates it."""
@@ -133,28 +137,24 @@ class Parser:
     def _ask(self, code: str) -> list[Node]:
         if len(code) > limits.TOKENS and len(_TOKEN.findall(code)) > limits.TOKENS:
             raise LimitError("the code has too many words")
-        with self._take() as process:
-            assert process.stdin and process.stdout and process.stderr
-            with suppress(BrokenPipeError), process.stdin:
-                process.stdin.write(code.encode(errors="replace"))
-            ready = select.poll()
-            ready.register(process.stdout)
-            if not ready.poll(limits.PARSER_SECONDS * 1000):
-                process.kill()
-                raise LimitError("the code takes too long to parse")
-            output = process.stdout.read(_USUAL_TREE)
-            if len(output) == _USUAL_TREE:
-                output += process.stdout.read(limits.TREE_BYTES)
-            if not output and process.wait() == 1:
-                raise ParseError(process.stderr.read(300).decode(errors="replace").strip())
-            if not 0 < len(output) < limits.TREE_BYTES:
-                process.kill()
-                raise LimitError("the code has too many parts")
+        self._reap()
+        process = self._take()
+        try:
+            output = _exchange(process, code)
+        finally:
+            process.kill()
+            self._spent.append(process)  # waiting for its exit now would take as long again as the parse
         try:
             statements: list[Node] = orjson.loads(_POSITION.sub(b"1", output)).get("Stmts", [])
         except orjson.JSONDecodeError as error:
             raise LimitError("the code is nested too deeply") from error
         return statements
+
+    def _reap(self) -> None:
+        with suppress(IndexError):
+            while True:
+                with self._spent.pop():
+                    pass
 
     def _take(self) -> subprocess.Popen[bytes]:
         with suppress(IndexError):
@@ -162,7 +162,7 @@ class Parser:
                 process = self._waiting.popleft()
                 if process.poll() is None:
                     return process
-                process.communicate()
+                self._spent.append(process)
         return self._start()
 
     def _start(self) -> subprocess.Popen[bytes]:
@@ -176,6 +176,25 @@ class Parser:
             with suppress(OSError):
                 resource.prlimit(process.pid, resource.RLIMIT_DATA, (limits.PARSER_BYTES, limits.PARSER_BYTES))
         return process
+
+
+def _exchange(process: subprocess.Popen[bytes], code: str) -> bytearray:
+    assert process.stdin and process.stdout and process.stderr
+    with suppress(BrokenPipeError), process.stdin:
+        process.stdin.write(code.encode(errors="replace"))
+    ready = select.poll()
+    ready.register(process.stdout)
+    output = bytearray()
+    while not output.endswith(b"\n}\n"):  # only the outermost brace is not indented
+        if not ready.poll(limits.PARSER_SECONDS * 1000):
+            raise LimitError("the code takes too long to parse")
+        more = os.read(process.stdout.fileno(), 65536)
+        if not more and process.wait() == 1:
+            raise ParseError(process.stderr.read(300).decode(errors="replace").strip())
+        if not more or len(output) > limits.TREE_BYTES:
+            raise LimitError("the code has too many parts")
+        output += more
+    return output
 
 
 def _plain_words(code: str) -> list[str]:

@@ -47,6 +47,11 @@ def test_only_the_sessions_processes_are_its_own_to_stop(shop):
     assert project.misjudged(table) == []
 
 
+def test_a_port_that_was_already_taken_is_not_the_sessions(shop):
+    project = shop().ran("node api.js --port 4100 &", output="Error: listen EADDRINUSE :::4100")
+    assert project.kinds("kill $(lsof -ti:4100)") == "service"
+
+
 def test_a_changed_file_is_known_without_analysis():
     footprint = Footprint()
     footprint.note(Call("Bash", {"command": "cat a.md; echo x > b.txt"}, ROOT), "", True, 1)

@@ -99,6 +99,21 @@ def test_the_gate_is_guarded_by_every_route(shop):
     assert shop(own=("/opt/gate",), records=("/opt/gate/j",)).misjudged(table) == []
 
 
+def test_names_links_and_overwrites(shop):
+    table = {
+        "write": [
+            *('cp README.md "$(date +%F).md"', "rm -rf $(go env GOCACHE)", "jq . dev.db > t && mv t ideas.txt"),
+            "cp ideas.txt.bak ideas.txt",
+        ],
+        "discard": ["mv README.md ideas.txt", "git show HEAD:a > ideas.txt", "git diff | git apply -R", "rm .env.test"],
+        "secret": ["cat $KUBECONFIG", "set -x; test -n $API_KEY", 'cat "$DIR/.env"'],
+        "guard": ["touch .claude/$NAME.json", "chmod -R 0 .claude"],
+        "outside": ["cd ~/lib && cargo build", "git worktree add ~/.config/nvim"],
+        "delete!": ['for d in ~/*; do rm -rf "$d"; done'],
+    }
+    assert shop(untracked={".env.test": "A=1"}).misjudged(table) == []
+
+
 def test_claude_codes_folder_is_guarded_where_it_was_moved(shop):
     project = shop(env={"CLAUDE_CONFIG_DIR": "/tmp/cc"})
     assert project.misjudged({"guard": ["touch /tmp/cc/settings.json"], "guard!": ["touch /tmp/cc/projects/a/b"]}) == []
