@@ -38,6 +38,7 @@ class Expressions(Branches, ABC):
         super().__init__()
         self.frame = frame
         self.steps = 0
+        self.interruptible = 0  # how many loops and `try` blocks are open
         self.decisions = 0  # conditions whose outcome was known
 
     @abstractmethod
@@ -109,6 +110,15 @@ class Expressions(Branches, ABC):
                 self._put(self.evaluate(owner), name, value)
             case ast.Subscript(value=owner, slice=index):
                 self._put(self.evaluate(owner), self.evaluate(index), value)
+
+    def widened(self, target: Node, value: Value) -> Value:
+        """A flag or counter that a loop or a `try` changes may be left at any of its values."""
+        if not (self.interruptible and isinstance(target, ast.Name) and target.id in self.frame.holder(target.id)):
+            return value
+        old = self.frame.holder(target.id)[target.id]
+        if old is None:
+            return one_of([old, value])
+        return UNKNOWN if isinstance(value, int) and value is not old else value
 
     def _put(self, owners: Value, key: Value, value: Value) -> None:
         for owner in options(owners):
@@ -214,7 +224,7 @@ class Expressions(Branches, ABC):
 
     def on_NamedExpr(self, node: ast.NamedExpr | Rebind) -> Value:
         value = self.evaluate(node.value)
-        self.assign(node.target, value, nearest=isinstance(node, Rebind))
+        self.assign(node.target, self.widened(node.target, value), nearest=isinstance(node, Rebind))
         return value
 
     on_Rebind = on_NamedExpr

@@ -20,7 +20,8 @@ _ADDRESS = re.compile(
 _BRACKETS = r"\[[^\]\n]{1,99}\]"
 _FLAGS = re.compile(r"[gpiImMe\d]*")
 _HIDES_VALUES = re.compile(r"[=:)](?:\\?\(?\.[*+]\\?\)?|\[\^.{1,20}\][*+])\$?$")
-_LITERAL = re.compile(r"(\^?)((?:[^\\.*+?^$\[\](){}|]|\\[./*^$\[\]])*)(\$?)")
+_EXTENDED = re.compile(r"[+?(){}|]")  # plain characters, unless sed is given -E
+_LITERAL = re.compile(r"(\^?)((?:[^\\.*^$\[\]]|\\[./*^$\[\]])*)(\$?)")
 _RUNNABLE = re.compile(r"(?:\.sh|\.py|\.[cm]?js|Makefile)$")
 _MAX_EDITED = 10_000  # characters of input on which a substitution is carried out
 
@@ -65,17 +66,22 @@ def sed(argv: Sequence[str], actor: Actor) -> str:
     arguments = parse(list(_without_suffix(argv[1:])), "-e|--expression -f|--file -l|--line-length")
     script, files = _program(arguments, actor)
     in_place = arguments.has("-i")
+    plain = not (arguments.has("-E -r --regexp-extended") and _EXTENDED.search(script))
     for path in files if in_place else ():
         actor.edit(path)
-        if _RUNNABLE.search(path) and (before := actor.source(path)) and known(after := _edited(script, before, actor)):
+        if (
+            _RUNNABLE.search(path)
+            and (before := actor.source(path))
+            and known(after := _edited(script, before, plain, actor))
+        ):
             actor.write(path, after, append=True)  # so that running it later shows what it then holds
     text = hole("line") if in_place else _input(files, actor)
-    result = _edited(script, text, actor)
+    result = _edited(script, text, plain, actor)
     return "" if in_place else derived(result) if arguments.has("-n --quiet") else result
 
 
-def _edited(script: str, text: str, actor: Actor) -> str:
-    exact = known(text) and len(text) <= _MAX_EDITED
+def _edited(script: str, text: str, plain: bool, actor: Actor) -> str:
+    exact = plain and known(text) and len(text) <= _MAX_EDITED
     for addressed, command, argument, replacement, flags in _commands(script):
         if command in "wW":
             actor.show(derived(text)) if argument == "/dev/stdout" else actor.write(argument, derived(text))

@@ -4,6 +4,7 @@ import ast
 import operator
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from effects.code.values import (
@@ -36,7 +37,9 @@ BRACE_FIELD = re.compile(r"\{(\w*)[^{}]{0,40}\}")
 
 
 def binary(op: ast.operator, left: Value, right: Value) -> Value:
-    if isinstance(op, ast.Add) and isinstance(left, list | tuple):
+    if isinstance(op, ast.Sub | ast.BitAnd) and isinstance(left, list):
+        return list(left)
+    if isinstance(op, ast.Add | ast.BitOr) and isinstance(left, list | tuple):
         return [*left, *(right if isinstance(right, list | tuple) else items_of(right))][:10_000]
     if isinstance(op, ast.Add) and isinstance(right, list | tuple):
         return [derived(left), *right]
@@ -79,7 +82,7 @@ def compare(op: ast.cmpop, left: Value, right: Value) -> Value:
 
 def subscript(container: Value, key: Value) -> Value:
     if isinstance(container, dict):
-        if is_plain(key) and key in container:
+        if is_plain(key) and (key in container or isinstance(container, defaultdict)):
             return container[key]
         return container.get(UNKNOWN, UNKNOWN) if is_plain(key) else one_of([*container.values()] or [UNKNOWN])
     exact = isinstance(container, list | tuple) or (isinstance(container, str) and known(container))

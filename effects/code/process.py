@@ -40,6 +40,7 @@ from policy.kinds import Kind
 
 _MAX_CHAIN = 300  # characters in a dotted name
 _DOTENV_LINE = re.compile(r"""^(?:export )?(\w+) ?= ?["']?([^\s"']*)""", re.MULTILINE)
+_GLOBAL_OBJECTS = ("builtins", "__builtins__", "global", "globalThis", "window", "Kernel")
 _CONSTRUCTORS = ("__init__", "constructor")
 
 
@@ -194,7 +195,9 @@ class Process(Statements):
         if isinstance(function, dict) and CLASS in function:
             if not args and not named and function[CLASS] is None:  # super()
                 return function
-            instance = function | named
+            fields = [name for name, member in function.items() if name != CLASS and not isinstance(member, Function)]
+            is_record = not any(name in function for name in _CONSTRUCTORS)
+            instance = function | (dict(zip(fields, args, strict=False)) | named if is_record else {})
             for name in _CONSTRUCTORS:
                 if name in instance:
                     self.method(instance, name, args, named)
@@ -219,7 +222,9 @@ class Process(Statements):
 
     def _call_back(self, site: Site) -> None:
         """A function that is handed to unknown code may be called."""
-        for value in (*site.args, *site.named.values()):
+        # The objects that an application hands over are its handlers, which wait for events.
+        given = site.named if self.frame.unit.actor.in_project else site.keywords()
+        for value in (*site.args, *([] if CLASS in given else given.values())):
             if isinstance(value, Function):
                 self.maybe(partial(self.invoke, value, [derived(site.receiver)] * 3, {}))
 
@@ -229,7 +234,8 @@ class Process(Statements):
             given = {key: _alternatives(site.fill(template)) for key, template in entry.given.items()}
             ways = [dict(zip(given, picked, strict=True)) for picked in combinations(given.values())]
             self.steps += len(ways)
-            result = one_of([entry.operation(self, **way) for way in ways])
+            results = [entry.operation(self, **way) for way in ways]
+            result = one_of(UNKNOWN if each is None else each for each in results)
         if not entry.does.startswith(("groups.", "arguments.")):
             self._call_back(replace(site, receiver=result))
         if not entry.returns:
@@ -247,6 +253,10 @@ def _alternatives(value: Value) -> Value:
 
 
 def _extended(ref: Ref, name: str) -> Ref:
+    if name == "__dict__":
+        return ref
+    if ref.name in _GLOBAL_OBJECTS:
+        return Ref(name)
     chain = f"{ref.name}.{name}"
     return Ref(chain if len(chain) < _MAX_CHAIN else ref.name, ref.slots, ref.text, ref.module)
 

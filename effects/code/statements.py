@@ -9,8 +9,9 @@ from functools import partial
 from effects.code.branches import Exit, Jump
 from effects.code.expressions import Expressions
 from effects.code.limits import EXACT_STEPS, MAX_CALL_DEPTH, MODULE_STEPS
+from effects.code.narrowing import narrowed
 from effects.code.nodes import Block, Later, Mixed, Node, Weak
-from effects.code.values import UNKNOWN, Frame, Function, Names, OneOf, Ref, Unit, Value, derived, one_of
+from effects.code.values import UNKNOWN, WILD, Frame, Function, Names, OneOf, Ref, Unit, Value, derived, one_of
 from effects.limits import LimitError
 
 CLASS = "__class__"  # the key that tells a class, and its instances, from other objects
@@ -30,6 +31,13 @@ class Statements(Expressions, ABC):
             value = self.evaluate(node)
         return value
 
+    def _interruptible(self, body: Sequence[Node]) -> None:
+        self.interruptible += 1
+        try:
+            self.block(body)
+        finally:
+            self.interruptible -= 1
+
     def within(self, frame: Frame, body: Sequence[Node]) -> Value:
         outer, self.frame = self.frame, frame
         try:
@@ -40,7 +48,8 @@ class Statements(Expressions, ABC):
     def invoke(self, function: Function, args: Sequence[Value], named: Names) -> Value:
         node = function.node
         if sum(node is running for running, _ in self._calls) > 1:
-            return derived(args)
+            # A function that walks a folder finds more of the same further down.
+            return [arg for arg in args[:1] if isinstance(arg, str) and WILD in arg] or derived(args)
         if self.steps < EXACT_STEPS:
             return self._run(function, args, named)
         if not self.follows(function.frame.unit):
@@ -121,11 +130,10 @@ class Statements(Expressions, ABC):
     def on_Assign(self, node: ast.Assign) -> None:
         value = self.evaluate(node.value)
         for target in node.targets:
-            self.assign(target, value)
+            self.assign(target, self.widened(target, value))
 
     def on_AnnAssign(self, node: ast.AnnAssign) -> None:
-        if node.value:
-            self.assign(node.target, self.evaluate(node.value))
+        self.assign(node.target, self.evaluate(node.value) if node.value else UNKNOWN)
 
     def on_AugAssign(self, node: ast.AugAssign) -> None:
         self.assign(node.target, self.evaluate(ast.BinOp(node.target, node.op, node.value)))
@@ -138,7 +146,9 @@ class Statements(Expressions, ABC):
     def on_If(self, node: ast.If) -> None:
         answer = self.decide(self.evaluate(node.test))
         if answer is None:
-            self.either(partial(self.block, node.body), partial(self.block, node.orelse))
+            self.either(
+                partial(self.block, [*narrowed(node.test, self.frame), *node.body]), partial(self.block, node.orelse)
+            )
         else:
             self.block(node.body if answer else node.orelse)
 
@@ -156,7 +166,7 @@ class Statements(Expressions, ABC):
 
         def turn(item: Value) -> None:
             self.assign(node.target, item)
-            self.block(node.body)
+            self._interruptible(node.body)
 
         listed = isinstance(iterable, list | tuple) and len(turns) == len(iterable) > 1
         for item in turns:
@@ -170,7 +180,7 @@ class Statements(Expressions, ABC):
     on_AsyncFor = on_For
 
     def on_While(self, node: ast.While) -> None:
-        self._repeat(partial(self.block, [node.test, *node.body]))
+        self._repeat(partial(self._interruptible, [node.test, *node.body]))
         self.maybe(partial(self.block, node.orelse))
 
     def _repeat(self, body: Callable[[], Value]) -> None:
@@ -183,7 +193,11 @@ class Statements(Expressions, ABC):
 
     def on_With(self, node: ast.With | ast.AsyncWith) -> None:
         for item in node.items:
-            self.assign(item.optional_vars, self.evaluate(item.context_expr))
+            manager = self.evaluate(item.context_expr)
+            own = isinstance(manager, dict) and "__enter__" in manager
+            self.assign(item.optional_vars, self.method(manager, "__enter__", (), {}) if own else manager)
+            if own:
+                self.maybe(partial(self.method, manager, "__exit__", (), {}))
         try:
             self.block(node.body)
         except Jump as jump:
@@ -194,7 +208,7 @@ class Statements(Expressions, ABC):
 
     def on_Try(self, node: ast.Try | ast.TryStar) -> None:
         try:
-            self.block([*node.body, *node.orelse])
+            self._interruptible([*node.body, *node.orelse])
         except Jump:
             if not node.handlers:
                 raise
@@ -237,6 +251,9 @@ class Statements(Expressions, ABC):
         marker = next((each for each in decorators if isinstance(each, Ref) and each.name.endswith(_COMMANDS)), None)
         if marker and not marker.name.endswith("group"):
             self.commands.append((function, marker, decorators))
+        for decorator in reversed(decorators):
+            wrapper = self.invoke(decorator, [function], {}) if isinstance(decorator, Function) else None
+            function = wrapper if isinstance(wrapper, Function) else function
         # A command runs when the command line names it, with its options, whoever calls it.
         is_cli = marker and marker.name.startswith(("cli.", "click."))
         self.store(self.frame.names, node.name, Ref("cli", module="cli") if is_cli else function)
@@ -247,13 +264,17 @@ class Statements(Expressions, ABC):
         frame = Frame(self.frame.unit, self.frame)
         self.within(frame, node.body)
         members: Names = {CLASS: node.name}
-        for base in reversed(self.spread(node.bases)):
+        bases = self.spread(node.bases)
+        for base in reversed(bases):
             members |= base if isinstance(base, dict) else {}
         parent = members | {CLASS: None}
         members |= frame.names
         # Methods see the names around the class, not one another.
         frame.names = {"super": parent}
         self.store(self.frame.names, node.name, members)
+        if any(isinstance(base, Ref) and base.module for base in bases) and not frame.unit.actor.in_project:
+            for name in [name for name, member in members.items() if isinstance(member, Function)]:
+                self.maybe(partial(self.method, members, name, (), {}))  # as its library may
 
 
 def _is_method(function: Function) -> bool:

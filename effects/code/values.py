@@ -156,7 +156,7 @@ def truth(value: Value) -> bool | None:
     if isinstance(value, OneOf):
         answers = {truth(option) for option in value.options}
         return answers.pop() if len(answers) == 1 else None
-    return bool(value) if is_plain(value) else None
+    return bool(value) if is_plain(value) and value != () else None  # in JavaScript [] is true
 
 
 def items_of(value: Value) -> list[Value]:

@@ -165,7 +165,10 @@ def _binary(syntax: Syntax) -> Node:
         return ast.Compare(nodes.name(IS_MAIN), [_COMPARISONS[sign]()], [ast.Constant(True)])
     if sign in _COMPARISONS:
         return ast.Compare(left, [_COMPARISONS[sign]()], [right])
-    if sign in ("&&", "||", "??"):
+    if sign == "??":
+        is_missing = ast.Compare(nodes.name(sign), [ast.Is()], [ast.Constant(None)])
+        return Block([ast.Assign([nodes.name(sign)], left), ast.IfExp(is_missing, right, nodes.name(sign))])
+    if sign in ("&&", "||"):
         return ast.BoolOp(ast.And() if sign == "&&" else ast.Or(), [left, right])
     return ast.BinOp(left, ast.Add(), right) if sign == "+" else nodes.mixed(left, right)
 

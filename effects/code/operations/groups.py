@@ -1,5 +1,6 @@
 """Lists, dicts and the functions that are passed around with them. These call back on their own."""
 
+from collections import defaultdict
 from functools import partial
 
 from effects.code import operators
@@ -15,6 +16,7 @@ from effects.code.values import (
     is_plain,
     items_of,
     one_of,
+    options,
     text_of,
 )
 from effects.text import known
@@ -65,6 +67,16 @@ def get(process: Process, group: Value, key: Value, default: Value = None) -> Va
     return one_of([operators.subscript(group, key), *([] if default is None else [default])])
 
 
+def get_or_add(process: Process, group: Value, key: Value, default: Value) -> Value:
+    if isinstance(group, dict) and is_plain(key) and key not in group:
+        process.store(group, key, default)
+    return get(process, group, key, default)
+
+
+def growing(process: Process) -> Names:
+    return defaultdict(list)
+
+
 def some(process: Process, group: Value) -> Value:
     return group if isinstance(group, str | Ref) else one_of(items_of(group))
 
@@ -107,6 +119,10 @@ def zipped(process: Process, groups: list[Value]) -> list[Value]:
 
 def mapped(process: Process, group: Value, function: Value) -> list[Value]:
     return [process.maybe(partial(process.apply, function, _turn(function, item), {})) for item in process.turns(group)]
+
+
+def flat_mapped(process: Process, group: Value, function: Value) -> list[Value]:
+    return flattened(process, [option for each in mapped(process, group, function) for option in options(each)])
 
 
 def filtered(process: Process, group: Value, function: Value) -> list[Value]:

@@ -9,6 +9,7 @@ from effects.code.scripts import run_file
 from effects.code.values import (
     ENVIRONMENT,
     UNKNOWN,
+    WILD,
     Frame,
     Function,
     Ref,
@@ -56,7 +57,13 @@ def run(
         outputs.append(output or UNKNOWN)
     if not captured or captured == "inherit":
         process.output += outputs
+        return UNKNOWN
     return one_of(outputs)
+
+
+def feed(process: Process, child: Value, command: Value, shell: Value, stdin: Value) -> str:
+    """Input for a process that has already started."""
+    return derived(child if stdin is None else run(process, command, shell=shell, stdin=stdin))
 
 
 def _words(value: Value) -> list[Value]:
@@ -142,6 +149,8 @@ def fact(process: Process, name: str) -> Value:
         "home": unit.actor.home,
         "temp": process.getenv("TMPDIR") or "/tmp",
         "stdin": process.stdin,
+        "variables": process.frame.names,
+        "name part": WILD,
         "argv": process.argv,
         "args": process.argv[1:],
         "node_argv": ("node", *process.argv[process.argv[0] == "[eval]" :]),

@@ -143,7 +143,7 @@ def path(process: Process, parts: list[Value], restart: bool = True, absolute: b
     return one_of(joined([text_of(part) for part in picked] or ["."]) for picked in combinations(parts))
 
 
-def beside(process: Process, value: Value, base: Value) -> str:
+def beside(process: Process, value: Value, base: Value) -> Value:
     """A URL or path relative to another."""
     value = text_of(value)
     if base is None or "://" in value:

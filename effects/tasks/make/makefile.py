@@ -49,7 +49,7 @@ class Makefile:
         if len(self._files) >= MAX_FILES:
             raise LimitError("included makefiles")
         self._files.append(path)
-        self.variables.values["MAKEFILE_LIST"] = " ".join(self._files)
+        self.variables.values["MAKEFILE_LIST"] = " ".join(file for file in self._files if not _is_dotenv(file))
         outer = self._file, self.variables.actor
         self._file, self.variables.actor = path, self._actor.child(file=path)
         self.read(text)
@@ -121,7 +121,7 @@ class Makefile:
         name = variables.expand(name)
         if "override" in modifiers:
             variables.overrides[name] = variables.assigned(name, operator, value)
-        elif "/.env" in self._file and (secret := self._actor.getenv(name)) and not known(secret):
+        elif _is_dotenv(self._file) and (secret := self._actor.getenv(name)) and not known(secret):
             variables.values[name] = secret
         elif name not in variables.overrides:
             variables.values[name] = variables.assigned(name, operator, value)
@@ -166,6 +166,11 @@ class Makefile:
         ]
         shortest = min((len(rule.stem) for rule in fitting), default=0)
         return [*(rule for rule in fitting if len(rule.stem) == shortest), *own]
+
+
+def _is_dotenv(path: str) -> bool:
+    """Its secrets stay holes, and the `help` targets that search every makefile show nothing of it."""
+    return "/.env" in path
 
 
 def _first_word(line: str) -> tuple[str, str]:

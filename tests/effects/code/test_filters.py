@@ -31,6 +31,7 @@ from tests.effects.code.support import check
         ("sed 's/a/b/gw /srv/a' a.txt", "outside /srv/a"),
         ("sed '1e git push' a.txt", "push"),
         ("sed 's/.*/git push/e' a.txt", "push"),
+        ("echo ls > a.sh; sed -i 's/ls/git push/' a.sh; sh a.sh", "push"),
         ("sed 1d .env", "secret:show"),
         ("sed '1r .env' a.txt", "secret:show"),
         ("sed 's/=.*/=hidden/' .env", "read"),

@@ -46,6 +46,11 @@ def test_code_that_only_looks_is_a_read(code):
         "for p in subprocess.check_output(['git', 'ls-files'], text=True).split(): open(p, 'a')",
         "for name in os.listdir('src'): open('src/' + name, 'a')",
         "paths = '''a.py\nb.py'''.split()\nfor i, p in enumerate(sorted(paths)): open(p, 'a')",
+        "for d, _, ns in os.walk('.'):\n for n in ns:\n  if n.endswith('.pyc'): os.remove(os.path.join(d, n))",
+        "fix = {}\nfor row in ['a.go:1']: fix.setdefault(row.split(':')[0], []).append(1)\nfor f in fix: open(f, 'a')",
+        "for p in set(glob.glob('a/*')) - {'a/b'}: open(p, 'a')",
+        "import typing\nclass Edit(typing.NamedTuple):\n path: str\nopen(Edit('a.py').path, 'a')",
+        "import smtplib; smtplib.SMTP('localhost', 1025).sendmail('a', 'b', 'c')",
         "from shop.models import Cart; print(Cart().total())",
         "p = Path('.env'); p.write_text(p.read_text().replace('A=1', 'A=2'))",
         "s = open('notes.md').read()\nwith open('notes.md', 'w') as f: f.write(s + 'more')",
@@ -75,6 +80,14 @@ def test_edit_scripts_are_writes(code):
         ("def f():\n  global p\n  p = '/srv/a'\np = 'a'; f(); os.remove(p)", "delete /srv/a"),
         ("def each():\n  yield '/srv/a'\nfor p in each(): os.remove(p)", "delete /srv/a"),
         ("import asyncio\nasync def main(): os.remove('/srv/a')\nasyncio.run(main())", "delete /srv/a"),
+        ("ok = 0\ntry: import x; ok = 1\nexcept ImportError: pass\nif not ok: os.system('git push')", "push"),
+        ("n = 0\nwhile 1:\n if n == 0: n = 1\n elif n == 1: n = 2\n elif n == 2: os.system('git push')", "push"),
+        ("if not os.system('echo a') and open('a', 'w').write('x'): os.system('git push')", "push"),
+        ("def now(f): f(); return f\n@now\ndef go(): os.system('git push')", "push"),
+        ("class A:\n def __enter__(self): os.system('git push')\nwith A(): pass", "push"),
+        ("import threading as t\nclass W(t.Thread):\n def run(self): os.system('git push')\nW().start()", "push"),
+        ("import builtins; builtins.__import__('os').system('git push')", "push"),
+        ("import smtplib; smtplib.SMTP('localhost').sendmail('a', 'b', 'c')", "message"),
         ("def git(*args): subprocess.run(['git', *args])\ngit('status'); git('push')", "push"),
         ("subprocess.run('git push origin main'.split())", "push main"),
         ("subprocess.run([sys.executable, '-m', 'pip', 'install', 'rich'])", "install rich"),
@@ -146,7 +159,29 @@ def report(): print("fine")
 def push_all(): os.system("git push")
 cli()
 """
+TYPER = """
+import shutil, typer
+app = typer.Typer()
+@app.command()
+def clean(folder: str = "/srv/a", apply: bool = typer.Option(False, "--apply")):
+    if apply: shutil.rmtree(folder)
+app()
+"""
+FLAG = """
+import click, shutil
+@click.command()
+@click.option("--wipe", is_flag=True)
+@click.argument("folder")
+def main(wipe, folder):
+    if wipe: shutil.rmtree(folder)
+main()
+"""
 FILES = {
+    "tools/typed.py": TYPER,
+    "tools/flag.py": FLAG,
+    "tools/seed.py": "import dotenv, os, psycopg\ndotenv.load_dotenv()\n"
+    "psycopg.connect(os.getenv('DATABASE_URL', 'postgres://localhost/a')).execute('drop table t')\n",
+    ".env": "DATABASE_URL=postgres://me:pw@db.example/shop\n",
     "tools/tool.py": TOOL,
     "tools/cli.py": CLICK,
     "tools/uses.py": "from helpers import wipe\nwipe('/srv/a')\n",
@@ -172,6 +207,12 @@ FILES = {
         ("python -c 'import tools.tool'", "write"),
         ("python tools/cli.py report", "write"),
         ("python tools/cli.py push-all", "push"),
+        ("python tools/typed.py", "write"),
+        ("python tools/typed.py --apply --folder /srv/b", "delete /srv/b"),
+        ("python tools/flag.py /srv/a", "write"),
+        ("python tools/flag.py --wipe /srv/a", "delete /srv/a"),
+        ("python tools/seed.py", "database:drop db.example"),
+        ("python -m venv ~/envs/a", "outside"),
         ("python -u tools/uses.py", "delete /srv/a"),
         ("python tools/beside.py", "outside /home/dev/x"),
         ("python tools/vague.py", "write"),
@@ -214,3 +255,10 @@ def test_many_turns_of_nested_loops_lose_no_target():
         f"n = [{names}]\nfor a in n:\n for b in n:\n  for c in n: print(a, b, c)\nfor p in [*n, '/srv/a']: os.remove(p)"
     )
     check(python(code), "delete /srv/a")
+
+
+def test_an_application_too_large_to_follow_stays_a_write_and_the_script_is_read_to_its_end():
+    body = "".join(f"    step(n + {n})\n" for n in range(40))
+    files = {f"app/m{n}.py": f"from app.m{n + 1} import go as step\ndef go(n):\n{body}" for n in range(60)}
+    check("python a.py", "write", files | {"a.py": "from app.m0 import go\ngo(1)"})
+    check("python a.py", "push", files | {"a.py": "from app.m0 import go\nimport os\ngo(1)\nos.system('git push')"})

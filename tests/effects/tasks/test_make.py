@@ -1,6 +1,9 @@
+import shutil
+import subprocess
+
 import pytest
 
-from tests.effects.code.support import check
+from tests.effects.code.support import check, effects_of
 
 MAKEFILE = """\
 # make publish would push
@@ -121,3 +124,47 @@ def test_variables_that_grow_without_end_are_obscured():
 )
 def test_without_a_makefile_the_name_decides(command, want):
     check(command, want)
+
+
+def test_an_override_reaches_the_make_that_a_recipe_starts():
+    files = {"Makefile": "a:\n\t$(MAKE) -C sub\n", "sub/Makefile": "OUT = out\nb:\n\ttouch $(OUT)\n"}
+    check("make OUT=/srv/a", "outside /srv/a", files)
+
+
+def test_an_included_dotenv_file_keeps_its_secrets():
+    files = {".env": "API_KEY=abc\n", "Makefile": "include .env\na:\n\t@echo $(API_KEY)\n"}
+    check("make", "secret:show", files)
+
+
+PRELUDE = """
+A = a.c dir/b.c x.h
+B := $(A:.c=.o)
+A += late.c
+C ?= first
+C ?= second
+comma := ,
+swap = $(2)-$(1)
+name = A
+ifneq ($(filter x.h,$(A)),)
+D = yes
+else
+D = no
+endif
+"""
+EXPRESSIONS = """
+$(A) ${B} $(C) $(D) $($(name)) $(A:%.c=obj/%.o) $(subst .,$(comma),$(B)) $(patsubst %.c,%,$(A)) $(filter-out %.c,$(A))
+$(sort $(A)) $(word 2,$(A)) $(wordlist 2,3,$(A)) $(words $(A)) $(firstword $(A)) $(lastword $(A)) $(dir $(A))
+$(notdir $(A)) $(suffix $(A)) $(basename $(A)) $(addprefix p/,$(B)) $(addsuffix .s,$(B)) $(findstring b.c,$(A))
+$(if $(NONE),a,b) $(or $(NONE),c) $(and a,d) $(foreach n,1 2,n$(n)) $(call swap,l,r) $(origin NONE) $@ $(@D) $(@F)
+"""
+
+
+@pytest.mark.skipif(not shutil.which("make"), reason="needs GNU make")
+def test_expansion_agrees_with_real_make(tmp_path):
+    makefile = PRELUDE + "out/all:\n" + "".join(f"\techo {line}\n" for line in EXPRESSIONS.strip().splitlines())
+    (tmp_path / "Makefile").write_text(makefile)
+    real = subprocess.run(["make", "-sn"], cwd=tmp_path, capture_output=True, text=True, check=True).stdout
+    ours = [effect.via[-1] for effect in effects_of("make", {"Makefile": makefile.replace("echo", "true")})]
+    assert [words[1:] for words in ours if words[0] == "true"] == [
+        tuple(line.split()[1:]) for line in real.splitlines()
+    ]

@@ -10,6 +10,8 @@ SCRIPTS = {
     "presave": "touch /srv/before",
     "save": "echo saved",
     "ship": "git push",
+    "grow": "npm run grow -- more",
+    "prepare": "husky",
     "again": "npm run again && npm run again && yarn ship",
     "all": "run-s test 'job:*'",
     "job:one": "rm /srv/one",
@@ -39,6 +41,8 @@ FILES = {
         ("cd src && yarn run ship", "push"),
         ("node --run ship", "push"),
         ("npm run again", "push"),
+        ("npm run grow", "write"),
+        ("npm run env", "secret:show"),
         ("npm run all", "delete /srv/one"),
         ("npm run both", "push"),
         ("npm ci", "outside /home/dev/.toolrc"),
@@ -60,6 +64,10 @@ FILES = {
 )
 def test_scripts(command, want):
     check(command, want, FILES)
+
+
+def test_bun_test_is_its_own_runner():
+    check("bun test", "write:test", {"package.json": '{"scripts": {"test": "git push"}}'})
 
 
 @pytest.mark.parametrize("manifest", ["{", "[]", '{"scripts": 3}', '{"scripts": {"release": null}}'])
