@@ -9,6 +9,13 @@ def main() -> None:
 
         run_hook(sys.argv[2:])
     else:
+        import atexit
+        import gc
+
+        # Looking for cycles among freshly loaded modules, and again at exit, would add a fifth to a short command.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
+
         from sayso.main import cli
 
         cli(prog_name="sayso")

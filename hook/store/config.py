@@ -16,9 +16,8 @@ from policy.settings import Settings
 from policy.statement import Statement
 
 if TYPE_CHECKING:
-    from lexicon.vocabulary import Vocabulary
-
     from effects.programs.specs import Specs
+    from lexicon.vocabulary import Vocabulary
 
 Stamp = tuple[tuple[str, int, int], ...]  # each file of a folder, with its size and time of change
 

@@ -3,18 +3,21 @@
 import re
 import tomllib
 from dataclasses import dataclass, field, fields
-from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
-from hook.store.files import StoreError, refuse_newer
+from hook.store.files import VERSION, StoreError, refuse_newer
 from policy.settings import Preset
-
-if TYPE_CHECKING:
-    from pydantic import TypeAdapter
 
 USER_FILE = "policy.toml"
 PROJECT_FILE = ".sayso.toml"
+
+_CHOICES: dict[str, tuple[object, ...]] = {
+    "version": (VERSION,),
+    "baseline": ("write", "read"),
+    "presets": tuple(Preset),
+    "allow_writes": (True, False),
+}
 
 
 def _setting(default: Any, description: str) -> Any:
@@ -62,36 +65,33 @@ def parse_policy(path: Path, data: bytes) -> PolicyFile:
     except RecursionError:
         raise StoreError(f"{path}:1: lists are nested too deeply.") from None
     refuse_newer(_where(path, text, "version"), table.get("version"))
-    return PolicyFile(path, text, _validate(path, text, table))
+    values = {}
+    for key, value in table.items():
+        try:
+            values[key] = _value(key, value)
+        except ValueError as error:
+            problem, culprit = error.args
+            raise StoreError(f"{_where(path, text, key, culprit)}: {problem}") from None
+    return PolicyFile(path, text, Policy(**values))
 
 
-@cache
-def adapter() -> "TypeAdapter[Policy]":
-    from pydantic import TypeAdapter
-
-    return TypeAdapter(Policy)
-
-
-def _validate(path: Path, text: str, table: dict[str, Any]) -> Policy:
-    from pydantic import ValidationError
-
-    keywords = {key: _lowered(table[key]) for key in ("baseline", "presets") if key in table}
-    try:
-        return adapter().validate_python(table | keywords)
-    except ValidationError as error:
-        first = error.errors()[0]
-    key = str(first["loc"][0])
-    keys = [known.name for known in fields(Policy)]
-    if key not in keys:
-        raise StoreError(f"{_where(path, text, key)}: unknown key {key!r}. The keys are {', '.join(keys)}.")
-    problem = first["msg"].removeprefix("Input ").replace("valid tuple", 'list, as in ["..."]')
-    raise StoreError(f"{_where(path, text, key, first['input'])}: {key} {problem}.")
+def _value(key: str, value: object) -> Any:
+    """Checked by hand: loading pydantic would add 100 ms to the cold start of everyone who has a policy."""
+    defaults = {known.name: known.default for known in fields(Policy)}
+    if key not in defaults:
+        raise ValueError(f"unknown key {key!r}. The keys are {', '.join(defaults)}.", None)
+    if not isinstance(defaults[key], tuple):
+        return _choice(key, value)
+    if not (isinstance(value, list) and all(isinstance(item, str) and item.strip() for item in value)):
+        raise ValueError(f'{key} should be a list of texts, none of them empty, as in ["..."].', None)
+    return tuple(_choice(key, item) if key in _CHOICES else item.strip() for item in value)
 
 
-def _lowered(value: object) -> object:
-    if isinstance(value, list):
-        return list(map(_lowered, value))
-    return value.strip().lower() if isinstance(value, str) else value
+def _choice(key: str, value: object) -> object:
+    choices = {str(choice).lower(): choice for choice in _CHOICES[key]}
+    if (spelling := str(value).strip().lower()) not in choices:
+        raise ValueError(f"{key} should be {' or '.join(choices)}.", value)
+    return choices[spelling]
 
 
 def _where(path: Path, text: str, key: str, value: object = None) -> str:

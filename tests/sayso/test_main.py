@@ -32,7 +32,8 @@ def test_every_command_has_help_and_is_documented(sayso, name):
 
 
 @pytest.mark.parametrize("args", [["--help"], ["check", "git push", "--said", "push"], ["grants"], ["why"]])
-def test_quick_commands_load_no_heavy_library(args):
+def test_quick_commands_load_no_heavy_library(policy, args):
+    policy.write_text('deny = ["deploy to production"]')
     run = subprocess.run([sys.executable, "-X", "importtime", *COMMAND[1:], *args], cwd=CHECKOUT, capture_output=True)
     loaded = {line.rpartition("|")[2].strip() for line in run.stderr.decode().splitlines()}
     assert "click" in loaded
