@@ -9,6 +9,7 @@ from effects.actor import Actor
 from effects.programs.engine import play
 from effects.programs.fields import as_arguments
 from effects.programs.matching import fits
+from effects.programs.secrets import hand_over
 from effects.programs.specs import load_specs
 from effects.programs.words import words
 from effects.text import fill, known
@@ -28,6 +29,7 @@ def call(actor: Actor, method: str, host: str, path: str, body: str) -> bool:
 
 
 def route(actor: Actor, system: str, method: str, path: str, data: Mapping[str, object]) -> None:
+    hand_over(actor, "".join(value for value in data.values() if isinstance(value, str)), system, f"{system} api")
     path, _, query = path.strip("/").partition("?")
     data = {**dict(parse_qsl(query)), **data}
     if path == "graphql":

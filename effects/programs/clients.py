@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 
 from effects.actor import Actor
-from effects.programs import apis, secrets
+from effects.programs import apis
 from effects.programs.addresses import host_of, is_local, split_url
 from effects.programs.http import request
 from effects.programs.options import Arguments, parse
@@ -98,7 +98,6 @@ def forge_api(argv: Sequence[str], actor: Actor) -> str:
     if method in ("GET", "HEAD") or apis.only_queries(path, data):
         actor.emit(Kind.READ, "query", rule=f"{system} api")
     else:
-        secrets.hand_over(actor, "".join(map(str, data.values())), system, f"{system} api")
         apis.route(actor, system, method, path, data)
     return hole(path, Origin.FETCHED) if "/contents/" in path else hole(f"{system} api")
 

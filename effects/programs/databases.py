@@ -8,7 +8,7 @@ from effects.programs.addresses import host_of, is_local, split_url, stem
 from effects.programs.environments import environment_of
 from effects.programs.words import words
 from effects.text import known
-from policy.effect import Mark, Scope
+from policy.effect import Scope
 from policy.kinds import Kind
 
 DROP_DATABASE = "drop database"  # an action whose target is a database, and not a table in the connected one
@@ -55,9 +55,9 @@ def change(actor: Actor, action: str, connection: Connection, table: str = "", r
     if action == DROP_DATABASE:
         action, connection = "drop", replace(connection, database=table)
     host, database = connection.host, connection.database
-    local = not host and connection.environment in _LOCAL_ENVIRONMENTS
+    local = not host and not actor.host and connection.environment in _LOCAL_ENVIRONMENTS
     path = actor.resolve(database) if connection.is_file and database not in ("", ":memory:") else ""
-    if path:
+    if path and not actor.host:
         actor.edit(path)
     scope = Scope(
         host=host,
@@ -71,7 +71,7 @@ def change(actor: Actor, action: str, connection: Connection, table: str = "", r
     if local and (action in ("write", "migrate") or _disposable(actor, connection, path)):
         actor.emit(Kind.WRITE, "migrate" if action == "migrate" else "database", scope, rule=rule)
     else:
-        actor.emit(Kind.DATABASE, action, scope, Mark.NONE if known(host + scope.name) else Mark.UNRESOLVED, rule)
+        actor.emit(Kind.DATABASE, action, scope, rule=rule)
 
 
 def _disposable(actor: Actor, connection: Connection, path: str) -> bool:

@@ -1,5 +1,6 @@
 """What an HTTP request does, whichever program or library makes it."""
 
+import re
 from urllib.parse import unquote
 
 from effects.actor import Actor
@@ -9,8 +10,8 @@ from effects.programs.environments import environment_of
 from effects.programs.fields import as_arguments
 from effects.programs.matching import fits
 from effects.programs.words import words
-from effects.text import Origin, hole, known, shown
-from policy.effect import Mark, Scope
+from effects.text import Origin, fill, hole, known, shown
+from policy.effect import Scope
 from policy.kinds import Kind
 
 _LOOKING = ("GET", "HEAD", "OPTIONS")
@@ -23,22 +24,24 @@ def request(actor: Actor, method: str, url: str, body: str = "", headers: str = 
     method = method.upper()
     host, rest = split_url(url)
     scope = Scope(host=host, name=shown(url))
-    if is_local(host):
+    if not host or is_local(host):
         actor.emit(*((Kind.READ, "fetch") if method in _LOOKING else (Kind.WRITE, "request")), scope, rule="http")
         return hole(url, Origin.FETCHED)
-    # A secret that is the whole address, as a webhook's is, goes to its own service.
-    leaks = secrets.present(actor, host, headers + url.partition(host)[0], rest + body)
+    # A secret that is the whole address, as a webhook's is, goes to its own service. One in a host's name does not.
+    exposed = host if fill(host, "") else ""
+    leaks = secrets.present(actor, host, headers + url.removesuffix(rest), exposed + rest + body)
     if (channel := _channel(host, rest)) and (method not in _LOOKING or "send" in rest.lower()):
         recipient = as_arguments((), apis.decode(body)).value("--channel --chat_id --to --email")
-        system = next((part for part in host.split(".")[-2:-1] if known(part)), "")
-        actor.emit(Kind.MESSAGE, channel, Scope(host=host, name=recipient, system=system), rule="http")
+        system = stem(host).rpartition(".")[2] if known(host) else re.sub(r"<|[_>].*", "", shown(host)).lower()
+        scope = Scope(host=host if known(host) else "", name=recipient, system=system)
+        actor.emit(Kind.MESSAGE, channel, scope, rule="http")
     elif not leaks and (method in _LOOKING or apis.only_queries(rest, apis.decode(body))):
         actor.emit(Kind.READ, "fetch", scope, rule="http")
     elif leaks or not apis.call(actor, method, host, rest, body):
         scope = Scope(
             host=host, environment=environment_of(stem(host)), context=(method, shown(rest.partition("?")[0]))
         )
-        actor.emit(Kind.UPLOAD, "request", scope, Mark.NONE if known(host) else Mark.UNRESOLVED, "http")
+        actor.emit(Kind.UPLOAD, "request", scope, rule="http")
     return hole(url, Origin.FETCHED)
 
 

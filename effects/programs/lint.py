@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from effects.programs.matching import matches
-from effects.programs.schema import Examples, Rule, Spec
+from effects.programs.schema import Examples, Rule, Spec, SpecFile
 from effects.programs.specs import BUILTIN, names_in
-from effects.programs.validation import Source, read_valid
+from effects.programs.validation import header, read_valid, specs_in
+from effects.tomlfile import Checked
 
 
 def lint(folder: Path | None = None) -> list[str]:
@@ -20,13 +21,13 @@ def lint_folder(folder: Path) -> Iterator[str]:
     for path in sorted(folder.glob("*.toml")):
         try:
             source = read_valid(path)
-        except (ValueError, OSError) as error:
+        except ValueError as error:
             yield str(error)
             continue
-        for section, key, spec in source.specs():
+        for section, key, spec in specs_in(source):
             for name in names_in(key):
                 if (section, name) in defined:
-                    yield f"{source.at(key)}: {name} already has a spec in {defined[section, name]}."
+                    yield f"{source.at(header(key))}: {name} already has a spec in {defined[section, name]}."
                 defined[section, name] = path.name
             for rule in spec.get("rules", ()):
                 yield from _run_examples(source, key, spec, rule)
@@ -36,14 +37,14 @@ def listed(examples: Examples) -> list[str]:
     return [examples] if isinstance(examples, str) else examples
 
 
-def _run_examples(source: Source, key: str, spec: Spec, rule: Rule) -> Iterator[str]:
+def _run_examples(source: Checked[SpecFile], key: str, spec: Spec, rule: Rule) -> Iterator[str]:
     for wanted, examples in ((True, rule["match"]), (False, rule.get("not_match", []))):
         for example in listed(examples):
             try:
                 found = matches(spec, shlex.split(example) or [""])
             except ValueError as error:
-                yield f"{source.at(key, example)}: the example `{example}` does not parse: {error}."
+                yield f"{source.at(header(key), example)}: the example `{example}` does not parse: {error}."
                 continue
             if any(match.rule is rule for match in found) != wanted:
                 outcome = "does not reach its rule" if wanted else "fits the rule that it must not"
-                yield f"{source.at(key, example)}: the example `{example}` {outcome}."
+                yield f"{source.at(header(key), example)}: the example `{example}` {outcome}."

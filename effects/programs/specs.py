@@ -41,9 +41,9 @@ def load_specs(folder: Path | None = None) -> Specs:
     """Raises ValueError, naming file and line, if a file in the user's folder is not a valid spec file."""
     own: dict[tuple[str, str], Spec] = {}
     for file in sorted(folder.glob("*.toml")) if folder else ():
-        from effects.programs.validation import read_valid
+        from effects.programs.validation import read_valid, specs_in
 
-        for section, key, spec in read_valid(file).specs():
+        for section, key, spec in specs_in(read_valid(file)):
             own.update({(section, name): spec for name in names_in(key)})
     return Specs(own)
 

@@ -36,7 +36,7 @@ def _changes(actor: Actor, text: str, dialect: str, depth: int) -> Iterator[tupl
         actor.emit(Kind.OBSCURED, "limit", rule="sql")
         return
     if labels(text, Origin.DECODED) or (labels(text, Origin.FETCHED) and not fill(text, "").strip()):
-        actor.emit(Kind.OBSCURED, "code", rule="sql")
+        yield "reset", ""  # an unpacked or downloaded dump, which may replace anything
     for command, argument in _CLIENT_LINE.findall(text):
         yield from _client_command(actor, command.lstrip("\\."), argument.strip(), dialect, depth)
     statements = _CLIENT_LINE.sub(";", text)

@@ -10,7 +10,7 @@ import pytest
 
 from effects.programs.lint import lint, listed
 from effects.programs.specs import BUILTIN, load_specs, names_in
-from effects.programs.validation import read_valid
+from effects.programs.validation import read_valid, specs_in
 from policy.effect import Mark
 
 COMMANDS = tomllib.loads(Path(__file__).with_name("commands.toml").read_text())
@@ -25,7 +25,7 @@ FILES = {
 
 @pytest.fixture(scope="module")
 def programs():
-    found = (each for path in BUILTIN.glob("*.toml") for each in read_valid(path).specs())
+    found = (each for path in BUILTIN.glob("*.toml") for each in specs_in(read_valid(path)))
     return {key: spec for section, key, spec in found if section == "programs"}
 
 

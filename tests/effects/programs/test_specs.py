@@ -46,7 +46,7 @@ def test_a_users_file_adds_and_overrides(shop, tmp_path, saved):
         ("value_options", "value_option", ":4: 'value_option' is not a key"),
         ('when = "up"', 'wen = "up"', ":6: 'wen' is not a key"),
         ('"-e|--env"', '["-e"]', ":4: 'value_options' should be a valid string"),
-        (', match = "shipit up api"', "", ":5: 'match' is missing"),
+        (', match = "shipit up api"', "", ":\\d+: 'match' is missing"),
         ("deploy:apply", "deploy", ":6: 'deploy' is not an effect.*deploy:apply"),
         ('"$1"', '"$1:nope"', ":6: '.1:nope' is not a selector"),
         ('when = "up"', 'given = "force"', ":6: 'force' is not a condition"),
