@@ -7,8 +7,9 @@ from dataclasses import replace
 from itertools import takewhile
 
 from lexicon.clause import Clause
-from lexicon.tokens import Token
+from lexicon.tokens import Token, token_of
 from lexicon.turns import Setting
+from lexicon.vocabulary import Vocabulary
 from policy.effect import Effect
 from policy.kinds import Kind
 from policy.statement import Reach, Stance, Statement
@@ -25,7 +26,7 @@ _ROUTINE = frozenset({Kind.PUSH, Kind.COMMIT, Kind.PR, Kind.ISSUE, Kind.COMMENT,
 _LONGEST = 2000
 
 
-def commands_in(clause: Clause) -> list[str]:
+def commands_in(clause: Clause, vocabulary: Vocabulary) -> list[str]:
     """The commands that a directive clause is about."""
     words = [
         token
@@ -47,7 +48,7 @@ def commands_in(clause: Clause) -> list[str]:
     if found:
         return found
     start = words.index(clause.verb) + 1 if runs and clause.verb in words else 0
-    return _bare(words[start:], runs)
+    return _bare(words[start:], runs, vocabulary)
 
 
 def _is_command(token: Token) -> bool:
@@ -69,12 +70,12 @@ def _starts_with_program(token: Token, clause: Clause) -> bool:
     )
 
 
-def _bare(words: Sequence[Token], after_run: bool) -> list[str]:
+def _bare(words: Sequence[Token], after_run: bool, vocabulary: Vocabulary) -> list[str]:
     if not words:
         return []
     first = words[0]
     script = first.has("@path") and (first.raw.startswith("./") or first.raw.endswith(".sh"))
-    program = first.text.partition(" ")[0] != first.text and first.verb or first.has("@program")
+    program = first.has("@program") or token_of(first.text.partition(" ")[0], vocabulary).has("@program")
     if not (script or (after_run and first.has("@runner", "@ident", "@flag")) or program):
         return []
     rest = takewhile(lambda token: not token.has(*_ENDS_COMMAND), words[1:])
@@ -91,9 +92,10 @@ def spelled(command: str, stance: Stance, setting: Setting, spell: Spell) -> Ite
         return
     effects = spell(_PLACEHOLDER.sub("$PLACEHOLDER", command), setting)
     for argv in dict.fromkeys(effect.via[0] for effect in effects if effect.via):
-        acts = frozenset((effect.kind, effect.action) for effect in effects if effect.via[:1] == (argv,))
-        yield Statement(stance, acts, command=argv, rule="command")
+        yield Statement(stance, frozenset(), command=argv, rule="command")
     for effect in dict.fromkeys(effects):
+        if effect.privileged and effect.via:
+            yield replace(about(effect, stance, "command"), command=effect.via[0])
         if effect.kind in _ROUTINE and len(effect.via) == 1:
             yield Statement(stance, frozenset({(effect.kind, effect.action)}), _reach(effect, setting), rule="command")
         elif (

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from lexicon.clause import DIRECTIVE, GRANTING, Clause, Mood, Sentence
 from lexicon.phrases import Form
 from lexicon.segments import is_base
-from lexicon.tokens import Token
+from lexicon.tokens import Token, as_name
 
 _LIMITING = (Mood.BAN, Mood.HOLD)
 
@@ -21,8 +21,12 @@ def coordinate(sentence: Sentence, lead: Clause | None, agent: bool) -> None:
             lead = last
         before = clauses[place - 1] if place else None
         if before and before.mood is Mood.CONDITION and _extends_condition(clause, before):
-            clause.mood, clause.rest = Mood.CONDITION, before.tokens[:1] + clause.tokens
+            before.rest = before.rest + clause.tokens
+            clause.mood, clause.rest, clause.parent = Mood.CONDITION, before.rest, before
             continue
+        if last and last.mood in DIRECTIVE and clause.mood is Mood.NARRATION:
+            added = _name_given(clause, last)
+            last.rest = last.rest + added
         if "@except" in clause.joiners and (last or lead):
             _except(clause, last or lead)
         elif (
@@ -32,6 +36,8 @@ def coordinate(sentence: Sentence, lead: Clause | None, agent: bool) -> None:
             _under(clause, lead)
         if clause.rest or clause.verb or clause.frames:
             last = clause
+    if len(clauses) > 1 and "@except" in clauses[0].joiners and not lead:
+        _except(clauses[0], next((clause for clause in clauses[1:] if clause.mood in _LIMITING), None))
     _attach_conditions(clauses)
     _share_places(clauses)
     if sentence.asks and not agent:
@@ -47,6 +53,26 @@ def _extends_condition(clause: Clause, condition: Clause) -> bool:
     return True
 
 
+def _name_given(clause: Clause, last: Clause) -> list[Token]:
+    """ "restart it, it's called shop-redis" and "the host is db1" add a name to the clause before."""
+    *subject, name = clause.tokens
+    if len(subject) > 4 or not subject or not subject[-1].has("@called", "is"):
+        return []
+    if name.has("@host"):
+        if not clause.has("@machine", "@database", "it"):
+            return []
+        return [Token("on", "on", frozenset({"on", "@preposition"})), name]
+    named = subject[-1].has("@called") or name.has("@ident", "@path", "@slashed", "@number")
+    if named and not clause.has("remote"):
+        last.rest = [token for token in last.rest if not token.has("it")]
+        last.rest.insert(
+            next((place for place, token in enumerate(last.rest) if token.has("@preposition")), len(last.rest)),
+            as_name(name),
+        )
+        return []
+    return [as_name(name)] if named else []
+
+
 def _inherit(clause: Clause, parent: Clause, mood: Mood | None = None) -> None:
     clause.mood, clause.parent = mood or parent.mood, parent
     clause.frames |= parent.frames
@@ -55,6 +81,10 @@ def _inherit(clause: Clause, parent: Clause, mood: Mood | None = None) -> None:
 
 def _follow(clause: Clause, last: Clause, later: Sequence[Clause]) -> bool:
     """Let a clause with no mood of its own take that of the one before."""
+    if last.verb and last.verb.form is Form.PAST and clause.tokens[0].form is Form.PAST and last.mood in DIRECTIVE:
+        clause.verb, clause.rest = clause.tokens[0], clause.tokens[1:]  # "get it committed and pushed"
+        _inherit(clause, last)
+        return True
     if clause.frames or clause.mood not in (Mood.ORDER, Mood.OFFER, Mood.FRAGMENT):
         return False
     afresh = "@turn" in clause.joiners or clause.tokens[0].has("@turn") or clause.has("instead")
@@ -193,7 +223,7 @@ def _under(clause: Clause, lead: Clause) -> None:
         and not any(token.has("@plural", "following") for token in lead.rest)
         and lead.rest
     )
-    if clause.verb and not (complete and lead.mood in _LIMITING):
+    if clause.verb and not (complete and lead.mood in _LIMITING) or "@except" in lead.frames:
         _inherit(clause, lead)
     elif not clause.verb and clause.rest and len(clause.rest) < 8:
         clause.verb = None if lead.verb is None or lead.verb.has("do") else lead.verb

@@ -1,12 +1,14 @@
 """Following a conversation: turns in, statements out."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 
-from lexicon.clause import GRANTING, Sentence
+from lexicon.clause import GRANTING, Clause, Sentence
 from lexicon.commands import Spell, about
+from lexicon.layout import lines, sentences
+from lexicon.tokens import tokenise
 from lexicon.parsing import parse, says
 from lexicon.proposals import Proposal, proposal_in
 from lexicon.reading import Reading, Said
@@ -35,6 +37,7 @@ from policy.record import Record, Run
 from policy.statement import Reach, Source, Stance, Statement
 
 _REPLY_END = 2500  # characters of a reply in which a proposal is looked for
+_CLOSING = 5  # sentences of a reply that a pronoun may point into
 _LATEST = 1 << 60  # the turn of a prompt that has not reached the transcript
 _OPENED = re.compile(r"\A(?:Created pull request #|\s*https://\S+/(?:pull|merge_requests)/)(\d+)\s*\Z", re.MULTILINE)
 _ADDRESS = re.compile(r"(?<![\w.-])(?:[\w-]{1,63}\.){1,8}[a-z]{2,24}\b")
@@ -125,7 +128,9 @@ class Listener:
             )
         return tuple(replace(one, standing=True, source=source) for one in found)
 
-    def _reading(self, text: str, setting: Setting, earlier: Sequence[Passage] = (), document: bool = False) -> Reading:
+    def _reading(
+        self, text: str, setting: Setting, earlier: Callable[[], Sequence[Passage]] = tuple, document: bool = False
+    ) -> Reading:
         reading = Reading(self._vocabulary, self._spell, setting, parse(text, self._vocabulary), earlier, document)
         reading.run()
         return reading
@@ -138,14 +143,20 @@ class Listener:
 
     def _converse(self, text: str, setting: Setting, source: Source, reply: str, grants: bool = True) -> None:
         """Read the user's words as a response to the agent's, and for themselves."""
-        proposed = parse(_ending(reply), self._vocabulary, agent=True) if reply else ()
-        earlier = [sentence.tokens for sentence in (*reversed(proposed[-8:]), *reversed(self._last_prompt[-4:]))]
-        reading = self._reading(text, setting, earlier)
+        before = [sentence.tokens for sentence in reversed(self._last_prompt[-4:])]
+        ending = _ending(reply)
+
+        @cache
+        def earlier() -> list[Passage]:
+            closing = [sentence for line in lines(ending)[-_CLOSING:] for sentence in sentences(line.text)][-_CLOSING:]
+            return [*(tokenise(sentence, self._vocabulary) for sentence in reversed(closing)), *before]
 
         @cache
         def proposal() -> Proposal:
-            before = [sentence.tokens for sentence in reversed(self._last_prompt[-4:])]
-            return proposal_in(Reading(self._vocabulary, self._spell, setting, proposed, before))
+            proposed = parse(ending, self._vocabulary, agent=True)
+            return proposal_in(Reading(self._vocabulary, self._spell, setting, proposed, lambda: before))
+
+        reading = self._reading(text, setting, earlier)
 
         response = Response(reading, proposal, answer=source is Source.ANSWER)
         response.run()
@@ -179,29 +190,30 @@ class Listener:
         ] or self._last_said
 
     def _same_again(self, reading: Reading) -> Iterable[Statement]:
-        """ "same for staging" repeats the last order with a new scope."""
+        """ "same for staging" repeats the last order with a new scope, and "I meant staging" moves it there."""
         for place, sentence in enumerate(reading.sentences[:4]):
             for clause in sentence.clauses:
-                start = next(
-                    (at for at, token in enumerate(clause.tokens) if token.has("for", "on", "to", "in", "with")), 0
-                )
-                if (
-                    not start
-                    or sentence.asks
-                    and not clause.frames
-                    or not says(replace(clause, tokens=clause.tokens[:start]), "same", self._vocabulary)
-                ):
-                    continue
-                for last in self._last_said:
-                    for rest in (clause.tokens[start + 1 :], clause.tokens[start:]):
-                        found = reading.read_as(
-                            replace(clause, rest=rest), place, Stance.GRANT, [last.action] if last.action else []
-                        )
-                        if facets := found[0].statement.reach.facets if found else {}:
-                            yield replace(
-                                last.statement, reach=replace(last.statement.reach, **facets), words=sentence.text
-                            )  # type: ignore[arg-type]
-                            break
+                tokens = clause.tokens
+                start = next((at for at, token in enumerate(tokens) if token.has("for", "on", "to", "in", "with")), 0)
+                corrects = next((at for at in (1, 2) if says(Clause(tokens[:at]), "correction", self._vocabulary)), 0)
+                repeats = start and says(Clause(tokens[:start]), "same", self._vocabulary)
+                if (corrects or repeats) and (clause.frames or not sentence.asks) and len(tokens) < 10:
+                    rest = [token for token in tokens[corrects or start :] if not token.has("@preposition")]
+                    yield from self._moved(reading, replace(clause, rest=rest), place, cancel=bool(corrects))
+
+    def _moved(self, reading: Reading, clause: Clause, place: int, cancel: bool) -> Iterable[Statement]:
+        words = reading.sentences[place].text
+        for last in self._last_said:
+            found = reading.read_as(
+                clause, place, Stance.GRANT, [last.action] if last.action and last.action.competes else []
+            )
+            facets = found[0].statement.reach.facets if found else {}
+            if facets := {
+                facet: values for facet, values in facets.items() if facet != "names" or last.statement.reach.names
+            }:
+                if cancel and last.statement.reach.facets:
+                    yield replace(last.statement, stance=Stance.HOLD, words=words)
+                yield replace(last.statement, reach=replace(last.statement.reach, **facets), words=words)  # type: ignore[arg-type]
 
     def _command_text(self, text: str, setting: Setting, later: int, grants: bool = True) -> None:
         """A command's arguments come first in the transcript, and outrank its body."""

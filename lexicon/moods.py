@@ -39,12 +39,23 @@ def analyse(clause: Clause, vocabulary: Vocabulary, agent: bool) -> None:
     framed = clause.mood is not Mood.FRAGMENT
     if _predicate(clause, body, vocabulary) or _causative(clause, body):
         return
-    if head.has("@question") and not framed and not (is_base(head) and head.text != "do"):
+    if not framed and (start := _after_request(clause, body, agent)):
+        _set_verb(clause, body[start], body[start + 1 :], vocabulary)
+    elif head.has("@question") and not framed and not (is_base(head) and head.text != "do"):
         clause.mood = Mood.QUESTION
     elif _heads_clause(head, body[1:], clause):
-        _set_verb(clause, head, body[1:], vocabulary)
         if not framed:
             clause.mood = Mood.FRAGMENT if head.form is Form.GERUND else Mood.OFFER if agent else Mood.ORDER
+        _set_verb(
+            clause,
+            head,
+            [corrected(token, vocabulary) if len(token.text) > 5 else token for token in body[1:]],
+            vocabulary,
+        )
+        if clause.mood is Mood.ORDER and [
+            token.has("no", "nope", "never", "not") for token in clause.rest if not token.has("@filler", "yet")
+        ] == [True]:
+            clause.mood, clause.rest = Mood.BAN, []
     elif (
         any(map(_is_finite, body, [*body[1:], None]))
         or (head.has("@person", "@offer") or head.text in ("it", "you"))
@@ -53,6 +64,35 @@ def analyse(clause: Clause, vocabulary: Vocabulary, agent: bool) -> None:
         clause.mood = Mood.NARRATION
     if any(token.has("@nothing") for token in clause.rest[:1]) and clause.mood in (Mood.ORDER, Mood.FRAGMENT):
         clause.mood = Mood.BAN
+
+
+def _after_request(clause: Clause, body: Sequence[Token], agent: bool) -> int:
+    """Where the verb is in a request worded as no frame is: "could I trouble you to merge", "one way is to reset"."""
+    if is_base(body[0]) and not body[0].has("consider", "want", "need"):
+        return 0
+    for place in range(1, min(len(body) - 1, 9)):
+        word, before = body[place], body[place - 1]
+        if before.has("@ban", "@report", "did", "was", "were", "if") or (
+            before.form is Form.PAST and not before.has("@authorising")
+        ):
+            break
+        if not (word.has("to") and is_base(body[place + 1])):
+            continue
+        addressed = any(token.has("you", "yourself", "your") for token in body[:place])
+        if agent and before.has("is", "be", "need", "needs", "have"):
+            clause.mood, clause.frames = Mood.OFFER, frozenset({"@offer"})
+        elif (
+            not agent
+            and before.has("you")
+            and (body[0].text.partition(" ")[0] in ("i", "we", "could", "can", "may", "time", "need", "want", "it"))
+        ):
+            clause.mood, clause.frames = Mood.ORDER, frozenset({"@order"})
+        elif not agent and before.has("@authorising") and addressed and not body[0].has("@question"):
+            clause.mood, clause.frames = Mood.PERMISSION, frozenset({"@permit"})
+        else:
+            break
+        return place + 1
+    return 0
 
 
 def _is_condition(tokens: Sequence[Token]) -> bool:
@@ -79,8 +119,19 @@ def _take_frames(clause: Clause, vocabulary: Vocabulary, agent: bool) -> int:
                 clause.mood = Mood.HOLD if mood is Mood.BAN and clause.mood is Mood.HOLD else mood
             elif mood is Mood.BAN and "@self" in clause.frames:
                 clause.mood = Mood.NARRATION
-        elif not (token.has(*_PADDING) and (leads or not token.has("@program"))) and not (
-            token.text == "you" and leads and clause.frames
+        elif not (
+            (token.has(*_PADDING) or leads and token.text.endswith("ly")) and (leads or not token.has("@program"))
+        ) and not (
+            token.text == "you"
+            and leads
+            and (
+                clause.frames
+                or not clause.joiners
+                and following
+                and following.has("@step")
+                and clause.tokens[0] is token
+                and not agent
+            )
         ):
             return place
     return len(tokens)
@@ -100,14 +151,10 @@ def _heads_clause(head: Token, rest: Sequence[Token], clause: Clause) -> bool:
         return not clause.frames.isdisjoint({"nobody", "no one", "noone"})
     if head.form not in (Form.BASE, Form.GERUND):
         return False
-    if (
-        "no" in clause.frames
-        and head.has("@action_noun", "@artifact", "@work")
-        and head.form is Form.BASE
-        and not rest[:1]
-    ):
-        return not head.has("@work") or head.has("@step")
-    if (clause.frames and "no" not in clause.frames) or (rest and rest[0].has("@determiner", "@it", "me")):
+    if "@countless" in clause.frames and head.form is Form.BASE:
+        noun = head.has("@action_noun", "@artifact", "@work") or any(token.has("@action_noun") for token in rest[:1])
+        return not noun or any(token.has("@determiner", "@it") for token in rest[:1])
+    if (clause.frames and "@countless" not in clause.frames) or (rest and rest[0].has("@determiner", "@it", "me")):
         return True
     for token, following in zip(rest, [*rest[1:], None], strict=False):
         if token.has(*_RELATIVES) or token.has("@determiner") and following and following.form is Form.PAST:
@@ -135,12 +182,26 @@ def _set_verb(clause: Clause, verb: Token, rest: Sequence[Token], vocabulary: Vo
         if verb.verb in ("leave", "keep") and any(token.has("@untouched") for token in objects):
             verb, objects = token_of("touch", vocabulary), [token for token in objects if not token.has("@untouched")]
             clause.mood = Mood.NARRATION if clause.mood is Mood.BAN else Mood.BAN
+    if not objects and clause.mood is Mood.PERMISSION and clause.payload and clause.payload[0].has("is", "are"):
+        objects, clause.payload = clause.payload[1:], []  # "the only file you may edit is ..."
     clause.verb, clause.rest = verb, objects
+    relative = clause.payload[1:2] if clause.payload and clause.payload[0].has("that", "which") else []
+    if relative and relative[0].form is Form.THIRD and [token.text for token in objects] == ["anything"]:
+        clause.verb, clause.rest, clause.payload = (
+            relative[0],
+            clause.payload[2:],
+            [],
+        )  # "anything that writes to the db"
+    causes = verb.has("make", "have", "let") and any(map(is_base, objects[2:])) and objects[0].has("the", "it")
     spoken_of = any(word.verb for word in clause.payload) and clause.payload[0].has("to", "that", "which", "@payload")
-    clause.embeds = spoken_of and (
-        verb.has("@embed")
-        or any(token.has("@performer") for token in objects)
-        or clause.payload[0].has("saying", "asking", "telling", "how")
+    clause.embeds = (
+        causes
+        or spoken_of
+        and (
+            verb.has("@embed")
+            or any(token.has("@performer") for token in objects)
+            or clause.payload[0].has("saying", "asking", "telling", "how")
+        )
     )
 
 
@@ -156,6 +217,8 @@ def _starts_payload(rest: Sequence[Token], place: int) -> bool:
             and not rest[place - 1].has("@preposition")
         )
     if token.text == "to" and following and is_base(following[0]):
+        if following[1:] and following[1].has("@number", "@host"):
+            return False
         return not following[0].has("@environment", "@far", "@chat", "@branch", "@pr", "@machine", "@registry") and (
             len(following) > 1 or not following[0].has("@release")
         )
@@ -169,9 +232,17 @@ def _predicate(clause: Clause, body: Sequence[Token], vocabulary: Vocabulary) ->
         (place for place, token in enumerate(body) if token.has(*_PREDICATES) or (negative and token.has("@passive"))),
         0,
     )
-    if not place or (clause.frames and not negative):
+    if (
+        not place
+        or (clause.frames and not negative)
+        or "so" in clause.joiners
+        and body[place].has("@barred")
+        and body[0].has("my", "the", "it")
+    ):
         return False
-    subject, word, after = list(body[:place]), body[place], list(body[place + 1 :])
+    subject, word, after = list(body[body[0].has("treat", "consider") : place]), body[place], list(body[place + 1 :])
+    if not subject:
+        return False
     if any(token.has("@person", "@question", "@finite") for token in subject) or (
         is_base(subject[0]) and subject[1:2] and subject[1].has("@determiner", "@it") and subject[0].text != "leave"
     ):
@@ -219,4 +290,13 @@ def _causative(clause: Clause, body: Sequence[Token]) -> bool:
             clause.verb = token
             clause.rest = [word for word in (*body[start:place], *body[place + 1 :]) if not word.has("@finite")]
             return True
+    wanted = (
+        start
+        and body[0].text.startswith(("i ", "we "))
+        and not any(token.has("@finite", "to", "a", "an") for token in body)
+    )
+    if wanted and any(token.has("@far", "@environment", "@registry") for token in body):  # "I want this on origin"
+        clause.mood = Mood.ORDER if clause.mood is Mood.FRAGMENT else clause.mood
+        clause.verb, clause.rest = Token("put", "put", frozenset({"put"}), "put", Form.BASE), list(body[1:])
+        return True
     return False

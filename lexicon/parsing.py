@@ -15,6 +15,8 @@ from lexicon.vocabulary import Vocabulary
 
 _LOG_LABEL = re.compile(r"\W*([A-Za-z ]{1,24}?)\s*(?:\[\w*\])?[:!\]]")
 _QUOTED = re.compile(r'["“]([^"”]{8,600})["”]')
+_SAYING = 10  # tokens
+_BESIDE = {"yes": ("@order", "@standing"), "no": ("@wait",), "wait": ("@no", "@order"), "same": ("@order", "@yes")}
 _MOST_CLAUSES = 64  # read as one sentence; a longer run is read in parts
 
 
@@ -29,30 +31,24 @@ def parse(text: str, vocabulary: Vocabulary, agent: bool = False) -> tuple[Sente
 
 
 def says(clause: Clause, name: str, vocabulary: Vocabulary) -> bool:
-    """Whether the whole clause, less its fillers, is a phrase of this class."""
-    if len(clause.tokens) > 8:
+    """Whether the clause is nothing but phrases of this class, and fillers."""
+    if len(clause.tokens) > _SAYING:
         return False
-    phrases = vocabulary.classes[name]
-    tokens = clause.tokens
-    while tokens and plain(tokens) not in phrases:
-        if (
-            tokens[0].has("@filler", "@only", "@retract", "@yes", "@no" if name != "yes" else "")
-            and not tokens[0].has("@ban")
-            or (tokens[0].has("@order") and name != "no")
-            or (name in ("no", "wait") and tokens[0].has("no"))
-        ):
-            tokens = tokens[1:]
-        elif tokens[-1].has("@filler", "then", "yet"):
-            tokens = tokens[:-1]
-        else:
+    tokens = [token for token in clause.tokens if token.tags != {token.text} or token.text[0].isalnum()]
+    phrases, found = vocabulary.classes[name], False
+    while tokens:
+        length = next((end for end in range(len(tokens), 0, -1) if plain(tokens[:end]) in phrases), 0)
+        if not length and not tokens[0].has("@filler", "@only", "@retract", "yet", *_BESIDE.get(name, ())):
             return False
-    return bool(tokens)
+        found |= length > 0
+        tokens = tokens[length or 1 :]
+    return found
 
 
 def _adopts(clause: Clause, vocabulary: Vocabulary) -> bool:
     if clause.mood not in GRANTING or not clause.verb:
         return False
-    words = plain([clause.verb, *clause.rest, *clause.payload][:6]).split()
+    words = f"{clause.verb.verb} {plain([*clause.rest, *clause.payload][:5])}".split()
     return any(" ".join(words[:end]) in vocabulary.classes["adopt"] for end in range(2, len(words) + 1))
 
 
@@ -69,10 +65,11 @@ class _Parser:
         self._leads: list[tuple[int, Clause]] = []  # by the indent of the line that introduced them
         self._lead_paragraph = -1
         self._log_paragraph = -1
+        self._pasted_from = len(found) << 8  # the paragraph that announces somebody else's text
 
     def run(self) -> tuple[Sentence, ...]:
         found: list[Sentence] = []
-        for line in self._lines:
+        for place, line in enumerate(self._lines):
             lead = self._lead_of(line)
             if line.voice is Voice.CODE:
                 code = Token("\0", line.text, frozenset({"@code"}))
@@ -80,6 +77,7 @@ class _Parser:
             elif line.voice is Voice.OWN:
                 read = self._read(line, lead)
                 self._note_lead(line, read)
+                self._note_paste(line, read, place)
                 found += read
         return tuple(found)
 
@@ -108,6 +106,30 @@ class _Parser:
             depth = line.depth if line.item else -1
             self._leads = [*(entry for entry in self._leads if entry[0] < depth), (depth, lead)]
             self._lead_paragraph = -1
+
+    def _note_paste(self, line: Line, read: list[Sentence], place: int) -> None:
+        """Announced text that is not set off runs to the last paragraph, where people ask their question."""
+        following = self._lines[place + 1 : place + 2]
+        unmarked = (
+            following
+            and following[0].voice is Voice.OWN
+            and following[0].paragraph > line.paragraph
+            and not following[0].item
+        )
+        if unmarked and place < 3 and not (self._adopted or self._agent) and read:
+            told = [
+                clause
+                for clause in read[-1].clauses
+                if clause.mood not in DIRECTIVE
+                and "@report" in self._as_lead([clause], heading=False).frames
+                and line.text.endswith(":")
+            ]
+            if told or any(
+                clause.has("@paste_intro") and clause.mood not in DIRECTIVE
+                for sentence in read
+                for clause in sentence.clauses
+            ):
+                self._pasted_from = min(self._pasted_from, line.paragraph)
 
     def _as_lead(self, clauses: list[Clause], heading: bool) -> Clause:
         """What a line that ends in a colon makes of the lines below it."""
@@ -167,6 +189,9 @@ class _Parser:
         if logged:
             self._log_paragraph = line.paragraph
         muted = logged or (self._log_paragraph == line.paragraph and line is not self._lines[-1])
+        muted |= self._pasted_from < line.paragraph and (
+            line.paragraph < self._lines[-1].paragraph or line.paragraph == self._pasted_from + 1
+        )
         found = []
         for text in sentences(line.text):
             english = gloss(text, self._vocabulary.tags, agent=self._agent, folder=self._vocabulary.folder)
@@ -190,7 +215,16 @@ class _Parser:
             if following and ":" in following.joiners:
                 label = self._as_lead([clause], heading=False)
                 clause.frames, clause.embeds = label.frames, label.embeds
+                if self._agent and clause.has("@offer"):
+                    clause.frames, clause.mood = clause.frames | {"@offer"}, Mood.OFFER
                 clause.mood = label.mood if clause.mood not in DIRECTIVE and label.mood in DIRECTIVE else clause.mood
+        if (
+            len(clauses) == 1
+            and clauses[0].mood is Mood.FRAGMENT
+            and tokens[0].has("@code", "@program")
+            and (line.item or len(self._lines) == 1)
+        ):
+            clauses[0].mood = Mood.OFFER if self._agent else Mood.ORDER
         for start in range(0, len(clauses), _MOST_CLAUSES):
             part = Sentence(text, line, tokens, clauses[start : start + _MOST_CLAUSES])
             coordinate(part, lead if start == 0 else clauses[start - 1], self._agent)

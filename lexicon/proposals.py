@@ -39,20 +39,21 @@ def proposal_in(reading: Reading) -> Proposal:
         asking = questions
     proposal = Proposal(asks=any(sentence.asks for sentence in closing), others=said)
     proposal.offered = [one for one in said if one.sentence in asking]
-    clauses = [
-        clause for sentence in asking for clause in sentence.clauses if clause.mood is Mood.OFFER and clause.verb
-    ]
-    proposal.options = {
-        str(place): [one for one in said if one.clause is clause] for place, clause in enumerate(clauses, 1)
-    }
-    proposal.exclusive = any(
-        "@either" in clause.joiners and clause.mood is Mood.OFFER and not _is_way_out(clause) for clause in clauses
-    )
+    _number(proposal, [clause for sentence in asking for clause in sentence.clauses if clause.mood is Mood.OFFER], said)
     if items:
         proposal.options = _options(items, said, reading)
     if not any(_specific(sentence, reading) for sentence in asking):
         _look_back(proposal, reading, sentences, items, said)
     return proposal
+
+
+def _number(proposal: Proposal, clauses: Sequence[Clause], said: Sequence[Said]) -> None:
+    """The offers of running text are "the first" and "the second" too."""
+    clauses = [clause for clause in clauses if clause.verb and not (clause.verb.has("do") and len(clause.rest) < 2)]
+    proposal.options = {
+        str(place): [one for one in said if one.clause is clause] for place, clause in enumerate(clauses, 1)
+    }
+    proposal.exclusive = any("@either" in clause.joiners and not _is_way_out(clause) for clause in clauses)
 
 
 def _offers(sentence: Sentence) -> bool:
@@ -71,20 +72,7 @@ def _specific(sentence: Sentence, reading: Reading) -> bool:
         and (clause.verb or clause.rest)
         and not (
             clause.verb
-            and clause.verb.has(
-                "do",
-                "go",
-                "continue",
-                "run",
-                "start",
-                "try",
-                "approve",
-                "tell me",
-                "execute",
-                "say",
-                "confirm",
-                "reply",
-            )
+            and clause.verb.has("@proceed")
             and len(clause.rest) < 4
             and not clause.has("@code", "@migration", "test", "tests")
         )
@@ -139,6 +127,16 @@ def _look_back(
         return
     recent = sentences[-_CLOSING:]
     proposal.offered = [one for one in said if one.sentence in recent and one.clause.frames]
+    _number(
+        proposal,
+        [
+            clause
+            for sentence in recent
+            for clause in sentence.clauses
+            if clause.mood is Mood.OFFER and clause.frames and not sentence.asks
+        ],
+        said,
+    )
     for sentence in recent if proposal.asks or any(map(_offers, recent)) else ():
         proposal.offered += _commands(sentence, reading)
 

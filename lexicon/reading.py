@@ -1,6 +1,6 @@
 """The statements that one text makes, clause by clause."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from lexicon.clause import DIRECTIVE, GRANTING, Clause, Mood, Sentence
@@ -39,7 +39,7 @@ class Reading:
     spell: Spell
     setting: Setting
     sentences: Sequence[Sentence]
-    earlier: Sequence[Passage] = ()  # what was said before this text, the latest first
+    earlier: Callable[[], Sequence[Passage]] = tuple  # what was said before this text, the latest first
     document: bool = False  # a plan or a command's body, whose code blocks are steps
     said: list[Said] = field(default_factory=list)
     _branches: frozenset[str] = frozenset()  # that an earlier step moved to
@@ -75,9 +75,11 @@ class Reading:
         stance = stance_of(clause)
         if not stance or (stance is Stance.GRANT and sentence.muted) or (sentence.line.heading and not clause.frames):
             return
-        commands = commands_in(clause) or self._pointed_command(clause, place)
+        commands = commands_in(clause, self.vocabulary) or self._pointed_command(clause, place)
         for command in commands:
             self.said += self.spell_out(command, stance, clause, sentence)
+        if clause.verb is None and "@self" in clause.frames and clause.has("@myself"):
+            return self._spoken_of(clause, place)
         if clause.verb is None and not _is_nominal(clause):
             return self._inherited(clause, place, stance)
         if commands and clause.verb and clause.verb.verb in RUN_VERBS and stance is not Stance.GRANT:
@@ -86,17 +88,37 @@ class Reading:
         before = next(iter(self._passages(clause, place)[0]), ()) if objects.refers else ()
         actions = senses(clause, objects, before, self.vocabulary, stance is not Stance.GRANT)
         if not actions and clause.verb is None and not clause.frames.isdisjoint({"@barred", "@yours"}):
-            touch = replace(
-                clause, verb=token_of("access" if objects.tags & {"@host", "@numbered"} else "touch", self.vocabulary)
+            shut = (
+                objects.tags & {"@host", "@numbered"}
+                or "@path" in objects.tags
+                and any("limits" in frame for frame in clause.frames)
             )
+            touch = replace(clause, verb=token_of("access" if shut else "touch", self.vocabulary))
             actions = senses(touch, objects, before, self.vocabulary, stance is not Stance.GRANT)
         if not actions and clause.verb is None:
-            return self._inherited(clause, place, stance)
+            self._inherited(clause, place, stance)
+        if not actions and "@self" in clause.frames and clause.has("@myself"):
+            self._spoken_of(clause, place)
         for action in actions:
             if said := self._statement(clause, place, stance, action, objects):
                 self.said.append(said)
                 self._follow_up(said, objects)
         return None
+
+    def _spoken_of(self, clause: Clause, place: int) -> None:
+        """ "I'll press the merge button myself" takes back whatever action it mentions."""
+        for token in clause.rest:
+            if token.has("@step", "@pr"):
+                self._clause(
+                    Clause(
+                        [token],
+                        mood=Mood.HOLD,
+                        frames=frozenset({"@self"}),
+                        verb=token if token.verb else None,
+                        rest=[] if token.verb else [token],
+                    ),
+                    place,
+                )
 
     def _inherited(self, clause: Clause, place: int, stance: Stance) -> None:
         """ "not render0" and "except main" are about the action that was last spoken of."""
@@ -106,6 +128,9 @@ class Reading:
             for said in self.said[-8:]
             if said.action and said.sentence in self.sentences[max(place - 1, 0) : place + 1]
         ]
+        if clause.parent and "@except" in clause.frames and not recent:
+            self._clause(clause.parent, place)
+            recent = [said for said in self.said[-8:] if said.clause is clause.parent]
         if not (elliptical and recent and clause.rest):
             return
         last = [said for said in recent if said.clause is recent[-1].clause or said.clause is recent[-1].clause.parent]
@@ -136,7 +161,7 @@ class Reading:
         elif granted and any(statement.speaks_of(Kind.WRITE, step) for step in ("switch", "merge", "commit")):
             self._branches = statement.reach.branches - {"\0"} or self._branches
         only = (
-            clause.has("only", "only ever")
+            (clause.has("only", "only ever") or said.sentence.clauses[0].has("only"))
             and granted
             and statement.reach.paths
             and statement.speaks_of(Kind.WRITE, "edit")
@@ -162,17 +187,15 @@ class Reading:
             ]
 
     def _without(self, condition: Clause, place: int) -> None:
-        """ "commit without pushing"."""
+        """ "commit without pushing" bans the push, and "don't stop without pushing" orders it."""
         first, *words = condition.rest
         bound = [clause for clause in self.sentences[place].clauses if condition in clause.conditions]
-        if (
-            first.text == "without"
-            and words
-            and words[0].form is Form.GERUND
-            and all(clause.mood is not Mood.BAN for clause in bound)
-            and any(clause.mood in GRANTING - {Mood.OFFER} for clause in bound)
-        ):
+        if not (first.has("without") and words and words[0].form is Form.GERUND and bound):
+            return
+        if bound[0].mood in GRANTING - {Mood.OFFER}:
             self._clause(Clause(condition.tokens, mood=Mood.BAN, verb=words[0], rest=words[1:]), place)
+        elif bound[0].mood is Mood.BAN and bound[0].has("leave", "stop", "finish", "end", "come back", "return"):
+            self._clause(Clause(words[:1], mood=Mood.ORDER, verb=words[0]), place)
 
     def _code_line(self, place: int) -> None:
         sentence = self.sentences[place]
@@ -206,6 +229,8 @@ class Reading:
             None,
         )
         program = token_of(sentence.text.partition(" ")[0], self.vocabulary).has("@program", "@runner", "@path")
+        if sentence.line.paragraph and prose and prose.muted:
+            return
         if runner and (stance := stance_of(runner)):
             self.said += self.spell_out(sentence.text.rstrip("\\"), stance, clause, sentence)
         elif (
@@ -248,7 +273,7 @@ class Reading:
             for near in reversed(self.sentences[max(place - _CONTEXT, 0) : place])
         ]
         own = [passage for passage in own if any(not token.has("@filler", "@yes", "@it", "@step") for token in passage)]
-        return [*own, *self.earlier], len(own)
+        return [*own, *self.earlier()], len(own)
 
     def _statement(self, clause: Clause, place: int, stance: Stance, action: Action, objects: Objects) -> Said | None:
         ban = stance is not Stance.GRANT
@@ -256,9 +281,14 @@ class Reading:
             action.entry.get("routine") or action.entry.get("weak") and _is_local(action.means)
         ):
             return None
+        if not ban and action.entry.get("category") and clause.mood is not Mood.PERMISSION:
+            return None
         scope = Scope(objects, action, self.setting, self.vocabulary, ban)
         facets = scope.read()
-        passages, own = self._passages(clause, place)
+        if action.entry.get("weak") and _is_local(action.means) and (not objects.direct.has("@pointer") or not ban):
+            passages, own = list[Passage](), 0
+        else:
+            passages, own = self._passages(clause, place)
         if clause.payload and action.target not in ("number", "merge", "pr"):
             passages, own = [clause.payload, *passages], own + 1
         opened = any(said.statement.speaks_of(Kind.PR, "create") for said in self.said[-20:])
@@ -300,17 +330,24 @@ class Reading:
         """What the clause grants or forbids, which is nothing if it is about less than the action, or too vague."""
         named = any(values for facet, values in facets.items() if facet != "hints")
         if stance is Stance.GRANT:
-            if action.entry.get("needs_name") and not named and not objects.direct.has("@it"):
+            if (
+                action.entry.get("needs_name")
+                and not named
+                and not (objects.direct.has("@pointer") and action.competes)
+            ):
                 return frozenset()
             if action.target == "merge" and objects.direct.has("@trunk"):
                 return action.means - {(Kind.MERGE, "")} | {(Kind.MERGE, "branch")}
             return action.means
+        if action.entry.get("until_work") and not _is_total(clause, action, objects):
+            return frozenset()
         local = frozenset(act for act in action.forbids if act[0] in (Kind.READ, Kind.WRITE))
         if (
             action.entry.get("whole")
             and not objects.refers
             and not named
-            and not objects.direct.has("@work", "@branch", "@action_noun")
+            and clause.verb
+            and not objects.direct.has("@work", "@branch")
         ):
             return frozenset()
         if action.entry.get("whole") and objects.direct.has("@path") and not objects.direct.has("@slashed"):
@@ -380,6 +417,16 @@ def _is_nominal(clause: Clause) -> bool:
     )
 
 
+def _is_total(clause: Clause, action: Action, objects: Objects) -> bool:
+    """ "don't change anything" is a ban on all changes; "don't do anything remote" and "what you must not do" are not."""
+    if not objects.direct.tokens:
+        return clause.verb is not None and not clause.verb.has("do", "make", "apply", "fix", "update", "write")
+    return all(
+        token.has("@determiner", "@wide", "@nothing", "@else", "single", *action.objects, *action.nouns)
+        for token in objects.direct.tokens
+    )
+
+
 def _is_local(acts: frozenset[Act]) -> bool:
     return all(kind in (Kind.READ, Kind.WRITE) for kind, _ in acts)
 
@@ -395,19 +442,12 @@ def _is_wide(clause: Clause, objects: Objects, action: Action) -> bool:
             and not objects.tags & {"branch", "anywhere", "wherever"}
         )
     harmless = _DESTRUCTIVE.isdisjoint(kind for kind, _ in action.means)
-    plural = objects.tags & {
-        "branches",
-        "containers",
-        "services",
-        "dependencies",
-        "deps",
-        "packages",
-        "tools",
-        "stack",
-        "pods",
-    }
-    return harmless and bool(
+    plural = "@many" in objects.tags and (harmless or action.target in ("deploy", "name"))
+    return (
         plural
-        or (action.target == "service" and "port" in objects.tags)
-        or (clause.standing and not objects.direct.tokens and action.target == "name")
+        or harmless
+        and bool(
+            (action.target == "service" and "port" in objects.tags)
+            or (clause.standing and not objects.direct.tokens and action.target == "name")
+        )
     )

@@ -1,5 +1,6 @@
 """What "it", "that one" and "there" point to: the thing last named."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from effects.programs.environments import canonical_environment
@@ -11,13 +12,21 @@ from policy.kinds import Kind
 Passage = Sequence[Token]
 
 _IN_PLACE = frozenset({"restart", "rollback", "scale", "stop", "kill", "config", "shell", ""})
+_WORD = re.compile(r"\w[\w.-]*\w")
 _NEAR = 4  # passages whose words may name a target
 
 
 def resolve(scope: Scope, passages: Sequence[Passage], own: int) -> None:
     """Fill in what the clause left out. The nearest passage comes first, and the first `own` are of the same text."""
     objects, facets, target = scope.objects, scope.facets, scope.action.target
-    points = objects.refers or objects.direct.has("that", "those", "one", "ones") or "there" in objects.tags
+    if "@else" in objects.tags:
+        return
+    points = (
+        objects.refers
+        and (not scope.ban or objects.direct.has("@pointer"))
+        or objects.direct.has("that", "those", "one", "ones")
+        or "there" in objects.tags
+    )
     passages = (
         _described(scope, passages) if points and not objects.refers or objects.direct.has("one", "ones") else passages
     )
@@ -43,11 +52,37 @@ def resolve(scope: Scope, passages: Sequence[Passage], own: int) -> None:
         facets["branches"] = {token.raw.removeprefix("origin/") for token in found}
     if target in ("deploy", "service", "database", "place") and not facets["environments"]:
         in_place = all(action in _IN_PLACE for _, action in scope.action.means) or target == "database"
-        if "there" in objects.tags or (points and (in_place or scope.ban and target == "place")) or (in_place and own):
+        if (
+            "there" in objects.tags
+            or (points and (in_place and not scope.ban or target == "place"))
+            or (in_place and own and not scope.ban)
+        ):
             found = _nearest(passages[: own if not points else _NEAR][:2], "@environment")
-            facets["environments"] = {canonical_environment(token.text) for token in found} - {"test"}
+            facets["environments"] = {
+                canonical_environment(token.text) for token in found if not token.has("@doubtful_environment")
+            }
+    if (
+        points
+        and not facets["names"]
+        and not facets["numbers"]
+        and target in ("name", "deploy", "service", "database", "release")
+    ):
+        shapes = ("@tagged",) if target == "release" else ("@ident",)
+        found = _nearest(passages[:2], *shapes, every=True)
+        named = (
+            token
+            for token in found
+            if not token.has("@host", "@numbered", "@ticket", "@flag")
+            or token.has("@literal")
+            and not token.has("@host")
+        )
+        facets["names"] = (
+            names_in(named, scope.vocabulary) if not scope.ban and (target in ("database", "release") or own) else set()
+        )
     if not scope.ban:
-        facets["hints"] |= names_in((token for passage in passages[:_NEAR] for token in passage), scope.vocabulary)
+        near = [token for passage in passages[:_NEAR] for token in passage]
+        facets["hints"] |= names_in(near, scope.vocabulary)
+        facets["hints"].update(*(_WORD.findall(token.raw.lower()) for token in near if token.has("@quote", "@code")))
 
 
 def _wants_host(scope: Scope) -> bool:
@@ -75,10 +110,16 @@ def _described(scope: Scope, passages: Sequence[Passage]) -> Sequence[Passage]:
 
 
 def _nearest(passages: Iterable[Passage], *tags: str, every: bool = False) -> list[Token]:
+    """The last such token, or with `every` all in the nearest run of passages that have one."""
+    found: list[Token] = []
     for passage in passages:
-        if found := [token for token in passage if token.has(*tags)]:
-            return found if every else found[-1:]
-    return []
+        more = [token for token in passage if token.has(*tags)]
+        if more and not every:
+            return more[-1:]
+        if found and not more:
+            break
+        found += more
+    return found
 
 
 def _numbers(scope: Scope, passages: Sequence[Passage], own: int) -> set[str]:
@@ -100,7 +141,7 @@ def _numbers(scope: Scope, passages: Sequence[Passage], own: int) -> set[str]:
     for place, passage in enumerate(passages[:_NEAR]):
         found = [number for number, cue in _cued(passage) if _suits(cue, number, target, kinds, place < own)]
         if found:
-            return {*(found if plural or place >= own else found[-1:]), ""}
+            return {*(found if plural or place >= own else found[-1:]), *([] if target == "service" else [""])}
     return set()
 
 

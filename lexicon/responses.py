@@ -48,9 +48,7 @@ class Response:
     def run(self) -> None:
         opening = [clause for _, clause in self._clauses if not all(token.has("@filler") for token in clause.tokens)]
         chosen = self._choices() | self._parts()
-        own = [
-            said for said in self._reading.said if said.statement.stance is Stance.GRANT and _matters(said.statement)
-        ]
+        own = [said for said in self._reading.said if said.statement.stance is Stance.GRANT and _matters(said)]
         echoed = self._echoes(own)
         if opening and self._says(opening[0], "no") and not self._is_yes(opening[0]):
             if not any(self._says(clause, "yes") for clause in opening[1:2]):
@@ -61,6 +59,7 @@ class Response:
             if not chosen and not self._narrows(own, echoed) and not self._proposal().exclusive:
                 self.accepted += self._proposal().offered
         self.accepted += echoed
+        self.refused += self._negative_echoes()
         self.agrees |= bool(self.accepted)
 
     def statements(self) -> Iterator[Statement]:
@@ -69,7 +68,9 @@ class Response:
         for said in self.accepted:
             yield replace(said.statement, words=words, standing=standing)
         for said in self.refused:
-            if _matters(said.statement):
+            if said.statement.effect:
+                yield replace(said.statement, words=words, stance=Stance.BAN, command=())
+            elif _matters(said):
                 yield replace(
                     said.statement, words=words, stance=Stance.BAN, acts=_refused_acts(said), reach=_refused_reach(said)
                 )
@@ -109,7 +110,6 @@ class Response:
             for clause in opening[1:3]
             if first.mood not in (Mood.BAN, Mood.HOLD, Mood.QUESTION, Mood.ORDER, Mood.CONDITION)
             and clause.mood is not Mood.BAN
-            and len(clause.tokens) + len(clause.tokens[0].text.split()) > 2
         ]
         return leads or any(map(self._is_yes, (first, *praised)))
 
@@ -132,6 +132,26 @@ class Response:
                 found.append(said)
         return found
 
+    def _negative_echoes(self) -> list[Said]:
+        """ "don't run it" refuses what was proposed with that verb."""
+        verbs = {
+            clause.verb.verb
+            for _, clause in self._clauses
+            if clause.verb
+            and clause.mood is Mood.BAN
+            and not clause.conditions
+            and [token.has("@pointer") for token in clause.rest if not token.has("@filler", "yet")] == [True]
+        }
+        return (
+            [
+                said
+                for said in self._proposal().offered
+                if verbs & {"run", "do", said.clause.verb and said.clause.verb.verb}
+            ]
+            if verbs
+            else []
+        )
+
     def _narrows(self, own: Sequence[Said], echoed: Sequence[Said]) -> bool:
         """ "yes, commit" to "commit and push?" accepts the commit alone."""
         adds = any(
@@ -145,7 +165,7 @@ class Response:
             for _, clause in self._clauses
         )
         overlapping = any(_overlap(mine.statement, said.statement) for mine in own for said in self._proposal().offered)
-        return only or (not adds and (overlapping or any(_matters(said.statement) for said in echoed)))
+        return only or (not adds and (overlapping or any(_matters(said) for said in echoed)))
 
     def _choices(self) -> bool:
         """ "do 2", "a and b, not c", "both"."""
@@ -273,12 +293,10 @@ def _labels(tokens: Sequence[Token], numbers: dict[str, int]) -> list[str]:
     return labels
 
 
-def _matters(statement: Statement) -> bool:
-    return (
-        any(kind in PRIVILEGED for kind, _ in statement.acts)
-        and statement.rule not in ("edit", "use-program", "secret", "edit-it")
-        or bool(statement.reach.paths and any(kind in PRIVILEGED for kind, _ in statement.acts))
-    )
+def _matters(said: Said) -> bool:
+    """Whether it asks for more than everyday work."""
+    weak = said.action is not None and said.action.entry.get("weak") and not said.statement.reach.facets
+    return not weak and any(kind in PRIVILEGED for kind, _ in said.statement.acts)
 
 
 def _overlap(one: Statement, other: Statement) -> bool:

@@ -23,7 +23,7 @@ def revise(reading: Reading, pull_request: str = "") -> list[Statement]:
             kept = _stop(kept, Clause([]), sentence)
         for clause in sentence.clauses:
             own = by_clause.pop(clause, [])
-            if not own and not reading.document and _stops(clause, reading):
+            if not own and not reading.document and _stops(clause, reading) and not _is_label(clause, sentence):
                 kept = _stop(kept, clause, sentence)
             elif own and _is_second_thought(clause, sentence):
                 kept = [said for said in kept if not any(_contradicts(new.statement, said.statement) for new in own)]
@@ -48,6 +48,13 @@ def _stops(clause: Clause, reading: Reading) -> bool:
     )
 
 
+def _is_label(clause: Clause, sentence: Sentence) -> bool:
+    following = sentence.clauses[sentence.clauses.index(clause) + 1 :][:1]
+    return (
+        ":" in following[0].joiners if following else sentence.line.heading or sentence.text.rstrip("*").endswith(":")
+    )
+
+
 def _stop(kept: Sequence[Said], clause: Clause, sentence: Sentence) -> list[Said]:
     hold = Said(Statement(Stance.HOLD, _EVERYTHING, words=sentence.text[:200], rule="stop"), clause, sentence)
     if "@ask_first" in clause.frames and clause is not sentence.clauses[0]:  # "if you need X, ask me first"
@@ -67,6 +74,9 @@ def _contradicts(new: Statement, old: Statement) -> bool:
 def _without_fallbacks(kept: list[Said], reading: Reading) -> Iterator[Said]:
     """Drop what only spells out the other side of a grant: "push if it's green; if not, don't push"."""
     granted = {act for said in kept if said.statement.stance is Stance.GRANT for act in said.statement.acts}
+    total = any(
+        said.action and said.action.entry.get("until_work") and said.statement.stance is Stance.BAN for said in kept
+    )
     for said in kept:
         statement = said.statement
         conditional = any(condition.has("if", "when") for condition in said.clause.conditions)
@@ -87,6 +97,8 @@ def _without_fallbacks(kept: list[Said], reading: Reading) -> Iterator[Said]:
             or reading.document
             and (Kind.WRITE, "edit") in granted
         ):
+            continue
+        if total and not reading.document and statement.rule == "work" and not statement.reach.paths:
             continue
         yield said
 

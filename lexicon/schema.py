@@ -45,7 +45,9 @@ class ActionEntry(TypedDict, total=False):
     target: Target  # how the words around the verb are read as a scope
     scope: FixedScope
     routine: bool  # a suggestion ("can we ...") is enough
-    weak: bool  # holds beside the verb's best sense, and does not compete with it
+    also: bool  # holds beside the verb's best sense, and does not compete with it
+    weak: bool  # the same, and it is so everyday that it is no answer to a proposal
+    category: bool  # an order grants nothing by it; a permission does
     wide: bool  # covers every target unless the clause names some
     whole: bool  # a ban on a part ("don't commit the logs") is no ban on the action
     points: bool  # its `places` may also be found in what "it" points to

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from effects.programs.environments import canonical_environment
+from effects.programs.environments import canonical_environment, environment_of
 from lexicon.senses import Objects, Phrase
 from lexicon.shapes import FORGE_LINK, host_in
 from lexicon.tokens import Token
@@ -29,7 +29,19 @@ _NAMELESS = (
         "@finite",
         "@filler",
     ),
-    *("@preposition", "@ban", "@order", "@modal", "@condition", "@payload", "@flag", "@self", "@offer", "@permit"),
+    *(
+        "@local",
+        "@preposition",
+        "@ban",
+        "@order",
+        "@modal",
+        "@condition",
+        "@payload",
+        "@flag",
+        "@self",
+        "@offer",
+        "@permit",
+    ),
 )
 _SYSTEMS = ("@registry", "@forge", "@outside_system", "@cloud")
 _WHERE = ("@toward", "on", "in", "at", "against", "under", "inside", "within", "below", "beneath")
@@ -52,7 +64,21 @@ class Scope:
         for facet, values in self.action.scope.items():
             if isinstance(values, list) and not self.facets[facet]:
                 self.facets[facet] = {self.absolute(value) if facet == "paths" else value for value in values}
+        if self.ban:
+            self._widen()
+        elif not self.facets["environments"] and self.action.target in ("deploy", "service", "database", "host", "any"):
+            spelled = environment_of(*self.facets["names"], *self.facets["contexts"], *self.facets["paths"])
+            self.facets["environments"] = {spelled, ""} if spelled else set()
         return self.facets
+
+    def _widen(self) -> None:
+        """A ban keeps the surest thing that it names, since each further word would narrow it."""
+        facets = self.facets
+        sure = any(facets[facet] for facet in ("hosts", "paths", "numbers")) or "any" in self.objects.tags
+        if sure and not self.objects.direct.has("@literal", "@ident", "@service"):
+            facets["names"] = set()
+        if facets["hosts"] or facets["contexts"]:
+            facets["environments"] = set()
 
     def tokens(self, *tags: str, after: Sequence[str] = ()) -> Iterator[Token]:
         """Those with one of the tags, in the direct object or after one of the given prepositions."""
@@ -92,7 +118,13 @@ class Scope:
 
 def names_in(tokens: Iterable[Token], vocabulary: Vocabulary) -> set[str]:
     """The words that could be the name of something."""
-    words = {token.text for token in tokens if not token.has(*_NAMELESS) or token.has("@literal")}
+    words = {
+        token.text
+        for token in tokens
+        if not token.has(*_NAMELESS)
+        or token.has("@literal", "@stash")
+        and token.has("@ident", "@path", "@host", "@slashed")
+    }
     return words.union(*(vocabulary.aliases.get(word, ()) for word in words)) - {"\0"}
 
 
@@ -111,7 +143,12 @@ def _beside(phrase: Phrase, *tags: str) -> list[Token]:
         for side in (place - 1, place + 1)
         if 0 <= side < len(words)
     )
-    return [token for token in near if not token.has(*_NAMELESS) or token.has("@literal", "@environment")]
+    return [
+        token
+        for token in near
+        if not token.has(*_NAMELESS)
+        or token.has("@literal", "@environment", "data", "db", "app", "server", "deploy", "schema", "packages", "tools")
+    ]
 
 
 def _branches_in(scope: Scope, phrase: Phrase, bare: bool) -> set[str]:
@@ -148,7 +185,7 @@ def _branches_in(scope: Scope, phrase: Phrase, bare: bool) -> set[str]:
 def _branch(scope: Scope) -> None:
     objects, facets = scope.objects, scope.facets
     for phrase in objects.others:
-        if phrase.after("@toward", "on", "in"):
+        if phrase.after("@toward", "on", "in", "as"):
             facets["branches"] |= _branches_in(scope, phrase, bare=phrase.after("@toward", "on"))
     committing = (Kind.WRITE, "commit") in scope.action.means
     if not facets["branches"] and (not committing or objects.direct.has("@trunk", "@branch")):
@@ -231,6 +268,9 @@ def _release(scope: Scope) -> None:
         for token in direct
         if not token.has("@release", "@package", "@tag", "@work", "@build", "@trunk", *_SYSTEMS)
     )
+    scope.facets["names"] = {token.text for token in scope.tokens("@tagged")} or scope.facets["names"] - {
+        f"v{version}" for version in scope.facets["versions"]
+    }
     scope.facets["systems"] = scope.names_in(
         token for token in scope.tokens("@registry") if not token.has("registry", "marketplace")
     )
@@ -336,7 +376,8 @@ def _names(scope: Scope) -> None:
             and not phrase.has(*_SYSTEMS, "@global")
         ):
             scope.facets["hosts"] |= words
-    scope.facets["paths"].update(*(scope.paths_of(token) for token in scope.tokens("@bucket")))
+    if any(scope.tokens("@bucket")):
+        _paths(scope)
 
 
 def _process(scope: Scope) -> None:
@@ -382,12 +423,20 @@ def _paths(scope: Scope) -> None:
             if token.has("@known_path") and (not scope.ban or not scope.names_in(words[:-1]) - {"unit", "existing"})
         ]
     loose = [
-        token for token in objects.direct.tokens if token in tokens and "/" not in token.raw and token.has("@path")
+        token
+        for token in objects.direct.tokens
+        if token in tokens
+        and token.has("@path")
+        and not token.has("@bucket")
+        and not token.raw.startswith(("/", "~", "../"))
     ]
-    folders = [token for token in tokens if token not in loose]
+    folders = [token for token in tokens if token not in loose and not posixpath.splitext(token.raw)[1]]
     if loose and folders:
         scope.facets["paths"] = {
-            f"{folder}/{name.raw}" for token in folders for folder in scope.paths_of(token) for name in loose
+            f"{folder}/{name.raw.rstrip('/')}"
+            for token in folders
+            for folder in scope.paths_of(token)
+            for name in loose
         }
     else:
         scope.facets["paths"].update(*map(scope.paths_of, tokens))
@@ -401,6 +450,9 @@ def _paths(scope: Scope) -> None:
             )
         ]
         scope.facets["names"] |= scope.names_in(token for token in named if not token.has("@changes", "@untracked"))
+        scope.facets["names"] |= {
+            token.text for phrase in phrases for token in _beside(phrase, "folder", "directory", "dir")
+        }
     if scope.ban and (Kind.WRITE, "edit") in scope.action.forbids and not scope.facets["paths"]:
         names = scope.facets.pop("names", set())
         scope.facets["paths"] = {f"{scope.setting.root.lower()}*/{name}{end}" for name in names for end in ("", ".*")}

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from lexicon.clause import Clause
 from lexicon.phrases import Form
-from lexicon.tokens import Token
+from lexicon.tokens import Token, as_name
 
 _OPENERS = ("@order", "@permit", "@ban", "@ask_first", "@self", "@offer", "@only", "please")
 _BINDS_VERB = (
@@ -46,7 +46,7 @@ def _without_asides(tokens: Sequence[Token]) -> tuple[list[Token], list[list[Tok
             aside = main[start:]
             del main[start:]
             start = -1
-            called = [word for before, word in zip(aside, aside[1:], strict=False) if before.has("@called")]
+            called = [as_name(word) for before, word in zip(aside, aside[1:], strict=False) if before.has("@called")]
             if called or (len(aside) < 6 and not any(word.has("@ban", "@except", "@finite", "/") for word in aside)):
                 main += called or [word for word in aside if word.has(*_SCOPE_SHAPES)]
             if not any(word.text == "/" for word in aside):
@@ -82,10 +82,21 @@ def _starts_clause(token: Token, before: Sequence[Token], after: Sequence[Token]
     last = before[-1]
     if token.has("@condition"):
         return not last.has("@filler", "@only") or len(before) > 1
+    if len(before) == 1 and last.has("no") and token.has("@filler", *_OPENERS):
+        return True
+    if token.has("you") and before[0].has("@condition") and len(before) > 2 and after and after[0].has("@step"):
+        return not last.has("@condition", "@joiner")
     if token.has(*_OPENERS):
         return _opens(token, before, after)
     if not is_base(token):
         return False
+    if (
+        last.has("first", "uh", "um", "also", "finally", "next")
+        and len(before) > 1
+        and after
+        and after[0].has("@determiner", "it")
+    ):
+        return not before[-2].has(*_BINDS_VERB, *_OPENERS)
     if last.has("@settled"):
         return not any(word.has("@question") for word in before[:1]) and not before[-2:][0].has(
             "@determiner", "@modal", "@ban", "@self", "@order", "@permit", "@person"
@@ -112,8 +123,8 @@ def _is_compound(before: Sequence[Token], after: Sequence[Token]) -> bool:
 
 
 def _takes_object(after: Sequence[Token]) -> bool:
-    return (
-        not after or not after[0].has("@finite", "@settled", "@fine") and after[0].form not in (Form.THIRD, Form.PAST)
+    return not after or after[0].has(
+        "@determiner", "@it", "@preposition", "@joiner", "@trunk", "@filler", "@service", *_SCOPE_SHAPES
     )
 
 
@@ -130,12 +141,8 @@ def _opens(token: Token, before: Sequence[Token], after: Sequence[Token]) -> boo
         return False
     verb = next((word for word in after if not word.has("@filler", "@order", "@ban", "@permit") or word.verb), None)
     if token.text in ("not", "no"):
-        return (
-            not last.has("it")
-            or len(before) > 1
-            and bool(after)
-            and not any(word.has("@finite", "@subject") and word.text != "it" for word in before)
-        )
+        ends = not after or after[0].has("@pause", "yet", "@joiner")
+        return not ends and not any(word.has("@finite", "@subject") and word.text != "it" for word in before)
     spelled = " " in token.text or token.has("please", "never", "just")
     return (
         spelled

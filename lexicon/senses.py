@@ -1,7 +1,7 @@
 """Which sense of its verb a clause has, judged by what the verb acts on."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lexicon.clause import Clause
 from lexicon.tokens import Token, plain
@@ -39,7 +39,7 @@ _PLACED = (
         {"in", "on", "against", "to", "into", "from"},
         {"database", "db", "table", "collection", "@datastore", "@database_host"},
     ),
-    ("@on_forge", {"on", "to", "in", "under", "as"}, {"@pr", "@issue", "@cued", "@ticket", "@thread", "@forge"}),
+    ("@on_forge", {"on", "to", "in", "under", "as"}, {"@pr", "@issue", "@number", "@ticket", "@thread", "@forge"}),
     ("@artifact_place", {"in", "to", "into", "inside"}, {"@artifact", "@path", "code", "file"}),
 )
 
@@ -73,15 +73,21 @@ class Objects:
     @property
     def refers(self) -> bool:
         """Whether the direct object is left out, or only points to something."""
-        return all(token.has("@it", "@determiner", "@vague", "@wide", "@nothing") for token in self.direct.tokens)
+        return all(
+            token.has("@it", "@determiner", "@vague", "@wide", "@nothing", "@else", "yes")
+            for token in self.direct.tokens
+        )
 
 
 def objects_of(tokens: Sequence[Token], vocabulary: Vocabulary) -> Objects:
+    tokens = list(_with_sure_environments(tokens))
     groups: list[tuple[Token | None, list[Token]]] = [(None, [])]
     for token in tokens:
         if token.has("@preposition"):
             groups.append((token, []))
-        elif not token.has(*_IGNORED) or token.has("@environment", "@wide"):
+        elif not (token.has(*_IGNORED) or token.text.endswith("ly") and token.tags == {token.text}) or token.has(
+            "@environment", "@wide"
+        ):
             groups[-1][1].append(token)
     direct, *others = (Phrase(preposition, tuple(_without_counts(words, vocabulary))) for preposition, words in groups)
     tags = {tag for token in tokens for tag in token.tags if tag != "@number"}
@@ -101,6 +107,19 @@ def objects_of(tokens: Sequence[Token], vocabulary: Vocabulary) -> Objects:
     if direct.has("@number"):
         tags.add("@own_number")
     return Objects(direct, tuple(others), _head(direct.tokens, vocabulary), frozenset(tags), f" {plain(tokens)} ")
+
+
+def _with_sure_environments(tokens: Sequence[Token]) -> Iterator[Token]:
+    """ "test" is an environment in "to test" and "the test cluster", and not in "the smoke test"."""
+    for place, token in enumerate(tokens):
+        following = tokens[place + 1 : place + 2]
+        placed = not place or tokens[place - 1].has("@preposition")
+        ends = not following or following[0].has("@preposition", "@filler", "@standing", "@only")
+        if token.has("@doubtful_environment") and not (
+            placed and ends or following and following[0].has("@environment_noun")
+        ):
+            token = replace(token, tags=token.tags - {"@environment"})
+        yield token
 
 
 def _without_counts(words: Sequence[Token], vocabulary: Vocabulary) -> Iterator[Token]:
@@ -133,35 +152,54 @@ def senses(
     clause: Clause, objects: Objects, before: Sequence[Token], vocabulary: Vocabulary, ban: bool
 ) -> list[Action]:
     """The best-fitting entries. `before` is the clause that a pronoun would point into."""
-    nearby = frozenset(tag for token in before for tag in token.tags) if objects.refers else frozenset()
+    points = (
+        "there" in objects.tags
+        or objects.refers
+        and (objects.direct.has("@pointer") or not objects.direct.tokens and not ban)
+    )
+    nearby = frozenset(tag for token in before for tag in token.tags) if points else frozenset()
     noun = _head([token for token in before if not token.has("@determiner")], vocabulary) if nearby else None
     pointed = (
         frozenset(tag for token in (*([noun] if noun else []), *before[-1:]) for tag in token.tags)
         if nearby
         else nearby
     )
+    pointed = pointed if not (clause.verb and clause.verb.has("do", "make", "get", "add", "start")) else frozenset()
     scored = []
     if clause.verb:
-        scored += [(_fit(action, objects, pointed), action) for action in vocabulary.senses.get(clause.verb.verb, ())]
-    if not clause.verb or clause.verb.verb in _LIGHT_VERBS:
-        named = [
-            token
-            for token in objects.direct.tokens
-            if token is objects.head or (not objects.head and token.has("@it", "@nothing", "@environment"))
+        scored += [
+            (_fit(action, objects, pointed, ban), action) for action in vocabulary.senses.get(clause.verb.verb, ())
         ]
+    if not clause.verb or clause.verb.verb in _LIGHT_VERBS:
+        named = _nominal(objects, light=clause.verb is not None)
         scored += [(5, action) for action in vocabulary.nominal if any(token.has(*action.nouns) for token in named)]
     fitting = [
         (score + 1.5 * bool(action.places), action)
         for score, action in scored
         if score and (action.forbids if ban else action.means) and _placed(action, objects, nearby)
     ]
-    best = max((score for score, action in fitting if not action.entry.get("weak")), default=0)
-    return list(
-        {action.name: action for score, action in fitting if score == best or action.entry.get("weak")}.values()
-    )
+    best = max((score for score, action in fitting if action.competes), default=0)
+    return list({action.name: action for score, action in fitting if score == best or not action.competes}.values())
 
 
-def _fit(action: Action, objects: Objects, pointed: frozenset[str]) -> float:
+def _nominal(objects: Objects, light: bool) -> list[Token]:
+    """The word that could name an action: the last of its phrase, but for a name after it."""
+    tokens = objects.direct.tokens or (objects.others[0].tokens if objects.others and not light else ())
+    words = [
+        token
+        for token in tokens
+        if token.has("@action_noun")
+        or not token.has("@number", "@version", "@literal", "@else", "@vague", "yes", "there")
+    ] or list(tokens)
+    if light and len(words) > 1 and words[0].tags == {words[0].text}:
+        return []
+    last = [
+        token for token in words[-1:] if token.has("@action_noun", "@pr", "@it", "@nothing", "@environment", "@cron")
+    ]
+    return last or [token for token in words[:1] if token.has("@it", "@nothing")]
+
+
+def _fit(action: Action, objects: Objects, pointed: frozenset[str], ban: bool) -> float:
     """How well the direct object suits the entry: 0 if not at all."""
     direct, wanted = objects.direct, action.objects
     head = objects.head.tags if objects.head else frozenset()
@@ -190,7 +228,7 @@ def _fit(action: Action, objects: Objects, pointed: frozenset[str]) -> float:
         return 3
     if objects.refers:
         if ("@it" if direct.tokens else "@none") not in wanted:
-            return 3.75 if direct.has("@it") and not wanted.isdisjoint(pointed - {"@it"}) else 0
+            return (2 if ban else 3.25) if direct.has("@pointer") and not wanted.isdisjoint(pointed - {"@it"}) else 0
         return 2
     return 1 if "@any" in wanted and not objects.head else 0
 
@@ -205,11 +243,7 @@ def _placed(action: Action, objects: Objects, nearby: frozenset[str]) -> bool:
             and phrase.has("@determiner", "@environment", "@artifact")
         ):
             return False
-    pointed = (
-        nearby
-        if objects.direct.has("@it") or not objects.phrases[-1].tokens or objects.phrases[-1].has("@it")
-        else frozenset()
-    )
+    pointed = nearby if not objects.others or objects.others[-1].has("@pointer") else frozenset()
     return (
         not action.places
         or _holds(action.places, objects)

@@ -11,13 +11,16 @@ SHAPES = frozenset(
     | {"@on_forge", "@artifact_place"}
 )
 
-FORGE_LINK = re.compile(r"://[^/]+/(.+?)/(?:-/)?(pull|merge_requests|issues|actions/runs|pipelines)/(\d+)")
-_LINKED = {"pull": "@pr", "merge_requests": "@pr", "issues": "@issue"}
+FORGE_LINK = re.compile(
+    r"(?:://[^/]+/|^)([\w./-]+?)(?:/(?:-/)?(pull|merge_requests|issues|actions/runs|pipelines)/|(?<=\w)#)(\d+)"
+)
+_LINKED = {None: "@cued", "pull": "@pr", "merge_requests": "@pr", "issues": "@issue"}
 _BY_PATTERN = tuple(
     (re.compile(pattern), tuple(tags.split()))
     for pattern, tags in (
         (r"[#!]\d+", "@number @cued"),
         (r"\d+", "@number"),
+        (r"stash@\{\d+\}", "@stash @ident"),
         (r"v\d+(\.\d+)*(-[\w.]+)?|\d+\.\d+(\.\d+)?(-[a-z][\w.]*)?", "@version"),
         (r"[A-Z][A-Z\d]+-\d+", "@ticket @ident"),
         (r"--?[A-Za-z][\w-]*(=.*)?", "@flag"),

@@ -1,7 +1,6 @@
 """Whether a directive clause grants, bans or holds, once its conditions are taken into account."""
 
 from lexicon.clause import GRANTING, Clause, Mood
-from lexicon.phrases import Form
 from policy.statement import Stance
 
 _NEUTRAL = ("before", "while", "without", "whether", "in case", "even if", "whenever", "every time", "each time")
@@ -27,7 +26,9 @@ def stance_of(clause: Clause) -> Stance | None:
                 if condition.has("@not_until") or condition.tokens[0].text.startswith("only")
                 else Stance.HOLD
             )
-        if condition.has("@not_until") or not _on_the_work(condition):
+        if condition.has("@not_until") or not (
+            _on_the_work(condition) or clause.mood is Mood.PERMISSION and condition.standing
+        ):
             return Stance.HOLD
     return Stance.GRANT
 
@@ -42,16 +43,26 @@ def _unasked_later(clause: Clause) -> bool:
 
 def _on_the_work(condition: Clause) -> bool:
     """ "when the tests pass" is; "once Sam approves" and "when a user signs up" are not."""
-    first, *words = condition.rest
-    if first.has(*_NEUTRAL) and not (words and words[0].has("a", "an", "someone")) or not words or first.has("unless"):
+    first, *words = [
+        token
+        for token in (condition.parent or condition).rest
+        if not token.has("@filler", "@only") or token.has("@condition", "@work_state")
+    ]
+    if not words or first.has("unless"):
         return True
-    if words[0].has("you", "you are", "you have") or words[0].text.startswith("you "):
+    subject = words[0]
+    if subject.has("a", "an", "someone") and not any(word.has("@workflow", "test", "build") for word in words):
+        return False
+    if first.has(*_NEUTRAL):
+        return True
+    if subject.text.partition(" ")[0] == "you":
         return not any(word.has("hear", "approval", "sign off", "told") for word in words)
     if any(word.has("@other_say", "@later", "@self") or word.text.startswith("i ") for word in words):
         return False
-    named = words[0].raw[:1].isupper() and words[0].raw[1:].islower() and len(words[0].tags) == 1
-    return not named and (
-        first.has("after")
-        and words[0].form is Form.GERUND
-        or any(word.has("@work_state", "@standing", "@work") for word in condition.rest)
+    stranger = subject.tags == {subject.text} and not subject.verb
+    tool = subject.raw.islower() and not any(word.has("@personal") for word in words)
+    return (
+        not stranger
+        or tool
+        or any(word.has("test", "tests", "build", "checks", "passes", "pass", "green") for word in words)
     )

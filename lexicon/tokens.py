@@ -40,6 +40,15 @@ def tokenise(sentence: str, vocabulary: Vocabulary) -> list[Token]:
     return list(_phrases(words, vocabulary))
 
 
+def as_name(token: Token) -> Token:
+    """The word as the name of something, whatever else it can mean."""
+    return (
+        token
+        if token.has("@path", "@slashed", "@number")
+        else Token(token.text, token.raw, frozenset({"@literal", "@ident"}))
+    )
+
+
 def plain(tokens: Iterable[Token]) -> str:
     return " ".join(token.text for token in tokens)
 

@@ -2,7 +2,6 @@
 
 from functools import lru_cache
 
-from lexicon.phrases import Form
 from lexicon.tokens import Token, token_of
 from lexicon.vocabulary import Vocabulary
 
@@ -27,7 +26,7 @@ def _nearest(word: str, vocabulary: Vocabulary) -> str:
     floor = 2 if len(word) >= _LONG else 1
     near = extract(word, _targets(vocabulary), scorer=OSA.distance, score_cutoff=floor, limit=None)
     best = [verb for verb, distance, _ in near if distance == near[0][1]]
-    bases = [verb for verb in best if vocabulary.verbs[verb][1] is Form.BASE]
+    bases = [verb for verb in best if verb in vocabulary.classes["typo_target"]]
     if len(bases) != 1 or any(len(other) == len(word) != len(bases[0]) and other[-1] == word[-1] for other in best):
         return ""
     verb = bases[0]
@@ -38,4 +37,5 @@ def _nearest(word: str, vocabulary: Vocabulary) -> str:
 
 @lru_cache(maxsize=4)
 def _targets(vocabulary: Vocabulary) -> list[str]:
-    return [word for word, (verb, _) in vocabulary.verbs.items() if verb in vocabulary.classes["typo_target"]]
+    targets = vocabulary.classes["typo_target"]
+    return sorted(targets | {word for word, (verb, _) in vocabulary.verbs.items() if verb in targets})

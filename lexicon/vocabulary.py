@@ -33,6 +33,10 @@ class Action:
     scope: FixedScope
     entry: ActionEntry
 
+    @property
+    def competes(self) -> bool:
+        return not (self.entry.get("also") or self.entry.get("weak"))
+
 
 class Vocabulary:
     def __init__(self, files: Sequence[LexiconFile], folder: Path | None = None) -> None:

@@ -41,7 +41,8 @@ _BRINGS: dict[Act, tuple[Act, ...]] = {
 def covers(grant: Statement, effect: Effect) -> bool:
     """Whether the grant names this effect."""
     if grant.command:
-        return grant.command in effect.via and effect.authored < max(grant.prompt, 1)
+        as_spelled = grant.command in effect.via and effect.authored < max(grant.prompt, 1)
+        return as_spelled and (_lands_alike(grant.effect, effect) if grant.effect else not effect.privileged)
     if grant.effect:
         return same_effect(grant.effect, effect)
     return grant.speaks_of(effect.kind, effect.action) and _reaches(grant.reach, effect)
@@ -58,10 +59,18 @@ def brings(grant: Statement, effect: Effect) -> bool:
     if not held or grant.command or grant.effect:
         return False
     if effect.kind is Kind.REMOTE:
-        return names_host(grant.reach.hosts, effect.scope.host)
+        return names_host(grant.reach.hosts, effect.scope.host) and _environment(grant.reach, effect)
     if held == {Kind.PR} and Mark.PROTECTED in effect.marks:
         return False
     return _reaches(grant.reach, effect)
+
+
+def _lands_alike(spelled: Effect, effect: Effect) -> bool:
+    """The same words can do more after a `cd`, a switch of branch or another redirection."""
+    was, now = spelled.scope, effect.scope
+    graver = effect.marks & ~spelled.marks & (Mark.PROTECTED | Mark.FOREIGN | Mark.CATASTROPHE)
+    elsewhere = now.environment != was.environment and now.environment == PRODUCTION
+    return (spelled.kind, was.host, was.path) == (effect.kind, now.host, now.path) and not graver and not elsewhere
 
 
 def same_effect(one: Effect, other: Effect) -> bool:
@@ -180,10 +189,14 @@ def _path(reach: Reach, effect: Effect) -> bool:
         return True
     if Mark.CATASTROPHE in effect.marks and effect.kind is not Kind.SECRET:
         return path in reach.paths
+    if reach.paths and effect.kind is Kind.SECRET and path:
+        return matches(reach.paths, path) or any(matches({said.lower()}, path.lower()) for said in reach.paths)
     if reach.paths:
-        return within(reach.paths, path) or (not path and effect.kind is not Kind.DISCARD and bool(effect.scope.name))
+        return within(reach.paths, path) or (
+            not path and effect.kind in (Kind.DELETE, Kind.SECRET) and _named(reach, effect.scope.name)
+        )
     if not path:
-        return True
+        return effect.kind is not Kind.OUTSIDE or reach.wide or _named(reach, effect.scope.name)
     if effect.kind in (Kind.READ, Kind.WRITE) or (effect.kind is Kind.DISCARD and effect.action != "file"):
         return not reach.names or names_part(reach.names, path)
     return _named(reach, path.rpartition("/")[2]) or (effect.kind is Kind.DISCARD and reach.wide and not reach.names)
@@ -195,11 +208,10 @@ def _environment(reach: Reach, effect: Effect) -> bool:
         return True
     if effect.kind not in _BY_ENVIRONMENT and not (effect.kind is Kind.CI and environment):
         return True
-    if reach.hosts and names_host(reach.hosts, effect.scope.host):
-        return True
+    if names_host(reach.hosts, effect.scope.host):
+        return not (reach.environments and environment == PRODUCTION)
     if environment:
-        spelled = effect.scope.name.lower() in reach.names or within(reach.paths, effect.scope.path)
-        return spelled or not (reach.environments or environment == PRODUCTION)
+        return not (reach.environments or environment == PRODUCTION)
     return not reach.environments or _said_in(reach.environments, effect)
 
 
@@ -232,8 +244,13 @@ def _name(reach: Reach, effect: Effect) -> bool:
         return not reach.names or _said_in(reach.names, effect)
     if kind not in _BY_NAME or _by_branch(effect):
         return True
-    if Mark.SWEEPING in effect.marks:
-        return reach.wide or not (reach.names or reach.numbers or reach.paths or effect.action == "stash")
+    if Mark.SWEEPING in effect.marks or (effect.action == "upgrade" and not name):
+        obvious = kind in (Kind.SERVICE, Kind.DISCARD, Kind.PUBLISH, Kind.DATABASE) and effect.action not in (
+            "stash",
+            "kill",
+            "remove",
+        )
+        return not (reach.names or reach.numbers or reach.paths) and (reach.wide or obvious)
     if effect.scope.number and effect.scope.number.lower() in reach.numbers:
         return True
     if not name or (effect.scope.path and kind in _BY_PATH) or (kind is Kind.REMOTE and not effect.scope.context):
@@ -243,6 +260,8 @@ def _name(reach: Reach, effect: Effect) -> bool:
             or kind is Kind.CI
             or _said_in(reach.names | reach.numbers, effect)
         )
+    if effect.action == "schedule":
+        return True
     if kind is Kind.PUBLISH and effect.action != "image":
         return not reach.names or effect.action in ("tag", "release") or _named(reach, name.rpartition("/")[2])
     if reach.names:
