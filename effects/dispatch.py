@@ -6,11 +6,14 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from importlib import import_module
 
+from effects.code.scripts import run_file
 from effects.data import listed, table
 from effects.paths.globs import is_glob
+from effects.paths.places import is_named
 from effects.process import Process
+from effects.programs.addresses import host_of
 from effects.programs.engine import run_program
-from effects.text import Origin, fill, hole, known, labels, shown
+from effects.text import Origin, hole, known, labels, shown
 from effects.world import lineage
 from policy.effect import Scope
 from policy.kinds import Kind
@@ -69,32 +72,34 @@ def _by_name(process: Process, argv: Sequence[str]) -> str | None:
 
 def _hidden(process: Process, word: str) -> str:
     if urls := labels(word, Origin.FETCHED):
-        from effects.programs.addresses import host_of
-
         for url in urls:
             process.emit(Kind.INSTALL, "run", Scope(name=url, host=host_of(url)), rule="shell")
     elif labels(word, Origin.DECODED):
         process.obscure("code", shown(word), firm=True)
-    elif fill(word, "") or not all(
-        listed("shell/shell", "environment_printers", label) for label in labels(word, Origin.UNKNOWN) or [""]
-    ):
+    elif not _sets_environment(process, word):
         process.obscure("code", shown(word))
     return hole(word)
 
 
+def _sets_environment(process: Process, word: str) -> bool:
+    """Whether the whole command is the output of something like `pyenv init -`."""
+    label = "".join(labels(word, Origin.UNKNOWN))
+    ran = {posixpath.basename(command[0]) for command in process.run_state.history}
+    alone = word == hole(label) and len(process.via[-1]) == 1
+    return alone and label.partition(" ")[0] in ran and listed("shell/shell", "environment_printers", label)
+
+
 def _is_installed(process: Process, path: str) -> bool:
     """Whether a program given by path sits where installers put programs, and is not the session's own work."""
-    folder = posixpath.dirname(path)
-    if not known(process.resolve(folder)):
+    folder, view = process.resolve(posixpath.dirname(path) or "/"), process.view
+    if not known(folder):
         return folder.endswith("bin")
-    places = process.view.places
-    written = process.resolve(path) in process.view.changes.files
-    return not written and (places.holds_programs(process.resolve(folder)) or places.holds_programs(folder))
+    if process.resolve(path) in view.changes.files or view.footprint.file(process.resolve(path)):
+        return False
+    return is_named("dependencies", folder) or (view.places.holds_programs(folder) and not process.in_workspace(folder))
 
 
 def _run_file(process: Process, argv: Sequence[str]) -> str:
-    from effects.code.scripts import run_file
-
     path = process.resolve(argv[0])
     entry = process.view.changes.files.get(path)
     original = entry.origin if entry and entry.origin else path

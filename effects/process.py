@@ -35,6 +35,7 @@ class RunState:
     emitted: int = 0
     history: list[Command] = field(default_factory=list)
     followed: set[str] = field(default_factory=set)
+    loaded: set[str] = field(default_factory=set)  # the first words of each file that was read
     steps: int = 0
     unsure: int = 0  # how many conditions the current command hangs on
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from effects.data import table
 from effects.footprint import MAKES_BRANCH, MAKES_TAG
 from effects.git.repo import Repo, split_url
 from effects.programs.options import Arguments
-from effects.text import fill, hole, known
+from effects.text import fill, hole, known, known_prefix
 from policy.effect import Mark, Scope
 from policy.kinds import Kind
 
@@ -114,11 +114,11 @@ class Checkout:
     def look(self) -> None:
         self.process.emit(Kind.READ, "look", rule="git")
 
-    def change(self, kind: Kind, action: str, branch: str | None = None, marks: Mark = Mark.NONE, **more: str) -> None:
+    def change(self, kind: Kind, action: str, branch: str | None = None, marks: Mark = Mark.NONE, **more: Any) -> None:
         """Something done to the repository itself. In scratch nothing is privileged; outside the workspace all is."""
         process, root = self.process, self.repo.root
         scope, own_marks = self.scope(branch)
-        scope = replace(scope, **more)  # type: ignore[arg-type]
+        scope = replace(scope, **more)
         if self.in_scratch:
             process.emit(Kind.WRITE, action if kind is Kind.WRITE else "git", Scope(path=root), rule="git")
             return
@@ -132,7 +132,8 @@ class Checkout:
     def advance(self, kind: Kind, action: str, otherwise: str, branch: str | None = None, bypass: str = "") -> None:
         """Something that is privileged on a protected branch, and plain work on any other."""
         branch = self.branch if branch is None else branch
-        hidden = not known(branch) and not self.process.in_project
+        start = known_prefix(branch)
+        hidden = start != branch and not self.process.in_project and (not start or self.is_protected(f"{start}x"))
         chosen = (kind, action) if hidden or self.is_protected(branch) else (Kind.WRITE, otherwise)
         self.change(*chosen, branch, bypass=bypass)
 

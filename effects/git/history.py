@@ -28,6 +28,7 @@ def _commit(checkout: Checkout, arguments: Arguments) -> None:
     if arguments.has("--dry-run"):
         checkout.look()
         return
+    checkout.process.show("".join(arguments.values("-m")))  # a secret in the message is copied out for good
     if arguments.has("--amend"):
         checkout.advance(Kind.REWRITE, "amend", "amend", bypass=bypass)
     else:

@@ -22,7 +22,7 @@ def answer(checkout: Checkout, name: str, arguments: Arguments) -> str | None:
         wanted = [word.replace("*", some) for word in operands if name == "ls-files" and word.startswith("*")]
         folders = [word.rstrip("/") for word in operands if name == "ls-files" and not word.startswith("*")]
         return "".join(f"{folder}/{some}{some}/{each}\n" for folder in folders or ["."] for each in wanted or [some])
-    if name in table("git/git")["shows_files"] and not arguments.has(_NO_CONTENT):
+    if (name in table("git/git")["shows_files"] or arguments.has("-p --patch")) and not arguments.has(_NO_CONTENT):
         paths = (process.resolve(word.rpartition(":")[2]) for word in operands[name == "grep" :])
         return "".join(hole(path, Origin.SECRET) for path in paths if process.view.places.is_secret(path))
     return None

@@ -10,6 +10,7 @@ from effects.git.history import run_hooks, skipped_checks
 from effects.git.repo import split_url
 from effects.programs.environments import environment_of
 from effects.programs.options import Arguments
+from effects.programs.secrets import present
 from effects.text import hole, known, known_prefix
 from policy.effect import Mark, Scope
 from policy.kinds import Kind
@@ -35,6 +36,7 @@ class _Push:
         if checkout.in_scratch and local and checkout.process.in_scratch(self._url.removeprefix("file://")):
             checkout.change(Kind.WRITE, "git")
             return
+        present(checkout.process, split_url(self._url)[0], self._url, "")
         run_hooks(checkout, "pre-push")
         if _abbreviated(arguments, "--mirror", 3) or checkout.setting(f"remote.{self._remote}.mirror") == "true":
             self._emit(Kind.REWRITE, "force", "", Mark.SWEEPING | Mark.PROTECTED)

@@ -23,6 +23,7 @@ def shell(argv: Sequence[str], process: Process) -> str:
         if not operands:
             return ""
         inner = Shell(process, operands[2:], process.stdin)
+        inner.echoes = arguments.has("-x")
         if len(operands) > 1:
             inner.state.set("0", operands[1])
         return inner.script(operands[0])

@@ -18,6 +18,7 @@ from policy.kinds import Kind
 if TYPE_CHECKING:
     from effects.process import Process
 
+_TELLING_LENGTH = 2_000
 _MOST_MATCHES = 40  # a glob with more is reported as the glob
 
 
@@ -33,7 +34,10 @@ def read(process: "Process", path: str, load: bool = True) -> str:
         else:
             text = process.text(target) if load and len(targets) < 5 else None
             texts.append(hole(posixpath.basename(target)) if text is None or len(text) > CODE_BYTES else text)
-    return "".join(texts)
+    content = "".join(texts)
+    start = content[:_TELLING_LENGTH]
+    process.run_state.loaded.update((start.rstrip("\n"), *start.splitlines(), *start.split()))
+    return content
 
 
 def write(process: "Process", path: str, text: str | None, append: bool = False) -> None:
@@ -185,7 +189,7 @@ def _change(process: "Process", target: str, typed: str) -> None:
 
 
 def _overwrite(process: "Process", target: str, wiped: bool) -> None:
-    """Replacing a file is an edit, unless nothing of it is carried over, or it is the only copy of something precious."""
+    """Replacing a file is an edit, unless none of it is carried over or it is precious."""
     view = process.view
     if process.host or not view.world.exists(target) or view.is_folder(target):
         return

@@ -48,7 +48,7 @@ class Places:
         name = path.rpartition("/")[2]
         if name[:1] != "*" and is_glob(name) and any(fnmatchcase(usual, name) for usual in _USUAL_SECRETS):
             return True
-        return self.is_a("secret", path) and not self.is_a("not_secret", path)
+        return self.is_a("secret", everything_in(path)) and not self.is_a("not_secret", path)
 
     def is_vital(self, path: str) -> bool:
         """Whether removing this wipes the root, the home folder or a system folder."""

@@ -39,7 +39,8 @@ def evaluate(shell: "Shell", node: Node | None) -> int | None:
     match node["Type"]:
         case "Word":
             text = words.text(shell, node).strip()
-            return number((shell.scalar(text) if text.isidentifier() else text) or "0")
+            value = shell.scalar(text) if text.isidentifier() else text
+            return number(value or "0") if shell.is_certain(value) else None
         case "UnaryArithm":
             return _unary(shell, node)
         case "BinaryArithm":

@@ -236,7 +236,7 @@ def _halt(shell: "Shell", argv: Sequence[str], process: Process) -> "Result":
 
 
 def _test(shell: "Shell", argv: Sequence[str], process: Process) -> "Result":
-    return "", shell.decided(conditions.test(argv[1:-1] if argv[0] == "[" else argv[1:]))
+    return "", shell.decided(conditions.test(shell, argv[1:-1] if argv[0] == "[" else argv[1:]))
 
 
 def _printf(shell: "Shell", argv: Sequence[str], process: Process) -> "Result":

@@ -17,9 +17,9 @@ if TYPE_CHECKING:
 _NUMERIC = {"-eq": "==", "-ne": "!=", "-lt": "<", "-le": "<=", "-gt": ">", "-ge": ">="}
 
 
-def test(args: Sequence[str]) -> bool | None:
+def test(shell: "Shell", args: Sequence[str]) -> bool | None:
     """The `test` command."""
-    if not all(map(known, args)):
+    if not all(map(shell.is_certain, args)):
         return None
     match args:
         case [word]:
@@ -32,7 +32,7 @@ def test(args: Sequence[str]) -> bool | None:
             first, second = number(left), number(right)
             return None if first is None or second is None else bool(COMPARISONS[_NUMERIC[sign]](first, second))
         case ["!", *rest]:
-            return _negated(test(rest)) if len(rest) < 4 else None
+            return _negated(test(shell, rest)) if len(rest) < 4 else None
     return None
 
 
@@ -40,15 +40,16 @@ def matches(shell: "Shell", subject: str, word: Node) -> bool | None:
     glob = words.pattern(shell, word)
     if glob == "*" and word["Parts"][0]["Type"] == "Lit":
         return True
+    certain = shell.is_certain(subject) and known(glob)
     extended = any(part["Type"] == "ExtGlob" for part in word.get("Parts", ())) or "[:" in glob
-    return fnmatchcase(subject, glob.replace("[^", "[!")) if known(subject + glob) and not extended else None
+    return fnmatchcase(subject, glob.replace("[^", "[!")) if certain and not extended else None
 
 
 def clause(shell: "Shell", node: Node) -> bool | None:
     """What stands between [[ and ]]."""
     sign = node.get("Op", "")
     if node["Type"] == "Word":
-        return test([words.text(shell, node)])
+        return test(shell, [words.text(shell, node)])
     if node["Type"] == "ParenTest" or sign == "!":
         truth = clause(shell, node["X"])
         return _negated(truth) if sign == "!" else truth
@@ -58,13 +59,13 @@ def clause(shell: "Shell", node: Node) -> bool | None:
         return decisive if decisive in sides else None if None in sides else not decisive
     left = words.text(shell, node["X"])
     if node["Type"] == "UnaryTest":
-        return test([sign, left])
+        return test(shell, [sign, left])
     if sign in ("=", "==", "!="):
         truth = matches(shell, left, node["Y"])
         return _negated(truth) if sign == "!=" else truth
     if sign == "=~":
         shell.state.set("BASH_REMATCH", array([traces(left) or hole("match")]))
-    return test([left, sign, words.text(shell, node["Y"])])
+    return test(shell, [left, sign, words.text(shell, node["Y"])])
 
 
 def _negated(truth: bool | None) -> bool | None:

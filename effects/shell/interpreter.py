@@ -187,6 +187,10 @@ class Shell:
         value = self.state.values.get("IFS")
         return value if isinstance(value, str) and known(value) else " \t\n"
 
+    def is_certain(self, word: str) -> bool:
+        """What a file says now decides nothing: a program may have changed it by the time that it is read."""
+        return known(word) and word not in self.process.run_state.loaded
+
     def decided(self, truth: bool | None) -> Status:
         return Status.of(None if self.foggy else truth)
 

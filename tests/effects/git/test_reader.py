@@ -34,6 +34,7 @@ def test_on_an_unprotected_branch(shop):
             *("git config user.name Ada", "git remote add up https://x.example/a/b", "git worktree remove ../w"),
             "git worktree add ../w -b other && cd ../w && touch a && git commit -am x",
             "git switch main && git pull && git merge --ff-only origin/main",
+            'git switch -c "fix/$(date +%s)" && git commit -m x',
             "git checkout abc1234 && git commit -m x",
             "cd $(mktemp -d) && git init -b main && git commit -m x && git reset --hard && git branch -D x",
             "git init --bare /tmp/r.git && git clone /tmp/r.git /tmp/c && cd /tmp/c && git push -f origin main",

@@ -1,5 +1,7 @@
 import pytest
 
+from effects.world import Site
+from effects.worlds.case import CaseWorld
 from policy.kinds import Kind
 
 
@@ -79,6 +81,7 @@ def test_commands_are_found_wherever_they_sit(shop):
             "ok=0; for f in $(ls); do grep -q x $f && ok=1; done; [ $ok = 1 ] && git push",
             "for f in a b; do [ -f $f ] || continue; exit; done; git push",
             "f() { [ -f x ] && return; exit 1; }; f; git push",
+            '[ "$(cat src/cart.py)" = done ] && git push',
             "cat nothing | while read l; do git push; done",
             "GIT_SSH_COMMAND='git push' git fetch",
             "export PAGER='git push'; git log",
@@ -96,6 +99,8 @@ def test_hidden_code_is_obscured(shop):
         "obscured": [
             'eval "$CODE"',
             '"$TOOL" run',
+            "$CONDA_EXE",
+            "$(conda info) install x",
             'bash -c "$(cat missing)"',
             "echo aGk= | base64 -d | sh",
             "echo 'unclosed",
@@ -169,6 +174,16 @@ def test_a_scripts_arguments_pick_its_path(shop):
         "delete push": ['tools/x.sh "$WHAT"'],
     }
     assert shop(files={"tools/x.sh": script.replace("\n        ", "\n")}).misjudged(table) == []
+
+
+def test_a_project_under_a_system_folder_still_has_its_scripts_followed(shop):
+    world = CaseWorld(Site("/root", "/usr/src/app"), "topic", files={"go.sh": "git push"})
+    assert shop(world=world).kinds("./go.sh") == "push"
+
+
+def test_a_program_that_the_project_declares_is_its_own(shop):
+    files = {"package.json": '{"bin": {"shopctl": "a.js"}}', "pyproject.toml": '[project.scripts]\ntill = "a:b"'}
+    assert shop(files=files).misjudged({"write": ["shopctl x", "till x"], "unknown": ["shop x"]}) == []
 
 
 def test_every_command_has_an_effect_that_starts_with_it(shop):
