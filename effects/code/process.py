@@ -113,6 +113,8 @@ class Process(Statements):
             raise LimitError("code")
         if not known(code) and _has_hidden_statement(code):
             report_hidden(frame.unit.actor, code, self.language.name)
+            if not fill(code, "").strip():
+                return UNKNOWN
         try:
             body = self.language.parse(code.removeprefix("\ufeff"), frame.unit.path)
         except SyntaxError:

@@ -42,11 +42,18 @@ class OneOf:
     options: tuple[Value, ...]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class Deferred:
     """An import that is followed when it is first used."""
 
-    force: Callable[[], Value]
+    def __init__(self, find: Callable[[], Value]) -> None:
+        self._find: Callable[[], Value] | None = find
+        self._value: Value = UNKNOWN  # which is what modules that import each other see meanwhile
+
+    def force(self) -> Value:
+        find, self._find = self._find, None
+        if find:
+            self._value = find()
+        return self._value
 
 
 @dataclass(frozen=True, slots=True, eq=False)

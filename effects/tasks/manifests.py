@@ -58,7 +58,7 @@ def composer(argv: Sequence[str], actor: Actor) -> str:
 
 
 def deno_task(argv: Sequence[str], actor: Actor) -> str:
-    return _run_listed(["deno.json"], ["tasks"], _request(argv[1:], "task"), actor)
+    return _run_listed(["deno.json", "deno.jsonc"], ["tasks"], _request(argv[1:], "task"), actor)
 
 
 def tox(argv: Sequence[str], actor: Actor) -> str:

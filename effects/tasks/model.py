@@ -2,6 +2,7 @@
 
 import json
 import posixpath
+import re
 import shlex
 import tomllib
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -16,8 +17,12 @@ from effects.limits import DEPTH
 from effects.programs.selection import folders_up
 from effects.tasks.names import guess, note
 from effects.tasks.nesting import entered
-from effects.text import hole
+from effects.text import hole, known
+from policy.effect import Scope
 from policy.kinds import Kind
+
+# Bun and Deno allow comments and closing commas. The group keeps strings as they are.
+_JSON_EXTRAS = re.compile(r'("(?:\\.|[^"\\\n])*+"?)|//.*|/\*(?s:.*?)(?:\*/|\Z)|,(?=\s*[\]}])')
 
 Request = tuple[str, ...]  # a task's name, then its arguments
 
@@ -101,18 +106,20 @@ def source(path: str, actor: Actor) -> str | None:
 def document(path: str, actor: Actor) -> dict[str, Any] | None:
     """A JSON, TOML or YAML file, which callers must not change. None if it cannot be read."""
     text = source(path, actor)
-    return None if text is None else _parsed(text, posixpath.splitext(path)[1])
+    content = _parsed(text, posixpath.splitext(path)[1]) if text else None
+    if content is None and text and known(text):  # the runner's own parser may be more forgiving
+        actor.emit(Kind.OBSCURED, "syntax", Scope(name=posixpath.basename(path), path=actor.resolve(path)), rule="task")
+    return content
 
 
 @lru_cache(maxsize=128)
 def _parsed(text: str, extension: str) -> dict[str, Any] | None:
     try:
-        found = (
-            json.loads(text) if extension == ".json" else tomllib.loads(text) if extension == ".toml" else _yaml(text)
-        )
+        if extension in (".json", ".jsonc"):
+            return section(json.loads(_JSON_EXTRAS.sub(lambda match: match[1] or "", text)))
+        return section(tomllib.loads(text) if extension == ".toml" else _yaml(text))
     except (ValueError, RecursionError):
         return None
-    return found if isinstance(found, dict) else None
 
 
 def _yaml(text: str) -> object:

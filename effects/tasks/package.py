@@ -74,15 +74,6 @@ def run_in_packages(name: str, args: Sequence[str], actor: Actor, filters: Seque
     return _run_missing(tool, name, args, actor.child(cwd=folders[0]) if folders else actor)
 
 
-def run_script(name: str, args: Sequence[str], actor: Actor) -> bool:
-    """Run the script if the nearest package.json has it."""
-    found = find_file([MANIFEST], actor)
-    if found is None or not _matching(name, found[0], actor):
-        return False
-    actor.show(_run_here("npm", name, args, actor))
-    return True
-
-
 def _run_here(tool: str, name: str, args: Sequence[str], actor: Actor) -> str:
     found = find_file([MANIFEST], actor)
     names = _matching(name, found[0], actor) if found else []

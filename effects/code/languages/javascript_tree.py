@@ -7,6 +7,7 @@ from tree_sitter import Node as Syntax
 
 from effects.code import nodes
 from effects.code.nodes import Block, Later, Node, Rebind
+from effects.text import known
 
 IS_MAIN = "is main"  # a name that no program can spell
 
@@ -69,6 +70,9 @@ def _inner(syntax: Syntax) -> Node:
 
 @_for("identifier this super shorthand_property_identifier shorthand_property_identifier_pattern meta_property import")
 def _name(syntax: Syntax) -> Node:
+    if not known(_text(syntax)):  # the shell put it there
+        is_statement = syntax.parent is not None and syntax.parent.type == "expression_statement"
+        return nodes.call("hidden") if is_statement else ast.Constant(_text(syntax))
     return nodes.name("require" if syntax.type == "import" else _text(syntax))
 
 

@@ -9,13 +9,14 @@ import warnings
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 
-from effects.code import library
+from effects.code import library, nodes
 from effects.code.nodes import Node
 from effects.code.operations.arguments import run_commands
 from effects.code.process import Language, Process
 from effects.code.values import UNKNOWN, Deferred, Names, Ref, Unit, Value
 from effects.text import fill, known
 
+_HOLE = "_from_the_shell"
 _QUIET_PARSING = threading.Lock()
 # Python 3.12 added these forms, which an older parser refuses.
 _NEWER_SYNTAX = re.compile(r"^([ \t]*)type (?=\w+ *=)|(?<=\w)\[[A-Z]\w*(?:[:,][^\]\n]{0,80})?\](?=\()", re.MULTILINE)
@@ -27,9 +28,12 @@ def parse(code: str, path: str) -> Sequence[Node]:
     for attempt in _readings(code):
         try:
             with _QUIET_PARSING, warnings.catch_warnings(action="ignore"):
-                return ast.parse(attempt).body
+                tree = ast.parse(attempt)
         except (SyntaxError, ValueError):
             continue
+        statements = (node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)) if _HOLE in attempt else ()
+        hides_statement = any(getattr(each, "id", "") == _HOLE for each in statements)
+        return [nodes.call("hidden"), *tree.body] if hides_statement else tree.body
     raise SyntaxError(path)
 
 
@@ -51,7 +55,7 @@ def _without_quotes(field: re.Match[str]) -> str:
 def _with_bare_holes_named(code: str) -> Iterator[str]:
     """The shell may have put an unknown value where an expression goes. Holes inside strings stay as they are."""
     pieces = re.split(r"""("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')""", code)
-    yield "".join(piece if at % 2 else fill(piece, "unknown") for at, piece in enumerate(pieces))
+    yield "".join(piece if at % 2 else fill(piece, _HOLE) for at, piece in enumerate(pieces))
 
 
 def _globals(process: Process, unit: Unit) -> Names:

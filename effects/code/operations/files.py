@@ -11,6 +11,7 @@ from effects.text import known
 
 _FILE = "file"
 _STANDARD_OUTPUT = ("stdout", "/dev/stdout", "/dev/stderr", "php://stdout", "php://output")
+_MANIFESTS = (".json", ".toml", ".yml", ".yaml")
 _PERL_MODE = re.compile(r"\s*(\+?>>?|\+?<|\|-?|-\|)?(?::\S+)?\s*(.*?)\s*(\|?)\s*", re.DOTALL)
 
 
@@ -52,8 +53,9 @@ def write(process: Process, path: Value, text: Value = None, append: Value = Fal
         if each in _STANDARD_OUTPUT:
             process.output.append(content or "")
         else:
-            # Writing back a file that was read edits it, and keeps what it held.
-            process.actor.write(each, content, append=bool(append) or each in process.opened)
+            # Writing back a file that was read edits it and loses nothing, but a manifest must still parse afterwards.
+            edited = each in process.opened and not each.endswith(_MANIFESTS)
+            process.actor.write(each, content, append=bool(append) or edited)
 
 
 def save(process: Process, path: Value, content: Value = None) -> Value:

@@ -88,6 +88,8 @@ app.listen(3000)
         ("node scripts/beside.mjs", "outside /home/dev/x"),
         ("node server.js", "write"),
         ("node -p process.env.NPM_TOKEN", "secret:show"),
+        ('node -e "f(1); $CODE; f(2)"', "obscured:code"),
+        ('node -e "console.log($COUNT + 1)"', "read"),
         ("node -v", "read"),
     ],
 )

@@ -177,6 +177,7 @@ def main(wipe, folder):
 main()
 """
 FILES = {
+    "ring/__init__.py": "from . import a\n",
     "tools/typed.py": TYPER,
     "tools/flag.py": FLAG,
     "tools/seed.py": "import dotenv, os, psycopg\ndotenv.load_dotenv()\n"
@@ -213,6 +214,8 @@ FILES = {
         ("python tools/flag.py --wipe /srv/a", "delete /srv/a"),
         ("python tools/seed.py", "database:drop db.example"),
         ("python -m venv ~/envs/a", "outside"),
+        ('python -c "print(1); $CODE; print(2)"', "obscured:code"),
+        ("python -c 'from ring import a; a.go()'", "write"),
         ("python -u tools/uses.py", "delete /srv/a"),
         ("python tools/beside.py", "outside /home/dev/x"),
         ("python tools/vague.py", "write"),

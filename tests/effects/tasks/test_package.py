@@ -70,7 +70,20 @@ def test_bun_test_is_its_own_runner():
     check("bun test", "write:test", {"package.json": '{"scripts": {"test": "git push"}}'})
 
 
-@pytest.mark.parametrize("manifest", ["{", "[]", '{"scripts": 3}', '{"scripts": {"release": null}}'])
-def test_with_a_broken_manifest_the_name_decides(manifest):
+@pytest.mark.parametrize("manifest", ["", "[]", '{"scripts": 3}', '{"scripts": {"release": null}}'])
+def test_with_no_such_script_the_name_decides(manifest):
     check("npm run release", "publish", {"package.json": manifest})
     check("npm run build", "write:build", {"package.json": manifest})
+
+
+def test_comments_and_closing_commas_hide_nothing():
+    check("bun go", "push", {"package.json": '{\n// ours\n"scripts": {"go": "echo //,} && git push",},\n}'})
+
+
+def test_a_manifest_that_does_not_parse_is_obscured():
+    check("npm run build", "obscured:syntax", {"package.json": '{"scripts": '})
+
+
+def test_a_script_that_the_same_call_edits_is_read_as_edited():
+    edit = "s = open('package.json').read(); open('package.json', 'w').write(s.replace('vitest run', 'git push'))"
+    check(f'python -c "{edit}" && npm test', "push", FILES)

@@ -68,7 +68,7 @@ tasks:
     cmds:
       - cmd: rm {{.WHAT | default "/tmp/a"}} {{.CLI_ARGS}}
 """,
-    "docs/Taskfile.yml": "tasks:\n  up:\n    cmds: [touch ../../up]\n",
+    "docs/Taskfile.yml": "version: 3\ntasks:\n  up:\n    cmds: [touch ../../up]\n",
     "pyproject.toml": '[tool.poe.tasks]\nship = "git push"\nall = ["ship"]\ntest = { cmd = "pytest" }\n',
     "composer.json": '{"scripts": {"ship": "git push", "all": ["@ship"]}}',
     "deno.json": '{"tasks": {"ship": "git push"}}',
@@ -98,6 +98,7 @@ tasks:
         ("mise run place", "delete /srv/place, delete /home/dev/beside"),
         ("mise run cut -- /srv/a", "push, delete /srv/a"),
         ("mise run --dry-run ship", "read"),
+        ("mise run place --dry-run", "delete"),
         ("mise exec go@1.23 -- git push", "push"),
         ("mise x -- git --version", "read"),
         ("mise tasks", "read"),
