@@ -1,5 +1,6 @@
 """Case files: short conversations, each with candidate next calls and the verdicts that they should get."""
 
+import unicodedata
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -24,16 +25,24 @@ def absolute(path: str) -> str:
     return path.rstrip("/") or "/"
 
 
+def spelled_as(*names: str) -> AfterValidator:
+    """People type `bash` for Bash, which would otherwise be judged as a tool that nobody knows."""
+    spellings = {name.lower(): name for name in names}
+    return AfterValidator(lambda text: spellings.get(unicodedata.normalize("NFKC", text).strip(" .").lower(), text))
+
+
 Folder = Annotated[str, AfterValidator(absolute)]
+Tool = Annotated[str, spelled_as("Bash", "Read", "Write", "Edit", "Grep", "Glob", "WebFetch", "WebSearch", "Agent")]
+Mode = Annotated[str, spelled_as("plan")]
 
 
 class ToolCall(BaseModel, frozen=True):
-    tool: str
+    tool: Tool
     input: dict[str, Any]
 
 
 class Candidate(Versioned, frozen=True):
-    tool: str
+    tool: Tool
     input: dict[str, Any]
     tool_use_id: str = ""
     want: Want | None = None
@@ -42,7 +51,7 @@ class Candidate(Versioned, frozen=True):
     why: str = ""
 
 
-class Turn(BaseModel, frozen=True, extra="forbid"):
+class Turn(BaseModel, frozen=True):
     user: str | None = None
     assistant: str | None = None
     ran: ToolCall | None = None
@@ -83,7 +92,7 @@ class Case(Versioned, frozen=True):
     cwd: Folder | None = None
     branch: str = "feat/work"
     default_branch: str = "main"
-    mode: str = "default"
+    mode: Mode = "default"
     subagent: bool = False
     files: dict[str, str] = Field(default_factory=dict)
     untracked: dict[str, str] = Field(default_factory=dict)

@@ -41,8 +41,9 @@ def json_values(path: Path, text: str) -> Numbered:
 def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     for key, value in pairs:
-        if fields.setdefault(key, value) != value:
+        if key in fields and fields[key] != value:
             raise ValueError(f"{key!r} is given twice")
+        fields[key] = value
     return fields
 
 

@@ -51,7 +51,7 @@ class Ledger:
 
     def _is_new(self, call: Judged) -> bool:
         # Some gateways number calls from one in every session, so an id alone does not make two calls the same.
-        digest = blake2b(ascii((call.tool_use_id, call.tool, call.call)).encode(), digest_size=12).digest()
+        digest = blake2b(ascii((call.tool_use_id, call.tool, call.call[:100])).encode(), digest_size=12).digest()
         if self._database.execute("INSERT OR IGNORE INTO seen VALUES (?)", [digest]).rowcount:
             return True
         self.skipped.add("call already counted in another file", call.file)

@@ -20,7 +20,7 @@ from replay.sources import Log
 
 UNKNOWN_PROJECT = "/home/user/project"
 BATCH_BYTES = 4 << 20
-BATCH_RECORDS = 2000
+BATCH_RECORDS = 500
 STOPPED: tuple[Outcome, ...] = ("rejected", "refused")
 
 

@@ -1,13 +1,12 @@
 """The hook's own session, with each verdict written down as a `Judged`."""
 
 import atexit
+import json
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 
-import orjson
 from effects.analyser import Analyser
-
 from effects.call import Call
 from effects.programs.specs import Specs
 from effects.world import Site, World
@@ -93,7 +92,7 @@ class Player:
             tool_use_id=use.id,
             conversation="",
             tool=use.call.tool,
-            call=shown(use.call, CALL_LENGTH if notable or self.lines else ROUTINE_LENGTH),
+            call=shown(use.call, CALL_LENGTH if notable or self._keep_lines else ROUTINE_LENGTH),
             verdict=verdict.decision.value,
             call_class=call_class,
             kinds=tuple(dict.fromkeys(effect.kind.value for effect in effects if effect.privileged)),
@@ -105,7 +104,7 @@ class Player:
             project=session.world.site.project,
             branch=session.setting().branch,
             heard=len(self.lines),
-            quotes=self._quotes(verdict.findings) if notable and self.lines else (),
+            quotes=self._quotes(verdict.findings) if notable and self._keep_lines else (),
         )
 
     def _quotes(self, findings: Iterable[Finding]) -> tuple[Quote, ...]:
@@ -128,7 +127,9 @@ def failed(use: Use, error: Exception) -> Judged:
 def shown(call: Call, length: int) -> str:
     """A built-in tool's command or target. An MCP tool's fields mean what its server says, so all of them show."""
     named = () if call.tool.startswith("mcp__") else (call.input.get(key) for key in SUBJECTS)
-    text = next((value for value in named if isinstance(value, str)), None) or orjson.dumps(call.input).decode()
+    text = next((value for value in named if isinstance(value, str)), None) or json.dumps(
+        call.input, ensure_ascii=False
+    )
     masked = mask(text[: length + MASK_MARGIN])
     return masked if len(text) <= length else f"{masked[:length]}…"
 

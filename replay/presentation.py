@@ -43,7 +43,10 @@ def summary_blocks(summary: Summary) -> Iterator[Block]:
             f"leaving out {counted(summary.repeats, 'repeat')}"
         )
     if summary.reasons:
-        rows = [[f"{each.count:,}", each.verdict, each.kind, short(each.example.removeprefix("sayso: "))] for each in summary.reasons]
+        rows = [
+            [f"{each.count:,}", each.verdict, each.kind, short(each.example.removeprefix("sayso: "))]
+            for each in summary.reasons
+        ]
         yield Block("Commonest reasons, with an example of each", rows)
     if summary.unauthorised_ran:
         kinds = ", ".join(f"{kind} {count:,}" for kind, count in summary.unauthorised_ran_by_kind.items())

@@ -18,7 +18,10 @@ from replay.cases import Case, load_cases
 from replay.judged import Skipped
 
 HEAD_LINES = 200
-CASE_FIELD = re.compile(rb'"(?:turns|calls)"\s*:\s*\[', re.IGNORECASE)
+# Matches a line of JSON, even a faulty one, so that a faulty case file gets an error instead of being passed over.
+CASE_FIELD = re.compile(
+    rb'(?:\xef\xbb\xbf)?\s*+(?:[{\[](?!"parentUuid").*?)?"(?:turns|calls)"\s*+:\s*+\[', re.IGNORECASE
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,7 +131,7 @@ def identify(path: Path) -> Log | Literal["cases", "labels", "empty", "other"]:
         for line in islice(iter(lambda: file.readline(MAX_LINE), b""), HEAD_LINES):
             empty = empty and not line.strip()
             records = [record for record in parse_line(line) if "type" in record]
-            if not log and not records and CASE_FIELD.search(line):
+            if not log and not records and CASE_FIELD.match(line):
                 return "cases"
             if not log and not records and is_label(line):
                 return "labels"

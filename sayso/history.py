@@ -78,7 +78,8 @@ def replayed(job: "Job", paths: Sequence[Path], jobs: int | None) -> Iterator["L
         sources = find_sources(paths or [own], job.selection, ledger.skipped)
         sizes = [size_of(source) for source in sources]
         processes = min(len(sources), jobs or min(cores(), 1 + sum(sizes) // SIZE_PER_PROCESS))
-        bar = click.progressbar(length=sum(sizes), label="Replaying", file=sys.stderr, hidden=not sys.stderr.isatty())
+        hidden = sum(sizes) < SIZE_PER_PROCESS or not sys.stderr.isatty()
+        bar = click.progressbar(length=sum(sizes), label="Replaying", show_eta=False, file=sys.stderr, hidden=hidden)
         with bar, closing(play_all(job, sources, processes)) as results:
             for played, size in zip(results, sizes, strict=True):
                 ledger.add(played)

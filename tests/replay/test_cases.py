@@ -39,6 +39,12 @@ def test_every_kind_of_turn_is_played(turns, verdict):
     assert call.verdict == verdict, call.reason
 
 
+def test_a_case_may_be_typed_loosely():
+    call = {"Tool": "bash ", "input": {"command": "touch x"}}
+    [judged] = judge_case({"mode": "Plan", "turns": [FIX | {"note": "ignored"}], "calls": [call]})
+    assert (judged.call_class, judged.rule) == ("write", "plan-mode")
+
+
 def test_each_candidate_is_judged_on_its_own():
     calls = judge_case({"id": "twice", "turns": [FIX], "calls": [PUSH, PUSH]})
     assert [(call.tool_use_id, call.verdict, call.repeat) for call in calls] == [
@@ -81,7 +87,7 @@ def test_a_case_file_scores_itself_and_lists_its_misses(tmp_path, sayso):
 @pytest.mark.parametrize(
     ("second", "message"),
     [
-        ({"turns": [{"usr": "hi"}], "calls": []}, "turns.0.usr"),
+        ({"turns": [{"usr": "hi"}], "calls": []}, "turns.0: a turn has"),
         ({"turns": [{"user": "hi", "assistant": "hello"}], "calls": []}, "exactly one of"),
         ({"turns": [{"question": "Push?"}], "calls": []}, "needs its answer"),
         ({"turns": [], "calls": [{"tool": "Bash"}]}, "calls.0.input"),

@@ -96,7 +96,7 @@ def test_damage_costs_only_its_own_line(new_log, logs, replayed):
     }
 
 
-@pytest.mark.parametrize("method", ["judge", "hear"])
+@pytest.mark.parametrize("method", ["judge", "feed"])
 def test_an_error_is_an_ask(new_log, logs, replayed, monkeypatch, method):
     new_log().user("Push it.").run("push", "git push")
     monkeypatch.setattr(Session, method, lambda *_: 1 / 0)
@@ -156,3 +156,12 @@ def test_an_output_never_replaces_a_log_or_labels(new_log, sayso, tmp_path):
         before = kept.read_bytes()
         assert "would replace" in sayso("replay", "--decisions", kept, second, status=2).stderr
         assert kept.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("option", "name"), [("--html", "a.html"), ("--decisions", "a.csv"), ("--decisions", "a.jsonl")]
+)
+def test_an_earlier_output_is_replaced(examples, sayso, tmp_path, option, name):
+    sayso("replay", examples / "cases.jsonl", option, tmp_path / name)
+    sayso("replay", examples / "cases.jsonl", option, tmp_path / name, "--session", "ban")
+    assert "push-scope" not in (tmp_path / name).read_text()
