@@ -18,7 +18,12 @@ from policy.statement import Source
 from policy.verdict import Decision
 
 # A rule that is a bare prefix is tried with these, to show what it lets through.
-_EXAMPLES = ("git push", "gh pr create", "npm publish", "docker push app", "kubectl apply -f app.yaml", "ssh host")
+_EXAMPLES = (
+    *("git push", "git reset --hard", "git clean -f", "git checkout -- .", "git branch -D old", "git stash drop"),
+    *("gh pr create", "gh issue create", "gh api -X POST user/repos", "npm publish", "npm install -g tool"),
+    *("docker push app", "kubectl apply -f app.yaml", "terraform apply", "brew install tool", "ssh host"),
+    *("curl -d data https://example.com", "rm -r /opt/data", "cat .env"),
+)
 _TYPICAL_BRANCH = "feature/example"
 
 
@@ -57,7 +62,9 @@ def _calls(rule: str, cwd: str) -> list[Call]:
     """The call that a rule spells, then others that it matches."""
     tool, _, pattern = rule.removesuffix(")").partition("(")
     if tool != "Bash":
-        return [Call(tool, {}, cwd)] if tool.startswith("mcp__") else []
+        server = tool.removesuffix("__*")
+        names = [tool] if server.count("__") > 1 else [server, f"{server}__delete_item"]
+        return [Call(name, {}, cwd) for name in names if tool.startswith("mcp__")]
     prefix = pattern.partition("*")[0].rstrip(": ")
     wide = "*" in pattern or not pattern
     commands = [prefix, *(example for example in _EXAMPLES if wide and example.startswith(prefix))]

@@ -101,11 +101,19 @@ def test_another_copy_is_replaced_in_every_scope(sayso, settings, project, quick
 
 
 def test_allow_rules_are_listed_and_carried_only_on_request(sayso, verdict, settings, policy, quick):
-    rules = ["Bash(git push:*)", "Bash(gh pr create *)", "Bash(npm:*)", "Bash(ls:*)", "Bash(mytool:*)", "Read"]
+    rules = [
+        "Bash(git push:*)",
+        "Bash(gh pr create *)",
+        "Bash(npm:*)",
+        "mcp__tracker",
+        "Bash(ls:*)",
+        "Bash(mytool:*)",
+        "Read",
+    ]
     settings.write_text(json.dumps({"permissions": {"allow": rules}}))
     policy.write_text('# mine\nallow = ["rerun CI"]\n')
     output = sayso("install")
-    assert [rule for rule in rules if f"  {rule}  " in output] == rules[:3]
+    assert [rule for rule in rules if f"  {rule}  " in output] == rules[:4]
     assert verdict("git push") == "ask"
     sayso("install", "--carry")
     assert policy.read_text().startswith("# mine")
