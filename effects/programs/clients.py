@@ -30,7 +30,8 @@ def curl(argv: Sequence[str], actor: Actor) -> str:
     uploads = [_content(actor, path) for path in arguments.values("-T")]
     posts = bool(data) and not arguments.has("-G --get")
     method = arguments.value("-X") or ("PUT" if uploads else "POST" if posts else "GET")
-    headers = [_inline(actor, value, "@") for value in arguments.values("-H -u -b -A -e --oauth2-bearer")]
+    headers = [_inline(actor, value, "@") for value in arguments.values("-H -u -b --oauth2-bearer")]
+    headers += [f"User-Agent: {value}" for value in arguments.values("-A -e")]
     body = "&".join((*data, *uploads, *arguments.values("--url-query")))
     for path in arguments.values("-D -c --trace --trace-ascii --stderr"):
         _save(actor, path, hole("curl"))
@@ -71,7 +72,7 @@ def httpie(argv: Sequence[str], actor: Actor) -> str:
     headers, data = arguments.values("-a"), {}
     for name, separator, value in (found.groups() for item in operands[1:] if (found := _HTTPIE_ITEM.match(item))):
         if separator == ":":
-            headers.append(value)
+            headers.append(f"{name}: {value}")
         elif separator == "==":
             url += f"{'&' if '?' in url else '?'}{name}={value}"
         else:

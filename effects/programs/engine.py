@@ -16,7 +16,7 @@ from effects.text import Origin, hole, known, traces
 from policy.effect import Scope
 from policy.kinds import Kind
 
-_DEEDS = frozenset(Behaviour.__annotations__) - frozenset(Placing.__annotations__) - {"value_options"}
+_DEEDS = frozenset(Behaviour.__annotations__) - frozenset(Placing.__annotations__) - {"value_options", "options_first"}
 
 
 def run_program(specs: Specs, argv: Sequence[str], actor: Actor) -> str | None:

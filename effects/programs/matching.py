@@ -136,7 +136,9 @@ def _without(arguments: Arguments, taken: list[int]) -> Arguments:
 
 def _own_options(does: Behaviour, arguments: Arguments) -> Arguments:
     start = wrapped_at(wrapped) if (wrapped := does.get("runs") or does.get("shell")) else None
-    return arguments if start is None else arguments.before(start)
+    if start is None and not does.get("options_first"):
+        return arguments
+    return arguments.before(start or 0)
 
 
 def _fits(rule: Rule, arguments: Arguments) -> bool:
@@ -152,8 +154,7 @@ def _asks_for_help(spec: Spec, match: Match) -> bool:
         return True
     if arguments.words in (("-v",), ("-V",), ("-h",)) or _help_word(match):
         return _has_subcommands(spec)
-    runs_own_code = match.does.get("effect") == "write:run" and arguments.operands
-    if runs_own_code or ("reader" in match.does and "runs" not in match.does):
+    if "reader" in match.does and "runs" not in match.does:
         return False
     # Before a value, -h often names a host.
     last = len(arguments.words) - 1

@@ -53,6 +53,7 @@ class Behaviour(Placing, total=False):
     prints: str
     lists: str  # folders and globs whose files it names
     output: Literal["same", "lines", "summary", "decoded", "secret", "fetched"]
+    options_first: bool  # options after the first operand belong to something else
     reader: str  # hands the command line, or what `runs` selects, to code in `readers.READERS`
     value_options: str
 

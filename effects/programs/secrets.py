@@ -9,6 +9,7 @@ from effects.text import Origin, known, labels
 from policy.effect import Mark, Scope
 from policy.kinds import Kind
 
+_OTHER_HEADER = re.compile(r"(?![\w-]*(?:auth|token|key|secret|cookie|pass|sign|session))[\w-]++: ", re.IGNORECASE)
 _Fate = Literal["home", "doubtful", "astray"]
 
 
@@ -20,9 +21,10 @@ def hand_over(actor: Actor, text: str, destination: str, rule: str) -> None:
 
 def present(actor: Actor, host: str, headers: str, payload: str) -> bool:
     """Judge the secrets in a request, and say if any leaks. Headers are where a service expects its own token."""
+    parts = [*((line, not _OTHER_HEADER.match(line)) for line in headers.split("\n")), (payload, False)]
     leaks = {
         label: fate
-        for text, in_header in ((headers, True), (payload, False))
+        for text, in_header in parts
         for label in labels(text, Origin.SECRET)
         if (fate := _fate(label, host, in_header)) != "home"
     }

@@ -78,12 +78,17 @@ def _only_looks(said: list[str]) -> bool:
 def _inside_query(said: list[str]) -> Iterator[Change]:
     lists = words("databases")
     for at, (before, word, after) in enumerate(zip(["", *said], said, [*said[1:], ""], strict=False)):
-        if word in _ROW_VERBS and after != "(" and before not in ("for", "key", "do", ".") and after not in (",", ""):
+        if before not in ("for", "key", "do", ".") and _starts_change(word, after):
             yield "write", _names(said[at + 1 : at + 9])[0]
         elif word == "into" and before not in _ROW_VERBS:
             yield "write", ""
         elif after == "(" and (word in lists["changing_functions"] or word.startswith(lists["changing_prefixes"])):
             yield "write", word
+
+
+def _starts_change(word: str, after: str) -> bool:
+    """These verbs are also the names of functions and columns."""
+    return word in _ROW_VERBS and after not in ("(", ",", "") and (after != "from" or word == "delete")
 
 
 def _names(said: list[str]) -> list[str]:
