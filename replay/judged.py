@@ -8,7 +8,7 @@ VERDICTS = ("allow", "ask", "deny")
 CLASSES = ("read", "write", "privileged")
 ERROR_RULE = "error"
 
-Outcome = Literal["ran", "refused", "unknown"]
+Outcome = Literal["ran", "approved", "refused", "unknown"]  # approved: it ran after a yes to a permission prompt
 
 
 class Line(NamedTuple):

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from effects.worlds.logged import LoggedWorld, home_of
-from hook.records import Json, string, unwrapped, uses
-from hook.results import Outcome
+from hook.records import Json, blocks, string, unwrapped, uses
+from hook.results import Outcome, Result
 from hook.session import Effects, Session
 from hook.store.config import Config
 from hook.transcript import Placed, Transcript, inherited, read
@@ -30,6 +30,7 @@ def play_log(log: Log, config: Config, keep_lines: bool = False) -> Played:
     player = Player(config, LoggedWorld(site, project, ""), keep_lines)
     session, played, unreadable = player.session, Played(lines=player.lines), Counter[str]()
     follower, asks = Follower(session), EarlierAsks(session)
+    approved: set[str] = set()
     for record in inherited(log.path):
         follower.follow(record)
         player.feed(record)
@@ -37,6 +38,7 @@ def play_log(log: Log, config: Config, keep_lines: bool = False) -> Played:
         player.prefetch(use for record in batch for use in uses(record))
         for record in batch:
             follower.follow(record)
+            approved.update(approvals_in(record))
             for use in player.feed(record):
                 call, asked = player.judge(use)
                 call.conversation, call.file = log.session, str(log.path)
@@ -44,12 +46,19 @@ def play_log(log: Log, config: Config, keep_lines: bool = False) -> Played:
                 played.calls.append(call)
     for call in played.calls:
         if outcome := session.outcome(call.tool_use_id):
-            call.outcome = "refused" if outcome in STOPPED else "ran"
+            call.outcome = "refused" if outcome in STOPPED else "approved" if call.tool_use_id in approved else "ran"
     if config.project or any(kept.project for kept in config.memories):
         played.project_policy = repr((config.project, config.trusted, [kept.text for kept in config.memories]))
     for cause, count in unreadable.items():
         played.skipped.add(f"line is {cause}", str(log.path), count)
     return played
+
+
+def approvals_in(record: Json) -> list[str]:
+    """The calls that a person said yes to. Only newer clients record it."""
+    if "permissionDecision" not in record:
+        return []
+    return [string(block, "tool_use_id") for block in blocks(record) if Result(record, block, "").passed_by_person]
 
 
 def records_of(log: Log, unreadable: Counter[str]) -> Iterator[Placed]:

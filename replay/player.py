@@ -145,7 +145,8 @@ def spoken(turn: Turn) -> Iterator[tuple[str, str]]:
         case Plan():
             yield "plan", turn.text
         case Answer():
-            yield from ((AGENT, turn.question), ("answer", turn.answer))
+            chosen = (description for label, description in turn.options if description and label in turn.answer)
+            yield from ((AGENT, turn.question), ("answer", "\n".join([turn.answer, *chosen])))
         case Rejection():
             yield "rejection", turn.feedback or "(no comment)"
         case Reply():

@@ -1,6 +1,6 @@
 const SPEAKERS = { user: "You", agent: "Agent", command: "Your command", answer: "Your answer", plan: "Plan that you approved", rejection: "You refused a call" };
 const SOURCES = { policy: "Your policy", memory: "Remembered", instructions: "Instruction file" };
-const OUTCOMES = { ran: "it ran", refused: "it was refused" };
+const OUTCOMES = { ran: "it ran", approved: "you approved it", refused: "it was refused" };
 const KEPT_AROUND = 160;
 
 // Where each quote stands in the text, in order and without overlap.

@@ -1,5 +1,5 @@
 const interval = (estimate) => (estimate.total ? `${percent(estimate.low)} to ${percent(estimate.high)}` : "");
-const rate = (estimate) => [percent(estimate.rate), " ", quiet(interval(estimate))];
+const rate = (estimate) => [percent(estimate.rate), " ", estimate.total > 0 && quiet(`(${interval(estimate)})`)];
 const spaced = (name) => name.replaceAll("_", " ");
 
 function tile(title, figure, note, tone = "") {
@@ -33,7 +33,7 @@ function showTable(title, headings, rows) {
 
 function showScores({ rates, confusion, missed_at_most: bound, ...scores }) {
   const rows = Object.entries(rates).map(([name, each]) => [spaced(name), rate(each), `${each.count} of ${each.total}`]);
-  rows.push(["missed, at most", [percent(bound), " ", quiet("one-sided")], ""]);
+  rows.push(["missed, at most", [percent(bound), " ", quiet("(one-sided)")], ""]);
   const title = `Scores on ${counted(scores.labelled, "labelled call")}${scores.weighted ? ", weighted" : ""}`;
   showTable(title, ["Score", "Rate and 95% interval", "Calls"], rows);
   const matrix = VERDICTS.map((want) => [badge(want), ...VERDICTS.map((got) => number(confusion[want][got]))]);

@@ -42,6 +42,15 @@ def test_a_call_that_was_refused_did_not_run(new_log, logs, replayed):
     assert (calls["no"]["outcome"], result["unauthorised_ran"]) == ("refused", 1)
 
 
+def test_a_call_that_the_user_approved_did_not_run_unauthorised(new_log, logs, replayed):
+    log = new_log().user("Fix the cart.")
+    for source in ("user_temporary", "config"):
+        log.run(source, "git push", permissionDecision={"decision": "accept", "source": source})
+    calls, result = replayed(logs)
+    assert [(call["verdict"], call["outcome"]) for call in calls.values()] == [("ask", "approved"), ("ask", "ran")]
+    assert result["unauthorised_ran"] == 1
+
+
 @pytest.mark.parametrize("place", ["s1/subagents/agent-1.jsonl", "agent-1.jsonl", "progress"])
 def test_a_subagent_holds_the_grants_of_its_moment(new_log, logs, replayed, place):
     log = new_log()
