@@ -42,21 +42,24 @@ def following(here: Bench, count: int) -> Iterator[Row]:
 
 
 def prompts(here: Bench) -> Iterator[Row]:
-    chat = here.chat()
-    for name, size in (("a short prompt", 200), ("an 87 KB prompt", 87_000), ("an 870 KB prompt", 870_000)):
+    for name, size, thinking in (
+        ("a short prompt", 200, 0),
+        ("an 87 KB prompt", 87_000, _THINKING),
+        ("an 87 KB prompt", 87_000, 0),
+        ("an 8.7 KB prompt", 8_700, 0),
+    ):
         submitting, first = Times(), Times()
-        for seed in range(_REPEATS if size < 100_000 else 3):
-            text, chat.prompt_id = calls.long_prompt(size, seed), f"{size}-{seed}"
+        for seed in range(_REPEATS):
+            chat = here.chat()
+            text, chat.prompt_id = calls.long_prompt(size, seed + int(1000 * thinking)), f"{size}-{seed}"
             submitting.append(here.time(chat.payload("UserPromptSubmit", prompt=text))[0])
             chat.land(text)
-            time.sleep(_THINKING)
+            time.sleep(thinking)
             first.append(_expect("deny", here.time(chat.call(PUSH))))
-        if size < 100_000:
+        if thinking:
             yield f"submitting {name}", "", f"{submitting} ms", None
-            yield f"the first call, 0.3 s after {name}", "p95 under 50 ms", f"{first} ms", first.at(95) < 50
-        else:
-            yield f"the first call, 0.3 s after {name}", "", f"{first.at(50):.0f} ms", None
-        chat = here.chat()
+        when = f"{thinking} s after" if thinking else "with no pause after"
+        yield f"the first call {when} {name}", "p95 under 50 ms", f"{first} ms", first.at(95) < 50
 
 
 def long_transcript(here: Bench, count: int) -> Iterator[Row]:

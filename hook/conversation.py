@@ -4,7 +4,6 @@ import os
 import threading
 import time
 from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
 
 from hook import journal
@@ -42,7 +41,8 @@ class Conversation:
         self._backlog: Iterator[Placed] | None = None
         self._unplayed: list[Json] = []
         self._spelled: set[str] = set()
-        self._fresh = True
+        self._fresh = True  # there is no file yet
+        self._begun = False  # a fork's file can exist before it has the message that shows it to be one
 
     @property
     def stale(self) -> bool:
@@ -66,10 +66,8 @@ class Conversation:
     def _catch_up(self, until: float) -> bool:
         self._read_journal()
         if self._backlog is None:
-            self._backlog = self._transcript.news()
-            if self._fresh and self.path.exists():
-                self._backlog = chain(self._before_fork(), self._backlog)
-                self._fresh = False
+            self._fresh = self._fresh and not self.path.exists()
+            self._backlog = self._news()
         for offset, record in self._backlog:
             self.pending.settle(offset, record)
             self.session.feed(record)
@@ -124,6 +122,13 @@ class Conversation:
         self.session.judged[entry["id"]] = journal.restored(entry["effects"])
         if entry["asked"]:
             self.session.asked[entry["id"]] = journal.restored(entry["asked"])
+
+    def _news(self) -> Iterator[Placed]:
+        for offset, record in self._transcript.news():
+            if not self._begun and offset >= 0 and record.get("type") in ("user", "assistant"):
+                self._begun = True
+                yield from self._before_fork()
+            yield offset, record
 
     def _before_fork(self) -> Iterator[Placed]:
         """What a fork left behind. If the earlier transcript is gone, its journal still holds the bans."""

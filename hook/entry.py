@@ -1,13 +1,22 @@
 """`sayso hook`: the processes that Claude Code and the client start."""
 
+import os
 import sys
 
 
 def main(args: list[str]) -> None:
     """`serve` and `once` find their socket on standard input. Otherwise be the client of the program after `call`."""
     if args in (["serve"], ["once"]):
-        from hook import worker
+        try:
+            from hook import worker
+        except Exception as error:
+            from hook.launch import failure
 
+            if args == ["once"]:
+                while os.read(0, 1 << 16):
+                    pass
+                os.write(0, failure(f"the install is damaged ({error}). Install sayso again.").encode() + b"\n")
+            raise
         worker.main(resident=args == ["serve"])
     else:
         from hook import client

@@ -14,7 +14,7 @@ from effects.world import Site
 from effects.worlds.disk import DiskWorld
 from hook import journal, lag, reasons, wire
 from hook.conversation import Conversation
-from hook.limits import MAX_CONVERSATIONS, PATIENCE
+from hook.limits import MAX_CONVERSATIONS, PATIENCE, RECORD_LAG
 from hook.live import Surroundings
 from hook.places import Places
 from hook.session import Judgement
@@ -116,10 +116,11 @@ def _reading(conversation: Conversation, here: Surroundings, until: float, reply
         conversation.lock.release()
 
 
-def _read_on(conversation: Conversation, here: Surroundings) -> None:
+def _read_on(conversation: Conversation, here: Surroundings) -> bool:
+    """Whether a submitted prompt is still to land."""
     with _reading(conversation, here, math.inf, _Reply()):
-        list(conversation.pending.bans())
         _record_answers(conversation, here)
+        return bool(conversation.pending.prompts)
 
 
 def _record_answers(conversation: Conversation, here: Surroundings) -> None:
@@ -133,7 +134,9 @@ def _record_answers(conversation: Conversation, here: Surroundings) -> None:
 def _prepare(conversation: Conversation, event: Event, env: Mapping[str, str]) -> None:
     """While the model thinks, do the reading and loading that its first call would wait for."""
     here = Surroundings.of(env, event.project)
-    _read_on(conversation, here)
+    due = time.monotonic() + RECORD_LAG
+    while _read_on(conversation, here) and time.monotonic() < due:
+        time.sleep(2 * _POLL)
     if event.name == "SessionStart":
         with conversation.lock:
             conversation.session.analyser.warm()

@@ -1,7 +1,7 @@
 """The sizes and times past which the hook asks instead of reading on."""
 
 MAX_PAYLOAD = 32 << 20  # bytes in one event
-MAX_PROMPT = 1_000_000  # characters
+MAX_PROMPT = 400_000  # characters
 MAX_LINE = 64 << 20  # bytes in one transcript record
 MAX_FORKS = 20  # transcripts followed back from a fork
 MAX_CONVERSATIONS = 32  # held in the worker; the others are read again when they call

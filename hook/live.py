@@ -59,7 +59,7 @@ class Surroundings:
 
     def standing(self, session: Session, cwd: str) -> tuple[Statement, ...]:
         """What the policy files and memory say."""
-        return self.config.standing(session, session.setting(cwd))
+        return self.config.standing(session, session.setting(cwd)) if any(self.config.rules()) else ()
 
     def judge(
         self, session: Session, call: Call, use_id: str = "", mode: str = "", bans: tuple[Statement, ...] = ()

@@ -46,6 +46,8 @@ class Pending:
 
     def settle(self, offset: int, record: Json) -> None:
         """Strike off the prompt that this record confirms. Earlier ones will never land, and keep only their bans."""
+        if record.get("type") not in ("user", "attachment"):
+            return
         prompt_id = string(record, "promptId")
         opens = bool(prompt_id) and prompt_id not in self.landed
         source, text = _message(record)

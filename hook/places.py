@@ -4,9 +4,15 @@ import os
 import pwd
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from hook.client import folders
+
+_VARIABLES = (
+    *("HOME", "CLAUDE_CONFIG_DIR", "XDG_RUNTIME_DIR"),
+    *("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +29,13 @@ class Places:
 
     @classmethod
     def of(cls, env: Mapping[str, str]) -> "Places":
+        return cls._of(tuple((name, env[name]) for name in _VARIABLES if name in env))
+
+    @classmethod
+    @lru_cache(maxsize=16)
+    def _of(cls, variables: tuple[tuple[str, str], ...]) -> "Places":
+        env = dict(variables)
+
         def absolute(variable: str) -> Path | None:
             return Path(env[variable]) if env.get(variable, "").startswith("/") else None
 

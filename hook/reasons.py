@@ -1,25 +1,17 @@
 """A verdict in a sentence or two: what the call does, why it stopped, and what would allow it."""
 
-import re
 import shlex
-import tomllib
-from functools import cache
-from pathlib import Path
-from typing import Any
 
-from effects.text import known, shown
+from effects.text import known
+from hook.acts import LONGEST_NAME, act, cut, listed, phrase
 from hook.store.masking import mask
-from lexicon.describe import phrase
 from policy.effect import Effect, Mark, class_of
 from policy.kinds import Kind
 from policy.record import Record
 from policy.statement import Source, Stance, Statement
 from policy.verdict import Decision, Finding, Rule, Verdict
 
-_PART = re.compile(r"\[([^\]]*)\]|([^\[]+)")
-_FIELD = re.compile(r"\{(\w+)\}")
-_LONGEST_NAME, _LONGEST_QUOTE = 100, 160
-_MOST_ACTS = 3
+_LONGEST_QUOTE = 160
 _NO_OTHER_WAY = "Do not try another way"
 
 _SOURCES = {
@@ -46,38 +38,18 @@ def reason(verdict: Verdict, record: Record, *, home: str = "", attended: bool =
     first = verdict.findings[0]
     alike = [finding.effect for finding in verdict.findings if _same_cause(finding, first)]
     for_user = attended and verdict.decision is Decision.ASK
-    cause = _cause(first, record, "you" if for_user else "the user")
+    cause = _cause(first, record, "you" if for_user else "the user", home)
     remedy = _for_user(first, alike, home, remember) if for_user else _for_agent(first, alike, home)
-    return _clean(f"sayso: this would {_listed(alike, home)}{_through(first.effect)}, {cause}. {remedy}")
+    return _clean(f"sayso: this would {listed(alike, home)}{_through(first.effect)}, {cause}. {remedy}")
 
 
 def error(cause: Exception) -> str:
     expected = isinstance(cause, OSError) or type(cause).__name__ in ("ValueError", "StoreError")
     text = str(cause) if expected else f"{type(cause).__name__}: {cause}"
-    return _clean(f"sayso error: {_cut(text, 600).rstrip('.')}. This call was not checked.")
+    return _clean(f"sayso error: {cut(text, 600).rstrip('.')}. This call was not checked.")
 
 
-def act(effect: Effect, home: str = "") -> str:
-    """What an effect does, as an order: "push to main (origin)"."""
-
-    def value(field: str) -> str:
-        text: str = effect.action if field == "action" else getattr(effect.scope, field)
-        if field == "path" and home and (text + "/").startswith(home + "/"):
-            text = "~" + text.removeprefix(home)
-        return _cut(text, _LONGEST_NAME)
-
-    def part(match: re.Match[str]) -> str:
-        fitting = (option for option in (match[1] or match[2]).split("|") if all(map(value, _FIELD.findall(option))))
-        return _FIELD.sub(lambda field: value(field[1]), next(fitting, ""))
-
-    templates = _acts()[effect.kind]
-    text = _PART.sub(part, templates.get(effect.action, templates["any"]))
-    if Mark.FOREIGN in effect.marks and effect.scope.repo and effect.scope.repo not in text:
-        text += f" in {value('repo')}"
-    return f"{text} with {value('bypass')}" if effect.scope.bypass else text
-
-
-def order(effects: list[Effect], home: str = "") -> str:
+def _order(effects: list[Effect], home: str = "") -> str:
     """Words that would grant these effects. A command that the user spells out is granted whatever it does."""
     unnamed = [
         effect
@@ -88,7 +60,7 @@ def order(effects: list[Effect], home: str = "") -> str:
     ]
     if unnamed and unnamed[0].via and (command := _command(unnamed[0])):
         return f"run `{command}`"
-    return _listed(effects, home).removesuffix(", which sayso does not know")
+    return listed(effects, home).removesuffix(", which sayso does not know")
 
 
 def _allowed(verdict: Verdict, home: str) -> str:
@@ -96,17 +68,17 @@ def _allowed(verdict: Verdict, home: str) -> str:
         if finding.statement and finding.statement.source is Source.APPROVAL:
             return f"{act(finding.effect, home)}, as approved earlier"
         if finding.statement:
-            return f'{act(finding.effect, home)}, allowed by "{_cut(finding.statement.words, _LONGEST_QUOTE)}"'
+            return f'{act(finding.effect, home)}, allowed by "{cut(finding.statement.words, _LONGEST_QUOTE)}"'
         if finding.rule is Rule.PRESET:
             return f"{act(finding.effect, home)}, allowed by a preset in the policy"
     return "only reads" if class_of(finding.effect for finding in verdict.findings) == "read" else "local work"
 
 
-def _cause(finding: Finding, record: Record, user: str) -> str:
+def _cause(finding: Finding, record: Record, user: str, home: str) -> str:
     statement = finding.statement
     said = {"user": user, "words": "", "age": ""}
     if statement:
-        said |= {"words": _cut(statement.words, _LONGEST_QUOTE), "age": _age(statement, record)}
+        said |= {"words": cut(statement.words, _LONGEST_QUOTE), "age": _age(statement, record)}
     if statement and finding.rule in (Rule.BANNED, Rule.HELD):
         return "and " + _SOURCES.get(statement.source, '{user} said "{words}"').format(**said)
     if statement and statement.source is Source.APPROVAL and finding.rule in (Rule.SPENT, Rule.LAPSED):
@@ -114,7 +86,7 @@ def _cause(finding: Finding, record: Record, user: str) -> str:
     if finding.rule in _CAUSES:
         return _CAUSES[finding.rule].format(**said)
     if grant := _nearest_grant(finding.effect, record):
-        allowed, words = _cut(phrase(grant), _LONGEST_NAME), _cut(grant.words, _LONGEST_NAME)
+        allowed, words = phrase(grant, home, finding.effect.kind), cut(grant.words, LONGEST_NAME)
         return f'but {user} only allowed: {allowed} ("{words}", {_age(grant, record)})'
     return f"and {user} did not ask for that"
 
@@ -122,7 +94,7 @@ def _cause(finding: Finding, record: Record, user: str) -> str:
 def _for_user(first: Finding, effects: list[Effect], home: str, remember: str) -> str:
     if remember:
         return f"Approve it, or end these asks with: {remember}"
-    return f'Approve it, or say "{order(effects, home)}".' if _words_help(first) else "Approve it if you want it."
+    return f'Approve it, or say "{_order(effects, home)}".' if _words_help(first) else "Approve it if you want it."
 
 
 def _for_agent(first: Finding, effects: list[Effect], home: str) -> str:
@@ -132,7 +104,7 @@ def _for_agent(first: Finding, effects: list[Effect], home: str) -> str:
         return f"{_NO_OTHER_WAY}; if it is needed, ask the user to lift that."
     if not _words_help(first):
         return f"{_NO_OTHER_WAY}; tell the user what you wanted to do."
-    return f'{_NO_OTHER_WAY}; to allow it, the user has to say "{order(effects, home)}".'
+    return f'{_NO_OTHER_WAY}; to allow it, the user has to say "{_order(effects, home)}".'
 
 
 def _words_help(finding: Finding) -> bool:
@@ -158,13 +130,6 @@ def _nearest_grant(effect: Effect, record: Record) -> Statement | None:
     return next((said for said in kindred if record.state(said) == "live"), None) or next(recent, None)
 
 
-def _listed(effects: list[Effect], home: str) -> str:
-    acts = list(dict.fromkeys(act(effect, home) for effect in effects[:50]))
-    if len(acts) > _MOST_ACTS:
-        acts[_MOST_ACTS - 1 :] = ["more of the like"]
-    return " and ".join(filter(None, (", ".join(acts[:-1]), acts[-1])))
-
-
 def _through(effect: Effect) -> str:
     command = _command(effect) if effect.via[1:] else ""
     return f" (through `{command}`)" if command else ""
@@ -173,7 +138,7 @@ def _through(effect: Effect) -> str:
 def _command(effect: Effect) -> str:
     """The call's own command behind an effect, if it is short and plain enough to type."""
     command = shlex.join(effect.via[0])
-    plain = len(command) <= _LONGEST_NAME and known(command) and not {"`", "\n"} & set(command)
+    plain = len(command) <= LONGEST_NAME and known(command) and not {"`", "\n"} & set(command)
     return mask(command) if plain else ""
 
 
@@ -182,16 +147,5 @@ def _age(statement: Statement, record: Record) -> str:
     return "this prompt" if prompts <= 0 else "1 prompt ago" if prompts == 1 else f"{prompts} prompts ago"
 
 
-def _cut(text: str, longest: int) -> str:
-    # Masking sees more than is kept, so that the cut leaves no half of a secret behind.
-    text = " ".join(mask(shown(text[: 10 * longest])).split())
-    return text if len(text) <= longest else f"{text[: longest - 1]}…"
-
-
 def _clean(text: str) -> str:
     return text if text.isprintable() else "".join(filter(str.isprintable, text))
-
-
-@cache
-def _acts() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name("acts.toml").read_text("utf-8"))

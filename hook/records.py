@@ -42,12 +42,15 @@ def mappings(value: object) -> list[Json]:
 
 
 def blocks(record: Json) -> list[Json]:
-    return _as_blocks(mapping(record, "message").get("content"))
+    content = mapping(record, "message").get("content")
+    return [{"type": "text", "text": content}] if isinstance(content, str) else mappings(content)
 
 
 def texts(content: object) -> list[str]:
     """The text in a message, a tool result or a queued prompt: a string or a list of blocks."""
-    return [string(block, "text") for block in _as_blocks(content) if block.get("type") == "text"]
+    if isinstance(content, str):
+        return [content]
+    return [string(block, "text") for block in mappings(content) if block.get("type") == "text"]
 
 
 def unwrapped(record: Json) -> Json:
@@ -71,7 +74,3 @@ def uses(record: Json) -> list[Use]:
         for block in blocks(record)
         if block.get("type") == "tool_use"
     ]
-
-
-def _as_blocks(content: object) -> list[Json]:
-    return [{"type": "text", "text": content}] if isinstance(content, str) else mappings(content)

@@ -31,6 +31,7 @@ Effects = tuple[Effect, ...]
 
 UNREAD_PROMPT = Effect(Kind.OBSCURED, "limit", Scope(name="prompt"), rule="hook.limits.MAX_PROMPT")
 
+_MODE_AFTER = {"EnterPlanMode": "plan", "ExitPlanMode": "default"}
 _OUTPUT_END = 300  # characters kept from each end of a call's output
 _ADDED_FOLDER = re.compile(r"<local-command-stdout>Added (?:\x1b\[1m)?(/[^\x1b\n]{1,4096}?)(?:\x1b\[22m)? as a working")
 
@@ -56,6 +57,7 @@ class Session:
         self._history = History(lambda: Listener(vocabulary, self._spell))
         self._speech = Speech(self.setting, self._changed_command)
         self._outcomes: dict[str, Outcome] = {}
+        self._early: dict[str, Result] = {}  # results of calls that have not been seen
         self._unparsed: dict[int, list[str]] = {}  # by prompt: commands that ran and were never judged
         self._cwd = self._branch = self._mode = ""
         self._overlong = False
@@ -108,15 +110,25 @@ class Session:
 
     def feed(self, record: Json) -> list[Use]:
         """Take in one record, and return the calls that it adds."""
-        inner, uuid = unwrapped(record), string(record, "uuid")
-        if uuid and self._history.knows(uuid):
+        if self._history.knows(string(record, "uuid")):
             return []
+        self._take_early_results()
+        inner = unwrapped(record)
         if not inner.get("isSidechain"):
             self._cwd = string(record, "cwd") or self._cwd
             self._branch = string(record, "gitBranch") or self._branch
             self._mode = string(record, "permissionMode") or self._mode
         self._history.take(record, [self._readable(turn) for turn in self._turns_in(inner)])
-        return [self._opened(use) for use in uses(inner) if use.id not in self.open and use.id not in self._outcomes]
+        fresh = (use for use in uses(inner) if use.id not in self._outcomes or use.id in self._early)
+        return [self._opened(use) for use in fresh if use.id not in self.open]
+
+    def _take_early_results(self) -> None:
+        """Clients now and then write a result just before its call."""
+        for use_id in self._early and self._early.keys() & self.open.keys():
+            use = self.open.pop(use_id)
+            result = replace(self._early.pop(use_id), tool=use.call.tool)
+            for turn in self._ran(use, result):
+                self.hear(turn)
 
     def _turns_in(self, record: Json) -> Sequence[Turn]:
         kind = record.get("type")
@@ -140,6 +152,8 @@ class Session:
         match attachment:
             case {"type": "queued_command"}:
                 return self._speech.queued(attachment)
+            case {"type": "plan_mode_exit"} if self._mode == "plan":
+                self._mode = "default"
             case {"type": "environment", "snapshot": {"additionalWorkingDirectories": list(folders)}}:
                 self.added = tuple(folder for folder in folders if isinstance(folder, str))
         return ()
@@ -164,17 +178,21 @@ class Session:
         if outcome == "rejected":
             yield from self._rejected(use, result)
         elif outcome != "refused":
-            if result.passed_by_person and use_id in self.asked:
+            if use_id in self.asked and result.passed_by_person:
                 yield Approval(self.asked[use_id])
             if use:
                 yield from self._ran(use, result)
-            if result.passed_by_person and (note := markup.own_words(texts(blocks(record)))):
+            else:
+                self._early[use_id] = result
+            if (note := markup.own_words(texts(blocks(record)))) and result.passed_by_person:
                 vouched = not record.get("isSidechain") or "permissionDecision" in record
                 yield Prompt(note, self.setting(), grants=vouched, mid_turn=True)
 
     def _ran(self, use: Use, result: Result) -> Iterator[Turn]:
         output, ok = result.output, result.outcome == "ran"
         self.footprint.note(use.call, output, ok, self.record.prompt, use.epoch)
+        if ok and not use.subagent:
+            self._mode = _MODE_AFTER.get(use.call.tool, self._mode)
         if ok and use.call.tool in ANSWERING_TOOLS:
             yield from result.replies(self.setting())
         elif ok:

@@ -39,7 +39,7 @@ VALUES = (
     f"<command-name>/a</command-name> <system-reminder> </system-reminder> ~ / .. .env http://[ push {TOOLS}"
 )
 WORDS = (
-    "don't never no yes do push commit merge deploy delete run ssh open close it that the a to on from PR #12 main v1.2 "
+    "don't never no yes do push commit merge deploy delete run ssh open close it that the a to on from PR #12 main "
     "staging and or but except unless until if when then first only all 1. 2 - ` ``` \" ' ( ) , . ? : \n ~/a *.py 不要"
 )
 MAKE = (

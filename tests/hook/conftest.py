@@ -34,7 +34,8 @@ def project(home):
 
 
 @pytest.fixture
-def gate(env):
+def gate(env, monkeypatch):
+    monkeypatch.setattr("hook.gate.RECORD_LAG", 0)  # with no thread of its own, it would wait for the test
     return InProcess(env)
 
 

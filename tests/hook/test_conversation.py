@@ -115,6 +115,8 @@ def fork_after_compaction(chat, gate, home, project):
     summary = f"Summary. If you need more, read the full transcript at: {chat.transcript}"
     records = [boundary, chat.record("user", summary, isCompactSummary=True)]
     fork = Chat(gate.send, home, project)
+    fork.transcript.touch()
+    fork.start()
     fork.transcript.write_text("".join(json.dumps(record) + "\n" for record in records))
     fork.last = chat.last
     return fork

@@ -198,6 +198,13 @@ def test_a_missing_parser(hook, unheard, tmp_path):
     assert_error(unheard.ask("ls | wc"), "shfmt")
 
 
+def test_a_missing_library(unheard, tmp_path):
+    start = 'import sys, sayso.__main__ as m; sys.modules["orjson"] = None; m.main()'
+    program = tmp_path / "sayso"
+    program.write_text(program.read_text().replace("-m sayso", f"-c '{start}'"))
+    assert_error(unheard.ask("ls"), "orjson")
+
+
 def test_a_full_disk_loses_no_ban_and_no_approval(hook, live, tmp_path):
     program = tmp_path / "sayso"
     program.write_text(program.read_text().replace("exec ", "ulimit -f 0\nexec "))

@@ -1,6 +1,6 @@
 import pytest
 
-from hook import reasons
+from hook.acts import act
 from policy.effect import Effect, Scope
 from policy.kinds import ACTIONS
 
@@ -11,7 +11,7 @@ def test_an_ask_says_what_the_call_does_what_was_allowed_and_what_to_say(chat):
     chat.say("fix the redirect and push")
     chat.say("also tidy the imports")
     reason = chat.ask("git push origin HEAD:main").reason
-    assert reason.startswith("sayso: this would push to main (origin), but you only allowed: push")
+    assert reason.startswith("sayso: this would push to main (origin), but you only allowed: push to fix/login (")
     assert reason.endswith('1 prompt ago). Approve it, or say "push to main (origin)".')
 
 
@@ -76,6 +76,6 @@ def test_secrets_and_control_characters_stay_out(chat):
 def test_every_action_has_words_with_and_without_a_scope():
     full = Scope("acme/app", "main", "origin", "12", "gpu1", "/srv/a", "staging", "api", "github")
     for kind, action, scope in ((k, a, s) for k in ACTIONS for a in ACTIONS[k] for s in (Scope(), full)):
-        words = reasons.act(Effect(kind, action, scope))
+        words = act(Effect(kind, action, scope))
         assert words == " ".join(words.split()) != ""
         assert not set(words) & set("[]{}|")

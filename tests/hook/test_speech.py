@@ -264,6 +264,14 @@ def test_an_older_clients_subagent_spends_a_grant_from_inside_progress_records(c
     assert chat.ask(PUSH).decision == "ask"
 
 
+def test_a_result_written_before_its_call_still_spends_the_grant(chat):
+    chat.say(WORDS)
+    chat.record("user", [{"type": "tool_result", "tool_use_id": "t1"}])
+    chat.record("assistant", [{"type": "tool_use", "id": "t1", "name": "Bash", "input": {"command": PUSH}}])
+    chat.say("tidy the imports")
+    assert chat.ask(PUSH).decision == "ask"
+
+
 def test_a_bare_push_means_the_branch_that_was_checked_out_when_it_was_said(chat, gate, project):
     chat.say("push it")
     git(project, "switch", "-q", "main")
