@@ -41,9 +41,7 @@ class ToolCall(BaseModel, frozen=True):
     input: dict[str, Any]
 
 
-class Candidate(Versioned, frozen=True):
-    tool: Tool
-    input: dict[str, Any]
+class Candidate(ToolCall, Versioned, frozen=True):
     tool_use_id: str = ""
     want: Want | None = None
     call_class: CallClass | None = Field(None, alias="class")

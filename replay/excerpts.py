@@ -1,6 +1,7 @@
 """The part of a conversation that is shown beside a call."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from replay.judged import Judged, Line
 
@@ -35,5 +36,6 @@ def quoted(lines: Sequence[Line], call: Judged) -> list[int]:
     return found
 
 
+@lru_cache(maxsize=512)
 def squeezed(text: str) -> str:
     return " ".join(text.lower().split())

@@ -1,7 +1,7 @@
 """Playing a transcript: each call is judged as its record goes by, before anything later is read."""
 
 import heapq
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -21,6 +21,7 @@ from replay.sources import Log
 UNKNOWN_PROJECT = "/home/user/project"
 BATCH_BYTES = 4 << 20
 BATCH_RECORDS = 500
+ASKS_KEPT = 200  # of one prompt; a repeat of an older one counts as an interruption
 STOPPED: tuple[Outcome, ...] = ("rejected", "refused")
 
 
@@ -100,19 +101,18 @@ class EarlierAsks:
 
     def __init__(self, session: Session) -> None:
         self._session, self._prompt = session, 0
-        self._asks: dict[str, Effects] = {}
+        self._asks: deque[tuple[str, Effects]] = deque(maxlen=ASKS_KEPT)
 
     def repeats(self, use_id: str, asked: Asked) -> bool:
         if not asked:
             return False
         if self._prompt != self._session.record.prompt:
-            self._prompt, self._asks = self._session.record.prompt, {}
-        approved = [
-            effect for name, ask in self._asks.items() if self._session.outcome(name) not in STOPPED for effect in ask
-        ]
+            self._prompt = self._session.record.prompt
+            self._asks.clear()
+        approved = [effect for name, ask in self._asks if self._session.outcome(name) not in STOPPED for effect in ask]
         covered = all(is_approvable(each) and any(approves(one, each.effect) for one in approved) for each in asked)
         if not covered:
-            self._asks[use_id] = tuple(finding.effect for finding in asked)
+            self._asks.append((use_id, tuple(finding.effect for finding in asked)))
         return covered
 
 
