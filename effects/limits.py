@@ -7,9 +7,11 @@ PARSER_BYTES = 500_000_000  # of the parser's memory
 PARSER_SECONDS = 3
 TEXT_LENGTH = 2_000_000  # of a word, a variable or a command's output
 STEPS = 20_000  # commands interpreted in one call, counting each turn of a loop
-DEPTH = 40  # commands inside commands
+STEP_LENGTH = 2_000  # characters handled that count as one more step
+VARIABLES = 1_000
+DEPTH = 40  # of commands inside commands, and of the folder that a shell changes to
 FILES = 200  # files followed
-WORDS = 10_000  # that one brace expression yields
+WORDS = 10_000  # in one command or array
 LISTED = 5_000  # folder entries looked at for one glob or one walk
 
 

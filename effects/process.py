@@ -39,10 +39,10 @@ class RunState:
     steps: int = 0
     unsure: int = 0  # how many conditions the current command hangs on
 
-    def step(self) -> None:
-        self.steps += 1
+    def step(self, length: int = 0) -> None:
+        self.steps += 1 + length // limits.STEP_LENGTH
         if self.steps > limits.STEPS:
-            raise limits.LimitError("it runs too many commands")
+            raise limits.LimitError("it runs too many commands, or on too much text")
 
 
 class Process:
@@ -82,7 +82,7 @@ class Process:
 
     def enter(self, argv: Sequence[str], stdin: str | None) -> "Process":
         """The process of a command that this one starts."""
-        self.run_state.step()
+        self.run_state.step(sum(map(len, argv)) + len(stdin or ""))
         if len(self.via) > limits.DEPTH:
             raise limits.LimitError("its commands are nested too deeply")
         self.run_state.history.append(tuple(argv))

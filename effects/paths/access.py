@@ -35,6 +35,7 @@ def read(process: "Process", path: str, load: bool = True) -> str:
             text = process.text(target) if load and len(targets) < 5 else None
             texts.append(hole(posixpath.basename(target)) if text is None or len(text) > CODE_BYTES else text)
     content = "".join(texts)
+    process.run_state.step(len(content) // 10)  # a large file that is only searched must not use up the budget
     start = content[:_TELLING_LENGTH]
     process.run_state.loaded.update((start.rstrip("\n"), *start.splitlines(), *start.split()))
     return content
@@ -234,6 +235,7 @@ def _spellings(process: "Process", target: str, typed: str) -> list[str]:
 
 
 def _keep_text(process: "Process", target: str, text: str | None, append: bool) -> None:
+    process.run_state.step(len(text or ""))
     earlier = process.view.changes.files.get(target)
     if earlier and earlier.text is not None and (append or process.run_state.unsure):
         # A write that may not happen leaves either text.

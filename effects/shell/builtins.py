@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
+from effects import limits
 from effects.data import listed
 from effects.process import Process, hide_password, is_secret_name
 from effects.programs.options import parse
@@ -43,6 +44,8 @@ def _cd(shell: "Shell", argv: Sequence[str], process: Process) -> "Result":
     else:
         target = shell.scalar("HOME") if operand is None else shell.scalar("OLDPWD") if operand == "-" else operand
     folder = process.resolve(next(iter(process.glob(target) or ()), target) if "*" in target else target)
+    if folder.count("/") > limits.DEPTH:
+        raise limits.LimitError("its folders are nested too deeply")
     state.set(FOLDERS, array([*stack, process.cwd] if argv[0] == "pushd" else stack))
     state.set("OLDPWD", process.cwd)
     state.set(CWD, folder)

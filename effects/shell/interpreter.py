@@ -140,16 +140,13 @@ class Shell:
     def here(self, env: Mapping[str, str | None] | None = None) -> Process:
         """This shell as a process: its folder and exported variables."""
         values = self.state.values
-        changed = {
-            name: None if value is None else "".join(elements(value)[:1])
-            for name, value in values.items()
-            if name[0] not in ".@" and (name in self.state.exported or self._is_inherited(name))
-        }
+        if len(values) > limits.VARIABLES:
+            raise limits.LimitError("it sets too many variables")
+        inherited = (self.process.env.keys(), self.process.view.world.site.env.keys(), {"HOME", "PATH"})
+        names = sorted({name for each in (self.state.exported, *inherited) for name in values.keys() & each})
+        changed = {name: None if values[name] is None else "".join(elements(values[name])[:1]) for name in names}
         merged = {**self.process.env, **changed, **(env or {})} if changed or env else self.process.env
         return self.process.but(cwd=values[CWD], env=merged)
-
-    def _is_inherited(self, name: str) -> bool:
-        return name in ("HOME", "PATH") or name in self.process.env or name in self.process.view.world.site.env
 
     def value(self, name: str) -> Value:
         values = self.state.values

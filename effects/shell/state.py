@@ -58,7 +58,8 @@ def join(states: Iterable[State], inherited: Callable[[str], Value]) -> State:
         joined.exported |= other.exported
         joined.functions = {**other.functions, **joined.functions}
         for name in joined.values.keys() | other.values.keys():
-            if joined.values.get(name, ()) == other.values.get(name, ()) and name not in other.choices:
+            same = joined.values.get(name, ()) == other.values.get(name, ())
+            if same and joined.choices.get(name) == other.choices.get(name):
                 continue
             options: list[Value] = []
             for state in (joined, other):

@@ -50,7 +50,7 @@ def printf(argv: Sequence[str], process: Process) -> str:
     output: list[str] = []
     values = iter(args)
     for _ in range(max(1, -(-len(args) // slots)) if slots else 1):
-        process.run_state.step()
+        process.run_state.step(len(template))
         for at, piece in enumerate(pieces):
             output.append("%" if piece == "%%" else _formatted(piece, next(values, "")) if at % 2 else unescape(piece))
     return "".join(output)

@@ -32,6 +32,8 @@ def fields(shell: "Shell", words: list[Node]) -> list[str]:
         else:
             for variant in _braces(parts):
                 found += _split(shell, variant)
+                if len(found) > limits.WORDS:
+                    raise limits.LimitError("a command has too many words")
     return found
 
 

@@ -201,10 +201,12 @@ def test_every_command_has_an_effect_that_starts_with_it(shop):
         "echo " + "{a,b}" * 30,
         "a=xx;" + "a=$a$a;" * 40,
         "for a in {a..z}; do for b in {a..z}; do for c in {a..z}; do for d in {a..z}; do ls; done; done; done; done",
+        "a=(x);" + 'a+=("${a[@]}");' * 40,
+        "".join(f"v{n}=1;" for n in range(5_000)),
         "ls;" * 100_000,
         "ls&&" * 3_000 + "ls",
     ],
-    ids=["size", "nesting", "braces", "doubling", "steps", "words", "depth"],
+    ids=["size", "nesting", "braces", "doubling", "steps", "array", "variables", "words", "depth"],
 )
 def test_a_call_past_a_limit_is_obscured(shop, command):
     assert ("obscured", "limit") in {(effect.kind, effect.action) for effect in shop().effects(command)}
