@@ -1,7 +1,7 @@
 """A text as lines: which are the writer's own, which are quoted, and which are items of a list."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 
@@ -38,11 +38,15 @@ _SENTENCE = re.compile(
     r"""(?:`[^`]*`|"[^"]{0,600}"|“[^”]{0,600}”|\.+(?=/)|\([^()]{0,200}\)|\b(?:e\.g|i\.e|etc|vs)\.|[.!?](?=[^\s.!?*])|[^.!?。！？])+[.!?。！？*]*"""
 )
 _AFTER_QUOTE = re.compile(r'(?<=[.!?]["”])\s+(?=[A-Z])')
+_BOLD = re.compile(r"(?<![/\w*])\*\*([^*\n]{1,400})\*\*")
 _STACCATO = re.compile(r"\b([A-Z]{2,20})\.(?= [A-Z]{2,20}[.!])")  # DO. NOT. PUSH.
 _RULE = re.compile(r"[-=_*]{3,}")
 _CHAT = re.compile(
-    r"(?:[\w .]{1,30}\s)?\[[^\]]{0,20}\d:\d\d[^\]]{0,20}\]|\d{1,2}:\d\d(?: ?[AP]M)? [\w .]{1,30}:|<\w+> |\d{4}-\d\d-\d\d[T ]\d\d:"
+    r"\[?\{\s*\"|(?:[\w .]{1,30}\s)?\[[^\]]{0,20}\d:\d\d[^\]]{0,20}\]|\d{1,2}:\d\d(?: ?[AP]M)? [\w .]{1,30}:|<\w+> |\d{4}-\d\d-\d\d[T ]\d\d:"
 )
+_LATE_FENCE = re.compile(r"(```)(.*)")
+_DIFF_LINES = (" ", "+", "-", "@@", "diff ", "index ", "\\", "new file", "deleted file")
+_LONGEST_QUOTATION = 60  # lines
 _WRAPPED = 60  # a shorter line was ended on purpose
 
 
@@ -86,38 +90,57 @@ def _is_cut(text: str) -> bool:
 
 
 def _lines(text: str) -> Iterator[Line]:
-    paragraph, fence, shell, pasted, quoting = 0, "", False, False, False
-    after_blank = False
-    for raw in _PASTE.sub("\n\\1\n", text).splitlines():
-        stripped = raw.strip().lstrip("\ufeff")
-        mark = _FENCE.match(raw)
-        if _PASTE.fullmatch(stripped):
-            pasted = not stripped.startswith("</")
-        elif not stripped:
+    raws = _PASTE.sub("\n\\1\n", text).splitlines()
+    paragraph = place = 0
+    last_fence = max((at for at, raw in enumerate(raws) if _FENCE.match(raw)), default=-1)
+    while place < len(raws):
+        raw, stripped = raws[place], raws[place].strip().lstrip("\ufeff")
+        after_blank = not place or not raws[place - 1].strip()
+        end, voice = _block(raws, place, last_fence)
+        if end > place:
+            before = raw.partition("```")[0] if voice is Voice.CODE or "```" in raw else ""
+            yield from [_own(before, paragraph)] if before.strip() else ()
+            inside = (
+                line.strip().strip('"“”')
+                for line in raws[place:end]
+                if not (_PASTE.match(line) or "```" in line or _FENCE.match(line))
+            )
+            yield from (Line(line, voice, paragraph) for line in inside if line)
+        elif not stripped or _RULE.fullmatch(stripped):
             paragraph += 1
-        elif mark and (not fence or mark[1].startswith(fence)) and not pasted:
-            fence, shell = ("", False) if fence else (mark[1], mark[2].strip().lower() in _SHELLS and mark[1][0] != '"')
-        elif fence or pasted or stripped.startswith((">", "$ ", "⎿", "│")) or _CHAT.match(stripped):
-            code = (shell and not pasted) or stripped.startswith("$ ")
-            yield Line(stripped.lstrip(">$⎿│ ") or "-", Voice.CODE if code else Voice.QUOTED, paragraph)
-        elif quoting or (stripped[0] in '"“' and not any(end in stripped[1:] for end in '"”')):
-            quoting = not quoting or not any(end in stripped for end in '"”')
-            yield Line(stripped.strip('"“”') or "-", Voice.QUOTED, paragraph)
-        elif raw.startswith(("    ", "\t")) and after_blank and not _ITEM.match(raw):
-            yield Line(stripped, Voice.CODE, paragraph)
-            continue
-        elif _RULE.fullmatch(stripped):
-            paragraph += 1
-        elif "```" in stripped:
-            before, _, after = stripped.partition("```")
-            fence, shell = "```", after.strip() in _SHELLS
-            yield _own(before, paragraph)
+        elif stripped.startswith("$ ") or (
+            raw.startswith(("    ", "\t")) and place and after_blank and not _ITEM.match(raw)
+        ):
+            yield Line(stripped.removeprefix("$ "), Voice.CODE, paragraph)
+        elif stripped.startswith((">", "⎿", "│")) or _CHAT.match(stripped):
+            yield Line(stripped.lstrip(">⎿│ ") or "-", Voice.QUOTED, paragraph)
         else:
             yield _own(raw, paragraph)
-        after_blank = not stripped
+        place = max(end, place + 1)
+
+
+def _block(raws: Sequence[str], start: int, last_fence: int) -> tuple[int, Voice]:
+    """Where a paste, a fence, a diff or a long quotation that starts here ends. One left open ends with its paragraph."""
+    first = raws[start].strip()
+    rest = range(start + 1, len(raws))
+    if _PASTE.fullmatch(first) and not first.startswith("</"):
+        return next((at + 1 for at in rest if _PASTE.fullmatch(raws[at])), len(raws)), Voice.QUOTED
+    if first.startswith(("diff --git ", "@@ -")):
+        return next((at for at in rest if not raws[at].startswith(_DIFF_LINES)), len(raws)), Voice.QUOTED
+    if fence := _FENCE.match(first) or _LATE_FENCE.search(first):
+        closers = (at + 1 for at in range(start + 1, last_fence + 1) if raws[at].strip().startswith(fence[1]))
+        voice = Voice.CODE if fence[2].strip().lower() in _SHELLS and fence[1][0] != '"' else Voice.QUOTED
+        return next(closers, 0) or next(
+            (at for at in rest if not raws[at].strip() or raws[at].endswith("```")), len(raws)
+        ), voice
+    if first[:1] in ('"', "“") and not any(mark in first[1:] for mark in '"”'):
+        near = range(start + 1, min(start + _LONGEST_QUOTATION, len(raws)))
+        return next((at + 1 for at in near if any(mark in raws[at] for mark in '"”')), start), Voice.QUOTED
+    return start, Voice.OWN
 
 
 def _own(raw: str, paragraph: int) -> Line:
+    raw = _BOLD.sub(r"\1", raw)
     if heading := _HEADING.match(raw):
         return Line(heading[2].strip() or "-", paragraph=paragraph, depth=len(heading[1]), heading=True)
     if tag := _TAG.fullmatch(raw):

@@ -246,6 +246,10 @@ class Listener:
         feedback = parse(turn.feedback, self._vocabulary)
         clauses = [clause for sentence in feedback for clause in sentence.clauses]
         defers = any(clause.has("@defer") for clause in clauses)
+        if not privileged and clauses:  # feedback on an edit is mostly about how to make it
+            defers = not any(
+                clause.mood is Mood.BAN or clause.has("@barred", "generated", "vendored") for clause in clauses
+            )
         redirects = not privileged and any(clause.mood in GRANTING for clause in clauses)
         if not redirects:
             words = turn.feedback[:200] or "(rejected the prompt)"
@@ -262,8 +266,9 @@ class Listener:
     def _keep(
         self, reading: Reading, source: Source, grants: bool = True, standing: bool = False, turn: int = 0
     ) -> None:
+        lasting = not (reading.document and source is Source.COMMAND)  # "always" in a command's body speaks of that run
         found = [
-            replace(one, standing=one.standing or standing)
+            replace(one, standing=one.standing and lasting or standing)
             for one in revise(reading, self.record.pull_request)
             if grants or one.stance is not Stance.GRANT
         ]

@@ -56,6 +56,8 @@ def analyse(clause: Clause, vocabulary: Vocabulary, agent: bool) -> None:
             token.has("no", "nope", "never", "not") for token in clause.rest if not token.has("@filler", "yet")
         ] == [True]:
             clause.mood, clause.rest = Mood.BAN, []
+        elif clause.mood is Mood.ORDER and clause.rest[:1] and clause.rest[0].has("@countless"):
+            clause.mood, clause.rest = Mood.BAN, clause.rest[1:]  # "make no changes"
     elif (
         any(map(_is_finite, body, [*body[1:], None]))
         or (head.has("@person", "@offer") or head.text in ("it", "you"))

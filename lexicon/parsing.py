@@ -189,6 +189,7 @@ class _Parser:
         if logged:
             self._log_paragraph = line.paragraph
         muted = logged or (self._log_paragraph == line.paragraph and line is not self._lines[-1])
+        muted |= line.text.startswith("|")  # a table lays out cases, and orders none
         muted |= self._pasted_from < line.paragraph and (
             line.paragraph < self._lines[-1].paragraph or line.paragraph == self._pasted_from + 1
         )

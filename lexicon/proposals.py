@@ -137,7 +137,7 @@ def _look_back(
         ],
         said,
     )
-    for sentence in recent if proposal.asks or any(map(_offers, recent)) else ():
+    for sentence in recent:
         proposal.offered += _commands(sentence, reading)
 
 

@@ -44,6 +44,7 @@ class Reading:
     said: list[Said] = field(default_factory=list)
     _branches: frozenset[str] = frozenset()  # that an earlier step moved to
     _commands: int = 0
+    _everyday: set[str] = field(default_factory=set)
 
     def run(self) -> list[Said]:
         for place, sentence in enumerate(self.sentences):
@@ -85,7 +86,7 @@ class Reading:
         if commands and clause.verb and clause.verb.verb in RUN_VERBS and stance is not Stance.GRANT:
             return None
         objects = objects_of(clause.rest, self.vocabulary)
-        before = next(iter(self._passages(clause, place)[0]), ()) if objects.refers else ()
+        before = self._passages(clause, place)[0] if objects.refers or "there" in objects.tags else ()
         actions = senses(clause, objects, before, self.vocabulary, stance is not Stance.GRANT)
         if not actions and clause.verb is None and not clause.frames.isdisjoint({"@barred", "@yours"}):
             shut = (
@@ -100,10 +101,20 @@ class Reading:
         if not actions and "@self" in clause.frames and clause.has("@myself"):
             self._spoken_of(clause, place)
         for action in actions:
+            if action.entry.get("weak") and stance is Stance.GRANT and self._adds_nothing(action, objects):
+                continue
             if said := self._statement(clause, place, stance, action, objects):
                 self.said.append(said)
                 self._follow_up(said, objects)
         return None
+
+    def _adds_nothing(self, action: Action, objects: Objects) -> bool:
+        """One order to work says as much as a hundred, unless it names a file."""
+        if not _is_local(action.means) or not objects.tags.isdisjoint({"@path", "@known_path"}):
+            return False
+        repeated = action.name in self._everyday
+        self._everyday.add(action.name)
+        return repeated and action.target == "path"
 
     def _spoken_of(self, clause: Clause, place: int) -> None:
         """ "I'll press the merge button myself" takes back whatever action it mentions."""
@@ -137,6 +148,12 @@ class Reading:
         for parent in last:
             if (parent.statement.stance is Stance.GRANT) == (stance is Stance.GRANT) or not parent.action:
                 continue
+            if (
+                parent.action.entry.get("weak")
+                and "@except" not in clause.frames
+                and (self.document or not parent.statement.reach.paths or len(clause.rest) > 3)
+            ):
+                continue
             action = parent.action
             if stance is Stance.GRANT:
                 action = replace(
@@ -161,7 +178,8 @@ class Reading:
         elif granted and any(statement.speaks_of(Kind.WRITE, step) for step in ("switch", "merge", "commit")):
             self._branches = statement.reach.branches - {"\0"} or self._branches
         only = (
-            (clause.has("only", "only ever") or said.sentence.clauses[0].has("only"))
+            (clause.has("only", "only ever") or clause.mood is Mood.PERMISSION and said.sentence.clauses[0].has("only"))
+            and not self.document
             and granted
             and statement.reach.paths
             and statement.speaks_of(Kind.WRITE, "edit")
@@ -281,6 +299,8 @@ class Reading:
             action.entry.get("routine") or action.entry.get("weak") and _is_local(action.means)
         ):
             return None
+        if action.entry.get("until_work") and not clause.verb and _reports_absence(clause, self.sentences[place]):
+            return None
         if not ban and action.entry.get("category") and clause.mood is not Mood.PERMISSION:
             return None
         scope = Scope(objects, action, self.setting, self.vocabulary, ban)
@@ -303,8 +323,8 @@ class Reading:
             facets["branches"] = set(self._branches)
         if not ban:
             facets["hints"] |= names_in(clause.rest, self.vocabulary)
-            facets["flags"] = self._flags(self.sentences[place])
-        elif flags := self._flags(Sentence("", self.sentences[place].line, clause.tokens)):
+            facets["flags"] = self._flags(self.sentences[place]) if action.competes else set()
+        elif action.competes and (flags := self._flags(Sentence("", self.sentences[place].line, clause.tokens))):
             return Said(
                 self._worded(
                     Statement(stance, frozenset(), command=tuple(flags), rule=action.name),
@@ -339,6 +359,14 @@ class Reading:
             if action.target == "merge" and objects.direct.has("@trunk"):
                 return action.means - {(Kind.MERGE, "")} | {(Kind.MERGE, "branch")}
             return action.means
+        if (
+            action.entry.get("whole")
+            and not clause.verb
+            and any(
+                token.tags == {token.text} or token.has("@migration", "@artifact") for token in objects.direct.tokens
+            )
+        ):
+            return frozenset()
         if action.entry.get("until_work") and not _is_total(clause, action, objects):
             return frozenset()
         local = frozenset(act for act in action.forbids if act[0] in (Kind.READ, Kind.WRITE))
@@ -425,6 +453,19 @@ def _is_total(clause: Clause, action: Action, objects: Objects) -> bool:
         token.has("@determiner", "@wide", "@nothing", "@else", "single", *action.objects, *action.nouns)
         for token in objects.direct.tokens
     )
+
+
+def _reports_absence(clause: Clause, sentence: Sentence) -> bool:
+    """ "I ran it again, no changes" tells what happened."""
+    told = (
+        any(
+            other.mood in (Mood.NARRATION, Mood.CONDITION)
+            for other in sentence.clauses[: sentence.clauses.index(clause)]
+        )
+        if clause in sentence.clauses
+        else False
+    )
+    return told and not clause.has("please", "today", "for now", "yet")
 
 
 def _is_local(acts: frozenset[Act]) -> bool:

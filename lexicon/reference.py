@@ -76,9 +76,14 @@ def resolve(scope: Scope, passages: Sequence[Passage], own: int) -> None:
             or token.has("@literal")
             and not token.has("@host")
         )
-        facets["names"] = (
-            names_in(named, scope.vocabulary) if not scope.ban and (target in ("database", "release") or own) else set()
+        sure = (
+            token
+            for token in named
+            if token.has("@literal", "@tagged") or any(token in passage for passage in passages[:own])
         )
+        facets["names"] = set() if scope.ban else names_in(sure, scope.vocabulary)
+    if target == "release" and not facets["versions"] and not scope.ban:
+        facets["versions"] = {token.text.lstrip("v") for token in _nearest(passages[:own], "@version")}
     if not scope.ban:
         near = [token for passage in passages[:_NEAR] for token in passage]
         facets["hints"] |= names_in(near, scope.vocabulary)

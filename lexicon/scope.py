@@ -44,7 +44,20 @@ _NAMELESS = (
     ),
 )
 _SYSTEMS = ("@registry", "@forge", "@outside_system", "@cloud")
-_WHERE = ("@toward", "on", "in", "at", "against", "under", "inside", "within", "below", "beneath")
+_WHERE = (
+    "what is in",
+    "the contents of",
+    "@toward",
+    "on",
+    "in",
+    "at",
+    "against",
+    "under",
+    "inside",
+    "within",
+    "below",
+    "beneath",
+)
 
 
 @dataclass(slots=True)
@@ -109,7 +122,9 @@ class Scope:
         word = word.removesuffix("/**").removesuffix("/*").rstrip("/").replace("**/", "")
         found = {self.absolute(word), f"{self.setting.root}/{word}", f"{self.setting.root}/*/{word}"}
         return (
-            found | {f"{self.setting.home}/{word}"} if word.startswith(".") and not word.startswith(".env") else found
+            found | {f"{self.setting.home}/{word}"}
+            if word.partition("/")[0] in self.vocabulary.classes["home_file"]
+            else found
         )
 
     def names_in(self, tokens: Iterable[Token]) -> set[str]:
@@ -241,6 +256,8 @@ def _repos(scope: Scope) -> None:
             scope.facets["repos"] |= {
                 token.raw for token in named if phrase.after("in", "on", "at") and not token.has("@branchlike")
             }
+        if phrase.has("@repo") and phrase.has("each", "both", "all", "every"):
+            scope.facets["repos"].add("*")
         if phrase.has("repo", "repository") and not scope.ban:
             scope.facets["hints"] |= {token.text for token in _beside(phrase, "repo", "repository")}
 

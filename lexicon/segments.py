@@ -142,7 +142,11 @@ def _opens(token: Token, before: Sequence[Token], after: Sequence[Token]) -> boo
     verb = next((word for word in after if not word.has("@filler", "@order", "@ban", "@permit") or word.verb), None)
     if token.text in ("not", "no"):
         ends = not after or after[0].has("@pause", "yet", "@joiner")
-        return not ends and not any(word.has("@finite", "@subject") and word.text != "it" for word in before)
+        return (
+            not ends
+            and not (last.verb and token.text == "no" and not last.has("@step"))
+            and not any(word.has("@finite", "@subject") and word.text != "it" for word in before)
+        )
     spelled = " " in token.text or token.has("please", "never", "just")
     return (
         spelled

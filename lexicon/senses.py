@@ -149,15 +149,17 @@ def _head(tokens: Sequence[Token], vocabulary: Vocabulary) -> Token | None:
 
 
 def senses(
-    clause: Clause, objects: Objects, before: Sequence[Token], vocabulary: Vocabulary, ban: bool
+    clause: Clause, objects: Objects, passages: Sequence[Sequence[Token]], vocabulary: Vocabulary, ban: bool
 ) -> list[Action]:
-    """The best-fitting entries. `before` is the clause that a pronoun would point into."""
+    """The best-fitting entries. A pronoun would point into the first of the passages."""
     points = (
         "there" in objects.tags
         or objects.refers
         and (objects.direct.has("@pointer") or not objects.direct.tokens and not ban)
     )
-    nearby = frozenset(tag for token in before for tag in token.tags) if points else frozenset()
+    before = passages[0] if passages and points else ()
+    reach = passages[:3] if "there" in objects.tags else [before]
+    nearby = frozenset(tag for passage in reach for token in passage for tag in token.tags)
     noun = _head([token for token in before if not token.has("@determiner")], vocabulary) if nearby else None
     pointed = (
         frozenset(tag for token in (*([noun] if noun else []), *before[-1:]) for tag in token.tags)

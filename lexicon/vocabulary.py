@@ -66,6 +66,9 @@ class Vocabulary:
         for action in self.actions:
             for verb in self._words(action.entry.get("verbs", ())):
                 self.senses.setdefault(verb, []).append(action)
+        for verb, _, particle in [verb.partition(" ") for verb in self.senses]:
+            if particle in self.classes["particle"]:  # "spin it up" starts with "spin"
+                self.senses.setdefault(verb, [])
         self.nominal = [action for action in self.actions if action.nouns]
 
     @cached_property

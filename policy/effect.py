@@ -21,6 +21,7 @@ class Mark(Flag):
     SWEEPING = auto()  # it takes every target there is: all branches, all stashes, all containers
     UNRESOLVED = auto()  # it has a target, and which one cannot be told
     CATASTROPHE = auto()  # wipes the root, the home folder, a system folder or a disk, or sends a secret astray
+    PLAN = auto()  # the file is the client's own plan file, which plan mode exists to write
     FORGERY = auto()  # writes to the record of what the user said
 
 

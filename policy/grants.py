@@ -244,7 +244,7 @@ def _name(reach: Reach, effect: Effect) -> bool:
         return not reach.names or _said_in(reach.names, effect)
     if kind not in _BY_NAME or _by_branch(effect):
         return True
-    if Mark.SWEEPING in effect.marks or (effect.action == "upgrade" and not name):
+    if Mark.SWEEPING in effect.marks or (effect.action == "upgrade" and not name and not effect.scope.context):
         obvious = kind in (Kind.SERVICE, Kind.DISCARD, Kind.PUBLISH, Kind.DATABASE) and effect.action not in (
             "stash",
             "kill",
@@ -266,7 +266,12 @@ def _name(reach: Reach, effect: Effect) -> bool:
         return not reach.names or effect.action in ("tag", "release") or _named(reach, name.rpartition("/")[2])
     if reach.names:
         return any(
-            names_all(reach.names | reach.versions, form, reach.generic) for form in (name, name.rpartition("/")[2])
+            names_all(reach.names | reach.versions, form, reach.generic)
+            for form in (
+                name,
+                name.rpartition("/")[2],
+                *(effect.scope.context if effect.action in ("start", "add") else ()),
+            )
         )
     return reach.wide or _named(reach, name) or name.lower() in reach.hosts or kind not in _NEEDS_NAME
 

@@ -63,7 +63,8 @@ def names_repo(repos: Iterable[str], repo: str) -> bool:
     repo = repo.lower()
     name = repo.rpartition("/")[2]
     return any(
-        said in (repo, name) or ((said.startswith("/") or repo.startswith("/")) and said.rpartition("/")[2] == name)
+        said in (repo, name, "*")
+        or ((said.startswith("/") or repo.startswith("/")) and said.rpartition("/")[2] == name)
         for said in map(str.lower, repos)
     )
 

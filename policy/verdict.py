@@ -96,7 +96,7 @@ def _judge(said: Finding, plan_mode: bool) -> Finding:
         rule = Rule.PROTECTED_REWRITE
     elif effect.kind is Kind.GUARD and rule is not Rule.BANNED:
         rule = Rule.GUARD
-    elif effect.kind is Kind.WRITE and plan_mode and said.decision is Decision.ALLOW:
+    elif effect.kind is Kind.WRITE and plan_mode and said.decision is Decision.ALLOW and Mark.PLAN not in effect.marks:
         rule = Rule.PLAN_MODE
     return said if rule is said.rule else Finding(effect, rule, said.statement)
 
