@@ -184,6 +184,7 @@ def _change(process: "Process", target: str, typed: str) -> None:
     elif not process.host and (action := max(map(places.guard, _spellings(process, target, typed)))):
         process.emit(Kind.GUARD, action, scope, Mark.FORGERY if action == "transcript" else marks)
     elif _is_local(process, target):
+        marks |= Mark.PLAN if places.is_a("plans", target) else Mark.NONE
         process.emit(Kind.WRITE, "create" if process.view.exists(target) is False else "edit", scope, marks)
     else:
         process.emit(Kind.OUTSIDE, "edit", scope, marks)

@@ -1,5 +1,7 @@
 import pytest
 
+from policy.effect import Mark
+
 
 @pytest.mark.parametrize(
     ("tool", "input", "kinds"),
@@ -24,6 +26,16 @@ import pytest
 )
 def test_a_tool_is_judged_by_its_target(shop, tool, input, kinds):
     assert shop().kinds(tool=tool, **input) == kinds
+
+
+def test_only_a_plan_file_is_marked_as_one(shop):
+    paths = ("/opt/cc/plans/a.md", "/opt/cc/plans/a.sh", "plans/a.md")
+    project = shop(env={"CLAUDE_CONFIG_DIR": "/opt/cc"})
+    assert [project.effects(tool="Write", file_path=path)[0].marks for path in paths] == [
+        Mark.PLAN,
+        Mark.NONE,
+        Mark.NONE,
+    ]
 
 
 def test_a_fetch_names_its_host_and_url(shop):
