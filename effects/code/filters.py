@@ -15,9 +15,10 @@ _AWK_ACTS = re.compile(r"system|getline|ENVIRON|[>|]")
 _ONLY_FIRST_FIELD = re.compile(r"[^{}]*\{ *print +\$1\b[^${}]*\} *")
 _IN_PLACE = re.compile(r"(-[nrEsuz]*)[iI].*|--in-place.*")
 _ADDRESS = re.compile(
-    r"(?:[\s;{}!,$~+\d]+|/(?:\\.|\[[^\]\n]{1,99}\]|[^/\\\n])*+/[IM]*|\\(.)(?:\\.|(?!\1).)*+\1[IM]*|\ue000[^\ue001]*\ue001)*+"
+    r"(?:[\s;{}!,$~+\d]+|/(?:\\.|\[[^\]\n]{1,99}\]|[^/\\\n])*+/[IM]*|\\(.)(?:\\.|(?!\1).){0,200}+\1[IM]*|\ue000[^\ue001]*\ue001)*+"
 )
 _BRACKETS = r"\[[^\]\n]{1,99}\]"
+_LABEL_END = re.compile(r"[;\n]")
 _FLAGS = re.compile(r"[gpiImMe\d]*")
 _HIDES_VALUES = re.compile(r"[=:)](?:\\?\(?\.[*+]\\?\)?|\[\^.{1,20}\][*+])\$?$")
 _EXTENDED = re.compile(r"[+?(){}|]")  # plain characters, unless sed is given -E
@@ -127,7 +128,7 @@ def _commands(script: str) -> Iterator[tuple[bool, str, str, str, str]]:
             argument, at = _up_to(script, at, "\n")
             yield addressed, command, argument.strip(), "", ""
         elif command in ":btT":
-            at = min(_up_to(script, at, ";")[1], _up_to(script, at, "\n")[1])
+            at = found.end() if (found := _LABEL_END.search(script, at)) else len(script)
         else:
             yield addressed, command, "", "", ""
 

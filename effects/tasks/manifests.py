@@ -13,7 +13,7 @@ from effects.tasks.model import Task, as_list, document, find_file, run_tasks, s
 from effects.tasks.names import guess, note
 from effects.text import hole
 
-_RAKE_TASK = re.compile(r"""([ \t]*)(namespace|task)[ (]+[:"']?([\w:-]*\w)(.*)""")
+_RAKE_TASK = re.compile(r"""(?m)^([ \t]*)(namespace|task)[ (]+[:"']?([\w:-]*\w)(.*)""")
 
 
 def _table(names: Sequence[str], keys: Sequence[str], actor: Actor) -> tuple[str, dict[str, Any]]:

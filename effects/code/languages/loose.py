@@ -133,7 +133,8 @@ class _Parser:
 
     def _ruby_block(self, node: Node) -> Node:
         """The block's first parameter is an item of what is iterated, or else what the call opens or makes."""
-        self._at += 2
+        opener = self._next()
+        self._next()
         parameter = nodes.name(self._next().text)
         while self._peek().kind != "end" and not self._takes("|"):
             self._next()
@@ -141,7 +142,6 @@ class _Parser:
         iterates = isinstance(function, ast.Attribute) and not isinstance(function.value, ast.Name | ast.Attribute)
         iterates = iterates or getattr(function, "attr", "").startswith(("each", "map"))
         source = getattr(function, "value", node) if iterates and not node.args else node
-        opener = next(token for token in reversed(self._tokens[: self._at]) if token.text in ("{", "do"))
         body = self.statements("}") if opener.text == "{" else []
         return nodes.sequence(ast.NamedExpr(parameter, nodes.call("each_of", source)), *body)
 

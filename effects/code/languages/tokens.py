@@ -118,5 +118,5 @@ def _heredoc(code: str, start: re.Match[str]) -> tuple[Token, str, int]:
     line, _, rest = code[start.end() :].partition("\n")
     end = re.search(rf"^[ \t]*{start[2]}\b", rest, re.MULTILINE)
     if end is None:
-        return Token("sign", "<<"), code, start.start() + 2
+        raise SyntaxError(start[0])
     return Token("text" if start[1] == "'" else "template", rest[: end.start()]), line + rest[end.end() :], 0

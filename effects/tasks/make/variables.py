@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
 from effects.actor import Actor
-from effects.code.limits import MAX_STEPS
+from effects.code.limits import CHARACTERS_PER_STEP, MAX_STEPS
 from effects.data import table
 from effects.limits import TEXT_LENGTH, LimitError
 from effects.tasks.make.functions import FUNCTIONS, patsubst
@@ -73,13 +73,15 @@ class Variables:
     def expand(self, text: str) -> str:
         pieces, at = [], 0
         while 0 <= (dollar := text.find("$", at)) < len(text) - 1:
-            self._steps += 1
             end = _closing(text, dollar + 1) if text[dollar + 1] in "({" else dollar + 1
             reference = text[dollar + 2 : end] if end > dollar + 1 else text[end]
+            self._steps += 1 + len(reference) // CHARACTERS_PER_STEP
+            if self._steps > MAX_STEPS:
+                raise LimitError("references in a Makefile")
             pieces += [text[at:dollar], "$" if reference == "$" else self._reference(reference)]
             at = end + 1
         result = "".join([*pieces, text[at:]])
-        if self._steps > MAX_STEPS or len(result) > TEXT_LENGTH:
+        if len(result) > TEXT_LENGTH:
             raise LimitError("text in a Makefile")
         return result
 
