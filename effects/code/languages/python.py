@@ -20,7 +20,9 @@ _HOLE = "_from_the_shell"
 _QUIET_PARSING = threading.Lock()
 # Python 3.12 added these forms, which an older parser refuses.
 _NEWER_SYNTAX = re.compile(r"^([ \t]*)type (?=\w+ *=)|(?<=\w)\[[A-Z]\w*(?:[:,][^\]\n]{0,80})?\](?=\()", re.MULTILINE)
-_FIELD_WITH_QUOTES = re.compile(r"""\{[\w.]+[(\[][^{}\n]{0,200}["'\\][^{}\n]{0,200}\}""")
+_FIELD_WITH_QUOTES = re.compile(
+    r"""\{(?:[\w.]+[(\[](?=[^{}\n]{0,200}["'\\])|["'](?![^{}\n]{0,200}:))[^{}\n]{0,400}\}"""
+)
 
 
 @lru_cache(maxsize=64)
