@@ -1,5 +1,6 @@
 """The `sayso` command. A subcommand's module loads only when it runs."""
 
+from collections import UserDict
 from importlib import import_module
 from typing import Any
 
@@ -43,16 +44,14 @@ SECTIONS = {
 MODULES = {name: module for section in SECTIONS.values() for name, (module, _) in section.items()}
 
 
+class Lazy(UserDict[str, Any]):
+    """Holds each command's module name, and gives the command."""
+
+    def __getitem__(self, name: str) -> Any:
+        return getattr(import_module(f"sayso.commands.{self.data[name]}"), name)
+
+
 class Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(MODULES)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in MODULES:
-            return None
-        command: click.Command = getattr(import_module(f"sayso.commands.{MODULES[cmd_name]}"), cmd_name)
-        return command
-
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for heading, section in SECTIONS.items():
             with formatter.section(heading):
@@ -76,7 +75,11 @@ class Commands(click.Group):
         raise SystemExit(BAD_INPUT)
 
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.group(
+    cls=Commands,
+    commands=Lazy(MODULES),
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
 @click.version_option(__version__, message="sayso %(version)s")
 def cli() -> None:
     """Let Claude Code do what you asked for, and stop what you did not."""

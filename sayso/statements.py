@@ -2,21 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 
-from lexicon.describe import describe, phrase
-
+from hook.acts import phrase
+from hook.session import Session
 from hook.store.files import Json
 from hook.store.masking import mask
-from policy.record import Record
+from lexicon.describe import describe
 from policy.statement import Statement
 from sayso.output import table
 
 
-def statements_json(statements: Iterable[Statement], record: Record) -> list[Json]:
+def statements_json(statements: Iterable[Statement], session: Session) -> list[Json]:
     return [
         {
-            **{name: mask(value) if isinstance(value, str) else value for name, value in describe(said).items()},
-            "phrase": mask(phrase(said)),
-            "state": record.state(said),
+            **{name: mask(value) for name, value in describe(said).items()},
+            "phrase": phrase(said, session.world.home),
+            "state": session.record.state(said),
             "source": said.source.value,
             "prompt": said.prompt,
         }

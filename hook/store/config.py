@@ -117,7 +117,8 @@ def load_config(folder: Path, root: str = "") -> Config:
     project = read_small(Path(root, PROJECT_FILE)) if root else None
     trusted = read_small(folder / trust.FILE) if project is not None else None
     memories = read_small(folder / memory.FILE)
-    return _build(folder, root, user, project, trusted, memories, _stamp(folder / "lexicon"), _stamp(folder / "specs"))
+    lexicon = _stamp(folder / "lexicon") + _stamp(folder / "lexicon/languages")
+    return _build(folder, root, user, project, trusted, memories, lexicon, _stamp(folder / "specs"))
 
 
 @lru_cache(maxsize=64)

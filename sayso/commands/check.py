@@ -41,7 +41,7 @@ def check(command: str, said: tuple[str, ...], cwd: str, branch: str | None, mod
         verdict = surroundings.judge(session, Call("Bash", {"command": command}, cwd), mode=mode).verdict
         record = session.record
         cited = [finding.statement for finding in verdict.findings if finding.statement]
-        statements = statements_json(dict.fromkeys((*record.statements, *cited)), record)
+        statements = statements_json(dict.fromkeys((*record.statements, *cited)), session)
         reason = reasons.reason(verdict, record, home=surroundings.world.home)
         printed = wire.is_printed(verdict, record, mode, allow_writes=surroundings.config.allow_writes)
 

@@ -1,13 +1,13 @@
 """`sayso grants`."""
 
 import os
+import re
 from pathlib import Path
 
 import click
 
 from hook.live import Surroundings, open_session
 from hook.session import Session
-from hook.store.decisions import read_decisions
 from sayso import here
 from sayso.output import json_option, print_json, say
 from sayso.statements import show_statements, statements_json
@@ -20,7 +20,7 @@ from sayso.statements import show_statements, statements_json
 def grants(wanted: str | None, said: tuple[str, ...], as_json: bool) -> None:
     """Show each grant and ban with its scope, its lifetime and the words behind it.
 
-    With no option it reads this project's latest conversation. Standing rules are listed too.
+    With no option it reads this project's latest conversation. Standing rules and instruction files count too.
     """
     if wanted and said:
         raise click.UsageError("Give --session or --said, not both.")
@@ -36,8 +36,9 @@ def grants(wanted: str | None, said: tuple[str, ...], as_json: bool) -> None:
 
 
 def _report(surroundings: Surroundings, session: Session, name: str, as_json: bool) -> None:
-    standing = surroundings.standing(session, session.world.site.project)
-    statements = statements_json((*standing, *session.record.statements), session.record)
+    project = session.world.site.project
+    standing = (*surroundings.standing(session, project), *session.instructions.holds(session.world, project))
+    statements = statements_json((*standing, *session.record.statements), session)
     if as_json:
         print_json({"session": name or None, "statements": statements})
         return
@@ -49,23 +50,22 @@ def _report(surroundings: Surroundings, session: Session, name: str, as_json: bo
         say("No grant or ban was read.")
 
 
-def _transcripts(start: str) -> list[Path]:
-    return [path for path in (here.places().claude / "projects").glob("*/*.jsonl") if path.stem.startswith(start)]
-
-
 def _transcript(wanted: str) -> Path:
     if os.path.isfile(wanted):
         return Path(wanted).resolve()
-    found = _transcripts(wanted)
+    projects = here.places().claude / "projects"
+    found = [path for path in projects.glob("*/*.jsonl") if path.stem.startswith(wanted)]
     found = [path for path in found if path.stem == wanted] or found
     if not found:
-        raise click.ClickException(f"no conversation under {here.places().claude / 'projects'} has the id {wanted}.")
+        raise click.ClickException(f"no conversation under {projects} has the id {wanted}.")
     if len({path.stem for path in found}) > 1:
         raise click.ClickException(f"{len(found)} conversations have ids that start with {wanted}. Give more of it.")
     return max(found, key=os.path.getmtime)
 
 
 def _latest() -> Path | None:
-    root = here.root()
-    latest = next((entry.session for entry in read_decisions(here.places().state) if entry.project == root), "")
-    return next((path for path in _transcripts(latest) if path.stem == latest), None) if latest else None
+    projects = here.places().claude / "projects"
+    names = {re.sub(r"[^a-zA-Z0-9]", "-", folder) for folder in (os.getcwd(), here.root())}  # as Claude Code does
+    return max(
+        (path for name in names for path in (projects / name).glob("*.jsonl")), key=os.path.getmtime, default=None
+    )

@@ -18,7 +18,9 @@ from sayso.times import duration, local
 
 @click.command()
 @click.option("--verdict", "verdicts", type=click.Choice(list(COLOURS)), multiple=True, help="Only this verdict.")
-@click.option("--kind", "kinds", type=click.Choice([*map(str, Kind)]), multiple=True, metavar="KIND", help="Only this.")
+@click.option(
+    "--kind", "kinds", type=click.Choice([*map(str, Kind)]), multiple=True, metavar="KIND", help="Such as push."
+)
 @click.option("--session", default="", metavar="ID", help="Only this conversation. The start of its id will do.")
 @click.option("--project", is_flag=True, help="Only this project.")
 @click.option("--since", type=duration, metavar="DURATION", help="Only the last 2h, 7d, ...")

@@ -31,7 +31,7 @@ def remember(words: tuple[str, ...], project: bool, length: float | None, as_jso
         _list(read_memories(folder), as_json)
         return
     with here.conversation() as (surroundings, session):
-        statements = statements_json(session.read(text, session.setting(), Source.MEMORY), session.record)
+        statements = statements_json(session.read(text, session.setting(), Source.MEMORY), session)
     if not statements:
         example = 'Word it as an order or a ban, such as "push feature branches" or "never push to main".'
         raise click.ClickException(f'"{text}" names no action that sayso knows, so nothing was stored. {example}')

@@ -62,7 +62,7 @@ class SettingsFile:
         for event, groups in entries.items():
             hooks.setdefault(event, []).extend(groups)
         values = {key: value for key, value in (self.values | {"hooks": hooks}).items() if key != "hooks" or hooks}
-        write_atomic(self.path, self._spelled(values).encode(errors="backslashreplace"))
+        write_atomic(self.path, self._spelled(values).encode(errors="backslashreplace"), 0o644)
         return True
 
     def _spelled(self, values: Json) -> str:

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -45,11 +46,13 @@ def test_escapes_and_markup_stay_text(sayso):
 
 
 def test_grants_reads_a_conversation_by_the_start_of_its_id(sayso, home, project):
-    (home / ".claude/projects/app").mkdir(parents=True)
+    folder = home / ".claude/projects" / re.sub(r"[\W_]", "-", str(project))
+    folder.mkdir(parents=True)
     prompt = {"type": "user", "cwd": str(project), "message": {"role": "user", "content": "don't open a PR"}}
-    (home / ".claude/projects/app/abc-123.jsonl").write_text(json.dumps(prompt) + "\n")
+    (folder / "abc-123.jsonl").write_text(json.dumps(prompt) + "\n")
     found = json.loads(sayso("grants", "--session", "abc", "--json"))
     assert (found["session"], [said["stance"] for said in found["statements"]]) == ("abc-123", ["ban"])
+    assert json.loads(sayso("grants", "--json")) == found
     assert "no conversation" in sayso("grants", "--session", "xyz", status=2)
 
 

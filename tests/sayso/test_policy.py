@@ -76,7 +76,7 @@ def test_lint_names_every_rule_that_says_nothing(sayso, policy, project):
 
 @pytest.mark.parametrize("name", ["lexicon", "specs"])
 def test_a_broken_data_file_is_an_error(sayso, policy, name):
-    (policy.parent / name).mkdir()
+    (policy.parent / name).mkdir(parents=True)
     (policy.parent / name / "team.toml").write_text("version = 1\n[oops\n")
     assert f"{name}/team.toml:2" in sayso("check", "ls", status=2)
 

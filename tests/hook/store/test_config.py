@@ -64,6 +64,14 @@ def test_the_config_is_the_same_object_until_a_file_changes(tmp_path):
     assert load_config(tmp_path).digests()["policy"] != first.digests()["policy"]
 
 
+@pytest.mark.parametrize("folder", ["lexicon", "lexicon/languages", "specs"])
+def test_a_new_data_file_is_noticed(tmp_path, folder):
+    first = load_config(tmp_path)
+    (tmp_path / folder).mkdir(parents=True)
+    (tmp_path / folder / "team.toml").write_text("version = 1")
+    assert load_config(tmp_path) is not first
+
+
 def test_a_policy_saved_on_windows_reads_the_same(tmp_path):
     (tmp_path / "policy.toml").write_bytes(LOOSE)
     clean = load_config(tmp_path).user.policy
