@@ -25,7 +25,7 @@ def python(code):
         "s = set(); s.add(1); s.remove(1); x = [1]; x.remove(1); print('a'.replace('a', 'b'))",
         "def f(n): return f(n - 1) + f(n - 2)\nprint(f(30))",
         'd = {\'a\': 1}; print(f"{d.get("a")}")',
-        r"""print(f'{"a=\"b" in input()}')""",
+        r"""print(f'{"a=\"b" in page}')""",
         "import pandas as pd; print(pd.read_csv('a.csv').rename(columns=str.lower).to_json())",
     ],
 )
