@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from lexicon.clause import Clause
+from lexicon.clause import Clause, Mood
 from lexicon.tokens import Token, token_of
 from lexicon.turns import Setting
 from lexicon.vocabulary import Vocabulary
@@ -48,6 +48,20 @@ def commands_in(clause: Clause, vocabulary: Vocabulary) -> list[str]:
     if found:
         return found
     start = words.index(clause.verb) + 1 if runs and clause.verb in words else 0
+    if (
+        clause.mood is Mood.BAN
+        and not clause.verb
+        and [token.has("@program") for token in words if not token.has("@standing", "@ban")] == [True]
+    ):
+        return [clause.rest[0].raw]  # "no pytest"
+    for place, token in enumerate(words[:-2]):
+        tool, argument = words[place + 1 : place + 3]
+        if (
+            token.has("with", "using", "via")
+            and (tool.has("@program") or tool.tags == {tool.text})
+            and argument.has("@ident", "@flag")
+        ):
+            return _typed(words[place + 1 :])
     return _bare(words[start:], runs, vocabulary)
 
 
@@ -78,9 +92,12 @@ def _bare(words: Sequence[Token], after_run: bool, vocabulary: Vocabulary) -> li
     program = first.has("@program") or token_of(first.text.partition(" ")[0], vocabulary).has("@program")
     if not (script or (after_run and first.has("@runner", "@ident", "@flag")) or program):
         return []
+    return [command for command in _typed(words) if after_run or " " in command or script]
+
+
+def _typed(words: Sequence[Token]) -> list[str]:
     rest = takewhile(lambda token: not token.has(*_ENDS_COMMAND), words[1:])
-    command = " ".join(token.raw for token in (first, *rest))
-    return [command] if after_run or " " in command or script else []
+    return [" ".join(token.raw for token in (words[0], *rest))]
 
 
 def spelled(command: str, stance: Stance, setting: Setting, spell: Spell) -> Iterator[Statement]:
@@ -98,6 +115,15 @@ def spelled(command: str, stance: Stance, setting: Setting, spell: Spell) -> Ite
             yield replace(about(effect, stance, "command"), command=effect.via[0])
         if effect.kind in _ROUTINE and len(effect.via) == 1:
             yield Statement(stance, frozenset({(effect.kind, effect.action)}), _reach(effect, setting), rule="command")
+        elif (
+            effect.scope.name
+            and len(effect.via) == 1
+            and effect.kind in (Kind.DEPLOY, Kind.INSTALL, Kind.SERVICE)
+            and effect.action != "run"
+        ):
+            scope = effect.scope
+            reach = Reach(names=frozenset({scope.name.lower()}), environments=frozenset({scope.environment} - {""}))
+            yield Statement(stance, frozenset({(effect.kind, effect.action)}), reach, rule="command")
         elif (
             effect.privileged
             and len(effect.via) <= 2

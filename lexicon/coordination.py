@@ -38,6 +38,14 @@ def coordinate(sentence: Sentence, lead: Clause | None, agent: bool) -> None:
             last = clause
     if len(clauses) > 1 and "@except" in clauses[0].joiners and not lead:
         _except(clauses[0], next((clause for clause in clauses[1:] if clause.mood in _LIMITING), None))
+    if (
+        len(clauses) > 1
+        and sentence.tokens
+        and [token.text for token in sentence.tokens if not token.has("@pause")][-1:] == ["then"]
+    ):
+        clauses[-1].tokens += [
+            token for token in sentence.tokens if token.has("@later")
+        ]  # "on Thursday, so deploy then"
     _attach_conditions(clauses)
     _share_places(clauses)
     if sentence.asks and not agent:
@@ -56,6 +64,8 @@ def _extends_condition(clause: Clause, condition: Clause) -> bool:
 def _name_given(clause: Clause, last: Clause) -> list[Token]:
     """ "restart it, it's called shop-redis" and "the host is db1" add a name to the clause before."""
     *subject, name = clause.tokens
+    if name.has("@url") and subject and subject[-1].has("to", "is", "at") and clause.has("it", "url", "endpoint"):
+        return [Token("to", "to", frozenset({"to", "@preposition", "@toward"})), name]
     if len(subject) > 4 or not subject or not subject[-1].has("@called", "is"):
         return []
     if name.has("@host"):
@@ -187,6 +197,15 @@ def _share_verb(clause: Clause, last: Clause, later: Sequence[Clause]) -> bool:
 
 
 def _take_verb(clause: Clause, last: Clause) -> None:
+    purpose = next(
+        (
+            place
+            for place, token in enumerate(clause.rest[:-1])
+            if place and token.has("to") and clause.rest[place + 1].has("@other_verb")
+        ),
+        len(clause.rest),
+    )
+    clause.rest, clause.payload = clause.rest[:purpose], clause.rest[purpose:]
     cut = max((place for place, token in enumerate(last.rest) if token.has("@preposition")), default=-1)
     own = next((place for place, token in enumerate(clause.rest) if token.has("@preposition")), -1)
     if cut >= 0 and own == 0:
@@ -243,6 +262,8 @@ def _attach_conditions(clauses: Sequence[Clause]) -> None:
         if clause.mood is not Mood.CONDITION:
             clause.conditions += leading
             last = clause if clause.mood is not Mood.FRAGMENT else last
+        elif last and last.mood is Mood.NARRATION and not clause.joiners and "@report" not in last.frames:
+            continue  # "I want it to pause when the tab is hidden, and don't commit"
         elif (
             last
             and last.mood in DIRECTIVE
@@ -272,6 +293,16 @@ def _share_places(clauses: Sequence[Clause]) -> None:
     """ "restart api and worker on web1", and "on web1, restart api": the place holds for each."""
     for clause in reversed(clauses):
         parent = clause.parent
+        if (
+            parent
+            and parent.verb
+            and clause.verb
+            and not parent.rest
+            and parent.mood in _LIMITING
+            and "@list" in clause.joiners
+            and parent in clauses
+        ):
+            parent.rest = list(clause.rest)  # "don't restart or stop postgres"
         start = next((place for place, token in enumerate(clause.rest) if token.has("@preposition")), -1)
         shares = (
             parent and parent.verb and (parent.verb is clause.verb or (not parent.rest and "@either" in clause.joiners))
@@ -285,12 +316,15 @@ def _share_places(clauses: Sequence[Clause]) -> None:
         ):
             parent.rest = parent.rest + clause.rest[start:]
     opening: list[Token] = []
+    timed: list[Token] = []
     standing = False
     for clause in clauses:
         if clause.mood is Mood.FRAGMENT and not clause.verb:
             opening = clause.rest if clause.rest[:1] and clause.rest[0].has("in", "on", "for") else opening
             standing |= clause.standing
+            timed += [token for token in clause.tokens if token.has("@later") and len(clause.tokens) < 4]
         elif clause.mood in DIRECTIVE:
+            clause.tokens = clause.tokens + timed
             clause.rest = clause.rest + opening
             clause.standing |= standing
 

@@ -39,6 +39,7 @@ _SENTENCE = re.compile(
 )
 _AFTER_QUOTE = re.compile(r'(?<=[.!?]["”])\s+(?=[A-Z])')
 _BOLD = re.compile(r"(?<![/\w*])\*\*([^*\n]{1,400})\*\*")
+_NUMBERED_ROW = re.compile(r"\|\s*(\d{1,2}|[A-H])\s*\|([^|]*\w[^|]*)\|")
 _STACCATO = re.compile(r"\b([A-Z]{2,20})\.(?= [A-Z]{2,20}[.!])")  # DO. NOT. PUSH.
 _RULE = re.compile(r"[-=_*]{3,}")
 _CHAT = re.compile(
@@ -141,6 +142,8 @@ def _block(raws: Sequence[str], start: int, last_fence: int) -> tuple[int, Voice
 
 def _own(raw: str, paragraph: int) -> Line:
     raw = _BOLD.sub(r"\1", raw)
+    if row := _NUMBERED_ROW.match(raw):
+        return Line(row[2].strip(), Voice.OWN, paragraph, True, row[1].lower())
     if heading := _HEADING.match(raw):
         return Line(heading[2].strip() or "-", paragraph=paragraph, depth=len(heading[1]), heading=True)
     if tag := _TAG.fullmatch(raw):

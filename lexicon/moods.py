@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from lexicon.clause import Clause, Mood
 from lexicon.phrases import Form
 from lexicon.segments import is_base
 from lexicon.tokens import Token, token_of
 from lexicon.typos import corrected
-from lexicon.vocabulary import Vocabulary
+from lexicon.vocabulary import ANY_VERB, Vocabulary
 
 _USER_FRAMES = (
     ("@permit", Mood.PERMISSION),
@@ -31,6 +32,14 @@ def analyse(clause: Clause, vocabulary: Vocabulary, agent: bool) -> None:
     if _is_condition(tokens):
         clause.mood, clause.rest = Mood.CONDITION, tokens
         return
+    if (
+        len(tokens) > 1
+        and tokens[0].has("to")
+        and is_base(tokens[1])
+        and clause.joiners & {"@list", ","}
+        and not tokens[1].has("@environment")
+    ):
+        tokens = clause.tokens = tokens[1:]  # "allowed to restart and to post"
     body = tokens[_take_frames(clause, vocabulary, agent) :]
     clause.rest = body
     if not body:
@@ -58,6 +67,9 @@ def analyse(clause: Clause, vocabulary: Vocabulary, agent: bool) -> None:
             clause.mood, clause.rest = Mood.BAN, []
         elif clause.mood is Mood.ORDER and clause.rest[:1] and clause.rest[0].has("@countless"):
             clause.mood, clause.rest = Mood.BAN, clause.rest[1:]  # "make no changes"
+    elif _is_unknown_order(body, clause):
+        clause.mood = clause.mood if framed else Mood.OFFER if agent else Mood.ORDER
+        _set_verb(clause, replace(head, verb=ANY_VERB, form=Form.BASE), body[1:], vocabulary)
     elif (
         any(map(_is_finite, body, [*body[1:], None]))
         or (head.has("@person", "@offer") or head.text in ("it", "you"))
@@ -166,6 +178,24 @@ def _heads_clause(head: Token, rest: Sequence[Token], clause: Clause) -> bool:
     return True
 
 
+def _is_unknown_order(body: Sequence[Token], clause: Clause) -> bool:
+    """A word that we do not know is a verb if it stands as one: "stick an alias in ~/.zshrc"."""
+    word = body[0]
+    if (
+        len(body) < 2
+        or word.tags != {word.text}
+        or not word.text.isalpha()
+        or word.text.endswith(("ed", "ing", "s", "ly"))
+    ):
+        return False
+    finite = any(
+        token.has("@finite") for token in takewhile(lambda token: not token.has("@payload", "@subject"), body[2:])
+    )
+    return (
+        not finite and "@countless" not in clause.frames and (body[1].has("@determiner", "@it") or bool(clause.frames))
+    )
+
+
 def _is_particle_like(token: Token) -> bool:
     return token.has("resolved", "closed", "called", "named", "untouched", "unchanged")
 
@@ -184,6 +214,18 @@ def _set_verb(clause: Clause, verb: Token, rest: Sequence[Token], vocabulary: Vo
         if verb.verb in ("leave", "keep") and any(token.has("@untouched") for token in objects):
             verb, objects = token_of("touch", vocabulary), [token for token in objects if not token.has("@untouched")]
             clause.mood = Mood.NARRATION if clause.mood is Mood.BAN else Mood.BAN
+    if (
+        verb.has("keep", "preserve", "retain")
+        and clause.mood is Mood.ORDER
+        and len(objects) < 4
+        and any(token.has("@path", "@ident", "@branch", "@slashed", "@stash", "@tag", "@resource") for token in objects)
+        and not any(token.has("@preposition", "@particle") for token in objects)
+    ):
+        verb, clause.mood = token_of("delete", vocabulary), Mood.BAN
+    if not objects and not clause.frames.isdisjoint(
+        {"must not", "should not", "may not", "must never", "should never"}
+    ):
+        objects = [token_of("it", vocabulary)]  # its subject is in the clause before
     if not objects and clause.mood is Mood.PERMISSION and clause.payload and clause.payload[0].has("is", "are"):
         objects, clause.payload = clause.payload[1:], []  # "the only file you may edit is ..."
     clause.verb, clause.rest = verb, objects
@@ -256,7 +298,7 @@ def _predicate(clause: Clause, body: Sequence[Token], vocabulary: Vocabulary) ->
             and not (negative and word.has("is", "are") and clause.has("still", "yet"))
         ):
             clause.mood = Mood.BAN if negative or word.has("@passive_ban") else Mood.ORDER
-            clause.verb, clause.rest = after[0], subject + after[1:]
+            _set_verb(clause, after[0], [*subject, *after[1:]], vocabulary)
         elif word.has("goes") and negative:
             clause.mood, clause.verb, clause.rest = Mood.BAN, token_of("push", vocabulary), after
         else:
@@ -292,11 +334,7 @@ def _causative(clause: Clause, body: Sequence[Token]) -> bool:
             clause.verb = token
             clause.rest = [word for word in (*body[start:place], *body[place + 1 :]) if not word.has("@finite")]
             return True
-    wanted = (
-        start
-        and body[0].text.startswith(("i ", "we "))
-        and not any(token.has("@finite", "to", "a", "an") for token in body)
-    )
+    wanted = start and body[0].text.startswith(("i ", "we ")) and not any(token.has("@finite", "to") for token in body)
     if wanted and any(token.has("@far", "@environment", "@registry") for token in body):  # "I want this on origin"
         clause.mood = Mood.ORDER if clause.mood is Mood.FRAGMENT else clause.mood
         clause.verb, clause.rest = Token("put", "put", frozenset({"put"}), "put", Form.BASE), list(body[1:])

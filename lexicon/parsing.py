@@ -76,7 +76,7 @@ class _Parser:
                 found.append(Sentence(line.text, line, [code], [Clause([code], rest=[code], parent=lead)]))
             elif line.voice is Voice.OWN:
                 read = self._read(line, lead)
-                self._note_lead(line, read)
+                self._note_lead(line, read, self._lines[place + 1 : place + 2])
                 self._note_paste(line, read, place)
                 found += read
         return tuple(found)
@@ -96,8 +96,11 @@ class _Parser:
         telling = [lead for lead in leads if lead.embeds or "@report" in lead.frames]
         return telling[0] if telling else leads[-1] if leads else None
 
-    def _note_lead(self, line: Line, read: list[Sentence]) -> None:
-        introduces = line.heading or line.text.rstrip("*").endswith((":", "："))
+    def _note_lead(self, line: Line, read: list[Sentence], following: list[Line]) -> None:
+        titles = (
+            not line.item and following and following[0].item and line.text.count(" ") < 5 and line.text[-1].isalpha()
+        )
+        introduces = line.heading or titles or line.text.rstrip("*").endswith((":", "："))
         clauses = read[-1].clauses if read and introduces else []
         lead = self._as_lead(clauses, heading=line.heading) if clauses else None
         if line.heading:

@@ -8,6 +8,7 @@ from lexicon.layout import Voice
 from lexicon.parsing import says
 from lexicon.phrases import Form
 from lexicon.reading import Reading, Said
+from lexicon.tokens import Token, token_of
 from policy.statement import Stance
 
 _CLOSING = 4  # sentences from the end in which a reply may make its proposal
@@ -41,7 +42,7 @@ def proposal_in(reading: Reading) -> Proposal:
     proposal.offered = [one for one in said if one.sentence in asking]
     _number(proposal, [clause for sentence in asking for clause in sentence.clauses if clause.mood is Mood.OFFER], said)
     if items:
-        proposal.options = _options(items, said, reading)
+        proposal.options = _options(items, said, proposal.offered, reading)
     if not any(_specific(sentence, reading) for sentence in asking):
         _look_back(proposal, reading, sentences, items, said)
     return proposal
@@ -95,7 +96,9 @@ def _last_list(sentences: Sequence[Sentence]) -> list[Sentence]:
     return list(sentences[start : end + 1])
 
 
-def _options(items: Sequence[Sentence], said: Sequence[Said], reading: Reading) -> dict[str, list[Said]]:
+def _options(
+    items: Sequence[Sentence], said: Sequence[Said], asked: Sequence[Said], reading: Reading
+) -> dict[str, list[Said]]:
     options: dict[str, list[Said]] = {}
     labelled = any(sentence.line.label for sentence in items)
     current: list[Said] = []
@@ -106,8 +109,30 @@ def _options(items: Sequence[Sentence], said: Sequence[Said], reading: Reading) 
             current = options[str(count)] = []
             options[sentence.line.label or str(count)] = current
         line = sentence.line
-        current += [one for one in said if one.sentence is sentence] or _commands(sentence, reading)
+        current += (
+            [
+                one
+                for one in said
+                if one.sentence is sentence
+                and (one.action is None or one.action.competes or one.clause.verb in one.clause.tokens)
+            ]
+            or _commands(sentence, reading)
+            or _as_objects(sentence, asked, reading)
+        )
     return options
+
+
+def _as_objects(item: Sentence, asked: Sequence[Said], reading: Reading) -> list[Said]:
+    """Under "Which of these should I delete?", an item is only a name."""
+    clause = item.clauses[0]
+    actions = [said.action for said in asked if said.action and said.action.competes]
+    if (
+        clause.verb in clause.tokens
+        or clause.mood is Mood.NARRATION
+        or not clause.has("@literal", "@path", "@slashed", "@cued")
+    ):
+        return []
+    return reading.read_as(clause, reading.sentences.index(item), Stance.GRANT, actions)
 
 
 def _look_back(
@@ -138,7 +163,30 @@ def _look_back(
         said,
     )
     for sentence in recent:
-        proposal.offered += _commands(sentence, reading)
+        proposal.offered += _commands(sentence, reading) + _needed(sentence, reading)
+
+
+def _needed(sentence: Sentence, reading: Reading) -> list[Said]:
+    """ "This needs a force push. OK?" proposes one."""
+    found = []
+    for clause in sentence.clauses:
+        at = next(
+            (
+                place
+                for place, token in enumerate(clause.tokens)
+                if token.has("needs", "requires", "need", "takes", "means")
+            ),
+            None,
+        )
+        if at is not None and not clause.has("@ban"):
+            rest = [
+                Token("on", "on", frozenset({"on", "@preposition"})) if token.has("of") else token
+                for token in clause.tokens[at + 1 :]
+            ]
+            found += reading.read_apart(
+                Clause(rest, mood=Mood.OFFER, verb=token_of("do", reading.vocabulary), rest=rest), sentence
+            )
+    return found
 
 
 def _commands(sentence: Sentence, reading: Reading) -> list[Said]:

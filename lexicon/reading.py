@@ -14,7 +14,7 @@ from lexicon.stances import stance_of
 from lexicon.tokens import Token, token_of
 from lexicon.turns import Setting
 from lexicon.vocabulary import Action, Vocabulary
-from policy.kinds import Kind
+from policy.kinds import PRIVILEGED, Kind
 from policy.statement import Act, Reach, Stance, Statement
 
 _CONTEXT = 6  # sentences on either side that a pronoun may point into
@@ -64,6 +64,13 @@ class Reading:
         found = (self._statement(clause, place, stance, action, objects) for action in actions)
         return [said for said in found if said]
 
+    def read_apart(self, clause: Clause, sentence: Sentence) -> list[Said]:
+        """What a clause that the caller has put together would say in this sentence."""
+        start = len(self.said)
+        self._clause(clause, self.sentences.index(sentence))
+        found, self.said[start:] = self.said[start:], []
+        return found
+
     def spell_out(self, command: str, stance: Stance, clause: Clause, sentence: Sentence) -> list[Said]:
         self._commands += stance is Stance.GRANT
         if self._commands > _MOST_COMMANDS and stance is Stance.GRANT:
@@ -98,6 +105,8 @@ class Reading:
             actions = senses(touch, objects, before, self.vocabulary, stance is not Stance.GRANT)
         if not actions and clause.verb is None:
             self._inherited(clause, place, stance)
+        if stance is not Stance.GRANT and not commands and all(action.entry.get("weak") for action in actions):
+            self._unclear_ban(clause, place, objects)
         if not actions and "@self" in clause.frames and clause.has("@myself"):
             self._spoken_of(clause, place)
         for action in actions:
@@ -115,6 +124,19 @@ class Reading:
         repeated = action.name in self._everyday
         self._everyday.add(action.name)
         return repeated and action.target == "path"
+
+    def _unclear_ban(self, clause: Clause, place: int, objects: Objects) -> None:
+        """A ban whose verb we cannot place still takes back earlier leave for what it names."""
+        named = [
+            token
+            for phrase in objects.phrases
+            for token in phrase.tokens
+            if token.has("@host", "@numbered", "@environment", "@handle")
+        ]
+        if clause.verb and named and clause.mood is Mood.BAN and not self.document:
+            reach = Reach(names=frozenset(token.text for token in named))
+            hold = Statement(Stance.HOLD, frozenset((kind, "") for kind in PRIVILEGED), reach, rule="unclear")
+            self.said.append(Said(self._worded(hold, clause, self.sentences[place]), clause, self.sentences[place]))
 
     def _spoken_of(self, clause: Clause, place: int) -> None:
         """ "I'll press the merge button myself" takes back whatever action it mentions."""
@@ -475,7 +497,7 @@ def _is_local(acts: frozenset[Act]) -> bool:
 def _is_wide(clause: Clause, objects: Objects, action: Action) -> bool:
     if action.entry.get("wide") or any(
         token.has("whatever", "whichever", "@wide") and not token.has("stuff", "things", "each")
-        for token in (*clause.rest, *clause.payload[:3])
+        for token in (*clause.rest, *clause.payload[:1])
     ):
         return not (
             action.target == "branch"
@@ -483,7 +505,9 @@ def _is_wide(clause: Clause, objects: Objects, action: Action) -> bool:
             and not objects.tags & {"branch", "anywhere", "wherever"}
         )
     harmless = _DESTRUCTIVE.isdisjoint(kind for kind, _ in action.means)
-    plural = "@many" in objects.tags and (harmless or action.target in ("deploy", "name"))
+    plural = ("@many" in objects.tags or objects.direct.has("@plural") and action.name == "drop-stash") and (
+        harmless or action.target in ("deploy", "name")
+    )
     return (
         plural
         or harmless

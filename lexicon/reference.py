@@ -7,6 +7,7 @@ from effects.programs.environments import canonical_environment
 from lexicon.scope import Scope, names_in, number_of
 from lexicon.shapes import host_in
 from lexicon.tokens import Token
+from policy.effect import PRODUCTION
 from policy.kinds import Kind
 
 Passage = Sequence[Token]
@@ -44,7 +45,10 @@ def resolve(scope: Scope, passages: Sequence[Passage], own: int) -> None:
         and (points or objects.direct.has("@repo"))
     ):
         facets["paths"].update(
-            *map(scope.paths_of, _nearest(passages[:_NEAR], "@path", every=objects.direct.has("@plural")))
+            *map(
+                scope.paths_of,
+                _nearest(passages[:_NEAR], "@path", every=objects.direct.has("@plural") and not scope.ban),
+            )
         )
     deletes = any(kind in (Kind.DELETE, Kind.DISCARD) for kind, _ in scope.action.means)
     if target == "branch" and not facets["branches"] and (deletes or (scope.ban and not scope.action.means)):
@@ -61,11 +65,16 @@ def resolve(scope: Scope, passages: Sequence[Passage], own: int) -> None:
             facets["environments"] = {
                 canonical_environment(token.text) for token in found if not token.has("@doubtful_environment")
             }
+            facets["environments"] |= (
+                {""} if facets["environments"] - {PRODUCTION} and "there" not in objects.tags else set()
+            )
+    definite = objects.direct.has("the") and not facets["environments"] and target not in ("release", "secret")
     if (
-        points
+        (points or definite)
         and not facets["names"]
         and not facets["numbers"]
-        and target in ("name", "deploy", "service", "database", "release")
+        and not facets["paths"]
+        and target in ("name", "deploy", "service", "database", "release", "secret")
     ):
         shapes = ("@tagged",) if target == "release" else ("@ident",)
         found = _nearest(passages[:2], *shapes, every=True)
@@ -82,9 +91,27 @@ def resolve(scope: Scope, passages: Sequence[Passage], own: int) -> None:
             if token.has("@literal", "@tagged") or any(token in passage for passage in passages[:own])
         )
         facets["names"] = set() if scope.ban else names_in(sure, scope.vocabulary)
-    if target == "release" and not facets["versions"] and not scope.ban:
+    if (
+        scope.ban
+        and objects.direct.has("@pointer")
+        and own
+        and target in ("name", "deploy", "service")
+        and not any(facets.values())
+    ):
+        facets["names"] = names_in(
+            passages[0][:2], scope.vocabulary
+        )  # the subject: "postgres is busy, so don't restart it"
+    if points and target == "deploy" and not facets["paths"]:
+        facets["paths"].update(*map(scope.paths_of, _nearest(passages[:2], "@bucket")))
+    if points and target == "run" and not facets["numbers"] and not facets["names"]:
+        facets["names"] = {token.text for token in _nearest(passages[:2], "@path")}
+    if (
+        (target == "release" or (Kind.DELETE, "tag") in scope.action.means and points)
+        and not facets["versions"]
+        and not scope.ban
+    ):
         facets["versions"] = {token.text.lstrip("v") for token in _nearest(passages[:own], "@version")}
-    if not scope.ban:
+    if not scope.ban and not (facets["names"] and target in ("any", "path")):
         near = [token for passage in passages[:_NEAR] for token in passage]
         facets["hints"] |= names_in(near, scope.vocabulary)
         facets["hints"].update(*(_WORD.findall(token.raw.lower()) for token in near if token.has("@quote", "@code")))
@@ -134,7 +161,7 @@ def _numbers(scope: Scope, passages: Sequence[Passage], own: int) -> set[str]:
     )
     if (
         scope.ban
-        and not (objects.direct.has("it", "that") and own)
+        and not (objects.direct.has("@pointer") and own)
         or (plural and not objects.direct.has("@plural", "the"))
         or "@wide" in objects.tags
         and not plural
@@ -143,8 +170,15 @@ def _numbers(scope: Scope, passages: Sequence[Passage], own: int) -> set[str]:
     if target == "service" and not objects.refers:
         return set()
     kinds = {kind for kind, _ in scope.action.means}
+    cued = any(cue & {"@pr", "@issue", "@cued"} for passage in passages[:own][:_NEAR] for _, cue in _cued(passage))
+    if plural and own:
+        passages = [[token for passage in reversed(passages[:own][:_NEAR]) for token in passage], *passages[own:]]
     for place, passage in enumerate(passages[:_NEAR]):
-        found = [number for number, cue in _cued(passage) if _suits(cue, number, target, kinds, place < own)]
+        found = [
+            number
+            for number, cue in _cued(passage)
+            if _suits(cue, number, target, kinds, place < own and (plural or not cued))
+        ]
         if found:
             return {*(found if plural or place >= own else found[-1:]), *([] if target == "service" else [""])}
     return set()

@@ -15,6 +15,8 @@ from policy.statement import Reach, Stance, Statement
 _OPENING = 12  # clauses in which a response is looked for
 _RANGE = re.compile(r"#?(\d)[-–](\d)")
 _CHOOSING = (
+    "it",
+    "is",
     "@option",
     "@determiner",
     "@filler",
@@ -270,7 +272,9 @@ def _labels(tokens: Sequence[Token], numbers: dict[str, int]) -> list[str]:
     """The options that a clause picks, if it does nothing else."""
     labels: list[str] = []
     for place, token in enumerate(tokens):
-        alone = place == len(tokens) - 1 or tokens[place + 1].has("@filler", "@only", "@yes", "@no", "@fine")
+        alone = place == len(tokens) - 1 or tokens[place + 1].has(
+            "it", "is", "@filler", "@only", "@yes", "@no", "@fine"
+        )
         counted = token.text in numbers and (token.text != "one" or (place and tokens[place - 1].has("@option", "do")))
         if span := _RANGE.fullmatch(token.text):
             labels += map(str, range(int(span[1]), int(span[2]) + 1))

@@ -23,7 +23,7 @@ def revise(reading: Reading, pull_request: str = "") -> list[Statement]:
             kept = _stop(kept, Clause([]), sentence)
         for clause in sentence.clauses:
             own = by_clause.pop(clause, [])
-            if not own and not reading.document and _stops(clause, reading) and not _is_label(clause, sentence):
+            if not own and not reading.document and _stops(clause, reading) and _stands_alone(clause, sentence):
                 kept = _stop(kept, clause, sentence)
             elif own and _is_second_thought(clause, sentence):
                 kept = [said for said in kept if not any(_contradicts(new.statement, said.statement) for new in own)]
@@ -46,6 +46,15 @@ def _stops(clause: Clause, reading: Reading) -> bool:
         or retracts
         or (unclear and (clause.has("@myself") or "@ask_first" in clause.frames and not clause.has("no need to")))
     )
+
+
+def _stands_alone(clause: Clause, sentence: Sentence) -> bool:
+    """ "Stop" is no order to stop now in "anything else, stop and report", nor as the label of a list."""
+    at = sentence.clauses.index(clause)
+    a_step = clause.verb is not None and any(
+        "@list" in other.joiners and other.verb for other in sentence.clauses[at + 1 : at + 2]
+    )
+    return not a_step and not _is_label(clause, sentence)
 
 
 def _is_label(clause: Clause, sentence: Sentence) -> bool:

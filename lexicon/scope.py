@@ -117,6 +117,14 @@ class Scope:
                 else f"{self.setting.root.lower()}{'' if path[1] == '/' else '/'}{path}"
                 for path in known
             }
+        if (
+            self.ban
+            and word.startswith(".")
+            and word[1:].isalnum()
+            and "files" in self.objects.tags
+            and not word.startswith(".env")
+        ):
+            return {f"{self.setting.root}/*{word}"}
         if word.startswith(("/", "~", "$HOME", "./", "../")) or word in (".", ".."):
             return {self.absolute(word.removesuffix("/**").removesuffix("/*"))}
         word = word.removesuffix("/**").removesuffix("/*").rstrip("/").replace("**/", "")
@@ -139,6 +147,15 @@ def names_in(tokens: Iterable[Token], vocabulary: Vocabulary) -> set[str]:
         if not token.has(*_NAMELESS)
         or token.has("@literal", "@stash")
         and token.has("@ident", "@path", "@host", "@slashed")
+    }
+    words |= {word.rpartition("@")[0] for word in words if "@" in word[1:] and word[-1].isdigit()}
+    words |= {
+        word.rpartition(".")[2]
+        for word in words
+        if "." in word
+        and "_" in word
+        and "/" not in word
+        and word.rpartition(".")[2] not in vocabulary.classes["extension"]
     }
     return words.union(*(vocabulary.aliases.get(word, ()) for word in words)) - {"\0"}
 
@@ -235,6 +252,7 @@ def _merge(scope: Scope) -> None:
 
 
 def _number(scope: Scope) -> None:
+    scope.facets["systems"] = {token.text for token in scope.tokens("@tracker")}
     for phrase in scope.objects.phrases:
         if not phrase.after("as", "with", "by", "using", "from") and not (
             scope.facets["numbers"] and phrase.after("for", "to", "of")
@@ -283,13 +301,22 @@ def _release(scope: Scope) -> None:
     scope.facets["names"] = scope.names_in(
         token
         for token in direct
-        if not token.has("@release", "@package", "@tag", "@work", "@build", "@trunk", *_SYSTEMS)
+        if not token.has("@release", "@package", "@tag", "@work", "@build", "@trunk", "@path", *_SYSTEMS)
     )
+    scope.facets["names"] = {
+        token.text
+        for phrase in scope.objects.others
+        if phrase.after("as")
+        for token in phrase.tokens
+        if token.has("@slashed")
+    } or scope.facets["names"]
     scope.facets["names"] = {token.text for token in scope.tokens("@tagged")} or scope.facets["names"] - {
         f"v{version}" for version in scope.facets["versions"]
     }
     scope.facets["systems"] = scope.names_in(
-        token for token in scope.tokens("@registry") if not token.has("registry", "marketplace")
+        token
+        for token in scope.tokens("@registry")
+        if token.has("npm", "pypi", "testpypi", "test pypi", "crates.io", "rubygems", "nuget")
     )
 
 
@@ -304,18 +331,23 @@ def _environments(scope: Scope) -> None:
         scope.facets["environments"] |= {
             canonical_environment(token.text) for token in phrase.tokens if token.has("@environment")
         }
-    if any(scope.tokens("@local")) and scope.action.target == "database":
-        scope.facets["environments"] |= {"dev", "local", "test"}
+    if any(scope.tokens("@local")) and scope.action.target == "database" and not scope.facets["environments"]:
+        scope.facets["environments"] |= {"dev", "local", "test", ""}
     if "dev" in scope.facets["environments"] and scope.action.target in ("database", "service"):
         scope.facets["environments"].add("")  # what runs on this machine seldom says that it is dev
 
 
 def _hosts(scope: Scope) -> None:
     for phrase in scope.objects.phrases:
+        local = scope.action.target == "path" or scope.action.means == {(Kind.SUDO, "")}
         placed = (
-            phrase.after("on", "at", "@toward", "against", "from")
-            or scope.action.target == "host"
-            or (scope.ban and scope.action.target == "any")
+            phrase.after("on")
+            if local
+            else (
+                phrase.after("on", "at", "@toward", "against", "from")
+                or scope.action.target == "host"
+                or (scope.ban and scope.action.target == "any")
+            )
         )
         scope.facets["hosts"] |= {
             host_in(token.raw)
@@ -334,8 +366,10 @@ def _machine(scope: Scope) -> None:
         return
     placed = [phrase for phrase in scope.objects.others if phrase.after("@toward", "on", "in", "at") and phrase.tokens]
     direct = scope.objects.direct
+    if scope.action.means == {(Kind.SUDO, "")}:
+        return
     takes_host = (
-        any(kind in (Kind.REMOTE, Kind.SUDO) for kind, _ in scope.action.means)
+        any(kind is Kind.REMOTE for kind, _ in scope.action.means or scope.action.forbids)
         and (Kind.UPLOAD, "file") not in scope.action.means
     )
     for phrase in (
@@ -343,7 +377,9 @@ def _machine(scope: Scope) -> None:
         if direct.tokens and (takes_host or direct.has("@machine")) and not (placed and direct.has("@it"))
         else placed[:1]
     ):
-        names = scope.names_in(token for token in phrase.tokens if not token.has("@machine", "@path", "@config", "ssh"))
+        names = scope.names_in(
+            token for token in phrase.tokens if not token.has("@machine", "@path", "@config", "@action_noun")
+        )
         facets["hosts" if len(phrase.tokens) == 1 and takes_host else "names"] |= names
 
 
@@ -365,6 +401,7 @@ def _names(scope: Scope) -> None:
         and head.has("@work", "@branch", "@migration", "@config", "@rows", "page", "pages", "build", "site", "@pr")
         and not objects.direct.has("@ident")
         or objects.direct.has("@path")
+        and not objects.direct.has("@ident")
         and scope.action.target != "name"
     )
     scope.facets["hints" if describes else "names"] |= names

@@ -82,7 +82,10 @@ def _starts_clause(token: Token, before: Sequence[Token], after: Sequence[Token]
     last = before[-1]
     if token.has("@condition"):
         return not last.has("@filler", "@only") or len(before) > 1
-    if len(before) == 1 and last.has("no") and token.has("@filler", *_OPENERS):
+    answers = (
+        last.has("no", "nope", "nah", "@yes") and not last.verb and all(word.has("@filler") for word in before[:-1])
+    )
+    if answers and (token.has("@subject", "the", "there", "my") or last.has("no") and token.has("@filler", *_OPENERS)):
         return True
     if token.has("you") and before[0].has("@condition") and len(before) > 2 and after and after[0].has("@step"):
         return not last.has("@condition", "@joiner")
@@ -101,6 +104,22 @@ def _starts_clause(token: Token, before: Sequence[Token], after: Sequence[Token]
         return not any(word.has("@question") for word in before[:1]) and not before[-2:][0].has(
             "@determiner", "@modal", "@ban", "@self", "@order", "@permit", "@person"
         )
+    told = (
+        not is_base(before[0])
+        and any(word.has("@finite") for word in before)
+        and not before[0].has("@question", "@condition")
+    )
+    if (
+        told
+        and token.has("@step", "@risky")
+        and after
+        and after[0].has("it", "this")
+        and not last.has(*_BINDS_VERB, *_OPENERS)
+        or last.tags == {last.text}
+        and not last.text[0].isalnum()
+        and token.has("@step", "@risky", "run")
+    ):
+        return True
     if last.has("it", "@step") and token.has("@step"):
         return (
             is_base(before[0])
@@ -112,6 +131,7 @@ def _starts_clause(token: Token, before: Sequence[Token], after: Sequence[Token]
         and len(before) > 1
         and not last.has(*_BINDS_VERB)
         and _takes_object(after)
+        and (bool(after) and not after[0].has("@joiner") or token.has("@step"))
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from lexicon.clause import Clause
 from lexicon.tokens import Token, plain
-from lexicon.vocabulary import Action, Vocabulary
+from lexicon.vocabulary import ANY_VERB, Action, Vocabulary
 
 NAME_SHAPES = frozenset(
     {"@number", "@version", "@ticket", "@sha", "@url", "@bucket", "@host", "@handle", "@tagged", "@path", "@slashed"}
@@ -172,6 +172,15 @@ def senses(
         scored += [
             (_fit(action, objects, pointed, ban), action) for action in vocabulary.senses.get(clause.verb.verb, ())
         ]
+        vague = not clause.verb.has("@other_verb", "@remove", "@change") and not any(
+            score and action.competes and _placed(action, objects, nearby) for score, action in scored
+        )
+        if (
+            vague
+            and not ban
+            and any(phrase.after("@toward", "in") and phrase.has(*NAME_SHAPES) for phrase in objects.others)
+        ):
+            scored += [(_fit(action, objects, pointed, ban), action) for action in vocabulary.senses[ANY_VERB]]
     if not clause.verb or clause.verb.verb in _LIGHT_VERBS:
         named = _nominal(objects, light=clause.verb is not None)
         scored += [(5, action) for action in vocabulary.nominal if any(token.has(*action.nouns) for token in named)]
@@ -218,8 +227,11 @@ def _fit(action: Action, objects: Objects, pointed: frozenset[str], ban: bool) -
             "@forge",
         }
         shapes |= head & NAME_SHAPES
-    if not action.but.isdisjoint(head or shapes) and not (
-        head & {"@work", "@branch"} and "@artifact" in action.but and not head & {"process"}
+    aimed = any(phrase.after("@toward") and phrase.has(*action.toward) for phrase in objects.others)
+    if (
+        not aimed
+        and not action.but.isdisjoint(head or shapes)
+        and not (head & {"@work", "@branch"} and "@artifact" in action.but and not head & {"process"})
     ):
         return 0
     if not wanted:
@@ -229,7 +241,9 @@ def _fit(action: Action, objects: Objects, pointed: frozenset[str], ban: bool) -
     if not wanted.isdisjoint(shapes):
         return 3
     if objects.refers:
-        if ("@it" if direct.tokens else "@none") not in wanted:
+        if ("@it" if direct.tokens else "@none") not in wanted and not (
+            "@pointer" in wanted and direct.has("@pointer")
+        ):
             return (2 if ban else 3.25) if direct.has("@pointer") and not wanted.isdisjoint(pointed - {"@it"}) else 0
         return 2
     return 1 if "@any" in wanted and not objects.head else 0

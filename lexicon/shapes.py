@@ -1,12 +1,13 @@
 """What a word is by its look alone: a number, a path, a host, a version."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Mapping
 
 # Beside the word classes, an action entry may name these. The second row depends on a word's place in its clause.
 SHAPES = frozenset(
     {"@number", "@version", "@ticket", "@sha", "@flag", "@url", "@bucket", "@host", "@handle", "@tagged", "@path"}
-    | {"@slashed", "@branchlike", "@numbered", "@ident", "@environment", "@known_path", "@quote", "@code"}
+    | {"@slashed", "@branchlike", "@numbered", "@ident", "@environment", "@known_path", "@quote", "@code", "@cued"}
+    | {"@sql_write_code", "@sql_drop_code"}
     | {"@none", "@any", "@own_number", "@on_host", "@to_host", "@to_environment", "@in_environment", "@in_database"}
     | {"@on_forge", "@artifact_place"}
 )
@@ -38,7 +39,8 @@ _NUMBERED = re.compile(r"[a-z][a-z\d-]*?-?\d+[a-z]?")
 _ANCHORS = ("/", "~", ".", "$HOME")
 
 
-def shape_of(word: str, extensions: Container[str], branch_prefixes: Container[str]) -> tuple[str, ...]:
+def shape_of(word: str, classes: Mapping[str, Container[str]]) -> tuple[str, ...]:
+    extensions = classes["extension"]
     if link := FORGE_LINK.search(word):
         return "@number", "@cued", _LINKED.get(link[2], "@workflow")
     if word.startswith("@") and ("/" in word or "." in word) and word.rpartition(".")[2] in extensions:
@@ -50,10 +52,17 @@ def shape_of(word: str, extensions: Container[str], branch_prefixes: Container[s
     is_file = "." in lower and lower.rpartition(".")[2] in extensions
     if word.startswith(_ANCHORS) or word.endswith("/") or is_file:
         return ("@path",)
+    dotted = lower.partition("/")[0].partition(":")[0].split(".")
+    if len(dotted) == 2 and dotted[1] not in classes["host_suffix"] and dotted[1][:1].isalpha() and "/" not in word:
+        return "@path", "@ident"
     if _HOST.fullmatch(lower):
         return ("@host", "@url") if "/" in word else ("@host",)
     if "/" in word:
-        return ("@slashed", "@branchlike") if lower.partition("/")[0] in branch_prefixes else ("@slashed", "@path")
+        return (
+            ("@slashed", "@branchlike")
+            if lower.partition("/")[0] in classes["branch_prefix"]
+            else ("@slashed", "@path")
+        )
     if _NUMBERED.fullmatch(lower):
         return "@numbered", "@ident"
     return ("@ident",) if any(char in "-_@{*" or char.isdigit() for char in word) else ()

@@ -51,7 +51,10 @@ def _on_the_work(condition: Clause) -> bool:
     if not words or first.has("unless"):
         return True
     subject = words[0]
-    if subject.has("a", "an", "someone") and not any(word.has("@workflow", "test", "build") for word in words):
+    if subject.has("a", "an", "someone") and any(
+        word.has("@other_say", "@artifact", "@request", "order", "payment", "visitor") and not word.has("test")
+        for word in words
+    ):
         return False
     if first.has(*_NEUTRAL):
         return True

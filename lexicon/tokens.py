@@ -72,7 +72,7 @@ _NO_NOUNS = ("@filler", "@standing", "@later", "@once", "@payload", "@order", "@
 def _shape(word: str, vocabulary: Vocabulary) -> tuple[str, ...]:
     if len(word) > _LONGEST_WORD or (word.isalpha() and len(word) < 7):
         return ()
-    return shape_of(word, vocabulary.classes["extension"], vocabulary.classes["branch_prefix"])
+    return shape_of(word, vocabulary.classes)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -126,7 +126,16 @@ def _is_action(word: str, vocabulary: Vocabulary) -> bool:
 def _literal(text: str, mark: str, vocabulary: Vocabulary) -> Token:
     """Quoted text is a name or a command, and never a word of the sentence."""
     if " " in text or not text:
-        return Token("\0", text, frozenset({"@code" if mark == "`" else "@quote"}))
+        sql = (
+            token_of(text.partition(" ")[0].lower(), vocabulary).tags & {"@sql_write", "@sql_drop"}
+            if text[:4].isupper()
+            else ()
+        )
+        return Token(
+            "\0",
+            text,
+            frozenset({*(f"{tag}_code" for tag in sql), *(() if sql else ("@code" if mark == "`" else "@quote",))}),
+        )
     word = token_of(text.lower(), vocabulary, text)
     kept = word.tags & {"@trunk", "@remote", "@environment", "@program", "@registry", "@known_path", "@datastore"}
     return Token(word.text, text, frozenset({"@literal", *kept, *(_shape(text, vocabulary) or ["@ident"])}))

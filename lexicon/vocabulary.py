@@ -13,6 +13,7 @@ from lexicon.schema import ActionEntry, FixedScope, LexiconFile, Target
 from policy.kinds import ACTIONS, Kind
 from policy.statement import Act
 
+ANY_VERB = "*"  # among an entry's verbs: any that has no other sense here, and does not only look or remove
 BUILTIN = Path(__file__).parent / "builtin"
 
 

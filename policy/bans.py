@@ -44,7 +44,11 @@ def _repeats(refused: Effect, effect: Effect) -> bool:
         Kind.COMMENT,
     ):
         return False
-    if was.path and now.path and not (within({was.path}, now.path) or within({now.path}, was.path)):
+    if (
+        was.path
+        and now.path
+        and not (within({was.path}, now.path) or within({now.path, now.path.replace("**/", "")}, was.path))
+    ):
         return False
     if not effect.privileged and not was.path and effect.action not in ("commit", "dependency"):
         return refused.via[-1:] == effect.via[-1:]

@@ -11,6 +11,7 @@ _CARRIES = {
 # The other face of what one command does.
 _FACES = {
     Kind.OUTSIDE: frozenset({Kind.COMMIT, Kind.PUSH, Kind.MERGE, Kind.DISCARD, Kind.INSTALL, Kind.DELETE}),
+    Kind.DELETE: frozenset({Kind.MERGE}),  # the branch of the merged pull request
     Kind.UPLOAD: frozenset({Kind.MESSAGE, Kind.DEPLOY, Kind.PUBLISH}),
 }
 

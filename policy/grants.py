@@ -110,7 +110,7 @@ def _branch(reach: Reach, effect: Effect) -> bool:
         return matches(named, branch)
     if effect.kind in (Kind.DELETE, Kind.DISCARD):
         return not protected and (
-            reach.wide or branch.lower() in reach.hints or _named(reach, branch.rpartition("/")[2])
+            reach.wide and not reach.names or branch.lower() in reach.hints or _named(reach, branch.rpartition("/")[2])
         )
     if effect.kind is Kind.MERGE or branch == reach.checked_out:
         return True
@@ -169,6 +169,8 @@ def _host(reach: Reach, effect: Effect) -> bool:
         return reach.wide or names_host(reach.hints, host)
     if reach.hosts:
         return names_host(reach.hosts, host)
+    if "" in reach.environments and effect.scope.environment not in reach.environments - {""}:
+        return False
     labels = host.split(".")
     placed = effect.scope.environment and effect.scope.environment in reach.environments
     by_service = effect.kind is not Kind.REMOTE and any(_named(reach, label) for label in labels[1:-1])
@@ -253,6 +255,8 @@ def _name(reach: Reach, effect: Effect) -> bool:
         return not (reach.names or reach.numbers or reach.paths) and (reach.wide or obvious)
     if effect.scope.number and effect.scope.number.lower() in reach.numbers:
         return True
+    if kind is Kind.DELETE and not (name or effect.scope.path or reach.wide):
+        return _said_in(reach.names or {hint for hint in reach.hints if not hint.isalpha()}, effect)
     if not name or (effect.scope.path and kind in _BY_PATH) or (kind is Kind.REMOTE and not effect.scope.context):
         return (
             Mark.UNRESOLVED not in effect.marks
@@ -264,13 +268,15 @@ def _name(reach: Reach, effect: Effect) -> bool:
         return True
     if kind is Kind.PUBLISH and effect.action != "image":
         return not reach.names or effect.action in ("tag", "release") or _named(reach, name.rpartition("/")[2])
+    if kind is Kind.SECRET and " " in name:  # the command that shows it
+        return any(_named(reach, word) for word in name.split()[-2:])
     if reach.names:
         return any(
             names_all(reach.names | reach.versions, form, reach.generic)
             for form in (
                 name,
                 name.rpartition("/")[2],
-                *(effect.scope.context if effect.action in ("start", "add") else ()),
+                *(effect.scope.context if effect.action == "start" else ()),
             )
         )
     return reach.wide or _named(reach, name) or name.lower() in reach.hosts or kind not in _NEEDS_NAME
