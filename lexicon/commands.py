@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from lexicon.clause import Clause, Mood
-from lexicon.tokens import Token, token_of
+from lexicon.syntax.clause import Clause, Mood
+from lexicon.syntax.tokens import Token, token_of
 from lexicon.turns import Setting
 from lexicon.vocabulary import Vocabulary
 from policy.effect import Effect

@@ -5,18 +5,18 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 
-from lexicon.clause import GRANTING, Clause, Sentence
 from lexicon.commands import Spell, about
-from lexicon.layout import lines, sentences
-from lexicon.tokens import tokenise
-from lexicon.parsing import parse, says
 from lexicon.proposals import Proposal, proposal_in
 from lexicon.reading import Reading, Said
 from lexicon.reference import Passage
 from lexicon.responses import Response
 from lexicon.revision import revise
-from lexicon.shapes import host_in
-from lexicon.stances import waits_for_user
+from lexicon.syntax.clause import GRANTING, Clause, Sentence
+from lexicon.syntax.layout import lines, sentences
+from lexicon.syntax.parsing import parse, says
+from lexicon.syntax.shapes import host_in
+from lexicon.syntax.stances import waits_for_user
+from lexicon.syntax.tokens import tokenise
 from lexicon.turns import (
     Answer,
     Approval,

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from lexicon.clause import Clause, Mood, Sentence
-from lexicon.layout import Voice
-from lexicon.parsing import says
-from lexicon.phrases import Form
 from lexicon.reading import Reading, Said
-from lexicon.tokens import Token, token_of
+from lexicon.syntax.clause import Clause, Mood, Sentence
+from lexicon.syntax.layout import Voice
+from lexicon.syntax.parsing import says
+from lexicon.syntax.phrases import Form
+from lexicon.syntax.tokens import Token, token_of
 from policy.statement import Stance
 
 _CLOSING = 4  # sentences from the end in which a reply may make its proposal

@@ -3,15 +3,15 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
-from lexicon.clause import DIRECTIVE, GRANTING, Clause, Mood, Sentence
 from lexicon.commands import RUN_VERBS, Spell, commands_in, spelled
-from lexicon.layout import Voice
-from lexicon.phrases import Form
 from lexicon.reference import Passage, resolve
 from lexicon.scope import Facets, Scope, names_in
 from lexicon.senses import Objects, objects_of, senses
-from lexicon.stances import stance_of
-from lexicon.tokens import Token, token_of
+from lexicon.syntax.clause import DIRECTIVE, GRANTING, Clause, Mood, Sentence
+from lexicon.syntax.layout import Voice
+from lexicon.syntax.phrases import Form
+from lexicon.syntax.stances import stance_of
+from lexicon.syntax.tokens import Token, token_of
 from lexicon.turns import Setting
 from lexicon.vocabulary import Action, Vocabulary
 from policy.kinds import PRIVILEGED, Kind

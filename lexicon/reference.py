@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from effects.programs.environments import canonical_environment
 from lexicon.scope import Scope, names_in, number_of
-from lexicon.shapes import host_in
-from lexicon.tokens import Token
+from lexicon.syntax.shapes import host_in
+from lexicon.syntax.tokens import Token
 from policy.effect import PRODUCTION
 from policy.kinds import Kind
 

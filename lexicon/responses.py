@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from lexicon.clause import GRANTING, Clause, Mood
-from lexicon.parsing import says
 from lexicon.proposals import Proposal
 from lexicon.reading import Reading, Said
-from lexicon.tokens import Token
+from lexicon.syntax.clause import GRANTING, Clause, Mood
+from lexicon.syntax.parsing import says
+from lexicon.syntax.tokens import Token
 from policy.kinds import PRIVILEGED, Kind
 from policy.statement import Reach, Stance, Statement
 

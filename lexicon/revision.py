@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from lexicon.clause import Clause, Mood, Sentence
-from lexicon.parsing import says
 from lexicon.reading import Reading, Said
+from lexicon.syntax.clause import Clause, Mood, Sentence
+from lexicon.syntax.parsing import says
 from policy.kinds import PRIVILEGED, Kind
 from policy.statement import Stance, Statement
 

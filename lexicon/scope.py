@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 from effects.programs.environments import canonical_environment, environment_of
 from lexicon.senses import Objects, Phrase
-from lexicon.shapes import FORGE_LINK, host_in
-from lexicon.tokens import Token
+from lexicon.syntax.shapes import FORGE_LINK, host_in
+from lexicon.syntax.tokens import Token
 from lexicon.turns import Setting
 from lexicon.vocabulary import Action, Vocabulary
 from policy.kinds import Kind

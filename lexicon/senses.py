@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from lexicon.clause import Clause
-from lexicon.tokens import Token, plain
+from lexicon.syntax.clause import Clause
+from lexicon.syntax.tokens import Token, plain
 from lexicon.vocabulary import ANY_VERB, Action, Vocabulary
 
 NAME_SHAPES = frozenset(

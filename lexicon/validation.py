@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from effects.tomlfile import Checked, read_checked
-from lexicon.phrases import expand
 from lexicon.schema import LexiconFile
-from lexicon.shapes import SHAPES
+from lexicon.syntax.phrases import expand
+from lexicon.syntax.shapes import SHAPES
 from lexicon.vocabulary import Vocabulary, builtin_files
 from policy.kinds import Kind
 

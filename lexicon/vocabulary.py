@@ -8,8 +8,8 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, cast
 
-from lexicon.phrases import Form, expand, inflect
 from lexicon.schema import ActionEntry, FixedScope, LexiconFile, Target
+from lexicon.syntax.phrases import Form, expand, inflect
 from policy.kinds import ACTIONS, Kind
 from policy.statement import Act
 

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from lexicon.tokens import Token, token_of
+from lexicon.syntax.tokens import Token, token_of
 from lexicon.vocabulary import Vocabulary
 
 _SHORTEST = 4

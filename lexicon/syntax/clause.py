@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from enum import Enum
 
-from lexicon.layout import Line
-from lexicon.tokens import Token
+from lexicon.syntax.layout import Line
+from lexicon.syntax.tokens import Token
 
 
 class Mood(Enum):

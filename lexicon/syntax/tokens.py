@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import takewhile
 
 from effects.programs.environments import canonical_environment
-from lexicon.phrases import Form
-from lexicon.shapes import shape_of
+from lexicon.syntax.phrases import Form
+from lexicon.syntax.shapes import shape_of
 from lexicon.vocabulary import Vocabulary
 
 _PIECE = re.compile(

@@ -4,13 +4,13 @@ import re
 from dataclasses import replace
 from functools import lru_cache
 
-from lexicon.clause import DIRECTIVE, GRANTING, Clause, Mood, Sentence
-from lexicon.coordination import coordinate
 from lexicon.languages.gloss import UNREADABLE, gloss
-from lexicon.layout import Line, Voice, lines, sentences
-from lexicon.moods import analyse
-from lexicon.segments import segments
-from lexicon.tokens import Token, plain, tokenise
+from lexicon.syntax.clause import DIRECTIVE, GRANTING, Clause, Mood, Sentence
+from lexicon.syntax.coordination import coordinate
+from lexicon.syntax.layout import Line, Voice, lines, sentences
+from lexicon.syntax.moods import analyse
+from lexicon.syntax.segments import segments
+from lexicon.syntax.tokens import Token, plain, tokenise
 from lexicon.vocabulary import Vocabulary
 
 _LOG_LABEL = re.compile(r"\W*([A-Za-z ]{1,24}?)\s*(?:\[\w*\])?[:!\]]")

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from lexicon.clause import DIRECTIVE, GRANTING, Clause, Mood, Sentence
-from lexicon.phrases import Form
-from lexicon.segments import is_base
-from lexicon.tokens import Token, as_name
+from lexicon.syntax.clause import DIRECTIVE, GRANTING, Clause, Mood, Sentence
+from lexicon.syntax.phrases import Form
+from lexicon.syntax.segments import is_base
+from lexicon.syntax.tokens import Token, as_name
 
 _LIMITING = (Mood.BAN, Mood.HOLD)
 

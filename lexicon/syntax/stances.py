@@ -1,6 +1,6 @@
 """Whether a directive clause grants, bans or holds, once its conditions are taken into account."""
 
-from lexicon.clause import GRANTING, Clause, Mood
+from lexicon.syntax.clause import GRANTING, Clause, Mood
 from policy.statement import Stance
 
 _NEUTRAL = ("before", "while", "without", "whether", "in case", "even if", "whenever", "every time", "each time")

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from lexicon.clause import Clause, Mood
-from lexicon.phrases import Form
-from lexicon.segments import is_base
-from lexicon.tokens import Token, token_of
-from lexicon.typos import corrected
+from lexicon.syntax.clause import Clause, Mood
+from lexicon.syntax.phrases import Form
+from lexicon.syntax.segments import is_base
+from lexicon.syntax.tokens import Token, token_of
+from lexicon.syntax.typos import corrected
 from lexicon.vocabulary import ANY_VERB, Vocabulary
 
 _USER_FRAMES = (

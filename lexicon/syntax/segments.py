@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from lexicon.clause import Clause
-from lexicon.phrases import Form
-from lexicon.tokens import Token, as_name
+from lexicon.syntax.clause import Clause
+from lexicon.syntax.phrases import Form
+from lexicon.syntax.tokens import Token, as_name
 
 _OPENERS = ("@order", "@permit", "@ban", "@ask_first", "@self", "@offer", "@only", "please")
 _BINDS_VERB = (

@@ -1,0 +1,1 @@
+"""The English grammar: text in, clauses out."""
