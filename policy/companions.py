@@ -1,5 +1,7 @@
 """Effects that come with another effect of the same call, and that a grant for the other therefore brings."""
 
+from collections.abc import Sequence
+
 from policy.effect import Effect, Mark
 from policy.kinds import Kind
 
@@ -16,9 +18,22 @@ _FACES = {
 }
 
 
-def needed_by(effect: Effect, granted: Effect) -> bool:
+def needed_by(effect: Effect, granted: Effect, call: Sequence[Effect]) -> bool:
     if Mark.CATASTROPHE in effect.marks:
         return False
     if granted.kind in _FACES.get(effect.kind, ()):
         return granted.via == effect.via
-    return granted.kind in _CARRIES.get(effect.kind, ()) and granted.via[: len(effect.via)] == effect.via
+    if granted.kind not in _CARRIES.get(effect.kind, ()):
+        return False
+    return _is_inside(granted, effect) or _checks_on(effect, granted, call)
+
+
+def _is_inside(inner: Effect, outer: Effect) -> bool:
+    return inner.via[: len(outer.via)] == outer.via
+
+
+def _checks_on(sudo: Effect, granted: Effect, call: Sequence[Effect]) -> bool:
+    """Restarting a service goes with testing its configuration or reading its status as root."""
+    if (sudo.kind, granted.kind, sudo.scope.host) != (Kind.SUDO, Kind.SERVICE, granted.scope.host):
+        return False
+    return all(other.kind in (Kind.READ, Kind.SUDO) for other in call if _is_inside(other, sudo))

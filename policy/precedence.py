@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from policy import bans, grants
 from policy.approval import approves
 from policy.effect import Effect
+from policy.kinds import Kind
 from policy.statement import Source, Stance, Statement
 
 
@@ -23,10 +24,6 @@ class Outcome:
     held_back: bool = False  # an instruction file holds the effect back whenever no grant is live
 
 
-def limits(statement: Statement, effect: Effect) -> bool:
-    return statement.stance is not Stance.GRANT and bans.covers(statement, effect)
-
-
 def weigh(statements: Iterable[Statement], effect: Effect) -> Outcome:
     """Go through what was said in order: the latest wins, and within a prompt the more specific."""
     voices = sorted(filter(None, (_voice(statement, effect) for statement in statements)), key=_rank)
@@ -37,7 +34,7 @@ def weigh(statements: Iterable[Statement], effect: Effect) -> Outcome:
         if statement.stance is Stance.GRANT:
             standing = [limit for limit in standing if not _lifts(voice, limit, effect)]
             given.insert(0, voice)
-        elif not (statement.stance is Stance.HOLD and statement.sweeping and not given and statement.turn):
+        elif given or not _only_cancels(statement):
             standing = [limit for limit in standing if not _softens(statement, limit)] + [statement]
             given.clear()
     held_back = any(voice.statement.source is Source.INSTRUCTIONS for voice in voices)
@@ -62,6 +59,11 @@ def _voice(statement: Statement, effect: Effect) -> Voice | None:
     return Voice(statement, implied=True) if grants.brings(statement, effect) else None
 
 
+def _only_cancels(limit: Statement) -> bool:
+    """A general "wait" takes back what was granted before it, and says nothing of the rest."""
+    return limit.stance is Stance.HOLD and limit.sweeping and limit.turn > 0 and limit.speaks_of(Kind.GUARD, "")
+
+
 def _lifts(grant: Voice, limit: Statement, effect: Effect) -> bool:
     """A grant lifts a limit for the scope that it names: a bare "push" does not lift "never push to main"."""
     if limit.source is Source.POLICY:
@@ -70,7 +72,7 @@ def _lifts(grant: Voice, limit: Statement, effect: Effect) -> bool:
         return False
     if not (limit.reach.facets or limit.command):
         return True
-    return not grant.implied and grants.named_exactly(grant.statement, effect)
+    return not grant.implied and grants.names_scope(grant.statement, effect)
 
 
 def _softens(later: Statement, limit: Statement) -> bool:

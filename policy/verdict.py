@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from policy import bans
 from policy.companions import needed_by
 from policy.effect import Effect, Mark
 from policy.kinds import Kind
-from policy.precedence import limits, weigh
+from policy.precedence import weigh
 from policy.presets import preset_covers
 from policy.record import Record
 from policy.settings import Settings
@@ -79,9 +80,15 @@ def decide(
 ) -> Verdict:
     """`standing` holds what was said outside the conversation: policy files, memory and instruction files."""
     statements = (*standing, *record.statements)
-    said = [_last_word(effect, statements, record, settings) for effect in effects]
-    allowed = [finding for finding in said if finding.decision is Decision.ALLOW]
-    findings = (_judge(_with_companions(finding, allowed), plan_mode) for finding in said)
+    limits = [statement for statement in statements if statement.stance is not Stance.GRANT]
+    said = [
+        Finding(effect, Rule.UNPRIVILEGED)
+        if settings.allows(effect) and not any(bans.covers(limit, effect) for limit in limits)
+        else _last_word(effect, statements, record, settings)
+        for effect in effects
+    ]
+    granted = [finding for finding in said if finding.rule in (Rule.GRANTED, Rule.IMPLIED)]
+    findings = (_judge(_with_companions(finding, granted, effects), plan_mode) for finding in said)
     return Verdict(tuple(sorted(findings, key=lambda finding: _STRICTNESS[finding.rule])))
 
 
@@ -107,26 +114,23 @@ def _rewrites_shared_history(effect: Effect) -> bool:
 
 def _last_word(effect: Effect, statements: Sequence[Statement], record: Record, settings: Settings) -> Finding:
     """What the user's statements make of an effect."""
-    free = effect.kind is Kind.READ or (effect.kind is Kind.WRITE and settings.baseline == "write")
-    if free and not any(limits(statement, effect) for statement in statements):
-        return Finding(effect, Rule.UNPRIVILEGED)
     outcome = weigh(statements, effect)
     if limit := outcome.limit:
         return Finding(effect, Rule.BANNED if limit.stance is Stance.BAN and not outcome.doubt else Rule.HELD, limit)
     for grant in outcome.grants:
-        if record.state(grant.statement) == "live" or (free and not outcome.held_back):
+        if record.state(grant.statement) == "live" or (settings.allows(effect) and not outcome.held_back):
             return Finding(effect, Rule.IMPLIED if grant.implied else Rule.GRANTED, grant.statement)
     if preset_covers(settings.presets, effect, record) and not outcome.held_back:
         return Finding(effect, Rule.PRESET)
     if outcome.grants:
         last = outcome.grants[0].statement
         return Finding(effect, Rule(record.state(last)), last)
-    return Finding(effect, Rule.UNGRANTED)
+    return Finding(effect, Rule.UNPRIVILEGED if settings.allows(effect) else Rule.UNGRANTED)
 
 
-def _with_companions(finding: Finding, allowed: Sequence[Finding]) -> Finding:
+def _with_companions(finding: Finding, granted: Sequence[Finding], call: Sequence[Effect]) -> Finding:
     if finding.rule in (Rule.UNGRANTED, Rule.SPENT, Rule.LAPSED):
-        for other in allowed:
-            if other.statement and needed_by(finding.effect, other.effect):
+        for other in granted:
+            if needed_by(finding.effect, other.effect, call):
                 return Finding(finding.effect, Rule.IMPLIED, other.statement)
     return finding

@@ -1,0 +1,85 @@
+"""Repositories, branches, remotes and numbers."""
+
+from policy.effect import Effect, Mark
+from policy.naming import matches, names_repo
+from policy.reach.words import named, spelled_in
+from policy.statement import Reach
+
+_USUAL_REMOTE = "origin"
+
+
+def repo(reach: Reach, effect: Effect) -> bool:
+    """Any repository but the workspace's own has to be named."""
+    if Mark.FOREIGN in effect.marks:
+        return names_repo(reach.repos or reach.names | reach.hints | reach.paths, effect.scope.repo)
+    return not (reach.repos and effect.scope.repo) or names_repo(reach.repos, effect.scope.repo)
+
+
+def working_branch(reach: Reach, effect: Effect) -> bool:
+    """With none named: the branch checked out when it was said, and unprotected ones that belong to the task."""
+    branch = effect.scope.branch
+    if (settled := _as_named(reach, effect)) is not None:
+        return settled
+    if branch == reach.checked_out:
+        return True
+    of_the_task = effect.marks & (Mark.NEW_BRANCH | Mark.FOREIGN) or branch.lower() in reach.hints
+    return Mark.PROTECTED not in effect.marks and bool(of_the_task or reach.wide or not reach.checked_out)
+
+
+def removed_branch(reach: Reach, effect: Effect) -> bool:
+    """No branch is the obvious one to delete."""
+    branch = effect.scope.branch
+    if (settled := _as_named(reach, effect)) is not None:
+        return settled
+    any_branch = reach.wide and not reach.names
+    mentioned = branch.lower() in reach.hints or named(reach, branch.rpartition("/")[2])
+    return Mark.PROTECTED not in effect.marks and (any_branch or mentioned)
+
+
+def merged_branches(reach: Reach, effect: Effect) -> bool:
+    """`branches` holds where the merge goes and `names` where it comes from. A pull request's number is neither."""
+    source = not reach.names or spelled_in(reach.names, effect)
+    return source and _as_named(reach, effect) is not False and (not reach.numbers or "" in reach.numbers)
+
+
+def _as_named(reach: Reach, effect: Effect) -> bool | None:
+    """None if the grant names no branch and the effect has one."""
+    if Mark.SWEEPING in effect.marks:
+        return reach.wide
+    if not effect.scope.branch:
+        return reach.wide if Mark.UNRESOLVED in effect.marks else not reach.branches
+    branches = reach.branches - {effect.scope.remote}  # "push to backup" may have named a remote
+    return matches(branches, effect.scope.branch) if branches else None
+
+
+def remote(reach: Reach, effect: Effect) -> bool:
+    """With none named: the usual one, or the one that git picks by itself."""
+    name = effect.scope.remote
+    if not name or name in reach.remotes | reach.branches:
+        return True
+    if reach.remotes:
+        return "" in reach.remotes and name.lower() in reach.hints
+    return name == _USUAL_REMOTE or reach.wide or name.lower() in reach.hints or not spelled_in({name}, effect)
+
+
+def number(reach: Reach, effect: Effect) -> bool:
+    if not reach.numbers or effect.action == "create":
+        return True
+    if effect.scope.number:
+        return effect.scope.number.lower() in reach.numbers
+    return "" in reach.numbers or spelled_in(reach.numbers, effect)
+
+
+def thread(reach: Reach, effect: Effect) -> bool:
+    """A reply that is addressed by its thread alone does not show which pull request it is on."""
+    return number(reach, effect) or not (effect.scope.number or effect.scope.branch)
+
+
+def version(reach: Reach, effect: Effect) -> bool:
+    stated = [word for word in (effect.scope.name, *effect.scope.context) if word.partition(".")[2][:1].isdigit()]
+    return not (reach.versions and stated) or any(_ends_in(word, said) for said in reach.versions for word in stated)
+
+
+def _ends_in(word: str, said: str) -> bool:
+    """Both 1.2 and 1.2.0 name v1.2.0, and neither names v11.2.0."""
+    return any(word.endswith(full) and not word.removesuffix(full)[-1:].isdigit() for full in (said, f"{said}.0"))

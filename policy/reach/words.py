@@ -1,0 +1,18 @@
+"""What the checks share: looking for a grant's words in an effect."""
+
+from collections.abc import Iterable
+
+from policy.effect import Effect
+from policy.naming import names_all, names_part
+from policy.statement import Reach
+
+
+def named(reach: Reach, value: str) -> bool:
+    """Whether the grant, or the words near it, name this value."""
+    return names_all(reach.names | reach.hints, value, reach.generic)
+
+
+def spelled_in(terms: Iterable[str], effect: Effect) -> bool:
+    """Whether one of the terms is among the words that place the effect, or those of its commands."""
+    arguments = (word for command in effect.via for word in command if " " not in word)
+    return any(names_part(terms, word) for word in (effect.scope.name, *effect.scope.context, *arguments))
