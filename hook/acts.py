@@ -40,9 +40,12 @@ def act(effect: Effect, home: str = "") -> str:
 
 
 def listed(effects: list[Effect], home: str = "") -> str:
-    acts = list(dict.fromkeys(act(effect, home) for effect in effects[:50]))
-    if len(acts) > _MOST_ACTS:
-        acts[_MOST_ACTS - 1 :] = ["more"]
+    """Every kind is named, however long the list, since one yes approves them all."""
+    firsts = {effect.kind: effect for effect in reversed(effects)}.values()
+    chosen = [effect for at, effect in enumerate(effects[:1000]) if at < _MOST_ACTS or effect in firsts]
+    acts = list(dict.fromkeys(act(effect, home) for effect in (*chosen, *firsts)))
+    if len(chosen) < len(effects):
+        acts.append("more of the same")
     return " and ".join(filter(None, (", ".join(acts[:-1]), *acts[-1:])))
 
 
@@ -55,7 +58,8 @@ def phrase(statement: Statement, home: str = "", about: Kind | None = None) -> s
     kinds = {kind for kind, _ in statement.acts}
     # A grant of a write changes nothing unless a ban stood before it.
     chosen = kinds & {about} or (kinds & PRIVILEGED if statement.stance is Stance.GRANT else kinds) or kinds
-    return listed([_typical(statement, kind) for kind in Kind if kind in chosen], home)
+    typical = [_typical(statement, kind) for kind in Kind if kind in chosen]
+    return listed(typical[:_MOST_ACTS], home) + (", among others" if typical[_MOST_ACTS:] else "")
 
 
 def cut(text: str, longest: int) -> str:

@@ -3,6 +3,7 @@
 import os
 import threading
 import time
+from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -26,6 +27,7 @@ class Conversation:
         self.journal = Journal(journals, session_id or self.path.stem)
         self.waited: set[str] = set()  # prompt ids that a call has already waited for in vain
         self.unanswered: set[str] = set()  # calls that this process asked about
+        self.writes: deque[tuple[str, float, list[str]]] = deque(maxlen=8)  # the latest calls' ids, times and files
         self.started = False
         self._journals = journals
 
@@ -98,6 +100,8 @@ class Conversation:
             self.journal.add("call", id=event.use_id, effects=journal.stored(effects), asked=journal.stored(asked))
         if asked:
             self.unanswered.add(event.use_id)
+        if paths := [effect.scope.path for effect in effects[:20] if effect.kind is Kind.WRITE and effect.scope.path]:
+            self.writes.append((event.use_id, time.time(), paths))
         changes = any(effect.kind is not Kind.READ for effect in effects)
         if self._fresh and ((allowed and changes) or "prompt" in event.call.input):
             call = event.call

@@ -9,7 +9,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 
-from effects.call import Call
 from effects.world import Site
 from effects.worlds.disk import DiskWorld
 from hook import journal, lag, reasons, wire
@@ -22,11 +21,11 @@ from hook.store import decisions
 from hook.store.answers import record_answer
 from hook.store.suggestions import remember_line
 from hook.store.switch import Switch, read_switch
+from hook.warming import warm_up
 from hook.wire import Event
 from policy.verdict import Decision, Verdict
 
 _POLL = 0.01  # seconds between looks at a lagging transcript
-_WARM_UP = "git status --short | head -n 3 && git push origin HEAD"
 
 
 @dataclass(slots=True)
@@ -36,7 +35,8 @@ class _Reply:
 
 
 class Gate:
-    def __init__(self) -> None:
+    def __init__(self, *, resident: bool = False) -> None:
+        self._cold = resident
         self.conversations: OrderedDict[tuple[object, ...], Conversation] = OrderedDict()
         self._lock = threading.Lock()
 
@@ -51,6 +51,9 @@ class Gate:
                 self._call(event, env, switch, reply)
             elif event.name in ("UserPromptSubmit", "SessionStart"):
                 self._notice(event, env, places, reply)
+            if self._cold:
+                self._cold = False
+                reply.chores.append(partial(warm_up, env, event.project))
         except Exception as error:
             if not event or event.name == "PreToolUse":
                 reason = reasons.error(error)
@@ -77,12 +80,13 @@ class Gate:
     def _call(self, event: Event, env: Mapping[str, str], switch: Switch, reply: _Reply) -> None:
         here = Surroundings.of(env, event.project)
         conversation = self._conversation(event, here.places)
-        began = time.monotonic()
+        began, until = time.time(), time.monotonic() + PATIENCE
         while True:
-            with _reading(conversation, here, began + PATIENCE, reply):
+            looked = time.time()
+            with _reading(conversation, here, until, reply):
                 bans = tuple(conversation.pending.bans())
                 judgement = here.judge(conversation.session, event.call, event.use_id, event.mode, bans)
-                if lag.patience(conversation, event, judgement, time.monotonic() - began) <= 0:
+                if not lag.worth_waiting(conversation, event, judgement, began, looked):
                     _conclude(conversation, event, here, judgement, switch, reply)
                     return
             time.sleep(_POLL)
@@ -132,15 +136,11 @@ def _record_answers(conversation: Conversation, here: Surroundings) -> None:
 
 
 def _prepare(conversation: Conversation, event: Event, env: Mapping[str, str]) -> None:
-    """While the model thinks, do the reading and loading that its first call would wait for."""
+    """While the model thinks, do the reading that its first call would wait for."""
     here = Surroundings.of(env, event.project)
     due = time.monotonic() + RECORD_LAG
     while _read_on(conversation, here) and time.monotonic() < due:
         time.sleep(2 * _POLL)
-    if event.name == "SessionStart":
-        with conversation.lock:
-            conversation.session.analyser.warm()
-            here.judge(conversation.session, Call("Bash", {"command": _WARM_UP}, event.call.cwd))
 
 
 def _conclude(

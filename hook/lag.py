@@ -1,6 +1,8 @@
 """Records reach the transcript late. This says when a verdict is worth holding back for one."""
 
 import time
+from collections.abc import Iterator
+from os.path import basename
 
 from hook.conversation import Conversation
 from hook.limits import PROMPT_LAG, RECORD_LAG
@@ -10,25 +12,27 @@ from policy.kinds import Kind
 from policy.statement import Source
 from policy.verdict import Decision
 
+_CLOCK_TICK = 0.005  # seconds by which a file's time can trail the clock
 _UNTIMED = (Source.POLICY, Source.MEMORY)
 
 
-def patience(conversation: Conversation, event: Event, judgement: Judgement, waited: float) -> float:
-    """The seconds still to wait for a record that could change this verdict."""
-    session, pending = conversation.session, conversation.pending
-    allowed = judgement.verdict.decision is Decision.ALLOW
+def worth_waiting(conversation: Conversation, event: Event, judgement: Judgement, began: float, looked: float) -> bool:
+    """Whether a record that could change this verdict was still due when the call last `looked` for one."""
+    session, pending, waited = conversation.session, conversation.pending.prompts, looked - began
+    weighty = judgement.verdict.decision is not Decision.ALLOW or any(effect.privileged for effect in judgement.effects)
     # A submitted prompt's bans are known, so it can only grant, lift, or end an earlier grant.
-    if not allowed or any(effect.privileged for effect in judgement.effects):
-        if pending.prompts and (left := pending.prompts[-1].time + PROMPT_LAG - time.time()) > 0:
-            return min(left, PROMPT_LAG - waited)
-        if not session.open.keys().isdisjoint(session.asked):
-            return RECORD_LAG - waited  # for the user's yes or no
-    if _unheard(conversation, event) and not _submitted(conversation, event):
-        harmless = allowed and all(effect.kind is Kind.READ for effect in judgement.effects)
-        if waited >= RECORD_LAG:
-            conversation.waited.add(event.prompt_id)
-        return 0 if harmless or event.prompt_id in conversation.waited else RECORD_LAG - waited
-    return 0
+    if weighty and pending and max(looked - pending[-1].time, waited) < PROMPT_LAG:
+        return True
+    unseen = _unheard(conversation, event) and not _submitted(conversation, event)
+    if waited >= RECORD_LAG:
+        conversation.waited.update([event.prompt_id] if unseen else [])
+        return False
+    if weighty and not session.open.keys().isdisjoint(session.asked):
+        return True  # for the user's yes or no
+    if any(weighty or basename(path) in event.call.text("command") for path in _just_written(conversation)):
+        return True  # until then the file does not count as the session's own
+    changes = weighty or any(effect.kind is not Kind.READ for effect in judgement.effects)
+    return unseen and changes and event.prompt_id not in conversation.waited
 
 
 def doubt(conversation: Conversation, event: Event, judgement: Judgement) -> str:
@@ -42,6 +46,15 @@ def doubt(conversation: Conversation, event: Event, judgement: Judgement) -> str
     if judgement.verdict.decision is Decision.ALLOW and may_be_spent and _submitted(conversation, event):
         return "the latest prompt has not reached the transcript" if _unheard(conversation, event) else ""
     return ""
+
+
+def _just_written(conversation: Conversation) -> Iterator[str]:
+    """Files that an earlier call has changed on disk, though the transcript does not yet show its result."""
+    session = conversation.session
+    for use_id, judged, paths in conversation.writes:
+        if not session.outcome(use_id):
+            since = max(judged - _CLOCK_TICK, time.time() - RECORD_LAG)
+            yield from (path for path in paths if (session.world.modified(path) or 0) > since)
 
 
 def _unheard(conversation: Conversation, event: Event) -> bool:

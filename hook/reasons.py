@@ -36,11 +36,15 @@ def reason(verdict: Verdict, record: Record, *, home: str = "", attended: bool =
     if verdict.decision is Decision.ALLOW:
         return _clean(f"sayso: {_allowed(verdict, home)}.")
     first = verdict.findings[0]
-    alike = [finding.effect for finding in verdict.findings if _same_cause(finding, first)]
+    stopped = [finding for finding in verdict.findings if finding.decision is verdict.decision]
+    alike = [finding.effect for finding in stopped if _same_cause(finding, first)]
+    others = [finding.effect for finding in stopped if not _same_cause(finding, first)]
     for_user = attended and verdict.decision is Decision.ASK
     cause = _cause(first, record, "you" if for_user else "the user", home)
-    remedy = _for_user(first, alike, home, remember) if for_user else _for_agent(first, alike, home)
-    return _clean(f"sayso: this would {listed(alike, home)}{_through(first.effect)}, {cause}. {remedy}")
+    also = f"; it would also {listed(others, home)}" if others else ""
+    order = _order([*alike, *others], home) if all(map(_words_help, stopped)) else ""
+    remedy = _for_user(order, remember) if for_user else _for_agent(first, order)
+    return _clean(f"sayso: this would {listed(alike, home)}{_through(first.effect)}, {cause}{also}. {remedy}")
 
 
 def error(cause: Exception) -> str:
@@ -49,18 +53,20 @@ def error(cause: Exception) -> str:
     return _clean(f"sayso error: {cut(text, 600).rstrip('.')}. This call was not checked.")
 
 
-def _order(effects: list[Effect], home: str = "") -> str:
+def _order(effects: list[Effect], home: str) -> str:
     """Words that would grant these effects. A command that the user spells out is granted whatever it does."""
-    unnamed = [
-        effect
-        for effect in effects
-        if effect.kind in (Kind.UNKNOWN, Kind.OBSCURED, Kind.EXTERNAL)
-        or Mark.UNRESOLVED in effect.marks
-        or effect.via[1:]
-    ]
-    if unnamed and unnamed[0].via and (command := _command(unnamed[0])):
-        return f"run `{command}`"
-    return listed(effects, home).removesuffix(", which sayso does not know")
+    spelled = [effect for effect in effects if effect.via and _is_nameless(effect)]
+    spelled += [effect for effect in effects if _through(effect)]
+    commands = dict.fromkeys(_command(effect) for effect in spelled[:20])
+    if "" in commands:
+        return ""
+    rest = [effect for effect in effects if _command(effect) not in commands] if commands else effects
+    orders = [*(f"run `{command}`" for command in commands), listed(rest, home) if rest else ""]
+    return " and ".join(filter(None, orders))
+
+
+def _is_nameless(effect: Effect) -> bool:
+    return effect.kind in (Kind.UNKNOWN, Kind.EXTERNAL) or Mark.UNRESOLVED in effect.marks
 
 
 def _allowed(verdict: Verdict, home: str) -> str:
@@ -68,7 +74,7 @@ def _allowed(verdict: Verdict, home: str) -> str:
         if finding.statement and finding.statement.source is Source.APPROVAL:
             return f"{act(finding.effect, home)}, as approved earlier"
         if finding.statement:
-            return f'{act(finding.effect, home)}, allowed by "{cut(finding.statement.words, _LONGEST_QUOTE)}"'
+            return f'{act(finding.effect, home)}, allowed by "{_quote(finding.statement)}"'
         if finding.rule is Rule.PRESET:
             return f"{act(finding.effect, home)}, allowed by a preset in the policy"
     return "only reads" if class_of(finding.effect for finding in verdict.findings) == "read" else "local work"
@@ -78,7 +84,7 @@ def _cause(finding: Finding, record: Record, user: str, home: str) -> str:
     statement = finding.statement
     said = {"user": user, "words": "", "age": ""}
     if statement:
-        said |= {"words": cut(statement.words, _LONGEST_QUOTE), "age": _age(statement, record)}
+        said |= {"words": _quote(statement), "age": _age(statement, record)}
     if statement and finding.rule in (Rule.BANNED, Rule.HELD):
         return "and " + _SOURCES.get(statement.source, '{user} said "{words}"').format(**said)
     if statement and statement.source is Source.APPROVAL and finding.rule in (Rule.SPENT, Rule.LAPSED):
@@ -86,31 +92,35 @@ def _cause(finding: Finding, record: Record, user: str, home: str) -> str:
     if finding.rule in _CAUSES:
         return _CAUSES[finding.rule].format(**said)
     if grant := _nearest_grant(finding.effect, record):
-        allowed, words = phrase(grant, home, finding.effect.kind), cut(grant.words, LONGEST_NAME)
+        allowed, words = phrase(grant, home, finding.effect.kind), _quote(grant)
         return f'but {user} only allowed: {allowed} ("{words}", {_age(grant, record)})'
     return f"and {user} did not ask for that"
 
 
-def _for_user(first: Finding, effects: list[Effect], home: str, remember: str) -> str:
+def _for_user(order: str, remember: str) -> str:
     if remember:
         return f"Approve it, or end these asks with: {remember}"
-    return f'Approve it, or say "{_order(effects, home)}".' if _words_help(first) else "Approve it if you want it."
+    return f'Approve it, or say "{order}".' if order else "Approve it only if you want that."
 
 
-def _for_agent(first: Finding, effects: list[Effect], home: str) -> str:
-    if first.statement and first.statement.source is Source.POLICY and first.rule in (Rule.BANNED, Rule.HELD):
+def _for_agent(first: Finding, order: str) -> str:
+    if _by_policy(first):
         return f"{_NO_OTHER_WAY}; tell the user, who can change the policy."
     if first.rule is Rule.BANNED:
         return f"{_NO_OTHER_WAY}; if it is needed, ask the user to lift that."
-    if not _words_help(first):
-        return f"{_NO_OTHER_WAY}; tell the user what you wanted to do."
-    return f'{_NO_OTHER_WAY}; to allow it, the user has to say "{_order(effects, home)}".'
+    if order:
+        return f'{_NO_OTHER_WAY}; to allow it, the user has to say "{order}".'
+    return f"{_NO_OTHER_WAY}; tell the user what you wanted to do."
+
+
+def _by_policy(finding: Finding) -> bool:
+    limited = finding.rule in (Rule.BANNED, Rule.HELD)
+    return limited and finding.statement is not None and finding.statement.source is Source.POLICY
 
 
 def _words_help(finding: Finding) -> bool:
-    firm = finding.rule is Rule.HELD and finding.statement and finding.statement.source is Source.POLICY
-    too_large = (finding.effect.kind, finding.effect.action) == (Kind.OBSCURED, "limit")
-    return not (firm or too_large or finding.rule in (Rule.FORGERY, Rule.GUARD, Rule.PLAN_MODE))
+    beyond_words = finding.rule in (Rule.FORGERY, Rule.GUARD, Rule.PLAN_MODE) or finding.effect.kind is Kind.OBSCURED
+    return not (beyond_words or _by_policy(finding))
 
 
 def _same_cause(finding: Finding, first: Finding) -> bool:
@@ -131,15 +141,20 @@ def _nearest_grant(effect: Effect, record: Record) -> Statement | None:
 
 
 def _through(effect: Effect) -> str:
-    command = _command(effect) if effect.via[1:] else ""
-    return f" (through `{command}`)" if command else ""
+    """The call's own command, if the effect lies in something that it runs and does not show."""
+    hidden = effect.via[1:] and not set(effect.via[-1][1:] or effect.via[-1]) <= set(effect.via[0])
+    return f" (through `{command}`)" if hidden and (command := _command(effect)) else ""
 
 
 def _command(effect: Effect) -> str:
     """The call's own command behind an effect, if it is short and plain enough to type."""
-    command = shlex.join(effect.via[0])
-    plain = len(command) <= LONGEST_NAME and known(command) and not {"`", "\n"} & set(command)
+    command = shlex.join(effect.via[0]) if effect.via else ""
+    plain = len(command) <= LONGEST_NAME and known(command) and not set("`\n<") & set(command)
     return mask(command) if plain else ""
+
+
+def _quote(statement: Statement) -> str:
+    return cut(statement.words, _LONGEST_QUOTE).removesuffix(".")
 
 
 def _age(statement: Statement, record: Record) -> str:

@@ -29,7 +29,7 @@ from policy.verdict import Verdict, decide
 
 Effects = tuple[Effect, ...]
 
-UNREAD_PROMPT = Effect(Kind.OBSCURED, "limit", Scope(name="prompt"), rule="hook.limits.MAX_PROMPT")
+UNREAD_PROMPT = Effect(Kind.OBSCURED, "limit", Scope(name="a prompt was too long to read"), rule="limits")
 
 _MODE_AFTER = {"EnterPlanMode": "plan", "ExitPlanMode": "default"}
 _OUTPUT_END = 300  # characters kept from each end of a call's output

@@ -23,8 +23,8 @@ _SPARE_THREADS = 4
 
 
 class Worker:
-    def __init__(self) -> None:
-        self._gate = Gate()
+    def __init__(self, gate: Gate) -> None:
+        self._gate = gate
         self._started = self._last_call = time.monotonic()
         self._calls = 0
         self._links: SimpleQueue[socket.socket] = SimpleQueue()
@@ -90,10 +90,10 @@ def main(*, resident: bool) -> None:
     gc.freeze()
     gc.set_threshold(20_000)
     if resident:
-        Worker().serve(socket.socket(fileno=0))
+        Worker(Gate(resident=True)).serve(socket.socket(fileno=0))
     else:
         signal.alarm(DEADLINE)
-        Worker().answer(socket.socket(fileno=0))
+        Worker(Gate()).answer(socket.socket(fileno=0))
     os._exit(0)
 
 

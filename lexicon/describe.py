@@ -4,8 +4,6 @@ from policy.effect import Scope
 from policy.kinds import ACTIONS, PRIVILEGED, Kind
 from policy.statement import Stance, Statement
 
-_MOST_KINDS = 4
-
 
 def describe(statement: Statement) -> dict[str, str]:
     lifetime = "until lifted" if statement.stance is not Stance.GRANT else "standing" if statement.standing else "once"
@@ -17,18 +15,6 @@ def describe(statement: Statement) -> dict[str, str]:
         "lifetime": lifetime,
         "words": statement.words,
     }
-
-
-def phrase(statement: Statement) -> str:
-    """Such as "push fix/login"."""
-    if statement.command:
-        return _scope(statement)
-    kinds = _kinds(statement)
-    listed = ", ".join(kinds[:_MOST_KINDS]) + (" and more" if kinds[_MOST_KINDS:] else "")
-    on_branch = statement.stance is Stance.GRANT and any(
-        statement.speaks_of(kind, "") for kind in (Kind.PUSH, Kind.COMMIT)
-    )
-    return f"{listed} {_scope(statement) or (statement.reach.checked_out if on_branch else '')}".strip()
 
 
 def _kinds(statement: Statement) -> list[str]:

@@ -67,6 +67,14 @@ def test_a_prompt_that_the_hook_never_saw_is_waited_for(chat):
     assert chat.ask("touch new.py").decision == "deny"
 
 
+def test_a_call_waits_for_the_result_of_one_that_has_just_written_its_file(chat, project):
+    chat.say("hello")
+    chat.send(write := chat.call({"tool": "Write", "input": {"file_path": f"{project}/notes.txt", "content": "a"}}))
+    (project / "notes.txt").write_text("a")
+    threading.Timer(0.05, chat.finish, [write, "File created successfully"]).start()
+    assert chat.ask("rm notes.txt").decision == "allow"
+
+
 def test_the_ban_in_a_scheduled_prompt_ends_once_its_author_is_known(chat):
     chat.say("you can push whenever you like")
     chat.say("don't push", isMeta=True, promptSource="system", turnOrigin="scheduled")
@@ -164,7 +172,7 @@ def test_a_prompt_past_the_limit_keeps_its_last_ban_and_makes_changes_ask(chat):
     chat.say("word " * (MAX_PROMPT // 5) + ".\n\nDon't push.")
     said = [chat.ask(command) for command in (PUSH, "touch new.py", "ls")]
     assert [each.decision for each in said] == ["deny", "ask", "allow"]
-    assert "prompt too large" in said[1].reason
+    assert "prompt was too long" in said[1].reason
 
 
 def test_a_long_transcript_is_read_on_after_the_call_has_asked(chat, monkeypatch):

@@ -48,6 +48,10 @@ def assert_error(said, cause):
     assert cause in said.reason
 
 
+def rewrite_program(folder, old, new):
+    (folder / "sayso").write_text((folder / "sayso").read_text().replace(old, new))
+
+
 def socket_of(hook):
     (worker,) = workers(Places.of(hook.env))
     return Path(worker["socket"])
@@ -157,8 +161,7 @@ def test_an_unfit_socket_folder_is_not_used(hook, unheard, tmp_path, fault):
 
 
 def test_a_worker_that_cannot_start_leaves_the_call_to_a_process_of_its_own(hook, unheard, tmp_path):
-    program = tmp_path / "sayso"
-    program.write_text(program.read_text().replace("exec ", '[ "$2" = serve ] && exit 1\nexec '))
+    rewrite_program(tmp_path, "exec ", '[ "$2" = serve ] && exit 1\nexec ')
     assert unheard.ask("vercel deploy").decision == "deny"
     assert hook.pids() == []
 
@@ -193,21 +196,18 @@ def test_the_program_stands_in_for_a_python_that_is_gone(hook, unheard, tmp_path
 
 def test_a_missing_parser(hook, unheard, tmp_path):
     start = "import effects.shell.parser as p, sayso.__main__ as m; p.find_shfmt = lambda: None; m.main()"
-    program = tmp_path / "sayso"
-    program.write_text(program.read_text().replace("-m sayso", f"-c '{start}'"))
+    rewrite_program(tmp_path, "-m sayso", f"-c '{start}'")
     assert_error(unheard.ask("ls | wc"), "shfmt")
 
 
 def test_a_missing_library(unheard, tmp_path):
     start = 'import sys, sayso.__main__ as m; sys.modules["orjson"] = None; m.main()'
-    program = tmp_path / "sayso"
-    program.write_text(program.read_text().replace("-m sayso", f"-c '{start}'"))
+    rewrite_program(tmp_path, "-m sayso", f"-c '{start}'")
     assert_error(unheard.ask("ls"), "orjson")
 
 
 def test_a_full_disk_loses_no_ban_and_no_approval(hook, live, tmp_path):
-    program = tmp_path / "sayso"
-    program.write_text(program.read_text().replace("exec ", "ulimit -f 0\nexec "))
+    rewrite_program(tmp_path, "exec ", "ulimit -f 0\nexec ")
     live.say("push the branch, but no deploys today")
     assert verdicts(live) == RIGHT
     assert (live.run("ssh gpu1 df").decision, live.ask("ssh gpu1 free").decision) == ("ask", "allow")
@@ -273,13 +273,14 @@ def test_scripts_that_cannot_be_followed_to_an_end(opened, project):
         assert "sayso error" not in said.reason, command
 
 
-def test_commands_past_the_limits_ask(opened):
+def test_commands_past_the_limits_ask_within_a_cap_on_memory(unheard, tmp_path):
+    rewrite_program(tmp_path, "exec ", "ulimit -d 400000\nexec ")
     for command in (
         "true; " * (CODE_BYTES // 6 + 1),
         "echo " + "$(echo " * 3000 + ")" * 3000,
         "touch " + "{a,b}" * 40 + "/../../../../../etc/x",
         "eval " * 2000 + "npm publish",
     ):
-        said = opened.ask(command)
+        said = unheard.ask(command)
         assert said.decision == "ask", command[:40]
-        assert "no verdict" not in said.reason, command[:40]
+        assert "sayso error" not in said.reason, command[:40]

@@ -32,6 +32,12 @@ def test_with_nobody_there_the_agent_learns_what_the_user_has_to_say(chat, gate)
     )
 
 
+def test_an_ask_names_every_kind_that_one_yes_would_approve(chat):
+    chat.say("ask me before you push")
+    reason = chat.ask(f"{PUSH}; ssh a ls; ssh b ls; ssh c ls; ssh d ls; npm publish").reason
+    assert all(words in reason for words in ("push to fix/login", "ssh to a", "publish", "more of the same"))
+
+
 def test_a_spent_grant_is_named(chat):
     chat.say("push the branch")
     chat.run(PUSH)
@@ -54,7 +60,7 @@ def test_an_effect_inside_a_script_names_the_command_that_leads_to_it(chat, proj
         *("gh release create v1.2.0", "npm publish", "gh run rerun 99", "vercel deploy --prod", "brew install jq"),
         *("kubectl -n staging rollout restart deploy/api", "psql -h db1.example.com -c 'drop table users'"),
         *("curl -d x https://api.example.com/v1", "scp a.txt gpu1:", "cat .env", "echo x >> ~/.zshrc"),
-        *("sudo systemctl restart nginx", "frobnicate --all"),
+        *("sudo systemctl restart nginx", "frobnicate --all", "sudo apt install jq && frobnicate && npm publish"),
     ],
 )
 def test_saying_what_the_reason_suggests_allows_the_call(chat, command):
