@@ -7,7 +7,7 @@ from benchmarks.driver import CHECKOUT, git
 
 
 def copy_source(target):
-    for name in git(CHECKOUT, "ls-files", "-z").strip("\0").split("\0"):
+    for name in git(CHECKOUT, "ls-files", "-z", "--cached", "--others", "--exclude-standard").strip("\0").split("\0"):
         if (CHECKOUT / name).exists():
             (target / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(CHECKOUT / name, target / name)
