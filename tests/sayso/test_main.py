@@ -1,8 +1,10 @@
 import json
 import os
 import pty
+import re
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import click
@@ -78,3 +80,9 @@ def test_what_is_no_duration_is_refused(text):
 def test_the_plugin_and_the_changelog_have_this_version():
     assert json.loads((CHECKOUT / ".claude-plugin/plugin.json").read_text())["version"] == __version__
     assert f"## {__version__}" in (CHECKOUT / "CHANGELOG.md").read_text()
+
+
+def test_every_dependency_has_a_notice():
+    dependencies = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]["dependencies"]
+    notices = (CHECKOUT / "NOTICE.md").read_text().lower()
+    assert [line for line in dependencies if re.match(r"[\w-]+", line)[0] not in notices] == []
