@@ -3,7 +3,7 @@
 import os
 import threading
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from hook.limits import PROMPT_LAG
 from hook.pending import Pending, Submitted
 from hook.records import Json
 from hook.session import Effects, Session
-from hook.transcript import Placed, Transcript, forked_from, inherited
+from hook.transcript import NOT_A_RECORD, Placed, Transcript, forked_from, inherited
 from hook.wire import Event
 from policy.kinds import Kind
 
@@ -39,7 +39,8 @@ class Conversation:
         self.improvised = False  # there is no transcript, so the journal stands in for it
         self.started = True
         self.journal.rewind()
-        self._transcript = Transcript(self.path)
+        self._skipped = Counter[str]()
+        self._transcript = Transcript(self.path, self._skipped)
         self._backlog: Iterator[Placed] | None = None
         self._unplayed: list[Json] = []
         self._spelled: set[str] = set()
@@ -56,6 +57,11 @@ class Conversation:
     def missing(self) -> bool:
         """Whether the record of what the user said is lost, as opposed to not yet written or not kept."""
         return (self.transcribed or not self.announced) and not self.path.exists()
+
+    @property
+    def unreadable(self) -> bool:
+        """Whether the transcript has whole lines, and none that is a message."""
+        return bool(self._skipped[NOT_A_RECORD]) and not self._begun
 
     def catch_up(self, until: float) -> bool:
         """Take in what is new, and say whether that was finished by this monotonic time."""

@@ -39,8 +39,8 @@ def doubt(conversation: Conversation, event: Event, judgement: Judgement) -> str
     """Why this verdict cannot stand, if it cannot."""
     if judgement.verdict.decision is Decision.DENY:
         return ""
-    if conversation.missing:
-        return "the conversation's transcript is missing, so what the user said is not known"
+    if state := "missing" if conversation.missing else "not JSON Lines" if conversation.unreadable else "":
+        return f"the conversation's transcript is {state}, so what the user said is not known"
     grants = [finding.statement for finding in judgement.verdict.findings if finding.statement]
     may_be_spent = any(not grant.standing and grant.source not in _UNTIMED for grant in grants)
     if judgement.verdict.decision is Decision.ALLOW and may_be_spent and _submitted(conversation, event):

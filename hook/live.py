@@ -2,6 +2,7 @@
 
 import math
 import os
+import sys
 import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -22,6 +23,13 @@ from hook.store.config import Config, load_config
 from hook.transcript import parse_line, read
 from policy.statement import Statement
 
+_PACKAGES = ("policy", "effects", "lexicon", "hook", "replay", "sayso")
+# The running code is guarded wherever it was installed.
+_INSTALLED = (
+    (os.path.dirname(sys.executable),)
+    if getattr(sys, "frozen", False)
+    else tuple(str(Path(__file__).parents[1] / package) for package in _PACKAGES)
+)
 _MOST_ANALYSERS = 4
 _analysers: dict[int, tuple[Specs, Analyser]] = {}
 _lock = threading.Lock()
@@ -38,7 +46,7 @@ class Surroundings:
     @classmethod
     def of(cls, env: Mapping[str, str], project: str) -> "Surroundings":
         places = Places.of(env)
-        own, records = tuple(map(str, places.own)), (str(places.journals),)
+        own, records = (*map(str, places.own), *_INSTALLED), (str(places.journals),)
         world = DiskWorld(Site(str(places.home), project, env, own=own, records=records))
         config = load_config(places.config, world.root)
         added, scratch = config.folders(world.site.home)

@@ -18,6 +18,8 @@ from hook.records import Json, blocks, string, texts
 
 Placed = tuple[int, Json]  # a record and the offset of its line; -1 outside the main transcript
 
+NOT_A_RECORD = "not a JSON object"
+
 _BATCH = 1 << 16
 _SEAM = 256  # bytes that must still stand before the offset for the file to count as the same one
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -71,7 +73,7 @@ class Tail:
             for line in lines:
                 records, whole = parse_line(line), line.endswith(b"\n")
                 if not records and line.strip():
-                    self._skipped["not a JSON object" if whole else "cut short"] += 1
+                    self._skipped[NOT_A_RECORD if whole else "cut short"] += 1
                 if records or whole:
                     start, self._offset, self._seam = self._offset, self._offset + len(line), line[-_SEAM:]
                     yield from ((start, record) for record in records)

@@ -251,6 +251,8 @@ def test_a_transcript_that_ends_mid_line_is_cut_replaced_or_removed(opened, tmp_
 
     os.truncate(path, 0)
     assert (opened.ask(PUSH).decision, opened.ask("vercel deploy").decision) == ("ask", "deny")
+    path.write_text(f"[{first.decode().strip()}]\n")
+    assert_error(opened.ask("ls"), "not JSON Lines")
     path.unlink()
     assert_error(opened.ask("ls"), "transcript is missing")
     os.mkfifo(path)

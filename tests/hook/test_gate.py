@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from benchmarks.driver import Chat
+from benchmarks.driver import CHECKOUT, Chat
 from hook.places import Places
 from hook.store.decisions import read_decisions
 from hook.store.switch import change_switch
@@ -105,6 +105,12 @@ def test_a_prompt_that_cannot_be_read_is_never_passed_over(chat, monkeypatch):
     monkeypatch.setattr("lexicon.listener.Listener.hear", lambda *_: 1 / 0)
     chat.say("don't change anything")
     assert [chat.ask("touch new.py").decision for _ in range(2)] == ["ask", "ask"]
+
+
+def test_the_running_code_and_the_journal_are_guarded(chat, places):
+    chat.say("you can edit any file on this machine")
+    assert "sayso itself" in chat.ask(f"echo >> {CHECKOUT}/hook/client.py").reason
+    assert chat.ask(f"echo >> {places.journals}/{chat.session}.jsonl").decision == "deny"
 
 
 def test_two_homes_share_nothing(chat, gate, home, project, places, tmp_path):
