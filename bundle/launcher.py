@@ -19,6 +19,7 @@ elif sys.argv[-2:-1] == ["-c"] and sys.argv[-1].startswith(TRACKER):
     from multiprocessing import resource_tracker
 
     resource_tracker.main(int(sys.argv[-1].removeprefix(TRACKER).removesuffix(")")))
+    sys.exit()  # it has closed stdout, which the bootloader would otherwise try to flush
 else:
     from sayso.__main__ import main
 

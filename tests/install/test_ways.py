@@ -21,7 +21,7 @@ TOOLS = Path(sys.executable).parent
 
 def run(*argv, **env):
     done = subprocess.run(argv, stdin=subprocess.DEVNULL, capture_output=True, text=True, env=os.environ | env)
-    assert done.returncode == 0, done.stdout + done.stderr
+    assert (done.returncode, "Traceback" in done.stderr) == (0, False), done.stdout + done.stderr
     return done.stdout
 
 
