@@ -47,6 +47,14 @@ class Conversation:
         self._fresh = True  # there is no file yet
         self._begun = False  # a fork's file can exist before it has the message that shows it to be one
 
+    def forget(self) -> None:
+        """Give the memory back, unless a call is using it."""
+        if self.lock.acquire(blocking=False):
+            if self.started:
+                self.started = False
+                self.session.close()
+            self.lock.release()
+
     @property
     def stale(self) -> bool:
         if not self.started:

@@ -97,7 +97,7 @@ class Gate:
             if key not in self.conversations:
                 self.conversations[key] = Conversation(event.transcript, event.session, places.journals)
                 if len(self.conversations) > MAX_CONVERSATIONS:
-                    self.conversations.popitem(last=False)
+                    self.conversations.popitem(last=False)[1].forget()
             self.conversations.move_to_end(key)
             return self.conversations[key]
 

@@ -4,7 +4,7 @@ MAX_PAYLOAD = 32 << 20  # bytes in one event
 MAX_PROMPT = 400_000  # characters
 MAX_LINE = 64 << 20  # bytes in one transcript record
 MAX_FORKS = 20  # transcripts followed back from a fork
-MAX_CONVERSATIONS = 32  # held in the worker; the others are read again when they call
+MAX_CONVERSATIONS = 24  # held in the worker; the others are read again when they call
 
 PROMPT_LAG = 1.0  # seconds from a prompt's submission in which its record is expected
 RECORD_LAG = 0.3  # seconds to wait for any other record that is on its way

@@ -70,6 +70,10 @@ class Session:
     def turns(self) -> Sequence[Turn]:
         return self._history.turns
 
+    def close(self) -> None:
+        """Free the memory now. The parts point back at the session, so it would wait for a full collection."""
+        vars(self).clear()
+
     def outcome(self, use_id: str) -> Outcome | None:
         return self._outcomes.get(use_id)
 
@@ -195,7 +199,8 @@ class Session:
             self._mode = _MODE_AFTER.get(use.call.tool, self._mode)
         if ok and use.call.tool in ANSWERING_TOOLS:
             yield from result.replies(self.setting())
-        elif ok:
+        elif ok and self.judged.get(use.id) != ():  # a call that only read spends no grant
+            output = "" if use.call.text("file_path") else output
             ends = output if len(output) <= 2 * _OUTPUT_END else f"{output[:_OUTPUT_END]}\n{output[-_OUTPUT_END:]}"
             yield Ran(self._later(use), ends)
 

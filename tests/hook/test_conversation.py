@@ -194,6 +194,15 @@ def test_a_spelled_command_means_what_it_did_when_it_was_said(chat, gate, projec
     assert before.decision == "ask"
 
 
+def test_a_conversation_that_the_worker_had_no_room_for_is_read_again(chat, gate, home, project, monkeypatch):
+    monkeypatch.setattr("hook.gate.MAX_CONVERSATIONS", 1)
+    chat.say("don't push")
+    assert chat.ask(PUSH).decision == "deny"
+    Chat(gate.send, home, project).say("push the branch")
+    assert len(gate.gate.conversations) == 1
+    assert chat.ask(PUSH).decision == "deny"
+
+
 def test_the_journal_is_private_and_is_pruned(chat, env):
     chat.say("hello")
     (path,) = Places.of(env).journals.iterdir()
