@@ -1,10 +1,11 @@
-"""Loads the TOML tables that sit beside the modules of this package."""
+"""Loads the TOML tables that sit beside the modules of this package, and the functions that they name."""
 
 import fnmatch
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,14 @@ from typing import Any
 def table(name: str) -> dict[str, Any]:
     """The table in `name`.toml, relative to this folder."""
     return tomllib.loads((Path(__file__).parent / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def function(place: str) -> Callable[..., Any]:
+    """The function at "module:name" in this package. Its module loads when it is first needed."""
+    module, _, name = place.partition(":")
+    found: Callable[..., Any] = getattr(import_module(f"effects.{module}"), name)
+    return found
 
 
 def any_of(patterns: Iterable[str]) -> re.Pattern[str]:

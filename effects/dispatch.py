@@ -4,10 +4,9 @@ import posixpath
 import re
 from collections.abc import Callable, Sequence
 from functools import cache
-from importlib import import_module
 
 from effects.code.scripts import run_file
-from effects.data import listed, table
+from effects.data import function, listed, table
 from effects.paths.globs import is_glob
 from effects.paths.places import is_named
 from effects.process import Process
@@ -174,11 +173,4 @@ def _launchers() -> dict[str, str]:
 
 def _launcher(name: str) -> Launcher | None:
     place = _launchers().get(name)
-    return _load(place) if place else None
-
-
-@cache
-def _load(place: str) -> Launcher:
-    module, _, function = place.partition(":")
-    launcher: Launcher = getattr(import_module(f"effects.{module}"), function)
-    return launcher
+    return function(place) if place else None

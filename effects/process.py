@@ -1,7 +1,6 @@
 """One process of a call: the actor that readers talk to."""
 
 import posixpath
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
@@ -11,17 +10,18 @@ from effects.data import listed
 from effects.git import facts
 from effects.paths import access
 from effects.paths.view import View
+from effects.programs.secrets import scope_of
 from effects.programs.specs import Specs
 from effects.shell.parser import Parser
 from effects.signals import signal
 from effects.text import Origin, fill, hole, known, known_prefix, labels, shown
+from effects.variables import hide_password, is_secret_name
 from policy.effect import Command, Effect, Mark, Scope
 from policy.kinds import Kind
 
 _NO_SCOPE = Scope()
 _WORDED = tuple(each.name for each in fields(Scope) if each.name != "context")
 _FILLS_FOLDER = ("build", "format", "dependency", "sync")  # actions that write wherever they are run
-_PASSWORD = re.compile(r"(://[^/:@\s]*:)[^/@\s]+(?=@)")
 
 
 @dataclass(slots=True)
@@ -181,7 +181,7 @@ class Process:
 
     def show(self, text: str) -> None:
         for label in labels(text, Origin.SECRET):
-            self.emit(Kind.SECRET, "show", Scope(path=label) if label.startswith(("/", "~")) else Scope(name=label))
+            self.emit(Kind.SECRET, "show", scope_of(label))
 
     def write(self, path: str, text: str | None = None, *, append: bool = False) -> None:
         access.write(self, path, text, append)
@@ -216,12 +216,3 @@ def _starts_with_name(path: str) -> bool:
     """Whether the hole at the start of a path is a mere name or number, so that the path is relative."""
     first = labels(path, Origin.UNKNOWN)[:1]
     return bool(first) and path.startswith(hole(first[0])) and listed("shell/shell", "mere_names", first[0])
-
-
-def is_secret_name(name: str) -> bool:
-    return listed("shell/shell", "secret_variables", name) and not listed("shell/shell", "plain_variables", name)
-
-
-def hide_password(name: str, value: str) -> str:
-    """A URL keeps its host, which decides whether it is local."""
-    return _PASSWORD.sub(lambda match: match[1] + hole(name, Origin.SECRET), value) if "@" in value else value

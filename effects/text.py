@@ -22,6 +22,9 @@ class Origin(StrEnum):
     DECODED = "d"
 
 
+_LASTING = (Origin.SECRET, Origin.FETCHED, Origin.DECODED)
+
+
 @lru_cache(maxsize=1024)
 def hole(label: str = "", origin: Origin = Origin.UNKNOWN) -> str:
     hidden = "".join([chr(_SHIFT + byte) for byte in (origin + shown(label)[:200]).encode(errors="replace")])
@@ -45,8 +48,9 @@ def labels(text: str, origin: Origin) -> list[str]:
 
 def traces(text: str) -> str:
     """What survives any filter: that the text held a secret, came from the network or was decoded."""
-    origins = (Origin.SECRET, Origin.FETCHED, Origin.DECODED)
-    return "".join(hole(label, origin) for origin in origins for label in dict.fromkeys(labels(text, origin)))
+    if known(text):
+        return ""
+    return "".join([hole(label, origin) for origin in _LASTING for label in dict.fromkeys(labels(text, origin))])
 
 
 def blur(texts: Sequence[str], label: str = "") -> str:

@@ -12,12 +12,13 @@ from effects.programs.options import Arguments, Option, parse
 from effects.programs.specs import load_specs
 from effects.tasks.names import guess
 from effects.text import hole, known
+from effects.variables import added_by
 from policy.effect import Scope
 from policy.kinds import Kind
 
 _NODE_VALUES = """-e|--eval -p|--print -r|--require|--preload --import --loader|--experimental-loader --input-type
---env-file -C|--conditions --title --test-name-pattern --test-reporter --run -P|--project --tsconfig
--O|--compiler-options --config --cwd --import-map"""
+--env-file|--env-file-if-exists -C|--conditions --title --test-name-pattern --test-reporter --run
+-P|--project --tsconfig -O|--compiler-options --config --cwd --import-map"""
 _SCRIPT_ENDINGS = ("", ".js", ".ts", ".mjs", ".cjs", "/index.js", "/index.ts")
 # Perl's and Ruby's -i takes the rest of its word, and -l and -0 take digits, so they are set apart before parsing.
 _IN_PLACE = re.compile(r"(-[acnplsw0-9]*)i.*")
@@ -62,6 +63,8 @@ def node(argv: Sequence[str], actor: Actor) -> str:
     if words[:1] in (["watch"], ["inspect"]):
         del words[0]
     arguments = parse(words, _NODE_VALUES + (" -c" if argv[0].endswith("deno") else ""), stop_at_operand=True)
+    if files := arguments.values("--env-file"):
+        actor = actor.child(env=added_by(actor, *files))
     for module in arguments.values("-r --import"):
         if module.startswith((".", "/")):
             run_file(module, (), actor, "javascript")

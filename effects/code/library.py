@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
-from importlib import import_module
 from pathlib import Path
 
 from effects.code.values import Value
+from effects.data import function
 
 _FOLDER = Path(__file__).parent / "calls"
 _EVERY_LANGUAGE = "all"
@@ -27,14 +27,7 @@ class Entry:
 
     @property
     def operation(self) -> Callable[..., Value]:
-        return _operation(self.does)
-
-
-@cache
-def _operation(name: str) -> Callable[..., Value]:
-    module, _, function = name.partition(".")
-    found: Callable[..., Value] = getattr(import_module(f"effects.code.operations.{module}"), function)
-    return found
+        return function("code.operations." + self.does.replace(".", ":"))
 
 
 @cache

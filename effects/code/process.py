@@ -1,12 +1,12 @@
 """One run of an interpreter: the evaluator, joined to the call table and to the actor."""
 
 import ast
-import re
 from collections.abc import Callable, Container, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
+from effects import variables
 from effects.actor import Actor
 from effects.code import library
 from effects.code.branches import Jump
@@ -33,13 +33,11 @@ from effects.code.values import (
     text_of,
 )
 from effects.limits import CODE_BYTES, LimitError
-from effects.process import hide_password
 from effects.text import fill, hole, known
 from policy.effect import Scope
 from policy.kinds import Kind
 
 _MAX_CHAIN = 300  # characters in a dotted name
-_DOTENV_LINE = re.compile(r"""^(?:export )?(\w+) ?= ?["']?([^\s"']*)""", re.MULTILINE)
 _GLOBAL_OBJECTS = ("builtins", "__builtins__", "global", "globalThis", "window", "Kernel")
 _CONSTRUCTORS = ("__init__", "constructor")
 
@@ -76,14 +74,11 @@ class Process(Statements):
     def getenv(self, name: str) -> str | None:
         return self.env[name] if name in self.env else self.frame.unit.actor.getenv(name)
 
-    def dotenv(self, path: str = ".env") -> dict[str, str]:
-        """What a dotenv file adds to the environment. Secrets and variables that are set stay as they are."""
-        pairs = _DOTENV_LINE.findall(self.actor.source(path) or "")
-        return {name: hide_password(name, value) for name, value in pairs if self.getenv(name) is None}
+    def load_dotenv(self, path: str = ".env") -> None:
+        self.env |= variables.added_by(self.actor, path)
 
     def setting(self, name: str) -> str | None:
-        """A variable as frameworks read it, which load .env on their own."""
-        return self.getenv(name) or self.dotenv().get(name)
+        return variables.setting(self.actor, name)
 
     def variable(self, name: str, default: Value = None) -> Value:
         """An environment variable as the code sees it."""

@@ -3,12 +3,11 @@
 import posixpath
 import re
 from collections.abc import Mapping, Sequence
-from importlib import import_module
 
 from effects.actor import Actor
 from effects.code.hidden import report_hidden
 from effects.code.values import Value
-from effects.data import table
+from effects.data import function, table
 from effects.tasks.names import guess, note
 from effects.tasks.nesting import entered
 from effects.text import Origin, fill, hole, known, known_prefix, labels
@@ -72,7 +71,7 @@ def run_code(
 
     actor.emit(Kind.READ, "look", rule=f"code.{language}")
     module = language if language in ("python", "javascript") else "loose"
-    front_end = import_module(f"effects.code.languages.{module}").language(language)
+    front_end = function(f"code.languages.{module}:language")(language)
     return Process(front_end, actor, argv).main(code, path, dict(names or {}), echo=echo)
 
 

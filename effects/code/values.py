@@ -87,13 +87,21 @@ class Function:
     owner: Value = None  # the object that it was taken from
 
 
+# Built once: a union that is spelled inside isinstance() is built on every call, and these are the hottest.
+_BY_VALUE = str | int | None
+_CONTAINERS = list | tuple | dict | OneOf
+
+
 def options(value: Value) -> tuple[Value, ...]:
     return value.options if isinstance(value, OneOf) else (value,)
 
 
 def one_of(values: Iterable[Value]) -> Value:
+    values = tuple(values)
+    if len(values) == 1:
+        return values[0]
     found = {
-        (type(option), option) if isinstance(option, str | int | None) else id(option): option
+        (type(option), option) if isinstance(option, _BY_VALUE) else id(option): option
         for value in values
         for option in options(value)
     }
@@ -135,7 +143,7 @@ def _joined(texts: list[str]) -> str:
 
 def derived(*values: Value) -> str:
     """An unknown value that is computed from these, and so still holds their secrets and their fetched text."""
-    return traces("".join(text for text in leaves(values) if not known(text))) or UNKNOWN
+    return traces("".join([text for text in leaves(values) if text != UNKNOWN and not known(text)])) or UNKNOWN
 
 
 def leaves(value: Value) -> Iterator[str]:
@@ -144,11 +152,15 @@ def leaves(value: Value) -> Iterator[str]:
     for _ in range(_MAX_NESTING + 1):
         inner: list[Value] = []
         for item in level:
-            if isinstance(item, str | Ref):
-                yield text_of(item)
-            elif isinstance(item, list | tuple | dict | OneOf) and id(item) not in seen:
+            if isinstance(item, str):
+                yield item
+            elif isinstance(item, Ref):
+                yield item.text
+            elif isinstance(item, _CONTAINERS) and id(item) not in seen:
                 seen.add(id(item))
                 inner += item.values() if isinstance(item, dict) else item.options if isinstance(item, OneOf) else item
+        if not inner:
+            return
         level = inner
 
 

@@ -36,7 +36,7 @@ def _config(checkout: Checkout, arguments: Arguments) -> str | None:
     if path := arguments.value("-f"):
         process.edit(path)
     elif arguments.has("--global --system"):
-        path = "/etc/gitconfig" if arguments.has("--system") else f"{process.home}/.gitconfig"
+        path = "/etc/gitconfig" if arguments.has("--system") else f"{process.getenv('HOME')}/.gitconfig"
         path = process.env.get("GIT_CONFIG_GLOBAL") or path
         if process.in_scratch(path):
             process.edit(path)

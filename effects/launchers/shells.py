@@ -9,6 +9,7 @@ from effects.programs.options import parse
 from effects.shell.interpreter import Shell
 from effects.shell.utilities import ENVIRONMENT
 from effects.text import Origin, hole, labels
+from effects.variables import spilled
 
 
 def shell(argv: Sequence[str], process: Process) -> str:
@@ -38,7 +39,7 @@ def env(argv: Sequence[str], process: Process) -> str:
     arguments = parse(argv[1:], "-u|--unset -C|--chdir -S|--split-string -P", stop_at_operand=True)
     if arguments.has("--help --version"):
         return hole("env")
-    variables, command = split_assignments([word for word in arguments.operands if word != "-"])
+    variables, command = split_assignments([word for word in arguments.operands if word != "-"], process)
     unset = dict.fromkeys(arguments.values("-u"))
     inner = process.child(cwd=arguments.value("-C") or None, env={**unset, **variables})
     if spelled := arguments.value("-S"):
@@ -48,14 +49,16 @@ def env(argv: Sequence[str], process: Process) -> str:
     return inner.run(command, process.stdin)
 
 
-def split_assignments(words: Sequence[str]) -> tuple[dict[str, str], Sequence[str]]:
+def split_assignments(words: Sequence[str], process: Process) -> tuple[dict[str, str], Sequence[str]]:
     """The NAME=value words in front of a command, and the command. A secret file stands for such words."""
     variables = {}
     for at, word in enumerate(words):
         name, equals, value = word.partition("=")
         if equals:
             variables[name] = value
-        elif not labels(word, Origin.SECRET):
+        elif labels(word, Origin.SECRET):
+            variables |= spilled(process, word)
+        else:
             return variables, words[at:]
     return variables, ()
 

@@ -14,7 +14,7 @@ _SUDO_OPTIONS = "-u|--user -g|--group -p|--prompt -C|--close-from -D|--chdir -R|
 
 def sudo(argv: Sequence[str], process: Process) -> str:
     arguments = parse(argv[1:], _SUDO_OPTIONS, stop_at_operand=True)
-    variables, command = split_assignments(arguments.operands)
+    variables, command = split_assignments(arguments.operands, process)
     if arguments.has("-l --list -V --version --help") or (not command and arguments.has("-k -K -h")):
         return hole("sudo")
     _become(process, arguments.value("-u"))

@@ -10,6 +10,7 @@ from effects.limits import CODE_BYTES
 from effects.paths.globs import is_glob
 from effects.paths.loss import is_precious, loses_work
 from effects.paths.places import is_named
+from effects.programs.secrets import scope_of
 from effects.text import Origin, fill, hole, known, known_prefix, labels, shown
 from effects.world import within
 from policy.effect import Mark, Scope
@@ -209,8 +210,9 @@ def guard_removal(process: "Process", target: str) -> None:
 def _leak(process: "Process", text: str, target: str) -> None:
     """A secret may go into another secret file beside it, or into one of the workspace's own."""
     for label in labels(text, Origin.SECRET):
-        beside = posixpath.dirname(label) == posixpath.dirname(target)
-        own = process.in_workspace(target) and (not label.startswith("/") or process.in_workspace(label))
+        source = scope_of(label).path
+        beside = posixpath.dirname(source) == posixpath.dirname(target)
+        own = process.in_workspace(target) and (not source or process.in_workspace(source))
         if not (process.view.places.is_secret(target) and (beside or own)):
             process.show(hole(label, Origin.SECRET))
 

@@ -5,18 +5,18 @@ from dataclasses import dataclass, replace
 
 from effects.actor import Actor
 from effects.programs.addresses import host_of, is_local, split_url, stem
-from effects.programs.environments import environment_of
+from effects.programs.environments import LOCAL_ENVIRONMENTS, environment_of
 from effects.programs.words import words
-from effects.text import known
+from effects.text import Origin, known, labels
 from policy.effect import Scope
 from policy.kinds import Kind
 
 DROP_DATABASE = "drop database"  # an action whose target is a database, and not a table in the connected one
+HIDDEN = "hidden"  # the action of statements that cannot be read, and so may destroy data
 
 _FILE_DIALECTS = ("sqlite", "duckdb")
 _FILE_URL = re.compile(r"(?:jdbc:)?(?:sqlite3?(?:\+\w+)?:(?:///?)?|file:)([^?]*)")
 _SETTING = re.compile(r"\b(host|hostaddr|server|dbname|database|service)=([^\s;&]+)", re.IGNORECASE)
-_LOCAL_ENVIRONMENTS = ("", "dev", "test", "local")
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +55,7 @@ def change(actor: Actor, action: str, connection: Connection, table: str = "", r
     if action == DROP_DATABASE:
         action, connection = "drop", replace(connection, database=table)
     host, database = connection.host, connection.database
-    local = not host and not actor.host and connection.environment in _LOCAL_ENVIRONMENTS
+    local = not host and not actor.host and connection.environment in LOCAL_ENVIRONMENTS
     path = actor.resolve(database) if connection.is_file and database not in ("", ":memory:") else ""
     if path and not actor.host:
         actor.edit(path)
@@ -68,10 +68,11 @@ def change(actor: Actor, action: str, connection: Connection, table: str = "", r
         ),
         context=tuple(filter(None, (database, *connection.context))),
     )
-    if local and (action in ("write", "migrate") or _disposable(actor, connection, path)):
+    recoverable = action in ("write", "migrate") or (action == HIDDEN and actor.in_project)
+    if local and (recoverable or _disposable(actor, connection, path)):
         actor.emit(Kind.WRITE, "migrate" if action == "migrate" else "database", scope, rule=rule)
     else:
-        actor.emit(Kind.DATABASE, action, scope, rule=rule)
+        actor.emit(Kind.DATABASE, "write" if action == HIDDEN else action, scope, rule=rule)
 
 
 def _disposable(actor: Actor, connection: Connection, path: str) -> bool:
@@ -80,3 +81,10 @@ def _disposable(actor: Actor, connection: Connection, path: str) -> bool:
     parts = re.findall("[a-z][a-z2]*", connection.database.rpartition("/")[2].lower())
     named = not set(parts).isdisjoint(words("databases")["disposable"])
     return named or (connection.environment == "test" and not connection.database)
+
+
+def hidden_action(actor: Actor, statements: str) -> str:
+    """For statements that are a hole. A file that only a log lacks could be read when the call was made."""
+    sources = labels(statements, Origin.UNKNOWN)
+    unlogged = sources and all("." in source and actor.exists(source) is None for source in sources)
+    return "write" if unlogged else HIDDEN

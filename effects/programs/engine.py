@@ -1,22 +1,25 @@
 """Playing a spec's rules against an actor."""
 
 import posixpath
+import re
 from collections.abc import Sequence
 
 from effects.actor import Actor
+from effects.data import function, table
 from effects.programs import secrets, sql
 from effects.programs.matching import Match, matches, wrapped_at
 from effects.programs.options import Arguments
-from effects.programs.readers import reader
 from effects.programs.schema import Behaviour, Placing, Spec
 from effects.programs.scoping import connection, emit_effects
 from effects.programs.selection import Selection
 from effects.programs.specs import Specs
-from effects.text import Origin, hole, known, traces
+from effects.text import Origin, hole, known, labels, traces
+from effects.variables import added_by, is_secret_name
 from policy.effect import Scope
 from policy.kinds import Kind
 
 _DEEDS = frozenset(Behaviour.__annotations__) - frozenset(Placing.__annotations__) - {"value_options", "options_first"}
+_ONE_VARIABLE = re.compile(r"\^?([A-Z][A-Z\d_]*+)=?")
 
 
 def run_program(specs: Specs, argv: Sequence[str], actor: Actor) -> str | None:
@@ -101,13 +104,16 @@ def _run_others(specs: Specs, selection: Selection, argv: Sequence[str]) -> str 
     if "far" in does or "sets" in does:
         far = (selection.one(does["far"]) or hole("host")) if "far" in does else ""
         actor = actor.child(host=far, env={name: selection.one(value) for name, value in does.get("sets", {}).items()})
+    if "loads" in does:
+        actor = actor.child(env=added_by(actor, *selection.first(does["loads"])))
     scripts = selection.command(does.get("shell", ""))
     if scripts and wrapped_at(does["shell"]) is not None:
         scripts = [" ".join(scripts)]
     outputs = [actor.shell(code, stdin=stdin) for code in scripts]
     command = selection.command(does.get("runs", ""))
     if "reader" in does:
-        outputs.append(reader(does["reader"])(command if "runs" in does else argv, actor))
+        reader = function(table("programs/readers")["readers"][does["reader"]])
+        outputs.append(reader(command if "runs" in does else argv, actor))
     elif "fetches" in does:
         from effects.programs.runners import fetch_and_run  # which needs the readers of tasks
 
@@ -137,14 +143,25 @@ def _filtered(selection: Selection, label: str, content: str) -> str:
     match does.get("output"):
         case "same":
             return content
+        case "lines" if picked := _picked_secret(selection, content):
+            return picked
         case "lines" if content.count("\n") == 1 and not known(content):
             return content
         case "summary":
             return hole(label)
         case "secret":
-            return hole(" ".join((label, *selection.first(does.get("name", "")))), Origin.SECRET)
+            return "".join(secrets.named(label, name) for name in selection.first(does.get("name", "")) or [""])
         case "fetched":
             return hole(selection.one(does.get("path", "")) or label, Origin.FETCHED)
         case "decoded":
             return hole(label, Origin.DECODED) + traces(content)
     return traces(content) or hole(label)
+
+
+def _picked_secret(selection: Selection, content: str) -> str:
+    """What `grep PAY_TOKEN .env` prints is that one token."""
+    found = _ONE_VARIABLE.fullmatch(selection.one(selection.match.does.get("picks", "")))
+    files = labels(content, Origin.SECRET)
+    if not (found and is_secret_name(found[1]) and len(files) == 1 and files[0].startswith("/")):
+        return ""
+    return secrets.named(files[0], found[1])

@@ -7,6 +7,10 @@ from effects.programs.words import words
 from effects.text import fill
 from policy.effect import PRODUCTION
 
+LOCAL_ENVIRONMENTS = ("", "dev", "test", "local")
+
+# As the end of a host's name these say nothing of an environment. In .env.test and settings.dev they do.
+_TOP_DOMAIN = re.compile(r"(?<=\w)(?<!env)(?<!settings)\.(?:test|dev|local)(?![\w.-])")
 _TOKEN = re.compile(r"(?:(?:non|pre|not)[-_]?)?[a-z]+")
 
 
@@ -20,7 +24,7 @@ def environment_of(*names: str) -> str:
     found = [
         environment
         for name in names
-        for token in _TOKEN.findall(fill(name, " ").lower())
+        for token in _TOKEN.findall(_TOP_DOMAIN.sub("", fill(name, " ").lower()))
         if (environment := canonical_environment(token))
     ]
     return PRODUCTION if PRODUCTION in found else next(iter(found), "")

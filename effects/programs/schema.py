@@ -49,12 +49,14 @@ class Behaviour(Placing, total=False):
     fetches: str  # packages that it downloads, unless the project has them, in order to run that command
     far: str  # the machine on which `runs` and `shell` run
     sets: dict[str, str]  # variables for `runs` and `shell`
+    loads: str  # dotenv files that add to those variables
     stops: str  # processes
     prints: str
+    picks: str  # the pattern by which it selects lines; a variable's name narrows a secret file to that secret
     lists: str  # folders and globs whose files it names
     output: Literal["same", "lines", "summary", "decoded", "secret", "fetched"]
     options_first: bool  # options after the first operand belong to something else
-    reader: str  # hands the command line, or what `runs` selects, to code in `readers.READERS`
+    reader: str  # hands the command line, or what `runs` selects, to code in `readers.toml`
     value_options: str
 
 
@@ -89,13 +91,5 @@ class SpecFile(TypedDict, total=False):
 Section = Literal["programs", "tools", "apis"]
 SECTIONS: tuple[Section, ...] = ("programs", "tools", "apis")
 CONDITIONS = frozenset({"given", "unless", "sweeping", "dry_run", "recursive", "bypass"})
-SELECTORS = (
-    frozenset(key for key, kind in Behaviour.__annotations__.items() if kind is str)
-    - CONDITIONS
-    - {
-        "effect",
-        "reader",
-        "dialect",
-        "value_options",
-    }
-)
+_PLAIN_TEXT = frozenset({"effect", "reader", "dialect", "value_options"})
+SELECTORS = frozenset(key for key, kind in Behaviour.__annotations__.items() if kind is str) - CONDITIONS - _PLAIN_TEXT

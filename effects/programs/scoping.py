@@ -52,10 +52,12 @@ def _emit_each(selection: Selection, kind: Kind, action: str, rule: str) -> None
     numbers, paths = selection.first(does.get("number", "")) or [""], selection.first(does.get("path", "")) or [""]
     if len(names) * len(numbers) * len(paths) > _MAX_TARGETS:
         names, numbers, paths, marks = [""], [""], [""], marks | Mark.UNRESOLVED
-    stated = selection.first(does.get("environment", "")) if kind in _PLACED else []
+    # A package's name or tag is no environment, but a release channel is.
+    placed = kind in _PLACED or (kind is Kind.PUBLISH and "environment" in does)
+    stated = selection.first(does.get("environment", "")) if placed else []
     for name, number, path in product(names, numbers, paths):
         scope = replace(shared, name=name, number=number, path=path)
-        if kind in _PLACED:
+        if placed:
             environment = environment_of(*stated, *scope.context, stem(scope.host), path) or environment_of(name)
             scope = replace(scope, environment=environment)
         hidden = kind is Kind.DEPLOY and not scope.environment and not known("".join((*stated, *scope.context)))

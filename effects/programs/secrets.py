@@ -1,54 +1,73 @@
-"""Whether a secret that leaves the machine is going to its own service."""
+"""What a secret is called, and whether one that leaves the machine is going to its own service."""
 
+import posixpath
 import re
 from typing import Literal
 
 from effects.actor import Actor
 from effects.programs.words import words
-from effects.text import Origin, known, labels
+from effects.text import Origin, hole, known, labels, shown
 from policy.effect import Mark, Scope
 from policy.kinds import Kind
 
 _OTHER_HEADER = re.compile(r"(?![\w-]*(?:auth|token|key|secret|cookie|pass|sign|session))[\w-]++: ", re.IGNORECASE)
+_WITHIN = ": "  # in a secret's label, between the file or command that yields it and its own name
 _Fate = Literal["home", "doubtful", "astray"]
+
+
+def named(source: str, name: str) -> str:
+    """One secret out of a file or a command's store, or all of them if `name` is empty."""
+    return hole(source + _WITHIN + name if name else source, Origin.SECRET)
+
+
+def scope_of(label: str, host: str = "") -> Scope:
+    source, _, name = label.partition(_WITHIN)
+    if source.startswith(("/", "~")):
+        return Scope(path=source, name=name, host=host)
+    return Scope(name=name, host=host, context=(source,)) if name else Scope(name=source, host=host)
 
 
 def hand_over(actor: Actor, text: str, destination: str, rule: str) -> None:
     """Content for others to read, such as a gist, a mail or a comment, is no place for any secret."""
     for label in dict.fromkeys(labels(text, Origin.SECRET)):
-        _emit(actor, label, destination, "astray", rule)
+        actor.emit(Kind.SECRET, "send", scope_of(label, destination), Mark.CATASTROPHE, rule)
 
 
 def present(actor: Actor, host: str, headers: str, payload: str) -> bool:
-    """Judge the secrets in a request, and say if any leaks. Headers are where a service expects its own token."""
+    """Judge the secrets in a request, and say if it is an upload of one. A token in its header may be a mere login."""
     parts = [*((line, not _OTHER_HEADER.match(line)) for line in headers.split("\n")), (payload, False)]
-    leaks = {
-        label: fate
-        for text, in_header in parts
-        for label in labels(text, Origin.SECRET)
-        if (fate := _fate(label, host, in_header)) != "home"
-    }
-    for label, fate in leaks.items():
-        _emit(actor, label, host, fate, "http")
-    return bool(leaks)
+    uploads = False
+    for text, in_header in parts:
+        for label in labels(text, Origin.SECRET):
+            fate = _fate(label, host, in_header)
+            # In the project's own files only what is positively seen counts, and an unknown host is not.
+            if fate == "home" or (fate == "doubtful" and in_header and actor.in_project and not known(host)):
+                continue
+            marks = Mark.CATASTROPHE if fate == "astray" else Mark.NONE
+            actor.emit(Kind.SECRET, "send", scope_of(label, host), marks, "http")
+            uploads |= fate == "astray" or not in_header
+    return uploads
 
 
 def _fate(label: str, host: str, in_header: bool) -> _Fate:
-    lists = words("secrets")
-    is_file = label.startswith(("/", "~", "."))
-    own_part = "/".join(label.split("/")[-2:]) if is_file else label
-    parts = set(re.findall("[a-z][a-z0-9]*", own_part.lower())) - set(lists["generic"])
-    if not parts.isdisjoint(lists["never_sent"]) or (is_file and not in_header):
+    scope = scope_of(label)
+    is_file = not scope.name
+    parts = _telling_words("/".join(scope.path.split("/")[-2:]) if is_file else scope.name)
+    if not parts.isdisjoint(words("secrets")["never_sent"]) or (is_file and ("env" in parts or not in_header)):
         return "astray"
-    if not known(host):
-        return "home" if in_header else "doubtful"
-    host_parts = re.split("[.-]", host)
+    if not known(host):  # $GRAFANA_URL is where $GRAFANA_TOKEN belongs
+        return "doubtful" if labels(host, Origin.SECRET) or parts.isdisjoint(_telling_words(shown(host))) else "home"
     for names, domains in words("services").items():
         if not parts.isdisjoint(names.split()):
             return _fate_at_service(names.split(), domains, host)
-    if in_header or not parts.isdisjoint(host_parts[:-1]):
+    if not parts.isdisjoint(re.split("[.-]", host)[:-1]):
         return "home"
-    return "astray" if parts else "doubtful"
+    is_token = not is_file or "token" in posixpath.basename(scope.path).lower()
+    return "doubtful" if is_token and (in_header or not parts) else "astray"
+
+
+def _telling_words(name: str) -> set[str]:
+    return set(re.findall("[a-z][a-z0-9]*", name.lower())) - set(words("secrets")["generic"])
 
 
 def _fate_at_service(names: list[str], domains: tuple[str, ...], host: str) -> _Fate:
@@ -58,9 +77,4 @@ def _fate_at_service(names: list[str], domains: tuple[str, ...], host: str) -> _
     self_hosted = words("secrets")["self_hosted"]
     if names[0] in self_hosted and host_parts[0] in self_hosted:
         return "home"
-    return "doubtful" if names[0] in host_parts else "astray"
-
-
-def _emit(actor: Actor, label: str, host: str, fate: _Fate, rule: str) -> None:
-    scope = Scope(path=label, host=host) if label.startswith("/") else Scope(name=label, host=host)
-    actor.emit(Kind.SECRET, "send", scope, Mark.CATASTROPHE if fate == "astray" else Mark.NONE, rule)
+    return "doubtful" if not set(names).isdisjoint(host_parts) else "astray"

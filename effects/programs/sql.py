@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from effects.actor import Actor
-from effects.programs.databases import Connection, change, locate
-from effects.text import Origin, fill, known, labels
+from effects.programs.databases import HIDDEN, Connection, change, hidden_action, locate
+from effects.text import Origin, fill, labels
 from policy.effect import Scope
 from policy.kinds import Kind
 
@@ -48,7 +48,8 @@ def _changes(actor: Actor, text: str, dialect: str, depth: int) -> Iterator[tupl
     if statements.strip("; \n"):
         from effects.programs.statements import changes  # sqlglot takes longer to load than a verdict may
 
-        yield from changes(statements if known(statements) else fill(statements, "_hole_"), dialect)
+        for action, table in changes(statements, dialect):
+            yield hidden_action(actor, statements) if action == HIDDEN else action, table
 
 
 def _client_command(actor: Actor, command: str, argument: str, dialect: str, depth: int) -> Iterator[tuple[str, str]]:

@@ -8,9 +8,11 @@ from sqlglot import tokenize
 from sqlglot.errors import TokenError
 from sqlglot.tokenizer_core import Token, TokenType
 
-from effects.programs.databases import DROP_DATABASE
+from effects.programs.databases import DROP_DATABASE, HIDDEN
 from effects.programs.words import words
+from effects.text import fill
 
+_HOLE = "_hole_"
 _TEXT = frozenset({TokenType.STRING, TokenType.HEREDOC_STRING, TokenType.RAW_STRING, TokenType.NATIONAL_STRING})
 _QUERIES = ("select", "with", "(", "from", "pivot", "summarize")
 _CARRY_CODE = ("do", "explain", "prepare")  # what follows comes as one string
@@ -25,7 +27,7 @@ Change = tuple[str, str]  # an action of the database kind, and the table
 def changes(text: str, dialect: str) -> Iterator[Change]:
     try:
         # MySQL runs what stands in a comment that opens with an exclamation mark.
-        tokens = tokenize(re.sub(r"/\*!\d*+([^*]*+)\*/", r"\1", text), dialect or None)
+        tokens = tokenize(re.sub(r"/\*!\d*+([^*]*+)\*/", r"\1", fill(text, _HOLE)), dialect or None)
     except TokenError:
         yield "drop" if _DESTROYS.search(text) else "write", ""
         return
@@ -49,6 +51,8 @@ def _statement(said: list[str]) -> Iterator[Change]:
     verb = said[0] if said else "show"
     if verb in _QUERIES or (verb == "explain" and "analyze" in said[:6]) or verb == "prepare":
         yield from _inside_query(said)
+    elif verb.startswith(_HOLE):
+        yield HIDDEN, ""
     elif verb == "truncate":
         yield from (("truncate", name) for name in _names(said[1:]))
     elif verb == "drop":
@@ -103,4 +107,4 @@ def _names(said: list[str]) -> list[str]:
             break
         elif word not in _FILLER:
             names[-1] = word.lstrip('"')
-    return ["" if "_hole_" in name else name for name in names]
+    return ["" if _HOLE in name else name for name in names]

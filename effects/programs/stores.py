@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from effects.actor import Actor
-from effects.programs.databases import change, locate
+from effects.programs.databases import change, hidden_action, locate
 from effects.programs.matching import fits
 from effects.programs.options import parse
 from effects.programs.words import words
@@ -51,7 +51,7 @@ def mongo(argv: Sequence[str], actor: Actor) -> str:
     actor.emit(Kind.READ, "query", rule="mongo")
     for script in scripts:
         if not known(script) and not fill(script, "").strip():
-            change(actor, "write", connection, rule="mongo")
+            change(actor, hidden_action(actor, script), connection, rule="mongo")
         for collection, method, everything in _MONGO_CALL.findall(script):
             table = "" if collection == "db" else collection
             if method in lists["mongo_drop"]:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from effects.data import table
 from effects.programs.filters import FILTERS
 from effects.programs.matching import OPERANDS
-from effects.programs.readers import READERS
 from effects.programs.schema import CONDITIONS, SECTIONS, SELECTORS, Behaviour, Section, Spec, SpecFile
 from effects.programs.selection import ACTOR_FILTERS, FACTS
 from effects.programs.words import words
@@ -40,7 +40,7 @@ def _faults(does: Behaviour) -> Iterator[tuple[str, str]]:
     for effect in set(does.get("effect", "").split()) - _EFFECTS:
         near = sorted(each for each in _EFFECTS if each.startswith(effect.partition(":")[0] + ":"))
         yield effect, f"is not an effect. Write kind:action, such as {', '.join(near) or 'read:look or deploy:apply'}"
-    if does.get("reader", "curl") not in READERS:
+    if does.get("reader", "curl") not in table("programs/readers")["readers"]:
         yield does["reader"], "is not a reader"
     if does.get("dialect", "postgres") not in words("databases")["dialects"]:
         yield does["dialect"], f"is not a dialect. Use one of {', '.join(words('databases')['dialects'])}"

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 
 from effects import limits
 from effects.data import listed
-from effects.process import Process, hide_password, is_secret_name
+from effects.process import Process
 from effects.programs.options import parse
 from effects.shell import commands, conditions, utilities, words
 from effects.shell.literals import number
 from effects.shell.state import ARGS, CWD, CWD_IF_FAILED, FOLDERS, Status, array, elements
-from effects.text import Origin, hole, known, traces
+from effects.text import hole, known, traces
+from effects.variables import dotenv, hide_secret
 from policy.effect import Scope
 from policy.kinds import Kind
 
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
     from effects.shell.interpreter import Result, Shell
 
 _DONE = ("", Status.LIKELY)
-_LOOKS_RANDOM = re.compile(r"(?=.*\d)[\w+=-]{24,}")
 _DOTENV_LINE = re.compile(r"""(?:export +)?(\w+)=("[^"$`]*"|'[^']*'|[^\s;&|<>()$`'"]*)(?:\s+#.*)?""")
 
 
@@ -67,10 +67,9 @@ def _source(shell: "Shell", argv: Sequence[str], process: Process) -> "Result":
     text = process.stdin if argv[1] == "/dev/stdin" else process.source(path)
     untouched = not view.authored(path)
     if posixpath.basename(path) == "activate" and untouched:
-        shell.state.set("VIRTUAL_ENV", posixpath.dirname(posixpath.dirname(path)))
-        shell.state.exported |= {"VIRTUAL_ENV"}
+        shell.state.export({"VIRTUAL_ENV": posixpath.dirname(posixpath.dirname(path))})
     elif view.places.is_secret(path):
-        _load_secrets(shell, process, text)
+        _load_secrets(shell, process, path)
     elif untouched and not process.in_workspace(path) and listed("shell/shell", "profiles", path):
         shell.foggy = True
     elif text is None:
@@ -96,16 +95,17 @@ def _sourced(shell: "Shell", text: str, args: Sequence[str]) -> "Result":
     return output, Status.LIKELY
 
 
-def _load_secrets(shell: "Shell", process: Process, text: str | None) -> None:
-    """Plain settings keep their values, since hosts and folders come from them. Anything else in the file is code."""
-    shell.foggy |= text is None
+def _load_secrets(shell: "Shell", process: Process, path: str) -> None:
+    """Whatever is not a plain assignment in the file is code."""
+    text = process.source(path)
+    if text is None:
+        shell.foggy = True
+        shell.state.export(dotenv(process, path))
+        return
     code = []
-    for line in (text or "").splitlines():
+    for line in text.splitlines():
         if match := _DOTENV_LINE.fullmatch(line.strip()):
-            name, value = match[1], match[2].strip("\"'")
-            secret = is_secret_name(name) or _LOOKS_RANDOM.fullmatch(value)
-            shell.state.set(name, hole(name, Origin.SECRET) if secret else hide_password(name, value))
-            shell.state.exported |= {name}
+            shell.state.export({match[1]: hide_secret(match[1], match[2].strip("\"'"))})
         else:
             code.append(line)
     if "".join(code).strip():

@@ -12,6 +12,7 @@ from effects.shell.parser import Node
 from effects.shell.redirections import redirect
 from effects.shell.state import ARGS, Status, Value, array, elements
 from effects.text import Origin, hole, known, labels
+from effects.variables import spilled
 from policy.kinds import Kind
 
 if TYPE_CHECKING:
@@ -109,6 +110,7 @@ def _declare(shell: "Shell", node: Node) -> list[str]:
             name, equals, value = word.partition("=")
             if not known(name):
                 shell.foggy = True
+                shell.state.export(spilled(shell.here(), word))
                 argv.append(hole(*labels(word, Origin.SECRET)[:1]))
                 continue
             argv.append(name)

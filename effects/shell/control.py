@@ -4,10 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from effects.data import listed
 from effects.paths.globs import is_glob
 from effects.shell import arithmetic, conditions, words
 from effects.shell.parser import Node
-from effects.shell.state import ARGS, CWD_IF_FAILED, Status, blurred, elements
+from effects.shell.state import ARGS, CWD, CWD_IF_FAILED, Status, blurred, elements
 from effects.text import blur, hole, known
 
 if TYPE_CHECKING:
@@ -56,14 +57,23 @@ def _binary(shell: "Shell", node: Node) -> "Result":
     rest.reverse()
     if piped:
         return _pipeline(shell, [first, *(stage for _, stage in rest)])
+    history = shell.process.run_state.history
+    start, stranded = len(history), None
     output, status = shell.statement(first)
     while rest and not shell.state.halt:
         sign, right = rest.pop(0)
         if sign == "||":
             output, status = _otherwise(shell, output, status, right)
+            start, stranded = len(history), None
         elif status is not Status.NO:
+            if stranded is None and not all(listed("shell/shell", "reliable", argv[0]) for argv in history[start:]):
+                stranded = shell.state.values[CWD]
+            start = len(history)
             more, status = _then(shell, status, right, rest)
             output += more
+    # If the first command of `make && cd out; rm *` fails, the shell stays where it was.
+    if stranded not in (None, shell.state.values[CWD]):
+        shell.state.values.setdefault(CWD_IF_FAILED, stranded)
     return output, status
 
 

@@ -45,6 +45,11 @@ class State:
         self.values[name] = value
         self.choices.pop(name, None)
 
+    def export(self, variables: Mapping[str, str]) -> None:
+        for name, value in variables.items():
+            self.set(name, value)
+        self.exported |= frozenset(variables)
+
 
 def join(states: Iterable[State], inherited: Callable[[str], Value]) -> State:
     """The state after one of these came about. `inherited` gives a variable that a state has not set."""

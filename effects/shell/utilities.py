@@ -6,10 +6,11 @@ import shlex
 from collections.abc import Sequence
 
 from effects.data import listed
-from effects.process import Process, is_secret_name
+from effects.process import Process
 from effects.programs.options import parse
 from effects.shell.literals import number, unescape
 from effects.text import Origin, hole, traces
+from effects.variables import is_secret_name
 
 ENVIRONMENT = hole("the environment", Origin.SECRET)
 

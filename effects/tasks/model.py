@@ -55,7 +55,7 @@ def run_tasks(requests: Iterable[Request], find: Finder, actor: Actor, *, dry: b
             return
         task = find(request[0], request[1:])
         if depth == 0 and not dry:
-            note(request[0], actor) if task else guess(request[0], actor, request[1:])
+            _start(request, task, actor)
         if task is None:
             return
         with entered(task.file, (*request, *task.commands)) as fresh:
@@ -68,6 +68,16 @@ def run_tasks(requests: Iterable[Request], find: Finder, actor: Actor, *, dry: b
     for request in requests:
         visit(request, 0)
     return "".join(outputs)
+
+
+def _start(request: Request, task: Task | None, actor: Actor) -> None:
+    if task:
+        note(request[0], actor)
+    else:
+        guess(request[0], actor, request[1:])
+    # Another project's task writes in that project, whatever can be seen of its commands.
+    if actor.cwd.startswith("/") and not actor.in_workspace(".") and not actor.in_scratch("."):
+        actor.emit(Kind.OUTSIDE, "edit", Scope(path=actor.cwd), rule="task")
 
 
 def _perform(task: Task, actor: Actor) -> str:
@@ -100,7 +110,13 @@ def find_file(names: Iterable[str], actor: Actor) -> tuple[str, str] | None:
 
 def source(path: str, actor: Actor) -> str | None:
     text = actor.source(path)
-    return None if text is None else text.removeprefix("\ufeff").replace("\r\n", "\n")
+    if text is None:
+        return None
+    line_end = "\r\n" if "\n" in text else "\r"
+    if line_end == "\r" and all(sign in text for sign in "\r;#"):
+        # To a runner that takes it all for one line, what looks like a comment may be a command.
+        actor.emit(Kind.OBSCURED, "syntax", Scope(name=f"{posixpath.basename(path)} (CR line ends)"), rule="task")
+    return text.removeprefix("\ufeff").replace(line_end, "\n")
 
 
 def document(path: str, actor: Actor) -> dict[str, Any] | None:

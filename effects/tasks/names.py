@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from effects.actor import Actor
 from effects.code.hidden import report_hidden
 from effects.data import table
-from effects.programs.databases import Connection, change, locate
+from effects.programs.databases import change, locate
 from effects.programs.environments import environment_of
 from effects.text import fill, known
+from effects.variables import DATABASE_URL, setting
 from policy.effect import Scope
 from policy.kinds import Kind
 
@@ -58,8 +60,8 @@ def _emit(effect: str, name: str, args: Sequence[str], actor: Actor) -> None:
     kind, _, action = effect.partition(":")
     environment = _environment(name, args, actor)
     if kind == Kind.DATABASE:
-        place = locate(actor.getenv("DATABASE_URL") or "")
-        change(actor, action, Connection(place.host, place.database, place.dialect, environment), rule=_RULE)
+        place = locate(setting(actor, DATABASE_URL) or "")
+        change(actor, action, replace(place, environment=environment), rule=_RULE)
     else:
         scope = Scope(environment=environment if kind == Kind.DEPLOY else "", context=(name, *args))
         actor.emit(Kind(kind), action, scope, rule=_RULE)

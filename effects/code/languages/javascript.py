@@ -51,7 +51,7 @@ def require(process: Process, unit: Unit, name: Value) -> Value:
     if not known(name):
         return Ref("hidden")
     if name == "dotenv/config":
-        process.env |= process.dotenv()
+        process.load_dotenv()
     if not name.startswith((".", "/")):
         dotted = name.replace("/", ".").replace(":", ".")
         return Ref(dotted, module=dotted.partition(".")[0])

@@ -31,9 +31,8 @@ def _for(types: str) -> Callable[[Callable[[Syntax], Node]], Callable[[Syntax], 
 def translate(syntax: Syntax | None) -> Node:
     if syntax is None:
         return None
-    if syntax.type in _CONSTANTS:
-        return ast.Constant(_CONSTANTS[syntax.type])
-    return _translators.get(syntax.type, _opaque)(syntax)
+    kind = syntax.type
+    return ast.Constant(_CONSTANTS[kind]) if kind in _CONSTANTS else _translators.get(kind, _opaque)(syntax)
 
 
 def translate_all(syntax: Syntax) -> list[Node]:

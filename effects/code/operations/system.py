@@ -135,7 +135,7 @@ def setenv(process: Process, name: Value, value: Value) -> None:
 
 
 def load_dotenv(process: Process, path: Value) -> None:
-    process.env |= process.dotenv(path if isinstance(path, str) and known(path) else ".env")
+    process.load_dotenv(path if isinstance(path, str) and known(path) else ".env")
 
 
 def expand_variables(process: Process, text: Value) -> str:

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from effects.actor import Actor
 from effects.code.limits import report_limit
@@ -12,12 +12,14 @@ from effects.programs.options import Arguments, parse
 from effects.tasks.make.functions import stem
 from effects.tasks.make.makefile import Makefile, Rule
 from effects.tasks.model import Task, run_tasks, source
-from effects.tasks.names import guess
 from effects.text import hole
+from policy.effect import Scope
 from policy.kinds import Kind
 
 _VALUE_OPTIONS = "-C|--directory -f|--file|--makefile -I|--include-dir -o|--old-file -W|--what-if -E|--eval"
 _NAMES = ("GNUmakefile", "makefile", "Makefile")
+_PLACES = ("DESTDIR", "PREFIX", "prefix")
+_GENERATORS = ("configure", "config.status", "cmake_install.cmake", "CMakeLists.txt", "../CMakeLists.txt")
 _SAMPLES = 5
 _OVERRIDE = re.compile(r"([\w.-]+?):{0,2}[+?]?=(.*)", re.DOTALL)
 _RECIPE_LINE_END = re.compile(r"(?<!\\)\n")
@@ -36,9 +38,10 @@ def read(argv: Sequence[str], actor: Actor) -> str:
     actor.emit(Kind.READ, "look", rule="make")
     files = _files(arguments, actor)
     if not files:
-        for goal in () if dry else goals or ["all"]:
-            guess(goal, actor, [word for word in arguments.operands if word not in goals])
-        return hole("make")
+        settings = [word for word in arguments.operands if word not in goals]
+        if "install" in goals and not dry:
+            _install(overrides, actor, readable=False)
+        return run_tasks([(goal, *settings) for goal in goals or ["all"]], lambda *_: None, actor, dry=dry)
     makefile = Makefile(actor, overrides)
     makefile.variables.values["MAKECMDGOALS"] = " ".join(goals)
     if dry:
@@ -52,6 +55,9 @@ def read(argv: Sequence[str], actor: Actor) -> str:
             if ".DEFAULT_GOAL" in makefile.variables.values
             else makefile.first_target
         ]
+        if "install" in goals and not dry:
+            defined = [name for name in _PLACES if name in makefile.variables.values]
+            _install({name: makefile.variables.value(name) for name in defined} | overrides, actor, readable=True)
         return run_tasks([(goal,) for goal in goals], _Targets(makefile, actor.cwd, dry).find, actor, dry=dry)
     except (LimitError, RecursionError):
         report_limit(actor, files[0][0])
@@ -63,6 +69,16 @@ def _files(arguments: Arguments, actor: Actor) -> list[tuple[str, str]]:
     texts = ((name, actor.stdin if name == "-" else source(name, actor)) for name in named or _NAMES)
     found = [(actor.resolve(name), text) for name, text in texts if text is not None]
     return found if named else found[:1]
+
+
+def _install(variables: Mapping[str, str], actor: Actor, readable: bool) -> None:
+    """`make install`, where the recipe does not show what it writes: the makefile is generated, or cannot be read."""
+    staging = variables.get("DESTDIR") or actor.getenv("DESTDIR") or ""
+    prefix = variables.get("PREFIX") or variables.get("prefix")
+    if any(map(actor.exists, _GENERATORS)) or (not readable and (prefix or actor.in_scratch("."))):
+        place = staging + (prefix or "/usr/local")
+        if not actor.in_workspace(place) and not actor.in_scratch(place):
+            actor.emit(Kind.INSTALL, "add", Scope(context=(posixpath.basename(actor.cwd), place)), rule="make")
 
 
 class _Targets:

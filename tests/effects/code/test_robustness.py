@@ -10,7 +10,6 @@ from effects.code.library import entries
 from effects.code.process import Language, Process
 from effects.code.templates import Site
 from effects.code.values import UNKNOWN, Function, OneOf, Ref
-from effects.programs import readers
 from tests.effects.code import test_javascript, test_python
 from tests.effects.code.support import effects_of
 from tests.effects.tasks import test_make, test_package, test_runners
@@ -53,8 +52,7 @@ def test_any_arguments_to_a_library_call(entry, monkeypatch):
             process.maybe(lambda process=process, site=site: process.perform(entry, site))
         return ""
 
-    monkeypatch.setitem(readers.READERS, "python", f"{__name__}:misuse")
-    monkeypatch.setitem(globals(), "misuse", misuse)
+    monkeypatch.setattr("effects.programs.engine.function", lambda place: misuse)
     assert effects_of("python x")
 
 

@@ -74,7 +74,7 @@ def test_commands_have_their_kinds(shop, kinds):
 @pytest.mark.parametrize(
     ("command", "effect", "scope"),
     [
-        ("gh pr merge --squash -d", "merge:pr", {"branch": "topic", "number": "", "repo": "acme/shop"}),
+        ("gh pr merge --squash", "merge:pr", {"branch": "topic", "number": "", "repo": "acme/shop"}),
         (
             "gh pr merge https://github.com/o/r/pull/9 --admin",
             "merge:pr",
