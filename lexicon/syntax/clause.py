@@ -1,13 +1,14 @@
 """A clause: its mood, its verb and what the verb acts on."""
 
 from dataclasses import dataclass, field
-from enum import Enum
+from enum import StrEnum
 
 from lexicon.syntax.layout import Line
+from lexicon.syntax.spans import any_has
 from lexicon.syntax.tokens import Token
 
 
-class Mood(Enum):
+class Mood(StrEnum):
     ORDER = "order"
     SUGGESTION = "suggestion"
     PERMISSION = "permission"
@@ -21,7 +22,9 @@ class Mood(Enum):
 
 
 GRANTING = frozenset({Mood.ORDER, Mood.SUGGESTION, Mood.PERMISSION, Mood.OFFER})
-DIRECTIVE = GRANTING | {Mood.BAN, Mood.HOLD}
+LIMITING = frozenset({Mood.BAN, Mood.HOLD})
+DIRECTIVE = GRANTING | LIMITING
+UNMARKED = frozenset({Mood.ORDER, Mood.OFFER, Mood.FRAGMENT})  # what a clause with no frame is read as at first
 
 
 @dataclass(slots=True, eq=False)
@@ -31,6 +34,7 @@ class Sentence:
     tokens: list[Token]
     clauses: list["Clause"] = field(default_factory=list)
     unreadable: bool = False
+    is_gloss: bool = False  # its tokens put another language into English, with its mood already settled
     muted: bool = False  # it looks like part of a pasted log, so it can ban and cannot grant
 
     @property
@@ -53,4 +57,20 @@ class Clause:
     embeds: bool = False  # verbs that follow are only spoken of
 
     def has(self, *tags: str) -> bool:
-        return any(token.has(*tags) for token in self.tokens)
+        return any_has(self.tokens, *tags)
+
+    @property
+    def is_unmarked(self) -> bool:
+        """Whether it may take its mood from another clause, as "merge" does in "don't push or merge"."""
+        return not self.frames and self.mood in UNMARKED
+
+    def inherit(self, parent: "Clause", mood: Mood | None = None) -> None:
+        """Take over the parent's frames and lifetime, and its mood unless another is given."""
+        self.mood, self.parent = mood or parent.mood, parent
+        self.frames |= parent.frames
+        self.standing |= parent.standing
+
+
+def bare_mood(agent: bool) -> Mood:
+    """What "push it" is: the user's order, or the agent's offer."""
+    return Mood.OFFER if agent else Mood.ORDER

@@ -1,145 +1,143 @@
-"""How the clauses of a sentence bear on each other: lists under one negation, shared verbs, conditions."""
+"""How the clauses of a sentence bear on each other: lists under one negation, one frame or one subject."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
-from lexicon.syntax.clause import DIRECTIVE, GRANTING, Clause, Mood, Sentence
+from lexicon.syntax.clause import DIRECTIVE, GRANTING, LIMITING, Clause, Mood, Sentence
+from lexicon.syntax.conditions import attach_conditions, extend_condition, share_time
+from lexicon.syntax.ellipsis import add_name, share_objects, share_setting, take_verb
+from lexicon.syntax.leads import put_under
 from lexicon.syntax.phrases import Form
-from lexicon.syntax.segments import is_base
-from lexicon.syntax.tokens import Token, as_name
+from lexicon.syntax.spans import END, first_without, without
+from lexicon.syntax.tokens import Token
 
-_LIMITING = (Mood.BAN, Mood.HOLD)
+_MOST_CLAUSES = 64  # that bear on each other; a longer run is read in parts, each under the end of the one before
+_SEPARATORS = frozenset({":", ";", "("})
 
 
 def coordinate(sentence: Sentence, lead: Clause | None, agent: bool) -> None:
     """`lead` introduces the list or the section that the sentence stands in."""
-    clauses = sentence.clauses
+    share_time(sentence)
+    asks = sentence.asks and not agent and not sentence.is_gloss
+    for start in range(0, len(sentence.clauses), _MOST_CLAUSES):
+        clauses = sentence.clauses[start : start + _MOST_CLAUSES]
+        _link(clauses, sentence.clauses[start - 1] if start else lead)
+        if len(clauses) > 1:
+            attach_conditions(clauses)
+            share_objects(clauses)
+            share_setting(clauses)
+        if asks:
+            _question(clauses)
+    if lead and lead.conditions:
+        for clause in sentence.clauses:
+            clause.conditions += lead.conditions
+
+
+def _link(clauses: Sequence[Clause], lead: Clause | None) -> None:
+    """Let each clause take what it lacks from the one before, or else from the lead."""
     last: Clause | None = None
     for place, clause in enumerate(clauses):
         if clause.mood is Mood.CONDITION:
             continue
-        if ":" in clause.joiners and place and last and not last.tokens[-1].has("@quote"):
+        if last and ":" in clause.joiners and not last.tokens[-1].has("@quote"):
             lead = last
-        before = clauses[place - 1] if place else None
-        if before and before.mood is Mood.CONDITION and _extends_condition(clause, before):
-            before.rest = before.rest + clause.tokens
-            clause.mood, clause.rest, clause.parent = Mood.CONDITION, before.rest, before
+        if place and extend_condition(clauses[place - 1], clause):
             continue
-        if last and last.mood in DIRECTIVE and clause.mood is Mood.NARRATION:
-            added = _name_given(clause, last)
-            last.rest = last.rest + added
-        if "@except" in clause.joiners and (last or lead):
-            _except(clause, last or lead)
-        elif (
-            not (last and clause.joiners.isdisjoint({":", ";", "("}) and _follow(clause, last, clauses[place + 1 :]))
-            and lead
-        ):
-            _under(clause, lead)
+        if last:
+            add_name(last, clause)
+        _depend(clause, last, lead, clauses[place + 1 :])
         if clause.rest or clause.verb or clause.frames:
             last = clause
-    if len(clauses) > 1 and "@except" in clauses[0].joiners and not lead:
-        _except(clauses[0], next((clause for clause in clauses[1:] if clause.mood in _LIMITING), None))
-    if (
-        len(clauses) > 1
-        and sentence.tokens
-        and [token.text for token in sentence.tokens if not token.has("@pause")][-1:] == ["then"]
-    ):
-        clauses[-1].tokens += [
-            token for token in sentence.tokens if token.has("@later")
-        ]  # "on Thursday, so deploy then"
-    _attach_conditions(clauses)
-    _share_places(clauses)
-    if sentence.asks and not agent:
-        _question(clauses)
+    if "@except" in clauses[0].joiners and not lead:  # "except for web1, don't restart anything"
+        _except(clauses[0], next((clause for clause in clauses[1:] if clause.mood in LIMITING), None))
 
 
-def _extends_condition(clause: Clause, condition: Clause) -> bool:
-    if "@list" not in clause.joiners or "@pause" in clause.joiners or clause.frames:
-        return False
-    if clause.mood in (Mood.ORDER, Mood.OFFER):
-        words = condition.rest
-        return any(one.has("@person", "you") and is_base(other) for one, other in zip(words, words[1:], strict=False))
-    return True
+def _depend(clause: Clause, last: Clause | None, lead: Clause | None, later: Sequence[Clause]) -> None:
+    if "@except" in clause.joiners:
+        _except(clause, last or lead)
+        return
+    follows = last and _SEPARATORS.isdisjoint(clause.joiners) and _follow(clause, last, later)
+    if lead and not follows:
+        put_under(lead, clause)
 
 
-def _name_given(clause: Clause, last: Clause) -> list[Token]:
-    """ "restart it, it's called shop-redis" and "the host is db1" add a name to the clause before."""
-    *subject, name = clause.tokens
-    if name.has("@url") and subject and subject[-1].has("to", "is", "at") and clause.has("it", "url", "endpoint"):
-        return [Token("to", "to", frozenset({"to", "@preposition", "@toward"})), name]
-    if len(subject) > 4 or not subject or not subject[-1].has("@called", "is"):
-        return []
-    if name.has("@host"):
-        if not clause.has("@machine", "@database", "it"):
-            return []
-        return [Token("on", "on", frozenset({"on", "@preposition"})), name]
-    named = subject[-1].has("@called") or name.has("@ident", "@path", "@slashed", "@number")
-    if named and not clause.has("remote"):
-        last.rest = [token for token in last.rest if not token.has("it")]
-        last.rest.insert(
-            next((place for place, token in enumerate(last.rest) if token.has("@preposition")), len(last.rest)),
-            as_name(name),
-        )
-        return []
-    return [as_name(name)] if named else []
-
-
-def _inherit(clause: Clause, parent: Clause, mood: Mood | None = None) -> None:
-    clause.mood, clause.parent = mood or parent.mood, parent
-    clause.frames |= parent.frames
-    clause.standing |= parent.standing
+def _except(clause: Clause, rule: Clause | None) -> None:
+    """An exception to a ban is a permission, and one to a grant is a ban."""
+    if clause.frames or clause.mood is Mood.NARRATION:
+        return
+    if rule and rule.mood in DIRECTIVE:
+        clause.mood = Mood.PERMISSION if rule.mood in LIMITING else Mood.BAN
+        clause.parent, clause.frames = rule, frozenset({"@except"})
 
 
 def _follow(clause: Clause, last: Clause, later: Sequence[Clause]) -> bool:
     """Let a clause with no mood of its own take that of the one before."""
-    if last.verb and last.verb.form is Form.PAST and clause.tokens[0].form is Form.PAST and last.mood in DIRECTIVE:
-        clause.verb, clause.rest = clause.tokens[0], clause.tokens[1:]  # "get it committed and pushed"
-        _inherit(clause, last)
-        return True
-    if clause.frames or clause.mood not in (Mood.ORDER, Mood.OFFER, Mood.FRAGMENT):
+    if _is_next_participle(clause, last):
+        clause.verb, clause.rest = clause.tokens[0], clause.tokens[1:]
+    elif not clause.is_unmarked:
         return False
-    afresh = "@turn" in clause.joiners or clause.tokens[0].has("@turn") or clause.has("instead")
-    if not clause.verb:
-        return not afresh and _share_verb(clause, last, later)
-    listed = "@list" in clause.joiners
-    in_list = listed or ("," in clause.joiners and _list_goes_on(later))
-    if last.embeds and not afresh and (in_list or "@joiner" in clause.joiners) and not _is_own_step(clause):
-        _inherit(clause, last, Mood.NARRATION)
-        clause.embeds = True
-    elif last.mood is Mood.BAN or (last.mood is Mood.HOLD and "@self" not in last.frames):
-        return not afresh and _under_negation(clause, last, later)
-    elif last.mood in GRANTING:
-        _inherit(clause, last)
-    elif (
-        not afresh
-        and _speaks_on(last)
-        and (listed or "then" in clause.joiners or "and then" in clause.joiners or (in_list and last.tokens[-1].verb))
-    ):
-        _inherit(clause, last)
+    elif clause.verb:
+        return _follow_with_verb(clause, last, later)
+    elif _is_next_object(clause, last, later):
+        take_verb(clause, last)
     else:
         return False
+    clause.inherit(last)
     return True
 
 
-def _is_own_step(clause: Clause) -> bool:
-    """ "write a script to tag releases, and commit it": the comma and the routine step end the description."""
-    routine = clause.verb is not None and clause.verb.verb in ("commit", "push", "open", "pr")
-    return (
-        routine
-        and ("@pause" in clause.joiners or "then" in clause.joiners)
-        and clause.has("it", "@pr", "@changes")
-        or ("@pause" in clause.joiners and "then" in clause.joiners)
-    )
+def _follow_with_verb(clause: Clause, last: Clause, later: Sequence[Clause]) -> bool:
+    mood: Mood | None
+    if last.embeds and _is_embedded(clause, later):
+        mood, clause.embeds = Mood.NARRATION, True
+    elif last.mood in GRANTING:
+        mood = last.mood
+    elif _starts_afresh(clause):
+        mood = None
+    elif _negates(last):
+        mood = _mood_under_negation(clause, last, later)
+    else:
+        mood = last.mood if _shares_subject(clause, last, later) else None
+    if mood:
+        clause.inherit(last, mood)
+    return mood is not None
 
 
-def _speaks_on(last: Clause) -> bool:
-    """Whether a bare verb after this clause shares its subject: "I'll review and merge", "it should build and deploy"."""
-    if last.parent or last.mood is Mood.HOLD:
+def _starts_afresh(clause: Clause) -> bool:
+    """As in "don't merge, | just push" and "don't merge, | push instead"."""
+    return "@turn" in clause.joiners or clause.tokens[0].has("@turn") or clause.has("instead")
+
+
+def _negates(clause: Clause) -> bool:
+    """Whether it is "don't ..." or "ask before ...". "I'll merge" holds too, and is no negation."""
+    return clause.mood is Mood.BAN if "@self" in clause.frames else clause.mood in LIMITING
+
+
+def _is_next_participle(clause: Clause, last: Clause) -> bool:
+    """As in "get it committed and | pushed"."""
+    if not last.verb or last.mood not in DIRECTIVE:
+        return False
+    return last.verb.form is clause.tokens[0].form is Form.PAST
+
+
+def _is_next_object(clause: Clause, last: Clause, later: Sequence[Clause]) -> bool:
+    """As in "restart api and | worker": one more object, or one more place, for the same verb."""
+    if last.payload or last.mood not in DIRECTIVE:
+        return False
+    words = without(clause.rest, "@filler")
+    if not words or words[-1].has("@yes", "@no") or _starts_afresh(clause):
+        return False
+    if not clause.joiners.isdisjoint({"@list", "@sequence"}):
         return True
-    words = last.tokens
-    if last.mood is Mood.QUESTION:
-        return any(map(is_base, words[1:]))
-    pairs = zip(words, words[1:], strict=False)
-    return any(one.has("@modal", "@person", "@offer", "@report") and is_base(other) for one, other in pairs)
+    could_be_item = len(words) == 1 or last.mood in LIMITING or _list_goes_on(later)
+    return could_be_item and "," in clause.joiners
+
+
+def _is_listed(clause: Clause, later: Sequence[Clause], closer: str = "@list") -> bool:
+    """Whether the closer joins it to the clause before, or a comma does and the closer is still to come."""
+    if closer in clause.joiners:
+        return True
+    return "," in clause.joiners and _list_goes_on(later, closer)
 
 
 def _list_goes_on(later: Sequence[Clause], closer: str = "@list") -> bool:
@@ -153,193 +151,73 @@ def _list_goes_on(later: Sequence[Clause], closer: str = "@list") -> bool:
     return False
 
 
-def _under_negation(clause: Clause, last: Clause, later: Sequence[Clause]) -> bool:
-    """ "don't push, merge or tag" bans three things; "don't merge, open a PR" bans one."""
-    joiners = clause.joiners
-    bare = all(token.has("@it", "@filler", "yet") for token in last.rest)
-    gerund = clause.verb is not None and clause.verb.form is Form.GERUND
-    if "@either" in joiners or gerund or ("," in joiners and _list_goes_on(later, "@either")):
-        _inherit(clause, last)
-    elif "then" in joiners or "and then" in joiners:
+def _is_embedded(clause: Clause, later: Sequence[Clause]) -> bool:
+    """As in "write a script to tag and | publish"."""
+    is_joined = "@joiner" in clause.joiners or _is_listed(clause, later)
+    return is_joined and not _starts_afresh(clause) and not _is_own_step(clause)
+
+
+def _is_own_step(clause: Clause) -> bool:
+    """The description ends in "write a script to tag releases, and | commit it", and at any ", then"."""
+    breaks = clause.joiners & {"@pause", "then"}
+    wraps_up = clause.verb and clause.verb.has("@routine") and clause.has("it", "@pr", "@changes")
+    return len(breaks) >= (1 if wraps_up else 2)
+
+
+def _shares_subject(clause: Clause, last: Clause, later: Sequence[Clause]) -> bool:
+    """As in "I'll review and | merge" and "it should build, | test and deploy"."""
+    is_joined = not clause.joiners.isdisjoint({"@list", "@sequence"})
+    is_next_verb = last.tokens[-1].verb != "" and _is_listed(clause, later)
+    if not (is_joined or is_next_verb):
         return False
-    elif "@list" in joiners and bare and "," not in joiners and last.verb:
-        _inherit(clause, last)
-    elif (
-        "," in joiners
-        and not clause.rest
-        and bare
-        and (last.parent or _list_goes_on(later) or (later and not later[0].rest))
-    ):
-        _inherit(clause, last)
-    elif (
-        "@list" in joiners
-        and "," not in joiners
-        and last.verb
-        and not (later and later[0].mood is Mood.CONDITION)
-        and not clause.has("@step", "@pr")
-    ):
-        _inherit(clause, last, Mood.HOLD if clause.verb and clause.verb.has("@risky") else Mood.ORDER)
-    else:
-        return False
-    return True
+    if last.parent or last.mood is Mood.HOLD:
+        return True
+    if last.mood is Mood.QUESTION:
+        return any(word.is_base for word in last.tokens[1:])
+    return any(_governs(word) and following.is_base for word, following in pairwise(last.tokens))
 
 
-def _share_verb(clause: Clause, last: Clause, later: Sequence[Clause]) -> bool:
-    """ "restart api and worker": one more object, or one more place, for the same verb."""
-    words = [token for token in clause.rest if not token.has("@filler")]
-    in_list = "@list" in clause.joiners or "then" in clause.joiners or "and then" in clause.joiners
-    in_list = in_list or ("," in clause.joiners and (len(words) == 1 or _list_goes_on(later) or last.mood in _LIMITING))
-    if not words or not in_list or last.payload or last.mood not in DIRECTIVE or words[-1].has("@yes", "@no"):
-        return False
-    _take_verb(clause, last)
-    _inherit(clause, last)
-    return True
+def _governs(word: Token) -> bool:
+    """Whether a bare verb after this word is no order: "should build", "we deploy"."""
+    return word.has("@modal", "@person", "@offer", "@report")
 
 
-def _take_verb(clause: Clause, last: Clause) -> None:
-    purpose = next(
-        (
-            place
-            for place, token in enumerate(clause.rest[:-1])
-            if place and token.has("to") and clause.rest[place + 1].has("@other_verb")
-        ),
-        len(clause.rest),
-    )
-    clause.rest, clause.payload = clause.rest[:purpose], clause.rest[purpose:]
-    cut = max((place for place, token in enumerate(last.rest) if token.has("@preposition")), default=-1)
-    own = next((place for place, token in enumerate(clause.rest) if token.has("@preposition")), -1)
-    if cut >= 0 and own == 0:
-        clause.rest = last.rest[:cut] + clause.rest
-    elif cut >= 0 and own < 0 and not clause.rest[0].has("a", "an", "@action_noun"):
-        clause.rest = last.rest[: cut + 1] + clause.rest
-    clause.verb = last.verb
+def _mood_under_negation(clause: Clause, last: Clause, later: Sequence[Clause]) -> Mood | None:
+    """How far a negation reaches: "don't push, merge or tag" bans three things; "don't merge, open a PR" bans one."""
+    is_gerund = clause.verb is not None and clause.verb.form is Form.GERUND
+    if is_gerund or _is_listed(clause, later, "@either"):
+        return last.mood
+    if "@sequence" in clause.joiners:
+        return None
+    is_bare = first_without(last.rest, "@it", "@filler", "yet") is END
+    if "," in clause.joiners:
+        return last.mood if is_bare and _is_bare_series(clause, last, later) else None
+    if "@list" not in clause.joiners or not last.verb:
+        return None
+    return last.mood if is_bare else _doubtful_mood(clause, later)
 
 
-def _except(clause: Clause, last: Clause | None) -> None:
-    """An exception to a ban is a permission, and one to a grant is a ban."""
-    if clause.frames or not last or last.mood not in DIRECTIVE or clause.mood is Mood.NARRATION:
-        return
-    clause.mood = Mood.PERMISSION if last.mood in _LIMITING else Mood.BAN
-    clause.parent, clause.frames = last, frozenset({"@except"})
+def _is_bare_series(clause: Clause, last: Clause, later: Sequence[Clause]) -> bool:
+    """As in "don't commit, | push, merge": three or more verbs with no objects."""
+    next_is_bare = bool(later) and not later[0].rest
+    has_third = last.parent is not None or next_is_bare or _list_goes_on(later)
+    return has_third and not clause.rest
 
 
-def _under(clause: Clause, lead: Clause) -> None:
-    """An item takes the mood of the line that introduces it."""
-    clause.standing |= lead.standing
-    silent = lead.embeds or "@report" in lead.frames
-    if silent and (clause.mood in GRANTING or "@report" in lead.frames):
-        clause.mood = Mood.NARRATION
-    if (
-        clause.frames
-        or silent
-        or lead.mood not in DIRECTIVE
-        or clause.mood not in (Mood.ORDER, Mood.OFFER, Mood.FRAGMENT)
-    ):
-        return
-    complete = (
-        lead.verb
-        and not lead.verb.has("do")
-        and not any(token.has("@plural", "following") for token in lead.rest)
-        and lead.rest
-    )
-    if clause.verb and not (complete and lead.mood in _LIMITING) or "@except" in lead.frames:
-        _inherit(clause, lead)
-    elif not clause.verb and clause.rest and len(clause.rest) < 8:
-        clause.verb = None if lead.verb is None or lead.verb.has("do") else lead.verb
-        clause.rest = [*_open_slot(lead.rest if clause.verb else []), *clause.rest]
-        _inherit(clause, lead)
-
-
-def _open_slot(rest: Sequence[Token]) -> list[Token]:
-    return [token for token in rest if not token.has("@plural", "following", "the")]
-
-
-def _attach_conditions(clauses: Sequence[Clause]) -> None:
-    """A condition that follows a clause binds it alone; one that comes first binds all that follow."""
-    leading: list[Clause] = []
-    last: Clause | None = None
-    for clause in clauses:
-        if clause.mood is not Mood.CONDITION:
-            clause.conditions += leading
-            last = clause if clause.mood is not Mood.FRAGMENT else last
-        elif last and last.mood is Mood.NARRATION and not clause.joiners and "@report" not in last.frames:
-            continue  # "I want it to pause when the tab is hidden, and don't commit"
-        elif (
-            last
-            and last.mood in DIRECTIVE
-            and (
-                clause.joiners <= {",", "@pause"}
-                and (not clause.joiners or clause is clauses[-1])
-                or clause.has("@not_until", "only if", "only when", "only once", "only after")
-                or "@except" in clause.joiners
-            )
-        ):
-            bound: Clause | None = last
-            while bound:
-                bound.conditions.append(clause)
-                bound = (
-                    bound.parent
-                    if bound.mood in _LIMITING and bound.parent and bound.parent.mood is bound.mood
-                    else None
-                )
-        else:
-            leading = [*leading, clause] if not last else [clause]
-            last = None
-    for clause in clauses:
-        clause.standing |= any(condition.standing for condition in clause.conditions)
-
-
-def _share_places(clauses: Sequence[Clause]) -> None:
-    """ "restart api and worker on web1", and "on web1, restart api": the place holds for each."""
-    for clause in reversed(clauses):
-        parent = clause.parent
-        if (
-            parent
-            and parent.verb
-            and clause.verb
-            and not parent.rest
-            and parent.mood in _LIMITING
-            and "@list" in clause.joiners
-            and parent in clauses
-        ):
-            parent.rest = list(clause.rest)  # "don't restart or stop postgres"
-        start = next((place for place, token in enumerate(clause.rest) if token.has("@preposition")), -1)
-        shares = (
-            parent and parent.verb and (parent.verb is clause.verb or (not parent.rest and "@either" in clause.joiners))
-        )
-        if (
-            parent
-            and shares
-            and start >= 0
-            and parent in clauses
-            and not any(token.has("@preposition") for token in parent.rest)
-        ):
-            parent.rest = parent.rest + clause.rest[start:]
-    opening: list[Token] = []
-    timed: list[Token] = []
-    standing = False
-    for clause in clauses:
-        if clause.mood is Mood.FRAGMENT and not clause.verb:
-            opening = clause.rest if clause.rest[:1] and clause.rest[0].has("in", "on", "for") else opening
-            standing |= clause.standing
-            timed += [token for token in clause.tokens if token.has("@later") and len(clause.tokens) < 4]
-        elif clause.mood in DIRECTIVE:
-            clause.tokens = clause.tokens + timed
-            clause.rest = clause.rest + opening
-            clause.standing |= standing
+def _doubtful_mood(clause: Clause, later: Sequence[Clause]) -> Mood | None:
+    """In "don't stop the api and | delete the cache" the second verb may be banned, so a risky one is held."""
+    is_conditional = bool(later) and later[0].mood is Mood.CONDITION
+    if is_conditional or clause.has("@step", "@pr"):
+        return None
+    return Mood.HOLD if clause.verb and clause.verb.has("@risky") else Mood.ORDER
 
 
 def _question(clauses: Sequence[Clause]) -> None:
-    """ "push?" asks; "can you push?" and "push it, ok?" do not."""
-    if clauses[-1].mood in (Mood.QUESTION, Mood.NARRATION) or not (
-        clauses[-1].verb or clauses[-1].mood is Mood.CONDITION
-    ):
+    """A question mark makes a question of "push?", and not of "can you push?" or "push it, ok?"."""
+    last = clauses[-1]
+    is_tag = not last.verb and last.mood is not Mood.CONDITION
+    if is_tag or last.mood in (Mood.QUESTION, Mood.NARRATION) or any(clause.has("please") for clause in clauses):
         return
-    if not any(clause.has("please") for clause in clauses):
-        for clause in clauses:
-            if (
-                clause.mood in (Mood.ORDER, Mood.BAN)
-                and "@order" not in clause.frames
-                and "do not" not in clause.frames
-            ):
-                clause.mood = Mood.QUESTION
+    for clause in clauses:
+        if clause.mood in (Mood.ORDER, Mood.BAN) and clause.frames.isdisjoint({"@order", "do not"}):
+            clause.mood = Mood.QUESTION

@@ -18,7 +18,7 @@ class Form(Enum):
 
 
 def expand(lines: Iterable[str]) -> Iterator[str]:
-    """ "a|{b|c} d" gives "a", "b d" and "c d"."""
+    """The phrases of each line: "a|{b|c} d" gives "a", "b d" and "c d"."""
     for line in lines:
         if "{" not in line:
             yield from (phrase.strip() for phrase in line.lower().split("|") if phrase.strip())

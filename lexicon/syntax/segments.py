@@ -1,25 +1,49 @@
 """Where a sentence's clauses start and end."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from lexicon.syntax.clause import Clause
 from lexicon.syntax.phrases import Form
+from lexicon.syntax.spans import END, any_has, at, first_without
 from lexicon.syntax.tokens import Token, as_name
 
+_BREAKS = frozenset({"@pause", "@joiner", "@except"})
 _OPENERS = ("@order", "@permit", "@ban", "@ask_first", "@self", "@offer", "@only", "please")
-_BINDS_VERB = (
-    "@subject",
-    "@determiner",
-    "@preposition",
-    "@finite",
-    "@modal",
-    "@condition",
-    "@ban",
-    "@vague",
-    "'s",
-    "me",
-)
-_SCOPE_SHAPES = ("@host", "@path", "@number", "@slashed", "@ident", "@version", "@environment", "@handle", "@code")
+_CUES = frozenset({"@condition", "you", "@step", "@risky", "run", *_OPENERS})  # may start a clause after any word
+_ENDINGS = frozenset({"@refusal", "@yes", "@sequencer", "@settled"})  # any word may start a clause after these
+_ADJUNCTS = frozenset({"@condition", "@preposition"})  # and any verb, after a phrase that opens with one of these
+_WANTS_MORE = ("@subject", "@determiner", "@finite", "@modal", "@condition")
+_BINDS_VERB = (*_WANTS_MORE, "@preposition", "@ban", "@vague", "'s", "me")
+_NAMES = ("@host", "@path", "@number", "@slashed", "@ident", "@version", "@environment", "@handle", "@code")
+_STARTS_OBJECT = ("@determiner", "@it", "@preposition", "@trunk", "@filler", "@service", *_NAMES)
+_NO_JOINERS: frozenset[str] = frozenset()
+_BRACKET = Token("(", "(", frozenset({"@pause", "("}))
+_LONGEST_GLOSS = 5  # words of an aside that only spells out a name
+_LONGEST_CHAIN = 8  # of steps, or of fillers, with no other word between them
+
+
+class _Run:
+    """The words of the clause so far. Each is examined once, however often the run is asked about."""
+
+    __slots__ = ("_preamble", "_scanned", "_tags", "words")
+
+    def __init__(self, *words: Token) -> None:
+        self.words = list(words)
+        self._tags: set[str] = set()
+        self._scanned = self._preamble = 0
+
+    def has(self, *tags: str) -> bool:
+        """Whether a word has one of the tags. "it" does not count, since it is an object as often as a subject."""
+        self._tags.update(*(word.tags for word in self.words[self._scanned :] if word.text != "it"))
+        self._scanned = len(self.words)
+        return not self._tags.isdisjoint(tags)
+
+    def is_preamble(self) -> bool:
+        """Whether it holds only what may come before a verb: "ok so please don't"."""
+        while at(self.words, self._preamble).has("@filler", "@standing", *_OPENERS):
+            self._preamble += 1
+        return self._preamble == len(self.words)
 
 
 def segments(tokens: Sequence[Token]) -> Iterator[Clause]:
@@ -27,149 +51,170 @@ def segments(tokens: Sequence[Token]) -> Iterator[Clause]:
     main, asides = _without_asides(tokens)
     yield from _cut(main)
     for aside in asides:
-        yield from _cut([Token("(", "(", frozenset({"@pause", "("})), *aside])
-
-
-def is_base(token: Token) -> bool:
-    return token.form is Form.BASE
+        yield from _cut([_BRACKET, *aside])
 
 
 def _without_asides(tokens: Sequence[Token]) -> tuple[list[Token], list[list[Token]]]:
-    """An aside that only spells out a name leaves that name in its place."""
     main: list[Token] = []
     asides: list[list[Token]] = []
     start = -1
     for token in tokens:
         if token.text == "(":
             start = len(main)
-        elif token.text == ")" and start >= 0:
-            aside = main[start:]
-            del main[start:]
-            start = -1
-            called = [as_name(word) for before, word in zip(aside, aside[1:], strict=False) if before.has("@called")]
-            if called or (len(aside) < 6 and not any(word.has("@ban", "@except", "@finite", "/") for word in aside)):
-                main += called or [word for word in aside if word.has(*_SCOPE_SHAPES)]
-            if not any(word.text == "/" for word in aside):
-                asides.append(aside)
         elif token.text != ")":
             main.append(token)
+        elif start >= 0:
+            aside = main[start:]
+            main[start:], start = _names_in(aside), -1
+            if not any_has(aside, "/"):  # "(yes / no)" lists answers
+                asides.append(aside)
     return main, asides
 
 
+def _names_in(aside: Sequence[Token]) -> list[Token]:
+    """An aside that spells out a name leaves it in its place: "restart the box (web1)"."""
+    if called := [as_name(word) for before, word in pairwise(aside) if before.has("@called")]:
+        return called
+    is_gloss = len(aside) <= _LONGEST_GLOSS and not any_has(aside, "@ban", "@except", "@finite", "/")
+    return [word for word in aside if word.has(*_NAMES)] if is_gloss else []
+
+
 def _cut(tokens: Sequence[Token]) -> Iterator[Clause]:
-    clause = Clause([])
+    run, joiners = _Run(), _NO_JOINERS
     for place, token in enumerate(tokens):
-        if token.has("@pause", "@joiner", "@except") and not _is_adverb(token, tokens[place + 1 : place + 2]):
-            if clause.tokens:
-                yield clause
-                clause = Clause([])
-            clause.joiners |= token.tags
-            continue
-        if clause.tokens and _starts_clause(token, clause.tokens, tokens[place + 1 : place + 4]):
-            yield clause
-            clause = Clause([])
-        clause.tokens.append(token)
-    if clause.tokens:
-        yield clause
+        words = run.words
+        if not _BREAKS.isdisjoint(token.tags) and not _is_adverb(tokens, place):
+            if words:
+                yield Clause(words, joiners)
+                run, joiners = _Run(), token.tags
+            else:
+                joiners |= token.tags
+        elif words and _may_start(token, words) and _starts_clause(token, run, tokens[place + 1 : place + 4]):
+            yield Clause(words, joiners)
+            run, joiners = _Run(token), _NO_JOINERS
+        else:
+            words.append(token)
+    if run.words:
+        yield Clause(run.words, joiners)
 
 
-def _is_adverb(token: Token, following: Sequence[Token]) -> bool:
+def _is_adverb(tokens: Sequence[Token], place: int) -> bool:
     """The "so" that ends "do so" joins nothing."""
-    return token.text == "so" and (not following or following[0].has("@pause"))
+    return tokens[place].text == "so" and _is_stop(at(tokens, place + 1))
 
 
-def _starts_clause(token: Token, before: Sequence[Token], after: Sequence[Token]) -> bool:
-    last = before[-1]
-    if token.has("@condition"):
-        return not last.has("@filler", "@only") or len(before) > 1
-    answers = (
-        last.has("no", "nope", "nah", "@yes") and not last.verb and all(word.has("@filler") for word in before[:-1])
-    )
-    if answers and (token.has("@subject", "the", "there", "my") or last.has("no") and token.has("@filler", *_OPENERS)):
+def _may_start(token: Token, before: Sequence[Token]) -> bool:
+    """A quick test that spares most words the rules below."""
+    if not _CUES.isdisjoint(token.tags) or not _ENDINGS.isdisjoint(before[-1].tags):
         return True
-    if token.has("you") and before[0].has("@condition") and len(before) > 2 and after and after[0].has("@step"):
-        return not last.has("@condition", "@joiner")
+    return token.verb != "" and not _ADJUNCTS.isdisjoint(before[0].tags)
+
+
+def _is_stop(token: Token) -> bool:
+    return token is END or token.has("@pause")
+
+
+def _starts_clause(token: Token, run: _Run, after: Sequence[Token]) -> bool:
+    """Whether a clause starts at this word of a run-on sentence."""
+    before = run.words
+    if "@condition" in token.tags:
+        return len(before) > 1 or not before[0].has("@filler", "@only")  # "just when" is one conjunction
+    if _follows_answer(token, before):
+        return True
+    if token.text == "you" and _ends_condition(before, at(after, 0)):
+        return True
     if token.has(*_OPENERS):
-        return _opens(token, before, after)
-    if not is_base(token):
+        return _frame_opens(token, run, after)
+    return token.is_base and _verb_opens(token, run, at(after, 0))
+
+
+def _follows_answer(token: Token, before: Sequence[Token]) -> bool:
+    """A clause starts after a bare answer: "yes | the first one", "no | don't push"."""
+    answer = before[-1]
+    if answer.verb or not answer.has("@refusal", "@yes"):
         return False
-    if (
-        last.has("first", "uh", "um", "also", "finally", "next")
-        and len(before) > 1
-        and after
-        and after[0].has("@determiner", "it")
-    ):
-        return not before[-2].has(*_BINDS_VERB, *_OPENERS)
+    goes_on = answer.has("no") and token.has("@filler", *_OPENERS)
+    starts = goes_on or token.has("@subject", "@definite")
+    return starts and first_without(before[-_LONGEST_CHAIN:-1], "@filler") is END
+
+
+def _ends_condition(before: Sequence[Token], verb: Token) -> bool:
+    """The main clause starts at "you": "when it is green | you push"."""
+    is_complete = len(before) > 2 and not before[-1].has("@condition", "@joiner")
+    return is_complete and before[0].has("@condition") and verb.has("@step")
+
+
+def _frame_opens(frame: Token, run: _Run, after: Sequence[Token]) -> bool:
+    """A word such as "don't" or "please" starts a clause: "fix the test | don't push"."""
+    last = run.words[-1]
+    is_unfinished = last.has("@payload", *_WANTS_MORE) and not last.has("it", "@settled")
+    if is_unfinished or run.words[0].has("@question") or run.is_preamble():
+        return False
+    if run.has("@payload", "@report") and not frame.has("please"):
+        return False
+    if frame.has("@contrast"):
+        return _contrasts(frame, run, at(after, 0))
+    verb = next((word for word in after if word.verb or not word.has("@filler", "@order", "@ban", "@permit")), END)
+    takes_gerund = verb.form is Form.GERUND and frame.has("@ask_first", "@permit")
+    is_plain_frame = " " in frame.text or frame.has("@emphatic")
+    leads_verb = verb.is_base or takes_gerund
+    return is_plain_frame and leads_verb
+
+
+def _contrasts(negator: Token, run: _Run, following: Token) -> bool:
+    """A clause starts in "deploy to staging | not prod", and none in "make no changes" or "it is not ready"."""
+    if _is_stop(following) or following.has("yet", "@joiner"):
+        return False
+    last = run.words[-1]
+    starts_object = negator.text == "no" and last.verb and not last.has("@step")
+    return not starts_object and not run.has("@finite", "@subject")
+
+
+def _verb_opens(verb: Token, run: _Run, following: Token) -> bool:
+    """A bare verb starts a clause."""
+    before, last = run.words, run.words[-1]
+    if len(before) > 1 and last.has("@sequencer") and following.has("@determiner", "it"):
+        return not before[-2].has(*_BINDS_VERB, *_OPENERS)  # "fix the test also | push it"
     if last.has("@settled"):
-        return not any(word.has("@question") for word in before[:1]) and not before[-2:][0].has(
-            "@determiner", "@modal", "@ban", "@self", "@order", "@permit", "@person"
-        )
-    told = (
-        not is_base(before[0])
-        and any(word.has("@finite") for word in before)
-        and not before[0].has("@question", "@condition")
-    )
-    if (
-        told
-        and token.has("@step", "@risky")
-        and after
-        and after[0].has("it", "this")
-        and not last.has(*_BINDS_VERB, *_OPENERS)
-        or last.tags == {last.text}
-        and not last.text[0].isalnum()
-        and token.has("@step", "@risky", "run")
-    ):
+        return _follows_verdict(before)
+    if _follows_statement(verb, run, following):
         return True
-    if last.has("it", "@step") and token.has("@step"):
-        return (
-            is_base(before[0])
-            and before[0].text not in ("make", "let", "have", "see", "watch", "help")
-            and not _is_compound(before, after)
-        )
-    return (
-        before[0].has("@condition", "@preposition")
-        and len(before) > 1
-        and not last.has(*_BINDS_VERB)
-        and _takes_object(after)
-        and (bool(after) and not after[0].has("@joiner") or token.has("@step"))
-    )
+    if last.is_symbol and verb.has("@step", "@risky", "run"):
+        return True  # "nice 🎉 | push"
+    if verb.has("@step") and last.has("it", "@step"):
+        return _is_next_step(before)
+    return _follows_adjunct(verb, before, following)
 
 
-def _is_compound(before: Sequence[Token], after: Sequence[Token]) -> bool:
-    """ "merge commit" and "the release tag" are nouns, where "commit push" is two orders."""
-    return before[-1].text != "it" and (
-        before[-1].text != "commit" and before[-1].text != "push" or not all(word.has("@step") for word in before)
-    )
+def _follows_verdict(before: Sequence[Token]) -> bool:
+    """As in "looks good | push it", and not in "a clean install" or "is it ok push"."""
+    governor = before[-2:][0]
+    is_governed = governor.has("@determiner", "@modal", "@ban", "@self", "@order", "@permit", "@person")
+    return not is_governed and not before[0].has("@question")
 
 
-def _takes_object(after: Sequence[Token]) -> bool:
-    return not after or after[0].has(
-        "@determiner", "@it", "@preposition", "@joiner", "@trunk", "@filler", "@service", *_SCOPE_SHAPES
-    )
-
-
-def _opens(token: Token, before: Sequence[Token], after: Sequence[Token]) -> bool:
-    """Whether a word such as "don't" or "please" starts a clause in the middle of a run-on sentence."""
-    last = before[-1]
-    if all(word.has("@filler", "@standing", *_OPENERS) for word in before) or before[0].has("@question"):
+def _follows_statement(verb: Token, run: _Run, following: Token) -> bool:
+    """As in "the worker has a leak | restart it"."""
+    if not (verb.has("@step", "@risky") and following.has("@at_hand")):
         return False
-    if last.has("@subject", "@finite", "@modal", "@payload", "@condition", "@determiner") and not last.has(
-        "it", "@settled"
-    ):
+    first, last = run.words[0], run.words[-1]
+    if first.is_base or first.has("@question", "@condition") or last.has(*_BINDS_VERB, *_OPENERS):
         return False
-    if any(word.has("@payload", "@report") for word in before) and not token.has("please"):
+    return run.has("@finite")
+
+
+def _is_next_step(before: Sequence[Token]) -> bool:
+    """As in "fix it | push" and "commit | push", and not in "let it deploy" or "merge commit"."""
+    if not before[0].is_base or before[0].has("@causative", "@witnessing"):
         return False
-    verb = next((word for word in after if not word.has("@filler", "@order", "@ban", "@permit") or word.verb), None)
-    if token.text in ("not", "no"):
-        ends = not after or after[0].has("@pause", "yet", "@joiner")
-        return (
-            not ends
-            and not (last.verb and token.text == "no" and not last.has("@step"))
-            and not any(word.has("@finite", "@subject") and word.text != "it" for word in before)
-        )
-    spelled = " " in token.text or token.has("please", "never", "just")
-    return (
-        spelled
-        and verb is not None
-        and (is_base(verb) or (verb.form is Form.GERUND and token.has("@ask_first", "@permit")))
-    )
+    is_chain = len(before) <= _LONGEST_CHAIN and before[-1].has("@routine") and first_without(before, "@step") is END
+    return is_chain or before[-1].has("it")
+
+
+def _follows_adjunct(verb: Token, before: Sequence[Token], following: Token) -> bool:
+    """As in "on web1 | restart the api" and "after the tests | push"."""
+    if len(before) == 1 or not before[0].has(*_ADJUNCTS) or before[-1].has(*_BINDS_VERB):
+        return False
+    if following is END or following.has("@joiner"):
+        return verb.has("@step")
+    return following.has(*_STARTS_OBJECT)

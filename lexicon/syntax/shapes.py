@@ -20,7 +20,6 @@ _BY_PATTERN = tuple(
     (re.compile(pattern), tuple(tags.split()))
     for pattern, tags in (
         (r"[#!]\d+", "@number @cued"),
-        (r"\d+", "@number"),
         (r"stash@\{\d+\}", "@stash @ident"),
         (r"v\d+(\.\d+)*(-[\w.]+)?|\d+\.\d+(\.\d+)?(-[a-z][\w.]*)?", "@version"),
         (r"[A-Z][A-Z\d]+-\d+", "@ticket @ident"),
@@ -35,37 +34,42 @@ _BY_PATTERN = tuple(
     )
 )
 _HOST = re.compile(r"[\w*-]+(\.[\w*-]+)*\.[a-z]{2,}(:\d+)?(/.*)?")
-_NUMBERED = re.compile(r"[a-z][a-z\d-]*?-?\d+[a-z]?")
+_NUMBERED = re.compile(r"[a-z][a-z\d-]*\d[a-z]?")
+_NO_LETTER = re.compile(r"[-_@{*\d]")
 _ANCHORS = ("/", "~", ".", "$HOME")
 
 
 def shape_of(word: str, classes: Mapping[str, Container[str]]) -> tuple[str, ...]:
-    extensions = classes["extension"]
+    """The word's shapes as tags; none for an ordinary word."""
+    if word.isdecimal():
+        return ("@number",)
     if link := FORGE_LINK.search(word):
         return "@number", "@cued", _LINKED.get(link[2], "@workflow")
-    if word.startswith("@") and ("/" in word or "." in word) and word.rpartition(".")[2] in extensions:
+    is_file = "." in word and word.lower().rpartition(".")[2] in classes["extension"]
+    if is_file and word.startswith("@"):  # a mention of a file, which would pass for a handle
         return ("@path",)
     for pattern, tags in _BY_PATTERN:
         if pattern.fullmatch(word):
             return tags
-    lower = word.lower()
-    is_file = "." in lower and lower.rpartition(".")[2] in extensions
-    if word.startswith(_ANCHORS) or word.endswith("/") or is_file:
+    if is_file or word.startswith(_ANCHORS) or word.endswith("/"):
         return ("@path",)
-    dotted = lower.partition("/")[0].partition(":")[0].split(".")
-    if len(dotted) == 2 and dotted[1] not in classes["host_suffix"] and dotted[1][:1].isalpha() and "/" not in word:
+    return _shape_of_name(word.lower(), classes)
+
+
+def _shape_of_name(name: str, classes: Mapping[str, Container[str]]) -> tuple[str, ...]:
+    """Tells "user.email" from "example.com", "fix/login" from "src/auth", and "web1" from "my_table"."""
+    head, slash, _ = name.partition("/")
+    suffix = head.partition(":")[0].partition(".")[2]
+    is_member = suffix[:1].isalpha() and "." not in suffix and suffix not in classes["host_suffix"]
+    if is_member and not slash:
         return "@path", "@ident"
-    if _HOST.fullmatch(lower):
-        return ("@host", "@url") if "/" in word else ("@host",)
-    if "/" in word:
-        return (
-            ("@slashed", "@branchlike")
-            if lower.partition("/")[0] in classes["branch_prefix"]
-            else ("@slashed", "@path")
-        )
-    if _NUMBERED.fullmatch(lower):
+    if _HOST.fullmatch(name):
+        return ("@host", "@url") if slash else ("@host",)
+    if slash:
+        return "@slashed", "@branchlike" if head in classes["branch_prefix"] else "@path"
+    if _NUMBERED.fullmatch(name):
         return "@numbered", "@ident"
-    return ("@ident",) if any(char in "-_@{*" or char.isdigit() for char in word) else ()
+    return ("@ident",) if _NO_LETTER.search(name) else ()
 
 
 def host_in(word: str) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import takewhile
+from itertools import chain, repeat, takewhile
 
 from effects.programs.environments import canonical_environment
 from lexicon.syntax.phrases import Form
@@ -12,13 +12,22 @@ from lexicon.syntax.shapes import shape_of
 from lexicon.vocabulary import Vocabulary
 
 _PIECE = re.compile(
-    r"""`[^`]+`|"[^"]+"|(?<!\w)'[^']+'(?!\w)|[-=]>|\+1(?!\S)|&&|\.\.+(?!/)|--?(?![\w-])"""
-    r"""|(?:[\w~./@#$*<-]|!(?=\d))(?:[^\s,;()!?"`+&—–|\[\]]|\?(?=\w+=))*|\S"""
+    r"""\s*+(
+      `[^`]++` | "[^"]++" | (?<!\w)'[^']++'(?!\w)                          # quoted
+    | [-=]> | \+1(?!\S) | && | \.\.+(?!/) | --?(?![\w-])                   # signs of several characters
+    | (?:[\w~./@\#$*<-]|!(?=\d)) (?:[^\s,;()!?"`+&—–|\[\]]++|\?(?=\w+=))*+  # a word, a path or a URL
+    | \S)""",
+    re.VERBOSE,
 )
 _QUOTES = str.maketrans("‘’“”´«»", '\'\'""\'""')
 _GLUED = re.compile(r"(pr|mr|issue)[#-]?(\d+)")
-_PAUSES = frozenset({",", ";", ":", "-", "--", "—", "–", "|", "..", "...", "…", "!", "?", ".", "(", ")"})
+_PAUSES = frozenset({",", ";", ":", "-", "--", "—", "–", "|", "…", "!", "?", "(", ")"})
+_BEFORE_IDIOM = frozenset({"@pause", "@joiner", "@filler", "@order"})
+_NO_NOUNS = ("@filler", "@standing", "@later", "@once", "@payload", "@order", "@ban", "@offer", "@fine", "@barred")
+_KEPT_IN_QUOTES = frozenset({"@trunk", "@remote", "@environment", "@program", "@registry", "@known_path", "@datastore"})
+_SHORTEST_HASH = 7  # letters; a shorter run of them has no shape
 _LONGEST_WORD = 300
+_LONGEST_DICTATED = 5  # words
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,25 +41,35 @@ class Token:
     def has(self, *tags: str) -> bool:
         return not self.tags.isdisjoint(tags)
 
+    @property
+    def is_base(self) -> bool:
+        """Whether it is a verb as an order has it: "push", and not "pushes" or "pushed"."""
+        return self.verb != "" and self.form is Form.BASE
+
+    @property
+    def is_unknown(self) -> bool:
+        """Whether it has neither a class nor a shape."""
+        return len(self.tags) == 1 and self.text in self.tags
+
+    @property
+    def is_symbol(self) -> bool:
+        """Whether it is an emoji or a stray sign."""
+        return self.is_unknown and not self.text[:1].isalnum()
+
 
 def tokenise(sentence: str, vocabulary: Vocabulary) -> list[Token]:
-    words = [word for piece in _PIECE.findall(sentence.translate(_QUOTES)) for word in _words(piece, vocabulary)]
-    if any(word.text == "slash" or word.text in vocabulary.numbers for word in words):
-        words = list(_dictated(words, vocabulary))
-    return list(_phrases(words, vocabulary))
+    return _phrases(_words(sentence, vocabulary), vocabulary, idioms=True)
 
 
 def as_name(token: Token) -> Token:
     """The word as the name of something, whatever else it can mean."""
-    return (
-        token
-        if token.has("@path", "@slashed", "@number")
-        else Token(token.text, token.raw, frozenset({"@literal", "@ident"}))
-    )
+    if token.has("@path", "@slashed", "@number"):
+        return token
+    return Token(token.text, token.raw, frozenset({"@literal", "@ident"}))
 
 
 def plain(tokens: Iterable[Token]) -> str:
-    return " ".join(token.text for token in tokens)
+    return " ".join([token.text for token in tokens])
 
 
 @lru_cache(maxsize=1 << 14)
@@ -66,100 +85,99 @@ def token_of(text: str, vocabulary: Vocabulary, raw: str = "") -> Token:
     return Token(text, raw or text, frozenset(tags), *vocabulary.verbs.get(text, ("", None)))
 
 
-_NO_NOUNS = ("@filler", "@standing", "@later", "@once", "@payload", "@order", "@ban", "@offer", "@fine", "@barred")
-
-
 def _shape(word: str, vocabulary: Vocabulary) -> tuple[str, ...]:
-    if len(word) > _LONGEST_WORD or (word.isalpha() and len(word) < 7):
-        return ()
-    return shape_of(word, vocabulary.classes)
+    is_ordinary = word.isalpha() and len(word) < _SHORTEST_HASH
+    return () if is_ordinary or len(word) > _LONGEST_WORD else shape_of(word, vocabulary.classes)
+
+
+def _words(sentence: str, vocabulary: Vocabulary) -> list[Token]:
+    pieces = _PIECE.findall((sentence if sentence.isascii() else sentence.translate(_QUOTES)).rstrip())
+    words = list(chain.from_iterable(map(_words_of, pieces, repeat(vocabulary))))
+    texts = [word.text for word in words]
+    is_dictated = "slash" in texts or not vocabulary.numbers.keys().isdisjoint(texts)
+    return list(_dictated(words, vocabulary)) if is_dictated else words
 
 
 @lru_cache(maxsize=1 << 14)
-def _words(piece: str, vocabulary: Vocabulary) -> tuple[Token, ...]:
-    if piece in _PAUSES or set(piece) == {"."}:
-        return (Token(piece, piece, frozenset({piece, "@pause"})),)
+def _words_of(piece: str, vocabulary: Vocabulary) -> tuple[Token, ...]:
+    """A piece without its stress marks and full stop. A colon or an ellipsis at its end is a pause."""
+    if piece.isalnum():
+        return _spelled_out(piece, vocabulary)
+    if piece in _PAUSES or not piece.strip("."):
+        return (_pause(piece),)
     if len(piece) > 2 and piece[0] == piece[-1] and piece[0] in "`\"'":
         return (_literal(piece[1:-1].strip(), piece[0], vocabulary),)
-    word = piece.rstrip(".:'")
-    if word.endswith("/") and piece.endswith(".."):
-        word = piece
-    after = _words(":", vocabulary) if piece.endswith(":") else _words(".", vocabulary) if piece.endswith("..") else ()
-    word = word.strip("*_") if word[:1] in "*_" and word[-1:] in "*_" else word.removeprefix("**").removesuffix("**")
-    return (*_parts(word, vocabulary), *after) if word else after
+    word = piece if piece.endswith(("/..", "/...")) else piece.rstrip(".:'")
+    is_stressed = word.startswith(("*", "_")) and word.endswith(("*", "_"))
+    word = word.strip("*_") if is_stressed else word.removeprefix("**").removesuffix("**")
+    pause = [_pause(piece[-1])] if piece.endswith((":", "..")) and word != piece else []
+    if len(word) > 2 and word.lower().endswith("'s") and not _is_listed(word.lower(), vocabulary):
+        return (*_spelled_out(word[:-2], vocabulary), token_of("'s", vocabulary), *pause)
+    return (*_spelled_out(word, vocabulary), *pause) if word else tuple(pause)
 
 
-def _parts(word: str, vocabulary: Vocabulary) -> Iterator[Token]:
-    lower = word.lower()
-    spaced = lower.replace("-", " ")
-    if lower in vocabulary.spellings:
-        yield from (token_of(part, vocabulary) for part in vocabulary.spellings[lower].split())
-    elif lower in vocabulary.tags:
-        yield token_of(lower, vocabulary, word)
-    elif lower[0] != "-" and (spaced in vocabulary.tags or spaced in vocabulary.idioms):
-        yield from (token_of(part, vocabulary) for part in spaced.split())
-    elif glued := _GLUED.fullmatch(lower):
-        yield from (token_of(part, vocabulary) for part in glued.groups())
-    elif "/" in lower and all(_is_action(part, vocabulary) for part in lower.split("/")):
-        yield from (token_of(part, vocabulary) for part in lower.replace("/", " and/or ").split())
-    elif lower.endswith(("'s", "s'")):
-        yield from _parts(word[:-2] or "s", vocabulary)
-        yield token_of("'s", vocabulary)
-    else:
-        yield token_of(lower, vocabulary, word)
+def _pause(mark: str) -> Token:
+    return Token(mark, mark, frozenset({mark, "@pause"}))
 
 
-def _is_action(word: str, vocabulary: Vocabulary) -> bool:
-    """Tells "commit/push" from the branch "release/deploy"."""
-    base = vocabulary.verbs.get(word, ("",))[0]
-    return base in vocabulary.classes["step"] or base in (
-        "restart",
-        "stop",
-        "start",
-        "close",
-        "comment",
-        "delete",
-        "edit",
-    )
+def _is_listed(word: str, vocabulary: Vocabulary) -> bool:
+    return word in vocabulary.spellings or word in vocabulary.tags
+
+
+def _spelled_out(word: str, vocabulary: Vocabulary) -> tuple[Token, ...]:
+    standard = _standard(word.lower(), vocabulary)
+    if standard:
+        return tuple(token_of(part, vocabulary) for part in standard.split())
+    return (token_of(word.lower(), vocabulary, word),)
+
+
+def _standard(word: str, vocabulary: Vocabulary) -> str:
+    """The words that "dont", "force-push", "pr12" or "commit/push" stands for; "" if it stands for itself."""
+    if _is_listed(word, vocabulary):
+        return vocabulary.spellings.get(word, "")
+    spaced = word.replace("-", " ")
+    is_phrase = spaced in vocabulary.tags or spaced in vocabulary.idioms
+    if is_phrase and not word.startswith("-"):
+        return spaced
+    if glued := _GLUED.fullmatch(word):
+        return " ".join(glued.groups())
+    if "/" in word and all(_is_chained(part, vocabulary) for part in word.split("/")):
+        return word.replace("/", " and/or ")
+    return ""
+
+
+def _is_chained(word: str, vocabulary: Vocabulary) -> bool:
+    """Tells the verbs of "commit/push" from the parts of the branch "fix/deploy"."""
+    return word in vocabulary.verbs and token_of(vocabulary.verbs[word][0], vocabulary).has("@step", "@chained")
 
 
 def _literal(text: str, mark: str, vocabulary: Vocabulary) -> Token:
     """Quoted text is a name or a command, and never a word of the sentence."""
-    if " " in text or not text:
-        sql = (
-            token_of(text.partition(" ")[0].lower(), vocabulary).tags & {"@sql_write", "@sql_drop"}
-            if text[:4].isupper()
-            else ()
-        )
-        return Token(
-            "\0",
-            text,
-            frozenset({*(f"{tag}_code" for tag in sql), *(() if sql else ("@code" if mark == "`" else "@quote",))}),
-        )
-    word = token_of(text.lower(), vocabulary, text)
-    kept = word.tags & {"@trunk", "@remote", "@environment", "@program", "@registry", "@known_path", "@datastore"}
-    return Token(word.text, text, frozenset({"@literal", *kept, *(_shape(text, vocabulary) or ["@ident"])}))
+    if text and " " not in text:
+        word = token_of(text.lower(), vocabulary, text)
+        shape = _shape(text, vocabulary) or ("@ident",)
+        return Token(word.text, text, word.tags & _KEPT_IN_QUOTES | {"@literal", *shape})
+    keyword = token_of(text.partition(" ")[0].lower(), vocabulary)
+    sql = frozenset(f"{tag}_code" for tag in keyword.tags & {"@sql_write", "@sql_drop"} if text[:4].isupper())
+    return Token("\0", text, sql or frozenset({"@code" if mark == "`" else "@quote"}))
 
 
 def _dictated(words: Sequence[Token], vocabulary: Vocabulary) -> Iterator[Token]:
-    """ "PR sixty four" is PR 64, and "tmp slash shader cache" is tmp/shader-cache."""
+    """Put speech into writing: "PR sixty four" is PR 64, and "tmp slash shader cache" is tmp/shader-cache."""
     place = 0
     while place < len(words):
-        word, rest = words[place], words[place + 1 : place + 6]
+        word, rest = words[place], words[place + 1 : place + 1 + _LONGEST_DICTATED]
         place += 1
         if rest[1:] and rest[0].text == "slash":
-            name = list(
-                takewhile(lambda token: not token.has("@joiner", "@pause", "@preposition", "@filler"), rest[1:])
-            )
+            name = list(takewhile(lambda part: not part.has("@joiner", "@pause", "@preposition", "@filler"), rest[1:]))
             place += 1 + len(name)
-            word = token_of(f"{word.text}/{'-'.join(token.text for token in name)}", vocabulary)
+            word = token_of(f"{word.text}/{'-'.join(part.text for part in name)}", vocabulary)
         yield word
-        if word.has("@pr", "@issue", "number", "port", "request"):
-            spoken = takewhile(lambda token: token.text in vocabulary.numbers and not token.has("@ordinal"), rest)
-            digits = [vocabulary.numbers[token.text] for token in spoken]
-            if digits:
-                place += len(digits)
-                yield token_of(str(_spoken_number(digits)), vocabulary)
+        if word.has("@pr", "@issue", "@counted"):
+            spoken = takewhile(lambda part: part.text in vocabulary.numbers and not part.has("@ordinal"), rest)
+            if parts := [vocabulary.numbers[part.text] for part in spoken]:
+                place += len(parts)
+                yield token_of(str(_spoken_number(parts)), vocabulary)
 
 
 def _spoken_number(parts: list[int]) -> int:
@@ -174,36 +192,33 @@ def _spoken_number(parts: list[int]) -> int:
     return total
 
 
-def _phrases(words: Sequence[Token], vocabulary: Vocabulary) -> Iterator[Token]:
-    """Join the words of each set phrase, the longest first, and put an idiom into plain words."""
-    place = 0
-    fresh = True
-    while place < len(words):
-        word = words[place]
-        if fresh and (idiom := _longest(words, place, vocabulary.idiom_beginnings, vocabulary.idioms, alone=True)):
-            place += idiom.count(" ") + 1
-            yield from tokenise(vocabulary.idioms[idiom], vocabulary)
-            fresh = False
+def _phrases(words: Sequence[Token], vocabulary: Vocabulary, idioms: bool) -> list[Token]:
+    """Join the words of each set phrase, the longest first. An idiom that opens a clause is put into plain words."""
+    found: list[Token] = []
+    beginnings = vocabulary.beginnings
+    resume, opens = 0, True
+    for place, word in enumerate(words):
+        if place < resume:
             continue
-        if word.text in vocabulary.beginnings and (
-            phrase := _longest(words, place, vocabulary.beginnings, vocabulary.tags)
-        ):
-            place += phrase.count(" ")
-            word = token_of(phrase, vocabulary)
-        place += 1
-        fresh = word.has("@pause", "@joiner", "@filler", "@order")
-        yield word
+        if opens and idioms and (idiom := _longest(words, place, vocabulary.idiom_beginnings, vocabulary.idioms)):
+            found += _phrases(_words(vocabulary.idioms[idiom], vocabulary), vocabulary, idioms=False)
+            resume, opens = place + idiom.count(" ") + 1, False
+            continue
+        if word.text in beginnings and " " in (phrase := _longest(words, place, beginnings, vocabulary.tags)):
+            word, resume = token_of(phrase, vocabulary), place + phrase.count(" ") + 1
+        found.append(word)
+        opens = not _BEFORE_IDIOM.isdisjoint(word.tags)
+    return found
 
 
-def _longest(
-    words: Sequence[Token], start: int, beginnings: Container[str], known: Container[str], alone: bool = False
-) -> str:
-    text = words[start].text
-    found = text if alone and text in known else ""
-    for place in range(start + 1, len(words)):
-        if text not in beginnings or words[place].has("@literal"):
-            break
-        text = f"{text} {words[place].text}"
+def _longest(words: Sequence[Token], place: int, beginnings: Container[str], known: Container[str]) -> str:
+    """The longest known phrase that starts here and has no quoted word in it."""
+    found, text = "", words[place].text
+    while "@literal" not in words[place].tags:
         if text in known:
             found = text
-    return "" if words[start].has("@literal") else found
+        place += 1
+        if text not in beginnings or place == len(words):
+            break
+        text = f"{text} {words[place].text}"
+    return found

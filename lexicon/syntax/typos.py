@@ -11,7 +11,9 @@ _LONG = 8  # letters from which a word may have two slips
 
 def corrected(token: Token, vocabulary: Vocabulary) -> Token:
     """The token, or the verb or action noun that it is a typo of."""
-    if len(token.tags) > 1 or token.verb or len(token.text) < _SHORTEST or not token.text.isalpha():
+    if token.verb or len(token.tags) > 1:
+        return token
+    if len(token.text) < _SHORTEST or not token.text.isalpha():
         return token
     meant = _nearest(token.text, vocabulary)
     return token_of(meant, vocabulary, token.raw) if meant else token
@@ -27,12 +29,24 @@ def _nearest(word: str, vocabulary: Vocabulary) -> str:
     near = extract(word, _targets(vocabulary), scorer=OSA.distance, score_cutoff=floor, limit=None)
     best = [verb for verb, distance, _ in near if distance == near[0][1]]
     bases = [verb for verb in best if verb in vocabulary.classes["typo_target"]]
-    if len(bases) != 1 or any(len(other) == len(word) != len(bases[0]) and other[-1] == word[-1] for other in best):
+    if len(bases) != 1:
         return ""
-    verb = bases[0]
-    if len(verb) == len(word) == _SHORTEST and sorted(verb) != sorted(word) and verb not in vocabulary.classes["step"]:
-        return ""  # one wrong letter in four is more often another word
-    return verb if near[0][1] == 1 or (word[0], word[-1]) == (verb[0], verb[-1]) else ""
+    verb, slips = bases[0], near[0][1]
+    if _is_inflected(word, verb, best) or _is_another_word(word, verb, vocabulary):
+        return ""
+    keeps_outline = (word[0], word[-1]) == (verb[0], verb[-1])
+    return verb if slips == 1 or keeps_outline else ""
+
+
+def _is_inflected(word: str, verb: str, rivals: list[str]) -> bool:
+    """Whether another form fits better: "mergad" has the length and the ending of "merged", so it is no order."""
+    return len(word) != len(verb) and any(len(rival) == len(word) and rival[-1] == word[-1] for rival in rivals)
+
+
+def _is_another_word(word: str, verb: str, vocabulary: Vocabulary) -> bool:
+    """One wrong letter in four is more often another word ("oven"), unless the verb is an everyday step ("pish")."""
+    is_short = len(verb) == len(word) == _SHORTEST
+    return is_short and sorted(verb) != sorted(word) and verb not in vocabulary.classes["step"]
 
 
 @lru_cache(maxsize=4)

@@ -1,0 +1,82 @@
+"""Somebody else's text that is not set off as such, and the words by which the user makes such text their own."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from lexicon.syntax.clause import DIRECTIVE, GRANTING, Clause, Sentence
+from lexicon.syntax.layout import Line, Voice, lines
+from lexicon.syntax.leads import reports
+from lexicon.syntax.tokens import plain
+from lexicon.vocabulary import Vocabulary
+
+_LOG_LABEL = re.compile(r"\W*+([A-Za-z][A-Za-z ]{0,23}+)\s*+(?:\[\w*+\])?[:!\]]")
+_QUOTED = re.compile(r'["“]([^"“”]{8,600}+)["”]')
+_OPENING = 3  # lines within which a paste is announced
+_LONGEST_ADOPTION = 5  # words after the verb
+
+
+class Pastes:
+    """Follows a text's lines to tell which look pasted. Those can ban, and cannot grant."""
+
+    def __init__(self, found: Sequence[Line], vocabulary: Vocabulary) -> None:
+        self._lines, self._vocabulary = found, vocabulary
+        self._log: int | None = None  # the paragraph of the last line of a log
+        self._announced: int | None = None  # the paragraph that announces somebody else's text
+
+    def covers(self, line: Line) -> bool:
+        """Whether the line is pasted. The end of a text is not, since that is where people ask their question."""
+        if self._is_logged(line):
+            self._log = line.paragraph
+            return True
+        last = self._lines[-1]
+        if self._log == line.paragraph and line is not last:
+            return True
+        if self._announced is None:
+            return False
+        return line.paragraph == self._announced + 1 or self._announced < line.paragraph < last.paragraph
+
+    def note(self, place: int, read: Sequence[Sentence]) -> None:
+        """Note whether the line in this place announces the paragraphs after it: "Here is what Sam sent:"."""
+        if place >= min(_OPENING, len(self._lines) - 1) or self._announced is not None:
+            return
+        line, following = self._lines[place], self._lines[place + 1]
+        is_unmarked = following.voice is Voice.OWN and following.paragraph > line.paragraph and not following.item
+        if read and is_unmarked and self._announces(line, read):
+            self._announced = line.paragraph
+
+    def _is_logged(self, line: Line) -> bool:
+        """As in "hint: push first" and "TypeError: ..."."""
+        match = _LOG_LABEL.match(line.text)
+        if not match:
+            return False
+        label, classes = match[1].rstrip().lower(), self._vocabulary.classes
+        return label in classes["log_line"] or label.endswith(tuple(classes["log_suffix"]))
+
+    def _announces(self, line: Line, read: Sequence[Sentence]) -> bool:
+        remarks = (clause for sentence in read for clause in sentence.clauses if clause.mood not in DIRECTIVE)
+        if any(clause.has("@paste_intro") for clause in remarks):
+            return True
+        closing = (clause for clause in read[-1].clauses if clause.mood not in DIRECTIVE)
+        return line.text.endswith(":") and any(reports(clause, self._vocabulary) for clause in closing)
+
+
+def adopts(clause: Clause, vocabulary: Vocabulary) -> bool:
+    """Whether the clause orders what was quoted: "do what she says", "follow these steps"."""
+    if not clause.verb or clause.mood not in GRANTING:
+        return False
+    phrase, phrases = clause.verb.verb, vocabulary.classes["adopt"]
+    for word in plain((clause.rest + clause.payload)[:_LONGEST_ADOPTION]).split():
+        phrase = f"{phrase} {word}"
+        if phrase in phrases:
+            return True
+    return False
+
+
+def as_own(line: Line) -> Line:
+    """The line as if the user had written what it quotes. A ticked item stays done."""
+    if line.voice is Voice.OWN:
+        return replace(line, text=_QUOTED.sub(r". \1 . ", line.text))
+    if line.voice is Voice.CODE or line.item:
+        return line
+    return next((replace(inner, paragraph=line.paragraph) for inner in lines(line.text)), line)

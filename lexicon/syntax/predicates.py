@@ -1,0 +1,122 @@
+"""Moods that are set after the subject: "pushing is fine", "prod is not to be touched", "get it merged"."""
+
+from collections.abc import Sequence
+
+from lexicon.syntax.clause import Clause, Mood
+from lexicon.syntax.phrases import Form
+from lexicon.syntax.spans import any_has, at, place_of, without
+from lexicon.syntax.tokens import Token, token_of
+from lexicon.syntax.verbs import set_verb
+from lexicon.vocabulary import Vocabulary
+
+_PASSIVES = ("@passive_ban", "@passive_order", "@passive")
+_PREDICATES = ("@fine", "@barred", "@passive_ban", "@passive_order", "@myself")
+_PUT = Token("put", "put", frozenset({"put"}), "put", Form.BASE)
+_LONGEST_OBJECT = 5  # words between "get" and its participle
+
+
+def take_predicate(clause: Clause, body: Sequence[Token], vocabulary: Vocabulary) -> bool:
+    """Read a subject and what is said of it, if that grants, bans or holds."""
+    negative = "@nothing" in body[0].tags or "no" in clause.frames
+    if clause.frames and not negative:
+        return False
+    place = place_of(body, *_PREDICATES, "@passive") if negative else place_of(body, *_PREDICATES)
+    if place == len(body):
+        return False
+    start = 1 if body[0].has("@regarding") else 0  # "treat prod as read only"
+    subject, predicate, after = list(body[start:place]), body[place], list(body[place + 1 :])
+    if not _is_subject(subject) or _is_consequence(clause, body[0], predicate):
+        return False
+    if predicate.has(*_PASSIVES) and not predicate.has("@barred"):
+        found = _take_passive(clause, subject, predicate, after, negative, vocabulary)
+    elif predicate.has("@myself"):
+        found = _take_reservation(clause, subject, predicate, vocabulary)
+    else:
+        clause.mood, found = Mood.BAN if predicate.has("@barred") else Mood.PERMISSION, True
+        _set_subject(clause, subject + after, vocabulary)
+    if found:
+        clause.frames |= predicate.tags
+    return found
+
+
+def take_causative(clause: Clause, body: Sequence[Token], vocabulary: Vocabulary) -> bool:
+    """Read "get it merged", "I don't want it pushed" and "I want this on origin"."""
+    if "@cause" in body[0].tags:
+        wanted = body[1:]
+    elif clause.frames and any("want" in frame for frame in clause.frames):
+        wanted = body
+    else:
+        return False
+    place = _participle_in(wanted)
+    is_check = body[0].has("@ensuring") and at(wanted, place).verb not in vocabulary.classes["routine"]
+    if place and not is_check:  # "make sure it is deployed" only asks to look
+        clause.verb, clause.rest = wanted[place], without([*wanted[:place], *wanted[place + 1 :]], "@finite")
+    elif body[0].has("@desiring") and _is_placement(body):
+        clause.verb, clause.rest = _PUT, list(wanted)
+    else:
+        return False
+    if clause.mood is Mood.FRAGMENT:
+        clause.mood = Mood.ORDER
+    return True
+
+
+def _is_subject(words: Sequence[Token]) -> bool:
+    """Whether the words name a thing or an action, and are no clause of their own: "push it", "what I did"."""
+    if not words or any_has(words, "@person", "@question", "@finite"):
+        return False
+    is_order = words[0].is_base and at(words, 1).has("@determiner", "@it")
+    return not is_order or words[0].has("leave")
+
+
+def _is_consequence(clause: Clause, first: Token, predicate: Token) -> bool:
+    """As in "it crashed, so the screen is frozen", which bans nothing."""
+    return "so" in clause.joiners and predicate.has("@barred") and first.has("@definite", "it")
+
+
+def _take_passive(
+    clause: Clause, subject: list[Token], auxiliary: Token, after: list[Token], negative: bool, vocabulary: Vocabulary
+) -> bool:
+    """Read "this needs to be pushed", "nothing gets merged" and "nothing goes to origin"."""
+    is_report = negative and auxiliary.has("@copula") and clause.has("@so_far")  # "nothing is pushed yet"
+    if at(after, 0).form is Form.PAST and not is_report:
+        clause.mood = Mood.BAN if negative or auxiliary.has("@passive_ban") else Mood.ORDER
+        set_verb(clause, after[0], subject + after[1:], vocabulary)
+    elif negative and auxiliary.has("goes"):
+        clause.mood, clause.verb, clause.rest = Mood.BAN, token_of("push", vocabulary), after
+    else:
+        return False
+    return True
+
+
+def _take_reservation(clause: Clause, subject: list[Token], predicate: Token, vocabulary: Vocabulary) -> bool:
+    """Read "merging is my job" and "leave the deploy to me", and not "send it to me"."""
+    leaves = subject[0].has("leave")
+    if predicate.has("to me") != leaves:
+        return False
+    clause.mood = Mood.HOLD
+    _set_subject(clause, subject[1:] if leaves else subject, vocabulary)
+    return True
+
+
+def _set_subject(clause: Clause, subject: list[Token], vocabulary: Vocabulary) -> None:
+    """A subject that is an action, "pushing to main", gives the clause its verb."""
+    head = at(subject, 0)
+    if head.form in (Form.GERUND, Form.BASE) and not head.has("@environment"):
+        set_verb(clause, head, subject[1:], vocabulary)
+    else:
+        clause.rest = subject
+
+
+def _participle_in(words: Sequence[Token]) -> int:
+    """The place of "merged" in "the fix merged", or 0. In "the merged branch" it is an adjective."""
+    for place, word in enumerate(words[1 : _LONGEST_OBJECT + 1], 1):
+        if word.has("@preposition", "@payload", "@person", "you"):
+            break
+        if word.form is Form.PAST and not words[place - 1].has("the", "@indefinite", "@ban"):
+            return place
+    return 0
+
+
+def _is_placement(words: Sequence[Token]) -> bool:
+    """As in "this on origin", which says where a thing should be, with no verb."""
+    return any_has(words, "@far", "@environment", "@registry") and not any_has(words, "@finite", "to")
