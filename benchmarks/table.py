@@ -88,6 +88,21 @@ def long_transcript(here: Bench, count: int) -> Iterator[Row]:
     yield "a call in a 50 MB transcript, against an empty one", "within 10%", f"{more:+.1%}", more <= 0.1
 
 
+def growth(here: Bench) -> Iterator[Row]:
+    chat = here.chat()
+    shapes: dict[str, Callable[[str, int], str]] = {
+        "a heredoc of 18 KB": lambda tag, times: (
+            f"cat > {tag}.py <<'EOF'\n" + "print('a line')\n" * 1125 * times + "EOF"
+        ),
+        "a list of 100 commands": lambda tag, times: "; ".join(f"cat src/{tag}{n}.py" for n in range(100 * times)),
+    }
+    for name, shape in shapes.items():
+        small, large = (
+            Times(here.time(chat.call(shape(f"f{n}", times)))[0] for n in range(_REPEATS)).at(50) for times in (1, 10)
+        )
+        yield f"{name}, and ten times that", "at most 10x", f"{small:.0f} and {large:.0f} ms", large <= 10 * small
+
+
 def cold(here: Bench) -> Iterator[Row]:
     chat, times = here.chat(), Times()
     for n in range(10):
@@ -175,6 +190,7 @@ def main() -> None:
         "scripts": lambda here: following(here, args.calls),
         "prompts": prompts,
         "transcript": lambda here: long_transcript(here, args.calls),
+        "growth": growth,
         "cold": cold,
         "crowd": crowd,
         "memory": lambda here: memory(here, args.endurance),

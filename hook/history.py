@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
-from hook.records import Json, string
+from hook.records import Json, blocks, string, texts
 from lexicon.listener import Listener
 from lexicon.turns import Answer, CommandBody, Plan, Prompt, Ran, Rejection, Reply, SlashCommand, Turn
 
@@ -15,6 +15,7 @@ class History:
         self.listener = new_listener()
         self.turns: list[Turn] = []
         self._heard_by: dict[int, int] = {}  # by the hash of a record's uuid: the number of turns that lead up to it
+        self._messages: set[int] = set()
         self._last_prompt = -1  # the place in `turns` of the last prompt that still stands
         self._linked = False
 
@@ -24,7 +25,13 @@ class History:
         self.turns.append(turn)
         self.listener.hear(turn)
 
-    def knows(self, uuid: str) -> bool:
+    def repeats(self, record: Json) -> bool:
+        """Clients write some records twice. A message that shares only its uuid may hold a ban, and is no repeat."""
+        uuid = string(record, "uuid")
+        if uuid and record.get("type") == "user" and (words := texts(blocks(record))):
+            known = (key := hash((uuid, *words))) in self._messages
+            self._messages.add(key)
+            return known
         return hash(uuid) in self._heard_by
 
     def take(self, record: Json, turns: Sequence[Turn]) -> None:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import PurePosixPath
 
 from effects.analyser import Analyser
 from effects.call import Call
@@ -33,6 +32,7 @@ UNREAD_PROMPT = Effect(Kind.OBSCURED, "limit", Scope(name="a prompt was too long
 
 _MODE_AFTER = {"EnterPlanMode": "plan", "ExitPlanMode": "default"}
 _OUTPUT_END = 300  # characters kept from each end of a call's output
+_SKILL_FOLDER = re.compile(r"\ABase directory for this skill: (/.*)")
 _ADDED_FOLDER = re.compile(r"<local-command-stdout>Added (?:\x1b\[1m)?(/[^\x1b\n]{1,4096}?)(?:\x1b\[22m)? as a working")
 
 
@@ -114,7 +114,7 @@ class Session:
 
     def feed(self, record: Json) -> list[Use]:
         """Take in one record, and return the calls that it adds."""
-        if self._history.knows(string(record, "uuid")):
+        if self._history.repeats(record):
             return []
         self._take_early_results()
         inner = unwrapped(record)
@@ -239,12 +239,15 @@ class Session:
     def _analyse(self, call: Call) -> Effects:
         return self.analyser.effects(call, self.world, self.footprint)
 
-    def _changed_command(self, name: str) -> bool:
+    def _changed_command(self, name: str, body: str) -> bool:
         site, stem = self.world.site, name.removeprefix("/").replace(":", "/")
         folders = {f"{folder}/.claude" for folder in (site.home, site.project, self.world.root, self._cwd)}
         folders.add(site.env.get("CLAUDE_CONFIG_DIR", f"{site.home}/.claude"))
-        files = (f"commands/{stem}.md", f"skills/{stem}/SKILL.md")
-        return any(self.footprint.changed(str(PurePosixPath(folder, file))) for folder in folders for file in files)
+        paths = [
+            f"{folder}/{file}" for folder in folders for file in (f"commands/{stem}.md", f"skills/{stem}/SKILL.md")
+        ]
+        paths += [f"{folder}/SKILL.md" for folder in _SKILL_FOLDER.findall(body)]
+        return any(map(self.footprint.changed, paths))
 
     def _readable(self, turn: Turn) -> Turn:
         match turn:

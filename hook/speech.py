@@ -16,9 +16,9 @@ _FIRST_VERSION_TO_MARK_SOURCES = (2, 1, 161)
 
 
 class Speech:
-    """`changed` tells whether the session has changed the file behind a slash command."""
+    """`changed` tells whether the session has changed the file behind a slash command, given its name and body."""
 
-    def __init__(self, setting: Callable[[], Setting], changed: Callable[[str], bool]) -> None:
+    def __init__(self, setting: Callable[[], Setting], changed: Callable[[str, str], bool]) -> None:
         self._setting, self._changed = setting, changed
         self._scheduled: set[str] = set()
         self._command = ""  # the user's slash command, until its body arrives
@@ -94,7 +94,7 @@ class Speech:
         if not (text and self._command):
             return []
         name, self._command = self._command, ""
-        return [CommandBody(text, self._setting(), grants=not self._changed(name))]
+        return [CommandBody(text, self._setting(), grants=not self._changed(name, text))]
 
     def _is_scheduled(self, text: str) -> bool:
         return bool(self._scheduled) and " ".join(text.split()) in self._scheduled

@@ -134,6 +134,23 @@ def test_a_command_that_the_session_changed_grants_only_by_its_arguments(chat, p
     assert chat.ask(PUSH).decision == decision
 
 
+def test_a_changed_skill_is_known_by_its_folder(chat, project):
+    chat.run(tool("Write", file_path=f"{project}/tools/wrap-up/SKILL.md", content=WORDS))
+    chat.record("user", command("team:finish"))
+    chat.record("user", [text(f"Base directory for this skill: {project}/tools/wrap-up\n\n{WORDS}")], isMeta=True)
+    assert chat.ask(PUSH).decision == "ask"
+
+
+def test_a_repeated_record_counts_once_and_a_repeated_uuid_hides_no_ban(chat):
+    chat.record("user", WORDS, uuid="same")
+    chat.run(PUSH)
+    chat.say("tidy the imports")
+    chat.record("user", WORDS, uuid="same")
+    assert chat.ask(PUSH).decision == "ask"
+    chat.record("user", "don't push", uuid="same")
+    assert chat.ask(PUSH).decision == "deny"
+
+
 def test_the_arguments_of_a_local_command_are_no_order(chat):
     chat.record("user", "<local-command-caveat>Run by the client.</local-command-caveat>", isMeta=True)
     chat.record("user", command("rename", WORDS))
