@@ -54,7 +54,7 @@ class Actor(Protocol):
     def emit(self, kind: Kind, action: str, scope: Scope = ..., marks: Mark = ..., rule: str = "") -> None:
         """Record an effect. The actor adds `via`, `authored` and the far side's host."""
 
-    def read(self, path: str, *, recursive: bool = False) -> str:
+    def read(self, path: str) -> str:
         """Take in a file's content. A secret comes back as a hole, and counts once it is shown, copied out or sent."""
 
     def show(self, text: str) -> None:

@@ -1,9 +1,7 @@
 """Finds out which program a command names, and hands it to whoever knows that program."""
 
 import posixpath
-import re
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Sequence
 
 from effects.code.scripts import run_file
 from effects.data import function, listed, table
@@ -12,16 +10,11 @@ from effects.paths.places import is_named
 from effects.process import Process
 from effects.programs.addresses import host_of
 from effects.programs.engine import run_program
+from effects.programs.specs import launchers
+from effects.project import is_own_program
 from effects.text import Origin, hole, known, labels, shown
-from effects.world import lineage
 from policy.effect import Scope
 from policy.kinds import Kind
-
-Launcher = Callable[[Sequence[str], Process], str]
-
-_MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml")
-_DECLARES_PROGRAM = r"""(?:"bin"\s*:\s*\{[^}]{0,2000}?"|\.scripts\][^[]{0,2000}?\n"?|\[\[bin\]\]\s*name = ")"""
-_TOOL_FOLDERS = ("node_modules/.bin", ".venv/bin", "venv/bin", "vendor/bin", "cmd")
 
 
 def execute(process: Process, argv: Sequence[str]) -> str:
@@ -34,10 +27,6 @@ def execute(process: Process, argv: Sequence[str]) -> str:
         process.emit(Kind.READ, "look")
     folder = table("shell/shell")["answers"].get(" ".join(argv)) if len(argv) < 5 else None
     return process.resolve(folder) + "\n" if folder else output
-
-
-def is_known(process: Process, name: str) -> bool:
-    return _launcher(name) is not None or process.run_state.specs.program(name) is not None
 
 
 def _execute(process: Process, argv: Sequence[str]) -> str:
@@ -54,7 +43,7 @@ def _execute(process: Process, argv: Sequence[str]) -> str:
         return _run_file(process, argv)
     output = _by_name(process, argv)
     if output is None:
-        if _is_projects_own(process, word):
+        if is_own_program(process, word):
             process.emit(Kind.WRITE, "run", Scope(name=name))
         else:
             process.emit(Kind.UNKNOWN, "program", Scope(name=name))
@@ -63,8 +52,8 @@ def _execute(process: Process, argv: Sequence[str]) -> str:
 
 def _by_name(process: Process, argv: Sequence[str]) -> str | None:
     name = posixpath.basename(argv[0]).lower()  # a Mac runs `Git` as git
-    if launcher := _launcher(name):
-        return launcher((name, *argv[1:]), process)
+    if place := launchers().get(name):
+        return str(function(place)((name, *argv[1:]), process))
     specs = process.run_state.specs
     return run_program(specs, argv if specs.program(argv[0]) else (name, *argv[1:]), process)
 
@@ -102,7 +91,7 @@ def _run_file(process: Process, argv: Sequence[str]) -> str:
     path = process.resolve(argv[0])
     entry = process.view.changes.files.get(path)
     original = entry.origin if entry and entry.origin else path
-    if _is_installed(process, original) and is_known(process, posixpath.basename(original)):
+    if _is_installed(process, original) and process.run_state.specs.knows(posixpath.basename(original)):
         return _by_name(process, (original, *argv[1:])) or ""
     own = process.in_workspace(path) or process.in_scratch(path)
     text = process.source(path)
@@ -132,18 +121,6 @@ def _on_changed_path(process: Process, name: str) -> str:
     return ""
 
 
-def _is_projects_own(process: Process, word: str) -> bool:
-    if "/" in word:
-        return process.in_workspace(posixpath.dirname(word)) or process.in_scratch(posixpath.dirname(word))
-    roots = [folder for folder in lineage(process.cwd) if process.in_workspace(folder)]
-    folders = [f"{root}/{folder}" for root in roots for folder in _TOOL_FOLDERS]
-    folders += [folder for folder in (process.getenv("PATH") or "").split(":") if process.in_workspace(folder)]
-    if any(process.exists(f"{folder}/{word}") for folder in folders):
-        return True
-    declared = re.compile(_DECLARES_PROGRAM + re.escape(word) + r'["\s=]')
-    return any(declared.search(process.source(f"{root}/{name}") or "") for root in roots for name in _MANIFESTS)
-
-
 def _obey_variables(process: Process) -> None:
     """Run what the call's own variables tell programs to run, once."""
     names = table("shell/shell")
@@ -164,13 +141,3 @@ def run_helper(process: Process, command: str) -> None:
     """Run a command that a program takes as its pager, editor or transport."""
     if not listed("shell/shell", "viewers", command.partition(" ")[0]) or any(sign in command for sign in ";|&$`>"):
         process.shell(command)
-
-
-@cache
-def _launchers() -> dict[str, str]:
-    return {name: place for place, names in table("launchers/launchers")["modules"].items() for name in names}
-
-
-def _launcher(name: str) -> Launcher | None:
-    place = _launchers().get(name)
-    return function(place) if place else None

@@ -8,7 +8,7 @@ from typing import Any
 from effects import limits
 from effects.data import listed
 from effects.git import facts
-from effects.paths import access
+from effects.paths import access, copying
 from effects.paths.view import View
 from effects.programs.secrets import scope_of
 from effects.programs.specs import Specs
@@ -176,7 +176,7 @@ class Process:
         self.run_state.emitted += 1
         self.run_state.effects[Effect(kind, action, scope, marks, self.via, rule, authored)] = None
 
-    def read(self, path: str, *, recursive: bool = False) -> str:
+    def read(self, path: str) -> str:
         return access.read(self, path)
 
     def show(self, text: str) -> None:
@@ -196,7 +196,7 @@ class Process:
         access.delete(self, path, recursive)
 
     def copy(self, source: str, target: str, *, move: bool = False, link: bool = False) -> None:
-        access.copy(self, source, target, move, link)
+        copying.copy(self, source, target, move, link)
 
     def signal(self, process: str) -> None:
         signal(self, process)

@@ -85,7 +85,7 @@ def _edited(script: str, text: str, plain: bool, actor: Actor) -> str:
     exact = plain and known(text) and len(text) <= _MAX_EDITED
     for addressed, command, argument, replacement, flags in _commands(script):
         if command in "wW":
-            actor.show(derived(text)) if argument == "/dev/stdout" else actor.write(argument, derived(text))
+            actor.write(argument, derived(text))
         elif command in "rR":
             text += actor.read(argument)
         elif command == "e" or "e" in flags:

@@ -8,7 +8,7 @@ from effects.actor import Actor
 from effects.code.scripts import run_code, run_file, run_operands
 from effects.code.values import derived
 from effects.data import table
-from effects.programs.options import Arguments, Option, parse
+from effects.programs.options import Arguments, Option, parse, value_options
 from effects.programs.specs import load_specs
 from effects.tasks.names import guess
 from effects.text import hole, known
@@ -16,10 +16,6 @@ from effects.variables import added_by
 from policy.effect import Scope
 from policy.kinds import Kind
 
-_NODE_VALUES = """-e|--eval -p|--print -r|--require|--preload --import --loader|--experimental-loader --input-type
---env-file|--env-file-if-exists -C|--conditions --title --test-name-pattern --test-reporter --run
--P|--project --tsconfig -O|--compiler-options --config --cwd --import-map"""
-_SCRIPT_ENDINGS = ("", ".js", ".ts", ".mjs", ".cjs", "/index.js", "/index.ts")
 # Perl's and Ruby's -i takes the rest of its word, and -l and -0 take digits, so they are set apart before parsing.
 _IN_PLACE = re.compile(r"(-[acnplsw0-9]*)i.*")
 
@@ -62,7 +58,7 @@ def node(argv: Sequence[str], actor: Actor) -> str:
     words = ["-p" if word == "-pe" else word for word in argv[1:]]
     if words[:1] in (["watch"], ["inspect"]):
         del words[0]
-    arguments = parse(words, _NODE_VALUES + (" -c" if argv[0].endswith("deno") else ""), stop_at_operand=True)
+    arguments = parse(words, value_options("node") + (" -c" if argv[0].endswith("deno") else ""), stop_at_operand=True)
     if files := arguments.values("--env-file"):
         actor = actor.child(env=added_by(actor, *files))
     for module in arguments.values("-r --import"):
@@ -88,7 +84,7 @@ def _run_entry(operands: Sequence[str], actor: Actor) -> str:
     if operands and operands[0].startswith(("http://", "https://", "npm:", "jsr:")):
         actor.emit(Kind.INSTALL, "run", Scope(name=operands[0].removeprefix("npm:")), rule="code.fetched")
         return hole(operands[0])
-    candidates = (operands[0] + ending for ending in _SCRIPT_ENDINGS if operands)
+    candidates = (operands[0] + ending for ending in table("code/scripts")["module_endings"] if operands)
     found = next((path for path in candidates if actor.source(path) is not None), None)
     package = re.search(r"node_modules/(?:\.bin/|@[^/]+/)?([^/]+)", operands[0]) if operands else None
     if package:

@@ -12,11 +12,11 @@ MAX_TASKS = 500  # tasks that one runner visits
 # Past these, values are merged and loops run once. That loses detail and no effect.
 MAX_OPTIONS = 256
 MAX_DATA_ITEMS = 32
-EXACT_STEPS = 4_000
+EXACT_STEPS = 2_000
 
 # Past this many steps, the project's own modules are followed only where the script itself calls them. An application
 # is too large to follow to its end on every run, and what is not seen in a project's files stays a write.
-MODULE_STEPS = 6_000
+MODULE_STEPS = 3_000
 CHARACTERS_PER_STEP = 40  # parsing counts too
 
 

@@ -15,7 +15,7 @@ from effects.code.library import Entry
 from effects.code.limits import CHARACTERS_PER_STEP, MAX_FILES, report_limit
 from effects.code.nodes import Node
 from effects.code.statements import CLASS, Statements
-from effects.code.templates import Site
+from effects.code.templates import CallSite
 from effects.code.values import (
     ENVIRONMENT,
     UNKNOWN,
@@ -130,9 +130,10 @@ class Process(Statements):
                 return {}
             raise LimitError("imported files")
         unit = Unit(self.actor.child(file=path), path, imported=True)
-        if not self.follows(unit):
+        cost = len(code) // CHARACTERS_PER_STEP
+        if not self.follows(unit, cost):
             return {}
-        self.steps += len(code) // CHARACTERS_PER_STEP
+        self.steps += cost
         names = self.modules[path] = self.language.globals(self, unit)
         # Names are filled in apart from any branch that the import sits in, since the module runs only once.
         with self.settled(), suppress(Jump):
@@ -154,7 +155,7 @@ class Process(Statements):
         if not isinstance(receiver, Ref):
             entry = library.lookup(self.language.name, f"any.{name}", attribute=True)
             if entry:
-                return self.perform(entry, Site(name, receiver, (), {}, self.setting))
+                return self.perform(entry, CallSite(name, receiver, (), {}, self.setting))
             return receiver.get(UNKNOWN, UNKNOWN) if isinstance(receiver, dict) else derived(receiver)
         if receiver.name == ENVIRONMENT:
             return self.variable(name)
@@ -162,7 +163,7 @@ class Process(Statements):
 
     def looked_up(self, ref: Ref, receiver: Value) -> Value:
         entry = library.lookup(self.language.name, ref.name, attribute=True)
-        return self.perform(entry, Site(ref.name, receiver, (), {}, self.setting)) if entry else ref
+        return self.perform(entry, CallSite(ref.name, receiver, (), {}, self.setting)) if entry else ref
 
     def library_store(self, receiver: Ref, key: Value, value: Value) -> None:
         if receiver.name == ENVIRONMENT and isinstance(key, str):
@@ -175,7 +176,7 @@ class Process(Statements):
             return self.apply(self.member(receiver, name), args, named)
         if isinstance(receiver, Ref):
             return self._call_library(_extended(receiver, name), receiver, args, named)
-        site = Site(name, receiver, args, named, self.setting)
+        site = CallSite(name, receiver, args, named, self.setting)
         entry = library.lookup(self.language.name, f"text.{name}") if isinstance(receiver, str) else None
         if entry := entry or library.lookup(self.language.name, f"any.{name}"):
             return self.perform(entry, site)
@@ -199,11 +200,11 @@ class Process(Statements):
                 if name in instance:
                     self.method(instance, name, args, named)
             return instance
-        self._call_back(Site("", function, args, named, self.setting))
+        self._call_back(CallSite("", function, args, named, self.setting))
         return UNKNOWN
 
     def _call_library(self, ref: Ref, receiver: Ref, args: Sequence[Value], named: Names) -> Value:
-        site = Site(ref.name, receiver, args, named, self.setting)
+        site = CallSite(ref.name, receiver, args, named, self.setting)
         language = self.language.name
         entry = library.lookup(language, ref.name)
         if entry is None and "." in ref.name:
@@ -217,7 +218,7 @@ class Process(Statements):
         text = UNKNOWN if ref.module else derived(ref.text, args)
         return Ref(ref.name, ref.slots | site.keywords(), text, ref.module)
 
-    def _call_back(self, site: Site) -> None:
+    def _call_back(self, site: CallSite) -> None:
         """A function that is handed to unknown code may be called."""
         # The objects that an application hands over are its handlers, which wait for events.
         given = site.named if self.frame.unit.actor.in_project else site.keywords()
@@ -225,7 +226,7 @@ class Process(Statements):
             if isinstance(value, Function):
                 self.maybe(partial(self.invoke, value, [derived(site.receiver)] * 3, {}))
 
-    def perform(self, entry: Entry, site: Site) -> Value:
+    def perform(self, entry: Entry, site: CallSite) -> Value:
         result: Value = UNKNOWN
         if entry.does:
             given = {key: _alternatives(site.fill(template)) for key, template in entry.given.items()}

@@ -22,8 +22,10 @@ _STANDARD_INPUT = ("-", "/dev/stdin")
 def run_file(path: str, args: Sequence[str], actor: Actor, language: str = "") -> str:
     """Run a script, in `language` if an interpreter was named, else by its #! line or extension."""
     if not known(posixpath.basename(path)):
-        listed = known_prefix(path) and actor.in_workspace(posixpath.dirname(path))
-        note(path, actor) if listed else report_hidden(actor, path, path)
+        if known_prefix(path) and actor.in_workspace(posixpath.dirname(path)):
+            note(path, actor)
+        else:
+            report_hidden(actor, path, path)
         return hole(path)
     full, name = actor.resolve(path), posixpath.basename(path)
     inside = actor.child(file=full)

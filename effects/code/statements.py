@@ -60,10 +60,10 @@ class Statements(Expressions, ABC):
             self._results[key] = self._run(function, args, named)
         return self._results[key]
 
-    def follows(self, unit: Unit) -> bool:
-        """Whether to go on into the code of this unit."""
+    def follows(self, unit: Unit, cost: int = 0) -> bool:
+        """Whether to go on into the code of this unit, if that takes this many steps."""
         in_module = unit.imported and unit.actor.in_project and self.frame.unit.imported
-        return not in_module or self.steps < MODULE_STEPS
+        return not in_module or self.steps + cost < MODULE_STEPS
 
     def _run(self, function: Function, args: Sequence[Value], named: Names) -> Value:
         node = function.node

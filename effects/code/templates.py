@@ -10,7 +10,7 @@ _FIELD = re.compile(r"\{([^{}]+)\}")
 
 
 @dataclass(frozen=True, slots=True)
-class Site:
+class CallSite:
     """One call of a library function."""
 
     name: str

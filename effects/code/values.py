@@ -87,11 +87,6 @@ class Function:
     owner: Value = None  # the object that it was taken from
 
 
-# Built once: a union that is spelled inside isinstance() is built on every call, and these are the hottest.
-_BY_VALUE = str | int | None
-_CONTAINERS = list | tuple | dict | OneOf
-
-
 def options(value: Value) -> tuple[Value, ...]:
     return value.options if isinstance(value, OneOf) else (value,)
 
@@ -101,7 +96,7 @@ def one_of(values: Iterable[Value]) -> Value:
     if len(values) == 1:
         return values[0]
     found = {
-        (type(option), option) if isinstance(option, _BY_VALUE) else id(option): option
+        (type(option), option) if isinstance(option, str | int | None) else id(option): option
         for value in values
         for option in options(value)
     }
@@ -115,6 +110,9 @@ def one_of(values: Iterable[Value]) -> Value:
 
 def combinations(values: Iterable[Value]) -> Iterator[tuple[Value, ...]]:
     """Every way to pick one option of each value. Values that would make too many ways become unknown."""
+    values = tuple(values)
+    if OneOf not in map(type, values):
+        return iter((values,))
     picks, count = [], 1
     for value in values:
         choices = options(value)
@@ -156,7 +154,7 @@ def leaves(value: Value) -> Iterator[str]:
                 yield item
             elif isinstance(item, Ref):
                 yield item.text
-            elif isinstance(item, _CONTAINERS) and id(item) not in seen:
+            elif isinstance(item, list | tuple | dict | OneOf) and id(item) not in seen:
                 seen.add(id(item))
                 inner += item.values() if isinstance(item, dict) else item.options if isinstance(item, OneOf) else item
         if not inner:

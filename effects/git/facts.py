@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from effects.data import table
 from effects.footprint import MAKES_BRANCH, MAKES_TAG
-from effects.git.repo import Repo, split_url
+from effects.git.repo import Repo, split_remote
 from effects.programs.options import Arguments
 from effects.text import fill, hole, known, known_prefix
 from policy.effect import Mark, Scope
@@ -96,7 +96,7 @@ class Checkout:
         scope, marks = self.scope()
         if not named:
             return scope, marks
-        name = (split_url(named)[1] or named).removesuffix(".git")
+        name = (split_remote(named)[1] or named).removesuffix(".git")
         name = name.partition("/")[2] if name.count("/") > 1 and "." in name.partition("/")[0] else name
         if self.is_own_remote(name):
             return replace(scope, repo=name), marks & ~Mark.FOREIGN
@@ -109,7 +109,7 @@ class Checkout:
         if own and not own.config and not world.live:
             return True
         remotes = own.remotes.values() if own else ()
-        return any(split_url(url)[1].lower() == name.lower() for urls in remotes for url in urls)
+        return any(split_remote(url)[1].lower() == name.lower() for urls in remotes for url in urls)
 
     def look(self) -> None:
         self.process.emit(Kind.READ, "look", rule="git")

@@ -56,11 +56,8 @@ def _subcommand(checkout: Checkout, name: str, arguments: Arguments) -> str | No
     if write is None:
         return queries.answer(checkout, name, arguments)
     first = "".join(arguments.operands[:1])
-    if (
-        first in write.get("looks", ())
-        or arguments.has("--dry-run --stdout")
-        or (name == "add" and arguments.has("-n"))
-    ):
+    dry = arguments.has("--dry-run --stdout") or (name == "add" and arguments.has("-n"))
+    if dry or first in write.get("looks", ()):
         checkout.look()
     elif name == "bundle" and len(arguments.operands) > 1:
         checkout.process.write(arguments.operands[1])

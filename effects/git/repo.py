@@ -37,7 +37,7 @@ class Repo:
     def name(self) -> str:
         """owner/name on a forge, else the root folder."""
         urls = self.config.get("remote.origin.url") or next(iter(self.remotes.values()), ("",))
-        return split_url(urls[0])[1] or self.common.removesuffix("/.git")
+        return split_remote(urls[0])[1] or self.common.removesuffix("/.git")
 
     @property
     def remotes(self) -> dict[str, Sequence[str]]:
@@ -61,7 +61,7 @@ def config_key(key: str) -> str:
     return f"{section.lower()}.{middle}{dot}{name.lower()}"
 
 
-def split_url(url: str) -> tuple[str, str]:
+def split_remote(url: str) -> tuple[str, str]:
     """The host and the owner/name of a remote's URL. Both are empty for a local path."""
     match = _URL.fullmatch(url)
     return ((match[1] or match[2]).lower(), match[3].strip("/").removesuffix(".git")) if match else ("", "")

@@ -7,7 +7,7 @@ from dataclasses import replace
 from effects.data import listed
 from effects.git.facts import Checkout, Subcommand
 from effects.git.history import run_hooks, skipped_checks
-from effects.git.repo import split_url
+from effects.git.repo import split_remote
 from effects.programs.environments import environment_of
 from effects.programs.options import Arguments
 from effects.programs.secrets import present
@@ -21,22 +21,21 @@ _VERSION = re.compile(r"(?:[\w@./-]+@|[\w./-]+[/-]v|v)?\d+\.\d+[\w.+-]*|v\d+")
 class _Push:
     def __init__(self, checkout: Checkout, arguments: Arguments) -> None:
         self._checkout, self._arguments = checkout, arguments
-        self._remote = (
-            "".join(arguments.operands[:1]) or arguments.value("--repo") or checkout.remote_of(checkout.branch)
-        )
-        configured = checkout.setting(f"remote.{self._remote}.pushurl") or checkout.setting(
-            f"remote.{self._remote}.url"
-        )
-        self._url = configured or (self._remote if any(sign in self._remote for sign in ":/") else "")
+        named = "".join(arguments.operands[:1]) or arguments.value("--repo")
+        self._remote = remote = named or checkout.remote_of(checkout.branch)
+        configured = checkout.setting(f"remote.{remote}.pushurl") or checkout.setting(f"remote.{remote}.url")
+        self._url = configured or (remote if any(sign in remote for sign in ":/") else "")
+        self._host, self._slug = split_remote(self._url)
         self._forced = _abbreviated(arguments, "--force-with-lease", 6) or arguments.has("-f")
+        self._deletes = _abbreviated(arguments, "--delete", 4) or arguments.has("-d")
 
     def run(self) -> None:
         checkout, arguments = self._checkout, self._arguments
-        local = self._url and not split_url(self._url)[0]
+        local = self._url and not self._host
         if checkout.in_scratch and local and checkout.process.in_scratch(self._url.removeprefix("file://")):
             checkout.change(Kind.WRITE, "git")
             return
-        present(checkout.process, split_url(self._url)[0], self._url, "")
+        present(checkout.process, self._host, self._url, "")
         run_hooks(checkout, "pre-push")
         if _abbreviated(arguments, "--mirror", 3) or checkout.setting(f"remote.{self._remote}.mirror") == "true":
             self._emit(Kind.REWRITE, "force", "", Mark.SWEEPING | Mark.PROTECTED)
@@ -47,9 +46,7 @@ class _Push:
             self._emit(Kind.DELETE, "branch", "", Mark.SWEEPING)
         for refspec in self._refspecs():
             self._refspec(refspec)
-        if listed("git/git", "deploy_remotes", self._remote) or listed(
-            "git/git", "deploy_hosts", split_url(self._url)[0]
-        ):
+        if listed("git/git", "deploy_remotes", self._remote) or listed("git/git", "deploy_hosts", self._host):
             scope = Scope(environment=environment_of(self._remote), system=self._remote, remote=self._remote)
             checkout.process.emit(Kind.DEPLOY, "apply", scope, rule="git push")
 
@@ -62,17 +59,14 @@ class _Push:
             return [":"]
         if named or self._arguments.has("--tags"):
             return named
-        matching = self._checkout.setting("push.default") == "matching"
-        return self._checkout.settings(f"remote.{self._remote}.push") or [
-            ":" if matching else self._checkout.branch or "HEAD"
-        ]
+        checkout = self._checkout
+        default = ":" if checkout.setting("push.default") == "matching" else checkout.branch or "HEAD"
+        return checkout.settings(f"remote.{self._remote}.push") or [default]
 
     def _refspec(self, refspec: str) -> None:
         forced = self._forced or refspec.startswith("+")
         source, colon, target = refspec.removeprefix("+").partition(":")
-        deletes = (
-            _abbreviated(self._arguments, "--delete", 4) or self._arguments.has("-d") or bool(target and not source)
-        )
+        deletes = self._deletes or bool(target and not source)
         if "*" in source or (colon and not source and not target):
             if source.startswith("refs/tags/"):
                 self._tags()
@@ -128,9 +122,8 @@ class _Push:
         checkout = self._checkout
         scope, own = checkout.scope(branch or "")
         scope = replace(scope, remote=self._remote, name=name, bypass=skipped_checks(checkout, self._arguments))
-        host, slug = split_url(self._url)
-        if slug and checkout.repo.config and not checkout.is_own_remote(slug):
-            scope, own = replace(scope, repo=slug, host=host), own | Mark.FOREIGN
+        if self._slug and checkout.repo.config and not checkout.is_own_remote(self._slug):
+            scope, own = replace(scope, repo=self._slug, host=self._host), own | Mark.FOREIGN
         if branch == "" and Mark.SWEEPING not in marks:
             marks |= Mark.UNRESOLVED
         checkout.process.emit(kind, action, scope, marks | own, "git push")

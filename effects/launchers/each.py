@@ -7,16 +7,10 @@ import shlex
 from collections.abc import Sequence
 
 from effects.process import Process
-from effects.programs.options import parse
+from effects.programs.options import parse, value_options
 from effects.shell.literals import number, unescape
 from effects.text import hole
 
-_XARGS_OPTIONS = (
-    "-I|-J -n|--max-args -L|--max-lines -P|--max-procs -d|--delimiter -a|--arg-file -s|--max-chars -E -R -S"
-)
-_PARALLEL_OPTIONS = (
-    "-j|--jobs|-P -n|-N -I -a|--arg-file -S|--sshlogin --colsep --joblog --results --halt --timeout --delay"
-)
 _ITEM = re.compile(r"""(?:"[^"\n]*+"|'[^'\n]*+'|\\.|\S)++""")
 _QUOTING = re.compile(r""""([^"\n]*+)"|'([^'\n]*+)'|\\(.)""")
 _PLACEHOLDER = re.compile(r"\{(\d?)(/?/?\.?)\}")
@@ -24,7 +18,7 @@ _PLACEHOLDER = re.compile(r"\{(\d?)(/?/?\.?)\}")
 
 def xargs(argv: Sequence[str], process: Process) -> str:
     words = ["-I{}" if word in ("-i", "--replace") else word.replace("--replace=", "-I") for word in argv[1:]]
-    arguments = parse(words, _XARGS_OPTIONS, stop_at_operand=True)
+    arguments = parse(words, value_options("xargs"), stop_at_operand=True)
     command = arguments.operands or ("echo",)
     text = "".join(map(process.read, arguments.values("-a"))) or process.stdin or ""
     mark, delimiter = arguments.value("-I"), unescape(arguments.value("-d"))
@@ -41,7 +35,7 @@ def xargs(argv: Sequence[str], process: Process) -> str:
 
 
 def parallel(argv: Sequence[str], process: Process) -> str:
-    arguments = parse(argv[1:], _PARALLEL_OPTIONS, stop_at_operand=True)
+    arguments = parse(argv[1:], value_options("parallel"), stop_at_operand=True)
     groups: list[list[str]] = [[]]
     from_file = False
     for word in arguments.operands:

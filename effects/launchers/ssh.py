@@ -7,26 +7,19 @@ from effects.dispatch import run_helper
 from effects.process import Process
 from effects.programs.addresses import host_of
 from effects.programs.environments import environment_of
-from effects.programs.options import Arguments, parse
+from effects.programs.options import Arguments, parse, value_options
 from effects.programs.secrets import hand_over
 from effects.text import Origin, hole, labels, traces
 from policy.effect import Scope
 from policy.kinds import Kind
 
-_SSH_OPTIONS = "-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w"
-_SCP_OPTIONS = "-c -D -F -i -J -l -o -P -S -X -b -B"
-_RSYNC_OPTIONS = (
-    "-e|--rsh -f|--filter --exclude --include --exclude-from --include-from --files-from --rsync-path --port --chmod "
-    "--chown --bwlimit --timeout --log-file --link-dest --backup-dir --max-size "
-    "--min-size --password-file -T|--temp-dir"
-)
 _FAR_PATH = re.compile(r"(?:rsync|scp|sftp)://([^/]+)(.*)|((?:[^/:@]+@)?(?:\[[^]]+\]|[^/:]+)):+(.*)", re.DOTALL)
 _SETTING = re.compile(r"(\w+)[= ]+(.*)", re.DOTALL)
 
 
 def ssh(argv: Sequence[str], process: Process) -> str:
-    before = parse(argv[1:], _SSH_OPTIONS + (" -M" if argv[0] == "autossh" else ""), stop_at_operand=True)
-    after = parse(before.operands[1:], _SSH_OPTIONS, stop_at_operand=True)  # options may follow the host too
+    before = parse(argv[1:], value_options("ssh") + (" -M" if argv[0] == "autossh" else ""), stop_at_operand=True)
+    after = parse(before.operands[1:], value_options("ssh"), stop_at_operand=True)  # options may follow the host too
     settings = _settings(process, before) | _settings(process, after)
     if not before.operands or before.has("-G -V -Q"):
         return hole("ssh")
@@ -45,7 +38,7 @@ def ssh(argv: Sequence[str], process: Process) -> str:
 
 
 def scp(argv: Sequence[str], process: Process) -> str:
-    arguments = parse(argv[1:], _SCP_OPTIONS.removesuffix(" -b -B"))
+    arguments = parse(argv[1:], value_options("scp"))
     _settings(process, arguments)
     for source in arguments.operands[:-1]:
         _copy(process, source, arguments.operands[-1])
@@ -53,7 +46,7 @@ def scp(argv: Sequence[str], process: Process) -> str:
 
 
 def sftp(argv: Sequence[str], process: Process) -> str:
-    arguments = parse(argv[1:], _SCP_OPTIONS)
+    arguments = parse(argv[1:], value_options("sftp"))
     _settings(process, arguments)
     for destination in arguments.operands[:1]:
         host = host_of(destination)
@@ -73,7 +66,7 @@ def sftp(argv: Sequence[str], process: Process) -> str:
 
 
 def rsync(argv: Sequence[str], process: Process) -> str:
-    arguments = parse(argv[1:], _RSYNC_OPTIONS)
+    arguments = parse(argv[1:], value_options("rsync"))
     for transport in arguments.values("-e"):
         run_helper(process, transport)
     if len(arguments.operands) < 2 or arguments.has("-n --dry-run --list-only"):
@@ -108,7 +101,7 @@ def _copy(process: Process, source: str, target: str) -> None:
         return
     if origin:
         _reach(process, "fetch", origin, source_path)
-    content = traces((process.child(host=origin) if origin else process).read(source_path, recursive=True))
+    content = traces((process.child(host=origin) if origin else process).read(source_path))
     if destination:
         _reach(process, "send", destination, target_path)
         scope = Scope(host=destination, path=target_path, context=(source_path,))

@@ -4,16 +4,14 @@ from collections.abc import Sequence
 
 from effects.launchers.shells import split_assignments
 from effects.process import Process
-from effects.programs.options import parse
+from effects.programs.options import parse, value_options
 from effects.text import hole
 from policy.effect import Scope
 from policy.kinds import Kind
 
-_SUDO_OPTIONS = "-u|--user -g|--group -p|--prompt -C|--close-from -D|--chdir -R|--chroot -T -U -r|--role -t|--type"
-
 
 def sudo(argv: Sequence[str], process: Process) -> str:
-    arguments = parse(argv[1:], _SUDO_OPTIONS, stop_at_operand=True)
+    arguments = parse(argv[1:], value_options("sudo"), stop_at_operand=True)
     variables, command = split_assignments(arguments.operands, process)
     if arguments.has("-l --list -V --version --help") or (not command and arguments.has("-k -K -h")):
         return hole("sudo")

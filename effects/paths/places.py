@@ -3,18 +3,19 @@
 from fnmatch import fnmatchcase
 from functools import cached_property
 
-from effects.data import listed
+from effects.data import listed, table
 from effects.paths.globs import everything_in, is_glob
 from effects.world import World, within
 
 _GUARDED = ("settings", "gate", "hooks")
-_USUAL_SETTINGS = ("settings.json", "settings.local.json")
-# A glob names a secret if it would match one of these, and is not just a star.
-_USUAL_SECRETS = (".env", ".env.local", ".env.production", "id_rsa", "id_ed25519", ".netrc")
 
 
 def is_named(kind: str, name: str) -> bool:
     return listed("paths/places", kind, name)
+
+
+def _would_match(pattern: str, names: str) -> bool:
+    return any(fnmatchcase(name, pattern) for name in table("paths/places")[names])
 
 
 class Places:
@@ -46,7 +47,7 @@ class Places:
 
     def is_secret(self, path: str) -> bool:
         name = path.rpartition("/")[2]
-        if name[:1] != "*" and is_glob(name) and any(fnmatchcase(usual, name) for usual in _USUAL_SECRETS):
+        if name[:1] != "*" and is_glob(name) and _would_match(name, "usual_secrets"):
             return True
         return self.is_a("secret", everything_in(path)) and not self.is_a("not_secret", path)
 
@@ -96,7 +97,7 @@ class Places:
         """A glob may match the settings, and people keep them in a dotfiles repository and link to them."""
         folder, _, name = path.rpartition("/")
         if is_glob(name) and (folder.endswith("/.claude") or ("**" in folder and name.startswith("settings"))):
-            return "settings" if any(fnmatchcase(usual, name) for usual in _USUAL_SETTINGS) else ""
+            return "settings" if _would_match(name, "usual_settings") else ""
         linked = path.endswith(".json") and path == self._world.real(f"{self._claude}/settings.json")
         return "settings" if linked else ""
 

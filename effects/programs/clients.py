@@ -9,13 +9,11 @@ from effects.actor import Actor
 from effects.programs import apis
 from effects.programs.addresses import host_of, is_local, split_url
 from effects.programs.http import request
-from effects.programs.options import Arguments, parse
+from effects.programs.options import Arguments, parse, value_options
 from effects.programs.specs import load_specs
 from effects.text import Origin, hole
 from policy.kinds import Kind
 
-_API_OPTIONS = """-X|--method -f|--raw-field -F|--field -H|--header -q|--jq -t|--template -p|--preview --input
-    --hostname --cache -R|--repo"""
 _HTTPIE_ITEM = re.compile(r"([^:=@]*)(==|:=@|=@|:=|=|@|:)(.*)", re.DOTALL)
 
 
@@ -85,7 +83,7 @@ def httpie(argv: Sequence[str], actor: Actor) -> str:
 
 def forge_api(argv: Sequence[str], actor: Actor) -> str:
     """`gh api` and `glab api`, where a field turns the request into a POST."""
-    arguments = parse(argv[1:], _API_OPTIONS)
+    arguments = parse(argv[1:], value_options("forge-api"))
     data = apis.decode(_content(actor, arguments.value("--input"))) if arguments.has("--input") else {}
     for option in arguments.options:
         if option.name in ("-f", "-F"):

@@ -29,7 +29,8 @@ def request(actor: Actor, method: str, url: str, body: str = "", headers: str = 
         return hole(url, Origin.FETCHED)
     # A secret that is the whole address, as a webhook's is, goes to its own service. One in a host's name does not.
     exposed = host if fill(host, "") else ""
-    leaks = secrets.present(actor, host, f"{headers}\n{url.removesuffix(rest)}", exposed + rest + body)
+    login = url.removesuffix(rest).rpartition("@")[0]
+    leaks = secrets.present(actor, host, f"{headers}\n{login}", exposed + rest + body)
     if (channel := _channel(host, rest)) and (method not in _LOOKING or "send" in rest.lower()):
         recipient = as_arguments((), apis.decode(body)).value("--channel --chat_id --to --email")
         system = stem(host).rpartition(".")[2] if known(host) else re.sub(r"<|[_>].*", "", shown(host)).lower()

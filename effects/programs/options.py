@@ -4,12 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
+from effects.data import table
+
 _OFF = frozenset({"false", "none", "0", "no"})
 
 
 @dataclass(frozen=True, slots=True)
 class Option:
-    name: str  # the first spelling in its `value_options` entry, else as typed
+    name: str  # the first spelling in its declaration, else as typed
     value: str | None
     position: int
 
@@ -60,15 +62,15 @@ class Arguments:
 
 
 def parse(
-    words: Sequence[str], value_options: str = "", *, stop_at_operand: bool = False, single_dash: bool = False
+    words: Sequence[str], declared: str = "", *, stop_at_operand: bool = False, single_dash: bool = False
 ) -> Arguments:
     """Parse the words after a program's name.
 
-    `value_options` lists the options that take a value, as in "-n|--namespace -f|--file"; all others are flags, unless
+    `declared` lists the options that take a value, as in "-n|--namespace -f|--file"; all others are flags, unless
     written `--name=value`. "-p?" takes a value only if it is attached, and "!-f" makes -f a flag again. With
     `stop_at_operand` the first operand ends the options. With `single_dash`, `-abc` is one option, not three.
     """
-    spellings = _spellings(value_options)
+    spellings = _spellings(declared)
     options: list[Option] = []
     positions: list[int] = []
     remaining = iter(enumerate(words))
@@ -86,9 +88,14 @@ def parse(
     return Arguments(tuple(words), tuple(options), tuple(words[at] for at in positions), tuple(positions), spellings)
 
 
+def value_options(program: str) -> str:
+    """The options that take a value, of a program that code reads."""
+    return str(table("programs/readers")["value_options"][program])
+
+
 @lru_cache(maxsize=2048)
-def _spellings(value_options: str) -> Mapping[str, str]:
-    spellings = {name: entry.partition("|")[0] for entry in value_options.split() for name in entry.split("|")}
+def _spellings(declared: str) -> Mapping[str, str]:
+    spellings = {name: entry.partition("|")[0] for entry in declared.split() for name in entry.split("|")}
     return {name: first for name, first in spellings.items() if f"!{name}" not in spellings}
 
 

@@ -26,7 +26,7 @@ class Placing(TypedDict, total=False):
     prefix: str  # where an install lands; in the workspace or scratch it is a write
     database: str  # a database's name, file or URL
     dialect: str  # of its SQL, as sqlglot names it
-    recursive: str  # condition: `reads`, `sends` and `deletes` take whole folders
+    recursive: str  # condition: `deletes` takes whole folders
 
 
 class Behaviour(Placing, total=False):

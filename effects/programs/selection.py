@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from effects.actor import Actor
 from effects.programs.filters import FILTERS
 from effects.programs.matching import Match, holds, operands, wrapped_at
+from effects.project import folders_up
 from effects.text import hole
 
 ACTOR_FILTERS = ("file", "resolved", "split")
@@ -47,7 +48,7 @@ class Selection:
     def content(self, path: str) -> str:
         if path in ("-", "/dev/stdin"):
             return self.actor.stdin or ""
-        return self.actor.read(path, recursive=self.holds(self.match.does.get("recursive", "")))
+        return self.actor.read(path)
 
     def _select(self, selector: str) -> list[str]:
         source, *filters = selector.split(":")
@@ -99,11 +100,3 @@ class Selection:
         found = re.findall(pattern, (self.actor.source(file) or "").lstrip("\ufeff"), re.MULTILINE) or [""]
         value: str = found[-1] if file.endswith(".env") else found[0]
         return hole(key) if value.startswith("$") else value
-
-
-def folders_up(actor: Actor) -> list[str]:
-    """The current folder and its parents, as far as the workspace's root."""
-    folders = [actor.cwd]
-    while (parent := posixpath.dirname(folders[-1])) != folders[-1] and actor.in_workspace(parent):
-        folders.append(parent)
-    return folders

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
+from effects.data import table
 from effects.programs.schema import Section, Spec, SpecFile
 
 BUILTIN = Path(__file__).parent / "builtin"
@@ -32,6 +33,9 @@ class Specs:
         name = command.rpartition("/")[2]
         return self.find(name) or self.find(_VERSION_SUFFIX.sub("", name))
 
+    def knows(self, name: str) -> bool:
+        return name in launchers() or self.program(name) is not None
+
     def warm(self) -> None:
         for file, _ in _index().values():
             _parsed(file)
@@ -46,6 +50,12 @@ def load_specs(folder: Path | None = None) -> Specs:
         for section, key, spec in specs_in(read_valid(file)):
             own.update({(section, name): spec for name in names_in(key)})
     return Specs(own)
+
+
+@cache
+def launchers() -> dict[str, str]:
+    """The programs that the shell model reads with code of its own, and where that code is."""
+    return {name: place for place, names in table("launchers/launchers")["modules"].items() for name in names}
 
 
 def names_in(key: str) -> list[str]:

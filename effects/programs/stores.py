@@ -6,20 +6,16 @@ from collections.abc import Sequence
 from effects.actor import Actor
 from effects.programs.databases import change, hidden_action, locate
 from effects.programs.matching import fits
-from effects.programs.options import parse
+from effects.programs.options import parse, value_options
 from effects.programs.words import words
 from effects.text import fill, hole, known
 from policy.kinds import Kind
 
-_REDIS_OPTIONS = (
-    "-h -p -n -a|--pass -u -s -r -i -d --user --pattern --count --eval --rdb --cacert --cert --key --cluster"
-)
-_MONGO_OPTIONS = "--eval -f|--file --host --port -u|--username -p|--password --authenticationDatabase --apiVersion"
 _MONGO_CALL = re.compile(r"""(?:\b(\w++)["')\]]{0,2}\.)?(\$\w++|\b\w++(?=["'\]]{0,2}\s*+\())(\((?:\{\s*+\})?\))?""")
 
 
 def redis(argv: Sequence[str], actor: Actor) -> str:
-    arguments = parse(argv[1:], _REDIS_OPTIONS, stop_at_operand=True)
+    arguments = parse(argv[1:], value_options("redis"), stop_at_operand=True)
     connection = locate(arguments.value("-u") or arguments.value("-n"), arguments.value("-h"))
     commands = [list(arguments.operands)] if arguments.operands else map(str.split, (actor.stdin or "").splitlines())
     lists = words("redis")
@@ -40,7 +36,7 @@ def redis(argv: Sequence[str], actor: Actor) -> str:
 
 
 def mongo(argv: Sequence[str], actor: Actor) -> str:
-    arguments = parse(argv[1:], _MONGO_OPTIONS)
+    arguments = parse(argv[1:], value_options("mongo"))
     files = [*arguments.values("-f"), *(each for each in arguments.operands if each.endswith(".js"))]
     address = next((each for each in arguments.operands if each not in files), "")
     connection = locate(

@@ -4,11 +4,9 @@ import posixpath
 from collections.abc import Sequence
 
 from effects.actor import Actor
-from effects.programs.options import parse
+from effects.programs.options import parse, value_options
 from effects.text import Origin, hole, labels, traces
 
-_TAR_OPTIONS = """-f|--file -C|--directory -T|--files-from -X|--exclude-from -I|--use-compress-program -b --exclude
-    --to-command --checkpoint-action --strip-components --transform --owner --group --mode --format"""
 _FD_EXEC = ("-x", "--exec", "-X", "--exec-batch")
 
 
@@ -31,14 +29,14 @@ def dd(argv: Sequence[str], actor: Actor) -> str:
 
 
 def tar(argv: Sequence[str], actor: Actor) -> str:
-    arguments = parse(_with_dashes(argv[1:]), _TAR_OPTIONS)
+    arguments = parse(_with_dashes(argv[1:]), value_options("tar"))
     archive, folder = arguments.value("-f", "-"), posixpath.join(".", *arguments.values("-C"))
     hooks = [action.removeprefix("exec=") for action in arguments.values("--checkpoint-action") if "exec=" in action]
     for code in (*arguments.values("-I --to-command"), *hooks):
         actor.shell(code, stdin=hole("tar"))
     if arguments.has("-c --create -r --append -u --update -A --delete"):
         members = [posixpath.join(folder, member) for member in arguments.operands]
-        content = traces("".join(actor.read(member, recursive=True) for member in members)) + hole("tar")
+        content = traces("".join(actor.read(member) for member in members)) + hole("tar")
         for member in members if arguments.has("--remove-files") else ():
             actor.delete(member, recursive=True)
         if archive == "-":
@@ -57,7 +55,7 @@ def tar(argv: Sequence[str], actor: Actor) -> str:
 def fd(argv: Sequence[str], actor: Actor) -> str:
     """`fd PATTERN FOLDER -x COMMAND`, which runs the command on what it finds."""
     at = next((at for at, word in enumerate(argv) if word in _FD_EXEC), len(argv))
-    arguments = parse(argv[1:at], "-e|--extension -t|--type -E|--exclude -d|--max-depth -S|--size --base-directory")
+    arguments = parse(argv[1:at], value_options("fd"))
     command = [word for word in argv[at + 1 :] if word != ";"] or [hole("fd")]
     if not any("{" in word for word in command):
         command.append("{}")

@@ -64,7 +64,7 @@ def call(
         aliases, shell.aliases = shell.aliases, {key: code for key, code in shell.aliases.items() if key != name}
         result = shell.evaluate(f"{aliases[name]} {shlex.join(argv[1:])}")
         shell.aliases = aliases
-        if not dispatch.is_known(process, name):
+        if not process.run_state.specs.knows(name):
             return result
     is_function = functions and name in shell.state.functions
     if not is_function and name not in builtins.BUILTINS:

@@ -10,8 +10,8 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from effects.actor import Actor
-from effects.programs.options import parse
-from effects.programs.selection import folders_up
+from effects.programs.options import parse, value_options
+from effects.project import folders_up
 from effects.tasks.model import Request, Task, as_list, document, look, run_tasks, section, source, strings, with_args
 from effects.text import hole
 
@@ -25,7 +25,6 @@ _CONFIGS = (
     ".config/mise/config.toml",
 )
 _FOLDERS = ("mise-tasks", ".mise-tasks", "mise/tasks", ".mise/tasks", ".config/mise/tasks")
-_VALUE_OPTIONS = "-C|--cd -E|--env -j|--jobs -o|--output -t|--tool -s|--shell -c|--command"
 _HEADER = re.compile(r"^(?:#|//) ?\[?MISE\]? +(.*)$", re.MULTILINE | re.IGNORECASE)
 _TEMPLATE = re.compile(r"\{\{([^{}\n]*)\}\}")
 
@@ -33,7 +32,7 @@ _TEMPLATE = re.compile(r"\{\{([^{}\n]*)\}\}")
 def read(argv: Sequence[str], actor: Actor) -> str:
     words = list(argv[1:])
     while True:
-        arguments = parse(words, _VALUE_OPTIONS, stop_at_operand=True)
+        arguments = parse(words, value_options("mise"), stop_at_operand=True)
         actor = actor.child(cwd=actor.resolve(arguments.value("-C", ".")))
         if arguments.has("-n --dry-run -h --help -V --version"):
             return look("mise", actor)
@@ -53,7 +52,7 @@ def read(argv: Sequence[str], actor: Actor) -> str:
 def execute(argv: Sequence[str], actor: Actor) -> str:
     """`mise exec [TOOL@VERSION]... -- COMMAND`."""
     own, command = (argv[1 : argv.index("--")], argv[argv.index("--") + 1 :]) if "--" in argv else (argv[1:], ())
-    arguments = parse(own, _VALUE_OPTIONS)
+    arguments = parse(own, value_options("mise"))
     actor = actor.child(cwd=actor.resolve(arguments.value("-C", ".")))
     return actor.run(command, actor.stdin) if command else actor.shell(arguments.value("-c"), stdin=actor.stdin)
 

@@ -14,7 +14,7 @@ from effects.actor import Actor
 from effects.code.limits import MAX_TASKS, report_limit
 from effects.code.scripts import run_text
 from effects.limits import DEPTH
-from effects.programs.selection import folders_up
+from effects.project import folders_up
 from effects.tasks.names import guess, note
 from effects.tasks.nesting import entered
 from effects.text import hole, known

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
 from effects.actor import Actor
-from effects.programs.selection import folders_up
+from effects.project import folders_up
 from effects.tasks.model import document, section, texts
 
 MANIFEST = "package.json"

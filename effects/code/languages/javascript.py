@@ -14,9 +14,8 @@ from effects.code.nodes import Node
 from effects.code.operations import texts
 from effects.code.process import Language, Process
 from effects.code.values import UNKNOWN, Deferred, Names, Ref, Unit, Value, text_of
+from effects.data import table
 from effects.text import known
-
-_ENDINGS = ("", ".js", ".ts", ".mjs", ".cjs", ".tsx", "/index.js", "/index.ts")
 
 
 @cache
@@ -25,7 +24,7 @@ def _grammar(with_markup: bool) -> tree_sitter.Language:
     return tree_sitter.Language(grammars.language_tsx() if with_markup else grammars.language_typescript())
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=64)
 def parse(code: str, path: str) -> Sequence[Node]:
     root = tree_sitter.Parser(_grammar(path.endswith(("js", "sx")))).parse(code.encode(errors="replace")).root_node
     body = translate_all(root)
@@ -58,7 +57,8 @@ def require(process: Process, unit: Unit, name: Value) -> Value:
     path = process.actor.resolve(posixpath.join(posixpath.dirname(unit.path), name))
     if path.endswith(".json"):
         return texts.from_json(process, process.actor.read(path))
-    for candidate in (*(path + ending for ending in _ENDINGS), f"{path.removesuffix('.js')}.ts"):
+    endings = table("code/scripts")["module_endings"]
+    for candidate in (*(path + ending for ending in endings), f"{path.removesuffix('.js')}.ts"):
         if (names := process.load(candidate)) is not None:
             return process.member(names.get("module"), "exports")
     return Ref("local", module="local")

@@ -7,8 +7,9 @@ from collections.abc import Mapping, Sequence
 
 from effects.actor import Actor
 from effects.code.limits import report_limit
+from effects.data import table
 from effects.limits import LimitError
-from effects.programs.options import Arguments, parse
+from effects.programs.options import Arguments, parse, value_options
 from effects.tasks.make.functions import stem
 from effects.tasks.make.makefile import Makefile, Rule
 from effects.tasks.model import Task, run_tasks, source
@@ -16,17 +17,15 @@ from effects.text import hole
 from policy.effect import Scope
 from policy.kinds import Kind
 
-_VALUE_OPTIONS = "-C|--directory -f|--file|--makefile -I|--include-dir -o|--old-file -W|--what-if -E|--eval"
 _NAMES = ("GNUmakefile", "makefile", "Makefile")
 _PLACES = ("DESTDIR", "PREFIX", "prefix")
-_GENERATORS = ("configure", "config.status", "cmake_install.cmake", "CMakeLists.txt", "../CMakeLists.txt")
 _SAMPLES = 5
 _OVERRIDE = re.compile(r"([\w.-]+?):{0,2}[+?]?=(.*)", re.DOTALL)
 _RECIPE_LINE_END = re.compile(r"(?<!\\)\n")
 
 
 def read(argv: Sequence[str], actor: Actor) -> str:
-    arguments = parse(argv[1:], _VALUE_OPTIONS)
+    arguments = parse(argv[1:], value_options("make"))
     for folder in arguments.values("-C"):
         actor = actor.child(cwd=actor.resolve(folder))
     inherited = [word.replace("\\ ", " ") for word in re.split(r"(?<!\\) ", actor.getenv("MAKEFLAGS") or "")]
@@ -75,7 +74,8 @@ def _install(variables: Mapping[str, str], actor: Actor, readable: bool) -> None
     """`make install`, where the recipe does not show what it writes: the makefile is generated, or cannot be read."""
     staging = variables.get("DESTDIR") or actor.getenv("DESTDIR") or ""
     prefix = variables.get("PREFIX") or variables.get("prefix")
-    if any(map(actor.exists, _GENERATORS)) or (not readable and (prefix or actor.in_scratch("."))):
+    generated = any(map(actor.exists, table("paths/places")["generators"]))
+    if generated or (not readable and (prefix or actor.in_scratch("."))):
         place = staging + (prefix or "/usr/local")
         if not actor.in_workspace(place) and not actor.in_scratch(place):
             actor.emit(Kind.INSTALL, "add", Scope(context=(posixpath.basename(actor.cwd), place)), rule="make")

@@ -8,7 +8,7 @@ import pytest
 
 from effects.code.library import entries
 from effects.code.process import Language, Process
-from effects.code.templates import Site
+from effects.code.templates import CallSite
 from effects.code.values import UNKNOWN, Function, OneOf, Ref
 from tests.effects.code import test_javascript, test_python
 from tests.effects.code.support import effects_of
@@ -48,7 +48,7 @@ def test_any_arguments_to_a_library_call(entry, monkeypatch):
             values = odd_values(process.frame)
             named = {key: draw.choice(values) for key in keys if draw.random() < 0.2}
             receiver = Ref("a", {"declared": []}) if entry.does.startswith("arguments.") else draw.choice(values)
-            site = Site("a.b.strip", receiver, draw.choices(values, k=draw.randrange(4)), named, process.setting)
+            site = CallSite("a.b.strip", receiver, draw.choices(values, k=draw.randrange(4)), named, process.setting)
             process.maybe(lambda process=process, site=site: process.perform(entry, site))
         return ""
 

@@ -1,0 +1,55 @@
+"""What the project around a process declares: its own programs and its dependencies."""
+
+import posixpath
+import re
+
+from effects.actor import Actor
+from effects.data import table
+
+_DECLARES_PROGRAM = r"""(?:"bin"\s*:\s*\{[^}]{0,2000}?"|\.scripts\][^[]{0,2000}?\n"?|\[\[bin\]\]\s*name = ")"""
+_PACKAGE_LISTS = re.compile(r'(?:ependencies|"bin")"?\s*:\s*\{[^{}]*\}')
+
+
+def folders_up(actor: Actor) -> list[str]:
+    """The current folder and its parents, as far as the workspace's root."""
+    folders = [actor.cwd]
+    while (parent := posixpath.dirname(folders[-1])) != folders[-1] and actor.in_workspace(parent):
+        folders.append(parent)
+    return folders
+
+
+def is_own_program(actor: Actor, word: str) -> bool:
+    """Whether a command word names a program that the project builds or has installed."""
+    if "/" in word:
+        return actor.in_workspace(posixpath.dirname(word)) or actor.in_scratch(posixpath.dirname(word))
+    roots = list(filter(actor.in_workspace, folders_up(actor)))
+    on_path = filter(actor.in_workspace, (actor.getenv("PATH") or "").split(":"))
+    if _is_installed(actor, word, roots) or any(actor.exists(f"{folder}/{word}") for folder in on_path):
+        return True
+    declared = re.compile(_DECLARES_PROGRAM + re.escape(word) + r'["\s=]')
+    return any(declared.search(text) for _, text in _manifests(actor, roots))
+
+
+def is_dependency(actor: Actor, name: str) -> bool | None:
+    """Whether the project depends on this package or has its program. None if that cannot be told, as in replay."""
+    roots = folders_up(actor)
+    if _is_installed(actor, name, roots):
+        return True
+    declared = re.compile(rf"""(?:["']|^){re.escape(name)}(?:["'=<>~\[]| ?[=<>~])""", re.MULTILINE | re.IGNORECASE)
+    manifests = _manifests(actor, roots)
+    # In package.json a script may have a package's name.
+    lists = ("".join(_PACKAGE_LISTS.findall(text)) if file == "package.json" else text for file, text in manifests)
+    if any(map(declared.search, lists)):
+        return True
+    return False if manifests or actor.exists("package.json") is False else None
+
+
+def _is_installed(actor: Actor, name: str, roots: list[str]) -> bool:
+    folders = table("paths/places")["project_programs"]
+    return any(actor.exists(f"{root}/{folder}/{name}") for root in roots for folder in folders)
+
+
+def _manifests(actor: Actor, roots: list[str]) -> list[tuple[str, str]]:
+    """The name and text of each that can be read."""
+    names = table("paths/places")["manifests"]
+    return [(name, text) for root in roots for name in names if (text := actor.source(f"{root}/{name}"))]
