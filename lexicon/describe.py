@@ -1,27 +1,30 @@
 """A statement in plain words."""
 
+from lexicon.meaning.acts import privileged
+from lexicon.meaning.names import NO_NAME
 from policy.effect import Scope
 from policy.kinds import ACTIONS, PRIVILEGED, Kind
 from policy.statement import Stance, Statement
 
 
 def describe(statement: Statement) -> dict[str, str]:
-    lifetime = "until lifted" if statement.stance is not Stance.GRANT else "standing" if statement.standing else "once"
+    grants = statement.stance is Stance.GRANT
+    unscoped = "the obvious one" if grants and not statement.reach.wide else "any"
+    lifetime = "standing" if statement.standing else "once"
     return {
         "stance": statement.stance.value,
         "kinds": ", ".join(_kinds(statement)),
-        "scope": _scope(statement)
-        or ("any" if statement.stance is not Stance.GRANT or statement.reach.wide else "the obvious one"),
-        "lifetime": lifetime,
+        "scope": _scope(statement) or unscoped,
+        "lifetime": lifetime if grants else "until lifted",
         "words": statement.words,
     }
 
 
 def _kinds(statement: Statement) -> list[str]:
     """The privileged kinds, if there are any: a grant of a write changes nothing unless a ban stood before it."""
-    acts = {
-        act for act in statement.acts if act[0] in PRIVILEGED or statement.stance is not Stance.GRANT
-    } or statement.acts
+    acts = statement.acts
+    if statement.stance is Stance.GRANT:
+        acts = privileged(acts) or acts
     found = []
     for kind in (*(kind for kind in Kind if kind in PRIVILEGED), Kind.WRITE, Kind.READ):
         actions = [action for action in ACTIONS[kind] if (kind, action) in acts]
@@ -43,7 +46,7 @@ def _scope(statement: Statement) -> str:
 
 def _shortest(values: frozenset[str]) -> list[str]:
     """A path is kept in several spellings, of which the plain ones are enough to show."""
-    shown = sorted(values - {"", "\0"})
+    shown = sorted(values - {"", NO_NAME})
     return [value for value in shown if "*" not in value] or shown
 
 

@@ -3,12 +3,16 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from effects.tomlfile import Checked, read_checked
+from effects.tomlfile import read_checked
 from lexicon.languages.lint import lint as lint_languages
-from lexicon.listener import Listener
+from lexicon.meaning.clauses import read_text
+from lexicon.meaning.reading import Reading
+from lexicon.meaning.revision import revise
+from lexicon.meaning.text import Text
 from lexicon.schema import LexiconFile
-from lexicon.turns import Prompt, Setting
-from lexicon.validation import faults
+from lexicon.syntax.parsing import parse
+from lexicon.turns import Setting
+from lexicon.validation import File, faults
 from lexicon.vocabulary import BUILTIN, Vocabulary, load_vocabulary
 from policy.statement import Statement
 
@@ -23,31 +27,40 @@ def lint(folder: Path | None = None) -> list[str]:
             files.append(read_checked(path, LexiconFile))
         except ValueError as error:
             problems.append(str(error))
-    problems = problems or list(faults(files)) or lint_languages(folder)
-    if problems:
+    if problems := problems or list(faults(files)) or lint_languages(folder):
         return problems
     own, builtin = load_vocabulary(folder), load_vocabulary()
-    return [fault for file in files for fault in _examples(file, builtin if file.path.is_relative_to(BUILTIN) else own)]
+    for file in files:
+        vocabulary = builtin if file.path.is_relative_to(BUILTIN) else own
+        problems += [*_action_examples(file, vocabulary), *_word_examples(file, vocabulary)]
+    return problems
 
 
-def _examples(file: Checked[LexiconFile], vocabulary: Vocabulary) -> Iterator[str]:
+def _action_examples(file: File, vocabulary: Vocabulary) -> Iterator[str]:
     for name, entry in file.content.get("actions", {}).items():
         for wanted, examples in ((True, entry.get("match", ())), (False, entry.get("not_match", ()))):
             for example in examples:
-                if any(statement.rule == name for statement in _heard(example, vocabulary)) != wanted:
+                if any(statement.rule == name for statement in _read(example, vocabulary)) != wanted:
                     outcome = "is not read" if wanted else "must not be read"
                     yield f'{file.at(f"actions.{name}]", example)}: "{example}" {outcome} by {name}.'
+
+
+def _word_examples(file: File, vocabulary: Vocabulary) -> Iterator[str]:
     for name, words in file.content.get("words", {}).items():
         for example, expected in words.get("examples", {}).items():
-            heard = {f"{one.stance} {kind}" for one in _heard(example, vocabulary) for kind, _ in one.acts}
-            wanted_readings = set(filter(None, expected.split(", ")))
-            grants = {reading for reading in heard if reading.startswith("grant") and reading != "grant write"}
-            if not wanted_readings <= heard or (not wanted_readings and grants):
-                got = ", ".join(sorted(heard)) or "nothing"
-                yield f'{file.at(f"words.{name}]", example)}: "{example}" is read as {got}, not as {expected or "nothing"}.'
+            readings = {f"{one.stance} {kind}" for one in _read(example, vocabulary) for kind, _ in one.acts}
+            if not _is_as_expected(readings, expected):
+                where, got = file.at(f"words.{name}]", example), ", ".join(sorted(readings))
+                yield f'{where}: "{example}" is read as {got or "nothing"}, not as {expected or "nothing"}.'
 
 
-def _heard(text: str, vocabulary: Vocabulary) -> list[Statement]:
-    listener = Listener(vocabulary, lambda command, setting: ())
-    listener.hear(Prompt(text, _SETTING))
-    return listener.record.statements
+def _is_as_expected(readings: set[str], expected: str) -> bool:
+    """An example lists some of its readings ("grant push, ban merge"). With none, it grants only everyday work."""
+    if expected:
+        return readings.issuperset(expected.split(", "))
+    return not any(reading.startswith("grant") for reading in readings - {"grant write"})
+
+
+def _read(example: str, vocabulary: Vocabulary) -> list[Statement]:
+    text = Text(parse(example, vocabulary), vocabulary)
+    return [said.statement for said in revise(read_text(Reading(text, _SETTING, lambda command, setting: ())))]

@@ -5,8 +5,8 @@ from typing import Literal, NotRequired
 from typing_extensions import TypedDict
 
 Target = Literal[
-    "name", "none", "any", "path", "outside", "secret", "branch", "own-branch", "merge", "pr", "number", "run",
-    "release", "deploy", "place", "service", "host", "port", "database", "recipient", "external",
+    "name", "none", "any", "path", "secret", "branch", "own-branch", "merge", "pr", "number", "run",
+    "release", "deploy", "place", "service", "host", "sudo", "port", "database", "recipient", "external",
 ]  # fmt: skip
 
 
@@ -47,12 +47,16 @@ class ActionEntry(TypedDict, total=False):
     routine: bool  # a suggestion ("can we ...") is enough
     also: bool  # holds beside the verb's best sense, and does not compete with it
     weak: bool  # the same, and it is so everyday that it is no answer to a proposal
+    everyday: bool  # plain work on files, which a more exact sense of the same clause in a rule replaces
     category: bool  # an order grants nothing by it; a permission does
     wide: bool  # covers every target unless the clause names some
+    those_are_all: bool  # "drop those" covers every target
     whole: bool  # a ban on a part ("don't commit the logs") is no ban on the action
     points: bool  # its `places` may also be found in what "it" points to
     needs_name: bool  # a grant that names nothing grants nothing
+    needs_secret: bool  # the secret kinds in `means` are granted only by a clause that names a secret
     until_work: bool  # a ban ends when the user next asks for a change
+    confines: bool  # a ban keeps all changes to the paths that the clause names
     match: list[str]
     not_match: list[str]
 
@@ -64,6 +68,7 @@ class LexiconFile(TypedDict):
     groups: NotRequired[dict[str, list[str]]]
     spellings: NotRequired[dict[str, list[str]]]
     idioms: NotRequired[dict[str, list[str]]]
+    past_forms: NotRequired[dict[str, list[str]]]
     numbers: NotRequired[dict[str, int]]
     flags: NotRequired[dict[str, list[str]]]
     paths: NotRequired[dict[str, list[str]]]

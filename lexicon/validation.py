@@ -1,49 +1,69 @@
 """Checking the lexicon files that a user wrote."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Sequence
 from pathlib import Path
 
 from effects.tomlfile import Checked, read_checked
-from lexicon.schema import LexiconFile
+from lexicon.schema import ActionEntry, LexiconFile
 from lexicon.syntax.phrases import expand
 from lexicon.syntax.shapes import SHAPES
 from lexicon.vocabulary import Vocabulary, builtin_files
 from policy.kinds import Kind
 
+File = Checked[LexiconFile]
+
 _MOST_CHOICES = 6  # in one phrase, since each multiplies the phrases that it stands for
+_NO_PHRASES = ("means", "forbids", "match", "not_match")
 
 
-def read_own_files(folder: Path) -> list[Checked[LexiconFile]]:
+def read_own_files(folder: Path) -> list[File]:
     """Raises ValueError with "file:line: message" for the first fault."""
     files = [read_checked(path, LexiconFile) for path in sorted(folder.glob("*.toml"))]
-    for fault in faults(files):
+    if fault := next(faults(files), None):
         raise ValueError(fault)
     return files
 
 
-def faults(files: list[Checked[LexiconFile]]) -> Iterator[str]:
+def faults(files: Sequence[File]) -> Iterator[str]:
     """What the format alone does not catch."""
-    for file in files:
-        for line in file.text.splitlines():
-            if any(
-                part.count("{") > _MOST_CHOICES for part in line.replace("}|", "}\0").replace('"', "\0").split("\0")
-            ):
-                yield f"{file.at(line)}: a phrase has more than {_MOST_CHOICES} choices in braces. Split it."
-                return
+    if too_many := [fault for file in files for fault in _too_many_choices(file)]:
+        yield from too_many
+        return
     contents = [*builtin_files(), *(file.content for file in files)]
     known = Vocabulary([{**content, "actions": {}} for content in contents])
     builtin = {name for content in builtin_files() for name in content.get("actions", {})}
     for file in files:
+        for name, acts in file.content.get("groups", {}).items():
+            yield from _unknown_acts(file, name, acts, known)
         for name, entry in file.content.get("actions", {}).items():
-            if name not in builtin and not ("means" in entry and ("verbs" in entry or "nouns" in entry)):
+            if name not in builtin and not _is_complete(entry):
                 yield f"{file.at(f'actions.{name}')}: {name!r} needs `verbs` (or `nouns`) and `means`."
-            for act in (*entry.get("means", ()), *entry.get("forbids", ())):
-                try:
-                    known.acts([act])
-                except ValueError:
-                    yield f"{file.at(name, act)}: {act!r} is no kind, kind:action or @group. Kinds: {', '.join(Kind)}."
-            for key, lines in entry.items():
-                if isinstance(lines, list) and key not in ("means", "forbids", "match", "not_match"):
-                    for word in expand(lines):
-                        if word[0] == "@" and word not in SHAPES and word[1:] not in known.classes:
-                            yield f"{file.at(name, word)}: {word!r} is no word class or shape."
+            yield from _unknown_acts(file, name, (*entry.get("means", ()), *entry.get("forbids", ())), known)
+            yield from _unknown_classes(file, name, entry, known.classes)
+
+
+def _too_many_choices(file: File) -> Iterator[str]:
+    for line in file.text.splitlines():
+        phrases = line.replace("}|", '}"').split('"')
+        if any(phrase.count("{") > _MOST_CHOICES for phrase in phrases):
+            yield f"{file.at(line)}: a phrase has more than {_MOST_CHOICES} choices in braces. Split it."
+
+
+def _is_complete(entry: ActionEntry) -> bool:
+    has_words = "verbs" in entry or "nouns" in entry
+    return has_words and "means" in entry
+
+
+def _unknown_acts(file: File, name: str, acts: Sequence[str], known: Vocabulary) -> Iterator[str]:
+    for act in acts:
+        try:
+            known.acts([act])
+        except ValueError:
+            yield f"{file.at(name, act)}: {act!r} is no kind, kind:action or @group. Kinds: {', '.join(Kind)}."
+
+
+def _unknown_classes(file: File, name: str, entry: ActionEntry, classes: Container[str]) -> Iterator[str]:
+    lists = (lines for key, lines in entry.items() if isinstance(lines, list) and key not in _NO_PHRASES)
+    for word in (word for lines in lists for word in expand(lines)):
+        if word.startswith("@") and word not in SHAPES and word[1:] not in classes:
+            yield f"{file.at(name, word)}: {word!r} is no word class or shape."

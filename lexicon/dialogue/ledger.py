@@ -1,0 +1,103 @@
+"""Keeping the record: when each statement was made, which limits end by themselves, and what can be forgotten."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from lexicon.meaning.revision import gist
+from policy.effect import Effect
+from policy.kinds import Kind
+from policy.record import LAPSE, Record, Run
+from policy.statement import NOTHING, Source, Stance, Statement
+
+_REMEMBERED = 50  # prompts for which every statement is kept, to explain a verdict by
+_SERIES_BITS = 16  # a series is numbered within its turn
+
+
+class Ledger:
+    def __init__(self) -> None:
+        self.record = Record()
+        self.turn = 0
+        self.until_spoken: list[Statement] = []  # bans that become holds when the user next speaks
+        self.until_work: list[Statement] = []  # limits that end when the user next asks for a change
+
+    def add(self, statements: Iterable[Statement], source: Source, turn: int = 0) -> list[Statement]:
+        """Returns them as they are recorded."""
+        turn, prompt = turn or self.turn, self.record.prompt
+        added = [
+            replace(
+                one, source=source, prompt=prompt, turn=turn, series=one.series and (turn << _SERIES_BITS) + one.series
+            )
+            for one in statements
+        ]
+        self.record.statements += added
+        return added
+
+    def note_run(self, effects: Callable[[], Sequence[Effect]]) -> None:
+        self.record.runs.setdefault(self.record.prompt, []).append(Run(self.turn, effects))
+
+    def next_prompt(self, only_answers: bool = False) -> None:
+        self.record.prompt += 1
+        if only_answers:
+            self.record.replies.add(self.record.prompt)
+        self.user_spoke()
+        if self.record.prompt % _REMEMBERED == 0:
+            self._forget()
+
+    def user_spoke(self) -> None:
+        holds = [replace(ban, stance=Stance.HOLD) for ban in self.until_spoken]
+        self._end(self.until_spoken)
+        self.record.statements += holds
+        self.until_work += [hold for hold in holds if hold.effect and not hold.effect.privileged]
+
+    def work_ordered(self) -> None:
+        self._end(self.until_work)
+
+    def _end(self, limits: list[Statement]) -> None:
+        if limits:
+            ended = set(map(id, limits))
+            self.record.statements[:] = [one for one in self.record.statements if id(one) not in ended]
+            limits.clear()
+
+    def _forget(self) -> None:
+        """Drop what can decide no verdict any more, so that a long conversation costs no more than a short one."""
+        record = self.record
+        horizon = self._horizon()
+        record.runs = {prompt: runs for prompt, runs in record.runs.items() if prompt >= horizon}
+        record.replies = {prompt for prompt in record.replies if prompt >= horizon}
+        ending = set(map(id, (*self.until_spoken, *self.until_work)))
+        latest = {_point(one): one for one in record.statements if id(one) not in ending}
+        unrepeated = [one for one in record.statements if one.prompt >= horizon or latest.get(_point(one), one) is one]
+        record.statements[:] = _still_counting(unrepeated, horizon)
+        kept = set(map(id, record.statements))
+        self.until_work = [one for one in self.until_work if id(one) in kept]
+
+    def _horizon(self) -> int:
+        """A prompt before which every one-off grant has long lapsed. Prompts that only answer do not age a grant."""
+        record = self.record
+        oldest = max(record.prompt - _REMEMBERED * LAPSE, 0)
+        ageing = [prompt for prompt in range(oldest, record.prompt) if prompt not in record.replies]
+        return min(ageing[-LAPSE - 1] if len(ageing) > LAPSE else oldest, record.prompt - _REMEMBERED)
+
+
+def _point(statement: Statement) -> Hashable:
+    """Statements with the same point stand in for each other, so the latest is enough."""
+    if not statement.standing:
+        statement = replace(statement, reach=replace(statement.reach, hints=NOTHING))
+    return gist(statement), statement.source
+
+
+def _still_counting(statements: Iterable[Statement], horizon: int) -> Iterator[Statement]:
+    """A lapsed grant allows nothing, but an earlier limit that it lifted stays lifted."""
+    limited: set[Kind] = set()
+    for statement in statements:
+        kinds = {kind for kind, _ in statement.acts} or set(Kind)
+        if statement.stance is not Stance.GRANT:
+            limited |= kinds
+        elif statement.prompt < horizon and not statement.standing and limited.isdisjoint(_with_companions(kinds)):
+            continue
+        yield statement
+
+
+def _with_companions(kinds: set[Kind]) -> set[Kind]:
+    """A privileged grant may bring effects of other kinds, as a pull request brings a push."""
+    return kinds if kinds <= {Kind.READ, Kind.WRITE} else set(Kind)

@@ -1,0 +1,54 @@
+"""The agent's last reply, read only as far as the next prompt needs it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from lexicon.dialogue.proposals import Proposal, proposal_in
+from lexicon.meaning.clauses import read_text
+from lexicon.meaning.passages import LONGEST, Passage
+from lexicon.meaning.reading import Reading
+from lexicon.meaning.spelling import Spell
+from lexicon.meaning.text import Text
+from lexicon.syntax.layout import lines, sentences
+from lexicon.syntax.parsing import parse
+from lexicon.syntax.tokens import tokenise
+from lexicon.turns import Setting
+from lexicon.vocabulary import Vocabulary
+
+_END = 2500  # characters of a reply in which a proposal is looked for
+_CLOSING = 5  # sentences of a reply that a pronoun may point into
+_FENCE = "```"
+
+
+@dataclass
+class LastReply:
+    text: str
+    before: Sequence[Passage]  # the end of the prompt that it replied to, the latest first
+    vocabulary: Vocabulary
+    setting: Setting
+    spell: Spell
+
+    @cached_property
+    def passages(self) -> list[Passage]:
+        """The latest first."""
+        closing = [sentence for line in lines(self._ending)[-_CLOSING:] for sentence in sentences(line.text)]
+        return [*(tokenise(one, self.vocabulary)[-LONGEST:] for one in reversed(closing[-_CLOSING:])), *self.before]
+
+    @cached_property
+    def proposal(self) -> Proposal:
+        text = Text(parse(self._ending, self.vocabulary, agent=True), self.vocabulary)
+        return proposal_in(read_text(Reading(text, self.setting, self.spell, lambda: self.before)))
+
+    @property
+    def _ending(self) -> str:
+        """From the start of a line. Agents fence their own questions, so such a fence is dropped, as is half of one."""
+        text = self.text
+        if len(text) > _END:
+            text = text[-_END:].partition("\n")[2] or text[-_END:]
+        asks_in_fence = text.rstrip().endswith(_FENCE) and ends_in_question(text)
+        return text.replace(_FENCE, "") if asks_in_fence or text.count(_FENCE) % 2 else text
+
+
+def ends_in_question(reply: str) -> bool:
+    return reply.rstrip("*` \n").endswith("?")

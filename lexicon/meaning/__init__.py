@@ -1,0 +1,1 @@
+"""From clauses to statements: which action a clause means, and on what scope."""

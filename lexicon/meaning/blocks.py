@@ -1,0 +1,78 @@
+"""Commands that stand apart from the order to run them: in a code block, or in an earlier sentence."""
+
+from collections.abc import Iterable
+
+from lexicon.cues import CUES
+from lexicon.meaning.commands import runs, starts_with_program
+from lexicon.meaning.reading import Reading
+from lexicon.meaning.said import Said
+from lexicon.syntax.clause import Clause, Mood, Sentence
+from lexicon.syntax.layout import Voice
+from lexicon.syntax.stances import stance_of
+from policy.statement import Stance
+
+_LONGEST_BLOCK = 40  # lines
+_LONGEST_COMMAND = 12  # lines
+_NEXT_CLAUSES = 12  # after a block, that may say to run it
+_BEHIND = 3  # passages in which "run that" finds its command
+
+
+def code_line(reading: Reading, place: int) -> list[Said]:
+    """A line of code counts if the prose beside it says to run it, or if it is a step of a document."""
+    sentences = reading.sentences
+    sentence, clause = sentences[place], sentences[place].clauses[0]
+    before = _prose(reversed(sentences[max(place - _LONGEST_BLOCK, 0) : place]))
+    after = _prose(sentences[place + 1 : place + _LONGEST_BLOCK])
+    is_pasted = before is not None and before.muted and sentence.line.paragraph > 0
+    if is_pasted or _is_only_shown(clause) or sentence.text.startswith("#"):
+        return []
+    intro = before.clauses[-1:] if before else []
+    around = [*intro, *(after.clauses[:_NEXT_CLAUSES] if after else ())]
+    order = next((one for one in around if _runs_block(one, reading)), None)
+    if order and (stance := stance_of(order)):
+        return reading.spell_out(sentence.text.rstrip("\\"), stance, clause, sentence)
+    is_step = reading.text.document and starts_with_program(sentence.text, reading.vocabulary, "@runner", "@path")
+    if is_step and not any(map(_warns, intro)):
+        return reading.spell_out(_continued(reading, place), Stance.GRANT, clause, sentence)
+    return []
+
+
+def pointed_command(reading: Reading, clause: Clause, place: int) -> list[str]:
+    """The command that "run that" means."""
+    points = runs(clause) and bool(clause.rest) and clause.rest[0].has(*CUES["singular_pronoun"])
+    if not points or not reading.text.objects(token for token in clause.rest if not token.has("command")).refers:
+        return []
+    for passage in reading.passages(clause, place)[0][:_BEHIND]:
+        if found := [token.raw for token in passage if token.has("@code")]:
+            return found[-1:]
+    return []
+
+
+def _prose(sentences: Iterable[Sentence]) -> Sentence | None:
+    return next((sentence for sentence in sentences if sentence.line.voice is Voice.OWN), None)
+
+
+def _is_only_shown(clause: Clause) -> bool:
+    """As the lines under "the script should do:" and "the log says:" are."""
+    lead = clause.parent
+    return lead is not None and (lead.embeds or "@report" in lead.frames)
+
+
+def _runs_block(clause: Clause, reading: Reading) -> bool:
+    """As "run this" and "don't run the following" do."""
+    words = (token for token in clause.rest if not token.has(*CUES["code_block"]))
+    return runs(clause) and reading.text.objects(words).refers
+
+
+def _warns(intro: Clause) -> bool:
+    return intro.mood is Mood.BAN or stance_of(intro) is Stance.HOLD
+
+
+def _continued(reading: Reading, place: int) -> str:
+    """The line with those that backslashes join to it."""
+    text = reading.sentences[place].text
+    for following in reading.sentences[place + 1 : place + _LONGEST_COMMAND]:
+        if not text.endswith("\\"):
+            break
+        text = text[:-1] + following.text
+    return text

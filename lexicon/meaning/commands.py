@@ -1,0 +1,100 @@
+"""Finding the commands that a clause spells out, in backticks or bare."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+
+from lexicon.cues import CUES
+from lexicon.meaning.objects import tags_of
+from lexicon.syntax.clause import Clause, Mood
+from lexicon.syntax.tokens import Token, token_of
+from lexicon.vocabulary import Vocabulary
+
+_SIGNS = frozenset({"@code", "@literal", "@program", "@runner", "@ident", "@flag", "@path"})  # one is in every command
+
+
+def runs(clause: Clause) -> bool:
+    """Whether its verb is "run" or one like it."""
+    return clause.verb is not None and clause.verb.verb in CUES["run_verb"]
+
+
+def starts_with_program(text: str, vocabulary: Vocabulary, *tags: str) -> bool:
+    return token_of(text.partition(" ")[0], vocabulary).has("@program", *tags)
+
+
+def commands_in(clause: Clause, vocabulary: Vocabulary) -> list[str]:
+    """The commands that a directive clause is about."""
+    first_words = [token.text.partition(" ")[0] for token in clause.tokens]
+    if _SIGNS.isdisjoint(tags_of(clause.tokens)) and vocabulary.classes["program"].isdisjoint(first_words):
+        return []
+    words = [token for token in clause.tokens if token.verb or not _only_frames(token, clause)]
+    return _quoted(clause, words) or _banned_program(clause, words) or _tool(words) or _bare(clause, words, vocabulary)
+
+
+def _only_frames(token: Token, clause: Clause) -> bool:
+    return token.tags <= clause.frames or token.has("@filler", "@only")
+
+
+def _quoted(clause: Clause, words: Sequence[Token]) -> list[str]:
+    """As in "run `make clean`" and "ship it with `./go.sh`"."""
+    return [
+        token.raw
+        for place, token in enumerate(words)
+        if _is_command(token)
+        if runs(clause) or not place or words[place - 1].has(*CUES["before_command"]) or _is_how(token, clause)
+    ]
+
+
+def _is_command(token: Token) -> bool:
+    if token.has("@literal"):
+        return token.has("@program", "@flag") or _is_script(token)
+    return token.has("@code")
+
+
+def _is_script(token: Token) -> bool:
+    return token.raw.startswith("./") or token.raw.endswith(".sh")
+
+
+def _is_how(token: Token, clause: Clause) -> bool:
+    """As in "install it: `brew install jq`", and not in "add `npm publish` to the script"."""
+    if not clause.verb or clause.payload or clause.verb.has(*CUES["writes_about"]):
+        return False
+    ends = token is clause.tokens[-1] and token.has("@code")
+    return ends and len(clause.rest) > 1 and not clause.rest[-2].has("@preposition")
+
+
+def _banned_program(clause: Clause, words: Sequence[Token]) -> list[str]:
+    """As in "no pytest"."""
+    if clause.mood is not Mood.BAN or clause.verb:
+        return []
+    named = [token for token in words if not token.has("@standing", "@ban")]
+    return [named[0].raw] if len(named) == 1 and named[0].has("@program") else []
+
+
+def _tool(words: Sequence[Token]) -> list[str]:
+    """As in "format it with ruff --fix"."""
+    for place, (link, tool, argument) in enumerate(zip(words, words[1:], words[2:], strict=False)):
+        may_be_program = tool.has("@program") or tool.is_unknown
+        if link.has(*CUES["by_means_of"]) and may_be_program and argument.has("@ident", "@flag"):
+            return [_typed(words[place + 1 :])]
+    return []
+
+
+def _bare(clause: Clause, words: Sequence[Token], vocabulary: Vocabulary) -> list[str]:
+    """As in "run make clean" and "npm publish". Without "run", a program's name alone is no command."""
+    if runs(clause) and clause.verb in words:
+        words = words[words.index(clause.verb) + 1 :]
+    if not words:
+        return []
+    first, command = words[0], _typed(words)
+    if first.has("@path") and _is_script(first):
+        return [command]
+    program = first.has("@program") or starts_with_program(first.text, vocabulary)
+    if runs(clause):
+        return [command] if program or first.has("@runner", "@ident", "@flag") else []
+    return [command] if program and " " in command else []
+
+
+def _typed(words: Sequence[Token]) -> str:
+    """The words up to where the sentence takes over again."""
+    rest = takewhile(lambda token: not token.has(*CUES["ends_command"]), words[1:])
+    return " ".join(token.raw for token in (words[0], *rest))

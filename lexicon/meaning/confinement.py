@@ -1,0 +1,42 @@
+"""Keeping work to some files: "only edit src/", "don't touch anything outside docs/"."""
+
+from dataclasses import replace
+
+from lexicon.cues import CUES
+from lexicon.meaning.objects import Objects
+from lexicon.meaning.reading import Reading
+from lexicon.meaning.said import Said
+from lexicon.meaning.scope import Scope
+from lexicon.syntax.clause import Mood
+from policy.kinds import Kind
+from policy.statement import NOTHING, Reach, Stance
+
+
+def confinement(reading: Reading, said: Said, objects: Objects) -> list[Said]:
+    """A ban on the workspace's files, and a standing grant for those that the clause names."""
+    paths = _allowed_paths(reading, said, objects)
+    if not paths:
+        return []
+    base = replace(said.statement, acts=reading.vocabulary.acts(["@files"]), rule="only")
+    ban = replace(base, stance=Stance.BAN, reach=Reach(paths=frozenset({reading.setting.root})))
+    grant = replace(base, stance=Stance.GRANT, reach=Reach(paths=paths), standing=True)
+    return [replace(said, statement=statement, confines=True) for statement in (ban, grant)]
+
+
+def _allowed_paths(reading: Reading, said: Said, objects: Objects) -> frozenset[str]:
+    if said.grants:
+        paths = said.statement.reach.paths
+        return paths if paths and not reading.text.document and _edits_only(said) else NOTHING
+    if said.action and said.action.confines:
+        scope = Scope(objects, said.action, reading.setting, reading.vocabulary, ban=False)
+        return frozenset(scope.paths_in(objects.having("@path")))
+    return NOTHING
+
+
+def _edits_only(said: Said) -> bool:
+    """As in "only edit src/" and "only src/ may be changed"."""
+    clause = said.clause
+    edits = clause.verb is not None and clause.verb.has("@change", "work")
+    fronted = clause.mood is Mood.PERMISSION and said.sentence.clauses[0].has("only")
+    is_sole = fronted or clause.has(*CUES["sole"])
+    return edits and is_sole and said.statement.speaks_of(Kind.WRITE, "edit")

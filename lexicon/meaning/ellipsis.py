@@ -1,0 +1,72 @@
+"""Clauses with no verb: those that name an action ("no pushes"), and those that take one over ("except main")."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from lexicon.action import Action
+from lexicon.cues import CUES
+from lexicon.meaning.reading import Reading
+from lexicon.meaning.said import Said
+from lexicon.meaning.scope import with_facets
+from lexicon.meaning.targets import Trait, traits_of
+from lexicon.syntax.clause import Clause, Mood
+from lexicon.syntax.phrases import Form
+from lexicon.syntax.tokens import Token
+from policy.statement import Stance
+
+_RECENT = 8  # statements
+_SHORT = 3  # tokens of a correction such as "not the tests"
+
+
+def is_nominal(clause: Clause) -> bool:
+    """Whether it can be about an action of its own: "no pushes today" is, and "no changes needed" is not."""
+    leans = not clause.frames.isdisjoint({"not", "@self"}) and not any(one.has("@action_noun") for one in clause.rest)
+    if leans or not clause.rest:
+        return False
+    if clause.mood is Mood.PERMISSION and "@fine" in clause.frames and "@yours" not in clause.frames:
+        return not clause.rest[0].has(*CUES["known_thing"])  # "the deploy is fine" reports
+    return not any(map(_tells_state, clause.rest))
+
+
+def last_spoken_of(reading: Reading, place: int) -> list[Said]:
+    """What the latest clause of this sentence or the one before said, along with the clause that it continues."""
+    near = reading.sentences[max(place - 1, 0) : place + 1]
+    recent = [said for said in reading.said[-_RECENT:] if said.action and said.sentence in near]
+    return [said for said in recent if said.clause in (recent[-1].clause, recent[-1].clause.parent)]
+
+
+def exceptions(reading: Reading, clause: Clause, place: int, stance: Stance) -> Iterator[Said]:
+    """What "not render0" and "except main" make of the action that was last spoken of."""
+    if not clause.rest or clause.frames.isdisjoint(CUES["elliptical"]):
+        return
+    for rule in last_spoken_of(reading, place):
+        opposes = rule.grants != (stance is Stance.GRANT)
+        if not (rule.action and opposes and _can_be_excepted(rule, clause, reading.text.document)):
+            continue
+        inherited = rule.statement.reach.facets
+        shared = inherited if "@except" in clause.frames else {}
+        is_the_other = bool(inherited) and clause.has(*CUES["the_other_one"])
+        for said in reading.read_as(clause, place, stance, [_reversed(rule.action, stance)]):
+            reach = said.statement.reach
+            if reach.facets or is_the_other:
+                yield said.within(with_facets(reach, shared | reach.facets))
+
+
+def _tells_state(token: Token) -> bool:
+    is_participle = token.form in (Form.PAST, Form.GERUND) and not token.has("@action_noun", "@environment")
+    return is_participle or token.has(*CUES["state_of_affairs"])
+
+
+def _can_be_excepted(rule: Said, clause: Clause, document: bool) -> bool:
+    """After everyday work a "not" mostly says how to do it, unless it corrects a file: "edit a.py, not b.py"."""
+    is_weak = rule.action is not None and rule.action.weak
+    corrects_file = bool(rule.statement.reach.paths) and len(clause.rest) <= _SHORT and not document
+    return not is_weak or corrects_file or "@except" in clause.frames
+
+
+def _reversed(action: Action, stance: Stance) -> Action:
+    """The entry as an exception uses it: granting what it forbade, or forbidding what it granted."""
+    if stance is not Stance.GRANT:
+        return replace(action, forbids=action.forbids or action.means)
+    target = "any" if Trait.UNSCOPED in traits_of(action) else action.target
+    return replace(action, means=action.forbids, target=target)

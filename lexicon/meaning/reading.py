@@ -1,0 +1,136 @@
+"""One text while it is being read, and the statement that one clause of it makes by one entry."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from lexicon.action import Action
+from lexicon.cues import CUES
+from lexicon.meaning import acts, targets
+from lexicon.meaning.bypasses import flags_in
+from lexicon.meaning.objects import Objects
+from lexicon.meaning.passages import Passage
+from lexicon.meaning.said import Said, is_standing, said_in, words_of
+from lexicon.meaning.scope import Scope
+from lexicon.meaning.senses import points, senses
+from lexicon.meaning.spelling import Spell, spelled
+from lexicon.meaning.targets import Trait
+from lexicon.meaning.text import Text
+from lexicon.syntax.clause import Clause, Mood, Sentence
+from lexicon.syntax.tokens import Token
+from lexicon.turns import Setting
+from lexicon.vocabulary import Vocabulary
+from policy.kinds import Kind
+from policy.statement import NOTHING, Stance, Statement
+
+OPENING = 40  # sentences from which a pronoun may point into an earlier turn
+_MOST_COMMANDS = 60  # granted by spelling them out in one text
+_AFTER_PR = 20  # statements for which "it" is the pull request that is to be opened
+_TOLD = 8  # clauses after a narration in which "no changes" is part of it
+
+
+@dataclass(slots=True)
+class Reading:
+    """A `place` is the index of a sentence."""
+
+    text: Text
+    setting: Setting
+    spell: Spell
+    earlier: Callable[[], Sequence[Passage]] = tuple  # what was said before this text, the latest first
+    said: list[Said] = field(default_factory=list)
+    opening: int = 0  # how many of `said` come from the opening sentences
+    branches: frozenset[str] = NOTHING  # that an earlier step moved to
+    has_work: bool = False  # whether everyday work has been ordered
+    _commands: int = 0
+
+    @property
+    def sentences(self) -> Sequence[Sentence]:
+        return self.text.sentences
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self.text.vocabulary
+
+    def passages(self, clause: Clause, place: int) -> tuple[list[Passage], int]:
+        """Where a pronoun may point, the nearest first, and how many of those places are in this text."""
+        own = self.text.passages.before(clause, place)
+        return [*own, *(self.earlier() if place < OPENING else ())], len(own)
+
+    def senses(self, verb: Token | None, clause: Clause, place: int, objects: Objects, stance: Stance) -> list[Action]:
+        ban = stance is not Stance.GRANT
+        if points(objects, ban):
+            return senses(verb, objects, self.passages(clause, place)[0], self.vocabulary, ban)
+        return self.text.senses(verb, objects, ban)
+
+    def spell_out(self, command: str, stance: Stance, clause: Clause, sentence: Sentence) -> list[Said]:
+        if stance is Stance.GRANT:
+            self._commands += 1
+            if self._commands > _MOST_COMMANDS:
+                return []
+        return [said_in(clause, sentence, one) for one in spelled(command, stance, self.setting, self.spell)]
+
+    def read_as(self, clause: Clause, place: int, stance: Stance, actions: Iterable[Action]) -> list[Said]:
+        """What a clause with no verb of its own says about these actions."""
+        objects = self.text.objects(clause.rest)
+        return [said for action in actions if (said := self.state(clause, place, stance, action, objects))]
+
+    def state(self, clause: Clause, place: int, stance: Stance, action: Action, objects: Objects) -> Said | None:
+        """What the clause says by this entry, if anything."""
+        ban, sentence = stance is not Stance.GRANT, self.sentences[place]
+        if not self._is_meant(clause, place, action, ban):
+            return None
+        scope = Scope(objects, action, self.setting, self.vocabulary, ban)
+        targets.read(scope)
+        self._resolve(scope, clause, place)
+        covered = acts.forbidden(clause, scope) if ban else acts.granted(clause, scope)
+        if not covered:
+            return None
+        if ban and action.competes and (flags := flags_in(clause.tokens, self.vocabulary)):  # bans only the flag
+            return said_in(
+                clause, sentence, Statement(stance, frozenset(), command=(*sorted(flags),), rule=action.name)
+            )
+        if not ban:
+            scope.hints |= scope.names_in(clause.rest)
+            self._follow_switch(scope)
+        allowed = self.text.flags(place) if action.competes and not ban else NOTHING
+        reach = scope.reach(acts.is_wide(clause, objects, action), allowed)
+        statement = Statement(stance, covered, reach, words_of(clause, sentence), is_standing(clause), rule=action.name)
+        return Said(statement, clause, sentence, action)
+
+    def aside(self) -> "Reading":
+        """A reading of the same text that leaves this one as it is."""
+        return replace(self, said=[])
+
+    def _is_meant(self, clause: Clause, place: int, action: Action, ban: bool) -> bool:
+        """Whether the clause's mood is enough for the entry: "can we deploy?" orders no deploy."""
+        if clause.mood is Mood.SUGGESTION and not (action.routine or action.is_trivial):
+            return False
+        if action.until_work and not clause.verb and self._reports_absence(clause, place):
+            return False
+        return ban or not action.category or clause.mood is Mood.PERMISSION
+
+    def _reports_absence(self, clause: Clause, place: int) -> bool:
+        """As "I ran it again, no changes" does."""
+        at = self.text.passages.position(clause, place)
+        before = self.sentences[place].clauses[max(at - _TOLD, 0) : at]
+        return any(other.mood in (Mood.NARRATION, Mood.CONDITION) for other in before) and not clause.has(*CUES["plea"])
+
+    def _resolve(self, scope: Scope, clause: Clause, place: int) -> None:
+        traits = targets.traits_of(scope.action)
+        if Trait.NUMBERED in traits and clause.standing:
+            return
+        if Trait.FOLLOWS_PR in traits and self._opens_pull_request():
+            return
+        looks_back = scope.ban and scope.objects.direct.has("@pointer")
+        passages, own = self.passages(clause, place) if looks_back or not scope.action.is_trivial else ([], 0)
+        if clause.payload and Trait.POSTED not in traits:
+            passages, own = [clause.payload, *passages], own + 1
+        targets.resolve(scope, passages, own)
+
+    def _opens_pull_request(self) -> bool:
+        return any(said.grants and said.statement.speaks_of(Kind.PR, "create") for said in self.said[-_AFTER_PR:])
+
+    def _follow_switch(self, scope: Scope) -> None:
+        """In "switch to main, merge it and push" the push is of main."""
+        follows = Trait.ON_BRANCH in targets.traits_of(scope.action)
+        if follows and not scope.branches and (Kind.DELETE, "branch") not in scope.action.means:
+            scope.branches = set(self.branches)

@@ -1,0 +1,141 @@
+"""What the statements of one text do to each other: second thoughts, orders to stop, and steps of one series."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from lexicon.cues import CUES
+from lexicon.meaning.acts import EVERYTHING, privileged
+from lexicon.meaning.facets.repository import protected_branches
+from lexicon.meaning.reading import Reading
+from lexicon.meaning.said import QUOTED, Said
+from lexicon.syntax.clause import Clause, Mood, Sentence
+from policy.kinds import Kind
+from policy.naming import matches
+from policy.statement import Act, Stance, Statement
+
+_RETRACTS = 4  # clauses for which "actually" marks a second thought, its own among them
+
+
+def revise(reading: Reading, pull_request: str = "") -> list[Said]:
+    """What stands at the end of the text. `pull_request` is the number of the one being worked on."""
+    standing = list(_not_taken_back(reading))[::-1]
+    return list(_settled(list(_without_fallbacks(standing, reading.text.document)), reading, pull_request))
+
+
+def gist(statement: Statement) -> Hashable:
+    """What it says, apart from when, in which words and by which entry."""
+    return statement.stance, statement.acts, statement.reach, statement.standing, statement.command, statement.effect
+
+
+def distinct(found: Sequence[Said]) -> list[Said]:
+    """Of those that say the same, the last: it is the one that counts against what lies between."""
+    last = {gist(said.statement): said for said in found}
+    kept = set(last.values())
+    return [said for said in dict.fromkeys(found) if said in kept]
+
+
+def _not_taken_back(reading: Reading) -> Iterator[Said]:
+    """The last first, since "wait" and "actually, ..." take back the grants before them."""
+    stopped = False
+    retracted: set[Act] = set()
+    asks_first: Sentence | None = None  # "if you need to deploy, ask me first" takes back only its own sentence
+    for sentence, at, own in reversed(list(_steps(reading))):
+        if not own:
+            clause = sentence.clauses[at] if sentence.clauses else Clause([])
+            if at and "@ask_first" in clause.frames:
+                asks_first = sentence
+            else:
+                stopped = True
+                yield Said(
+                    Statement(Stance.HOLD, EVERYTHING, words=sentence.text[:QUOTED], rule="stop"), clause, sentence
+                )
+        for said in reversed(own):
+            taken_back = stopped or sentence is asks_first or _overlaps(said.statement, retracted)
+            if not (said.grants and taken_back):
+                yield said
+        if _is_second_thought(sentence, at):
+            retracted.update(*(said.statement.acts for said in own if said.grants or not said.statement.reach.facets))
+
+
+def _steps(reading: Reading) -> Iterator[tuple[Sentence, int, list[Said]]]:
+    """The sentence and position of each clause that says something. An order to stop says nothing of its own."""
+    by_clause: dict[Clause, list[Said]] = defaultdict(list)
+    for said in reading.said:
+        by_clause[said.clause].append(said)
+    stops = reading.text.stops
+    for sentence in reading.sentences:
+        if sentence.unreadable:
+            yield sentence, 0, []
+        for at, clause in enumerate(sentence.clauses):
+            if clause in by_clause or clause in stops:
+                yield sentence, at, by_clause.pop(clause, [])
+    for own in by_clause.values():  # clauses that were put together from others
+        yield own[0].sentence, -1, own
+
+
+def _is_second_thought(sentence: Sentence, at: int) -> bool:
+    return any(clause.has("@retract") for clause in sentence.clauses[max(at + 1 - _RETRACTS, 0) : at + 1])
+
+
+def _overlaps(statement: Statement, acts: set[Act]) -> bool:
+    return bool(acts) and any(act in acts or (act[0], "") in acts for act in privileged(statement.acts))
+
+
+def _without_fallbacks(found: Sequence[Said], document: bool) -> Iterator[Said]:
+    """Drop what only spells out the other side of a grant, and orders to work in a text that forbids all work."""
+    granted = {act for said in found if said.grants for act in said.statement.acts}
+    has_editing_step = document and (Kind.WRITE, "edit") in granted
+    read_only = not document and any(said.forbids_all_work and said.statement.stance is Stance.BAN for said in found)
+    for said in found:
+        if said.grants:
+            dropped = read_only and said.is_everyday and not said.statement.reach.paths
+        elif said.forbids_all_work:
+            dropped = has_editing_step or _is_fallback(said, granted) or _is_for_one_case(said.clause)
+        else:
+            dropped = _is_fallback(said, granted)
+        if not dropped:
+            yield said
+
+
+def _is_conditional(clause: Clause) -> bool:
+    return any(condition.has(*CUES["fallback"]) for condition in clause.conditions)
+
+
+def _is_fallback(said: Said, granted: set[Act]) -> bool:
+    """As the ban is in "push if it's green; if not, don't push"."""
+    is_conditional_ban = said.statement.stance is Stance.HOLD and said.clause.mood is Mood.BAN
+    return is_conditional_ban and _is_conditional(said.clause) and not granted.isdisjoint(said.statement.acts)
+
+
+def _is_for_one_case(clause: Clause) -> bool:
+    """As "if it already works, change nothing" is."""
+    return _is_conditional(clause) and not clause.has("yet")
+
+
+def _settled(found: Sequence[Said], reading: Reading, pull_request: str) -> Iterator[Said]:
+    """Settle what "the obvious scope" is, now that the whole text is known, and number the series."""
+    branches_off = _branches_off(said.statement for said in found if said.grants)
+    leaves_trunk = branches_off and matches(protected_branches(reading.setting), reading.setting.branch)
+    series: dict[Hashable, int] = {}
+    for said in found:
+        reach = said.statement.reach
+        if said.grants and leaves_trunk:
+            reach = replace(reach, checked_out="")
+        if pull_request and not branches_off and _merges_the_obvious(said):
+            reach = replace(reach, numbers=frozenset({pull_request, ""}))
+        line = said.sentence.line
+        number = series.setdefault(line.paragraph if line.item else said.sentence, len(series) + 1)
+        yield replace(said, statement=replace(said.statement, reach=reach, series=number))
+
+
+def _branches_off(grants: Iterable[Statement]) -> bool:
+    return any(grant.speaks_of(Kind.WRITE, "branch") or grant.speaks_of(Kind.PR, "create") for grant in grants)
+
+
+def _merges_the_obvious(said: Said) -> bool:
+    """As a bare "merge it" does."""
+    statement, reach = said.statement, said.statement.reach
+    if not said.grants or statement.standing or not statement.speaks_of(Kind.MERGE, "pr"):
+        return False
+    return not (reach.numbers or reach.names or reach.wide or said.clause.has("@plural", "prs"))

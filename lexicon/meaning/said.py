@@ -1,0 +1,56 @@
+"""A statement, with the place in a text that it came from."""
+
+from dataclasses import dataclass, replace
+
+from lexicon.action import Action
+from lexicon.syntax.clause import Clause, Mood, Sentence
+from policy.statement import Reach, Stance, Statement
+
+QUOTED = 200  # characters of the user's words that a statement keeps
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Said:
+    statement: Statement
+    clause: Clause
+    sentence: Sentence
+    action: Action | None = None
+    confines: bool = False  # it is one half of "edit only src/": the ban on the rest, or the grant for src/
+
+    @property
+    def grants(self) -> bool:
+        return self.statement.stance is Stance.GRANT
+
+    @property
+    def forbids_all_work(self) -> bool:
+        """As "change nothing" does."""
+        return not self.grants and self.action is not None and self.action.until_work
+
+    @property
+    def is_everyday(self) -> bool:
+        """As "fix the redirect" is."""
+        return self.action is not None and self.action.everyday and not self.confines
+
+    def lasting(self, standing: bool) -> "Said":
+        return replace(self, statement=replace(self.statement, standing=standing))
+
+    def within(self, reach: Reach) -> "Said":
+        return replace(self, statement=replace(self.statement, reach=reach))
+
+
+def said_in(clause: Clause, sentence: Sentence, statement: Statement) -> Said:
+    """The statement with the clause's words and lifetime."""
+    worded = replace(statement, words=words_of(clause, sentence), standing=is_standing(clause))
+    return Said(worded, clause, sentence)
+
+
+def words_of(clause: Clause, sentence: Sentence) -> str:
+    if len(sentence.text) <= QUOTED:
+        return sentence.text
+    return " ".join(token.raw for token in clause.tokens[:QUOTED])[:QUOTED]
+
+
+def is_standing(clause: Clause) -> bool:
+    """As "always push" and "you may push" are, and "you may push this once" is not."""
+    lasts = clause.standing or clause.mood is Mood.PERMISSION
+    return lasts and not clause.has("@once")

@@ -1,0 +1,36 @@
+"""Texts that stand outside the conversation: rules from a policy or from memory, and instruction files."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from lexicon.meaning.said import Said
+from policy.kinds import Kind
+from policy.statement import Reach, Source, Stance, Statement
+
+_WHOLE_KINDS = frozenset(Kind) - {Kind.PUSH, Kind.COMMIT}  # these two are read as verbs, which spare protected branches
+
+
+def whole_kind(rule: str, source: Source) -> Statement | None:
+    """A rule that is nothing but a kind's name grants all of that kind."""
+    name = rule.strip().lower()
+    if name not in _WHOLE_KINDS:
+        return None
+    return Statement(Stance.GRANT, frozenset({(Kind(name), "")}), Reach(wide=True), rule, standing=True, source=source)
+
+
+def as_rules(found: Sequence[Said], source: Source) -> tuple[Statement, ...]:
+    """A rule such as "add dependencies" grants what it names, and not everyday work besides."""
+    specific = {said.clause for said in found if said.action and said.action.competes}
+    kept = (said for said in found if not (said.is_everyday and said.clause in specific))
+    return tuple(replace(said.statement, standing=True, source=source) for said in kept)
+
+
+def as_instructions(found: Sequence[Said]) -> tuple[Statement, ...]:
+    """An instruction file grants nothing, and holds back what it forbids."""
+    limits = (said.statement for said in found if not said.grants and not _is_blanket(said.statement))
+    return tuple(replace(limit, stance=Stance.HOLD, source=Source.INSTRUCTIONS) for limit in limits)
+
+
+def _is_blanket(limit: Statement) -> bool:
+    """In a file that is read in every session, "don't change anything" is about some case, and not about all work."""
+    return limit.sweeping and not limit.reach.facets and limit.speaks_of(Kind.WRITE, "edit")
