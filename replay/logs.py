@@ -77,7 +77,13 @@ def batches(records: Iterable[Placed]) -> Iterator[list[Json]]:
         if offset - start > BATCH_BYTES or len(batch) == BATCH_RECORDS:
             yield batch
             batch, start = [], max(start, offset)
+    while batch and not involves_a_call(batch[-1]):
+        batch.pop()  # what is said after the last call bears on no verdict, and reading words is the costly part
     yield batch
+
+
+def involves_a_call(record: Json) -> bool:
+    return any(block.get("type") in ("tool_use", "tool_result") for block in blocks(unwrapped(record)))
 
 
 class Follower:
