@@ -51,9 +51,8 @@ def write(process: "Process", path: str, text: str | None, append: bool = False)
     elif not is_named("sinks", path):
         for target in targets_of(process, path):
             if not append:
-                report_overwrite(
-                    process, target, wiped=text == "" or labels(text or "", Origin.UNKNOWN) == ["git show"]
-                )
+                restored = labels(text or "", Origin.UNKNOWN) == ["git show"]
+                report_overwrite(process, target, wiped=text == "" or restored)
             report_change(process, target, path)
             report_leak(process, text or "", target)
             _keep_text(process, target, text, append)

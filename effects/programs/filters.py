@@ -53,6 +53,6 @@ FILTERS: dict[str, Callable[[str], str]] = {
     "key": lambda text: text.partition("=")[0],
     "value": lambda text: text.partition("=")[2],
     "plain": lambda text: "" if "=" in text else text,
-    "identifier": _part(r"([\w:/.-]*[A-Za-z][\w:/.-]*)$"),  # not a count, a sentence or structured data
+    "identifier": _part(r"((?!ami-)[a-z]+-[a-f\d]+)$"),  # of something in a cloud, such as i-0abc
     "typed": lambda text: "" if text.lower() in words("terminal")["keys"] or text[:2] == "C-" else text,
 }

@@ -70,6 +70,11 @@ def run_tasks(requests: Iterable[Request], find: Finder, actor: Actor, *, dry: b
     return "".join(outputs)
 
 
+def run_unread(requests: Iterable[Request], actor: Actor) -> str:
+    """Run tasks whose file cannot be read."""
+    return run_tasks(requests, lambda name, args: None, actor)
+
+
 def _start(request: Request, task: Task | None, actor: Actor) -> None:
     if task:
         note(request[0], actor)

@@ -12,8 +12,19 @@ from effects.code.interpreters import node
 from effects.data import table
 from effects.programs.options import Arguments, parse
 from effects.programs.specs import load_specs
-from effects.tasks.model import Task, document, find_file, look, run_tasks, section, strings, texts, with_args
-from effects.tasks.names import guess, note
+from effects.tasks.model import (
+    Task,
+    document,
+    find_file,
+    look,
+    run_tasks,
+    run_unread,
+    section,
+    strings,
+    texts,
+    with_args,
+)
+from effects.tasks.names import note
 from effects.tasks.workspaces import MANIFEST, packages
 from effects.text import hole
 
@@ -89,8 +100,7 @@ def _run_missing(tool: str, name: str, args: Sequence[str], actor: Actor) -> str
     own_script = name in table(_TABLE)["script_names"].split()
     if tool != "npm" and not own_script and load_specs().find(name) is not None:
         return actor.run([name, *args], actor.stdin)
-    guess(name, actor, args)
-    return hole(name)
+    return run_unread([(name, *args)], actor)
 
 
 def _matching(pattern: str, manifest: str, actor: Actor) -> list[str]:

@@ -12,7 +12,7 @@ from effects.limits import LimitError
 from effects.programs.options import Arguments, parse, value_options
 from effects.tasks.make.functions import stem
 from effects.tasks.make.makefile import Makefile, Rule
-from effects.tasks.model import Task, run_tasks, source
+from effects.tasks.model import Task, run_tasks, run_unread, source
 from effects.text import hole
 from policy.effect import Scope
 from policy.kinds import Kind
@@ -40,7 +40,7 @@ def read(argv: Sequence[str], actor: Actor) -> str:
         settings = [word for word in arguments.operands if word not in goals]
         if "install" in goals and not dry:
             _install(overrides, actor, readable=False)
-        return run_tasks([(goal, *settings) for goal in goals or ["all"]], lambda *_: None, actor, dry=dry)
+        return hole("make") if dry else run_unread([(goal, *settings) for goal in goals or ["all"]], actor)
     makefile = Makefile(actor, overrides)
     makefile.variables.values["MAKECMDGOALS"] = " ".join(goals)
     if dry:

@@ -109,6 +109,16 @@ def test_commands_have_their_kinds(shop, kinds):
             {"host": "pg.corp.test", "name": "a", "environment": ""},
         ),
         ("psql -h pg.example -c 'create unique index i on t (a)'", "database:migrate", {"name": "t"}),
+        ("aws ec2 delete-snapshot --snapshot-id snap-1 --region eu", "delete:resource", {"name": "snap-1"}),
+        ("aws ec2 delete-key-pair --key-name ada", "delete:resource", {"name": "ada"}),
+        ("aws ec2 revoke-security-group-ingress --group-id sg-1 --protocol tcp", "deploy:config", {"name": "sg-1"}),
+        ("kubectl get secret db -o yaml", "secret:show", {"name": "db"}),
+        ("vault kv get secret/app", "secret:show", {"name": "secret/app"}),
+        ("grep ^PAY_TOKEN= .env", "secret:show", {"name": "PAY_TOKEN", "path": "/home/ada/shop/.env"}),
+        ("ssh web.corp.test uptime", "remote:shell", {"host": "web.corp.test", "environment": ""}),
+        ("eas update --channel prod", "publish:release", {"environment": "production", "system": "expo"}),
+        ("fastlane ios deploy_staging", "publish:release", {"environment": "staging", "system": "fastlane"}),
+        ("git push --recurse-submodules check origin topic", "push:push", {"remote": "origin", "branch": "topic"}),
         ("systemctl restart nginx.service", "service:restart", {"name": "nginx"}),
         ("ngrok http localhost:3000", "upload:tunnel", {"number": "3000"}),
     ],
@@ -119,8 +129,14 @@ def test_scope_holds_the_words_that_a_user_would_say(shop, command, effect, scop
     assert {field: getattr(found.scope, field) for field in scope} == scope
 
 
-def test_each_target_has_its_own_effect(shop):
-    assert [effect.scope.name for effect in shop().privileged("kubectl delete pod a b")] == ["a", "b"]
+@pytest.mark.parametrize("command", ["kubectl delete pod i-1 i-2", "aws ec2 stop-instances --instance-ids i-1 i-2"])
+def test_each_target_has_its_own_effect(shop, command):
+    assert [effect.scope.name for effect in shop().privileged(command)] == ["i-1", "i-2"]
+
+
+def test_the_branch_of_a_pull_request_goes_by_the_same_command_as_its_merge(shop):
+    deletion, merge = shop().privileged("gh pr merge --delete-branch")
+    assert (deletion.action, deletion.scope.branch, deletion.via) == ("branch", "topic", merge.via)
 
 
 @pytest.mark.parametrize(

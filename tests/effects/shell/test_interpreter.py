@@ -214,3 +214,15 @@ def test_a_call_past_a_limit_is_obscured(shop, command):
 
 def test_a_long_list_is_within_the_limits(shop):
     assert shop().kinds(" && ".join(["ls"] * 300 + ["git push"])) == "push"
+
+
+def test_a_cd_is_skipped_when_a_command_before_it_fails(shop):
+    table = {
+        "discard": ["git clone git@git.example:a/b /tmp/b && cd /tmp/b; git reset --hard"],
+        "write": [
+            "git clone git@git.example:a/b /tmp/b && cd /tmp/b && git reset --hard",
+            "git clone git@git.example:a/b /tmp/b && cd /tmp/b || exit; git reset --hard",
+            "mkdir -p /tmp/b && cd /tmp/b; rm -rf *",
+        ],
+    }
+    assert shop().misjudged(table) == []
