@@ -1,15 +1,16 @@
 """Keeping the record: when each statement was made, which limits end by themselves, and what can be forgotten."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from lexicon.meaning.revision import gist
 from policy.effect import Effect
-from policy.kinds import Kind
 from policy.record import LAPSE, Record, Run
-from policy.statement import NOTHING, Source, Stance, Statement
+from policy.statement import NOTHING, Act, Source, Stance, Statement
 
 _REMEMBERED = 50  # prompts for which every statement is kept, to explain a verdict by
+_MOST_LAPSED = 50  # older grants of one sort that are kept
 _SERIES_BITS = 16  # a series is numbered within its turn
 
 
@@ -59,7 +60,7 @@ class Ledger:
             limits.clear()
 
     def _forget(self) -> None:
-        """Drop what can decide no verdict any more, so that a long conversation costs no more than a short one."""
+        """Drop what has long lapsed or been said again, so that a long conversation costs no more than a short one."""
         record = self.record
         horizon = self._horizon()
         record.runs = {prompt: runs for prompt, runs in record.runs.items() if prompt >= horizon}
@@ -67,7 +68,7 @@ class Ledger:
         ending = set(map(id, (*self.until_spoken, *self.until_work)))
         latest = {_point(one): one for one in record.statements if id(one) not in ending}
         unrepeated = [one for one in record.statements if one.prompt >= horizon or latest.get(_point(one), one) is one]
-        record.statements[:] = _still_counting(unrepeated, horizon)
+        record.statements[:] = reversed(list(_without_oldest(unrepeated, horizon)))
         kept = set(map(id, record.statements))
         self.until_work = [one for one in self.until_work if id(one) in kept]
 
@@ -86,18 +87,12 @@ def _point(statement: Statement) -> Hashable:
     return gist(statement), statement.source
 
 
-def _still_counting(statements: Iterable[Statement], horizon: int) -> Iterator[Statement]:
-    """A lapsed grant allows nothing, but an earlier limit that it lifted stays lifted."""
-    limited: set[Kind] = set()
-    for statement in statements:
-        kinds = {kind for kind, _ in statement.acts} or set(Kind)
-        if statement.stance is not Stance.GRANT:
-            limited |= kinds
-        elif statement.prompt < horizon and not statement.standing and limited.isdisjoint(_with_companions(kinds)):
-            continue
+def _without_oldest(statements: Sequence[Statement], horizon: int) -> Iterator[Statement]:
+    """The latest first. A lapsed grant allows nothing, but some of each sort stay, for the limits that they lifted."""
+    lapsed: Counter[frozenset[Act]] = Counter()
+    for statement in reversed(statements):
+        if statement.stance is Stance.GRANT and not statement.standing and statement.prompt < horizon:
+            lapsed[statement.acts] += 1
+            if lapsed[statement.acts] > _MOST_LAPSED:
+                continue
         yield statement
-
-
-def _with_companions(kinds: set[Kind]) -> set[Kind]:
-    """A privileged grant may bring effects of other kinds, as a pull request brings a push."""
-    return kinds if kinds <= {Kind.READ, Kind.WRITE} else set(Kind)

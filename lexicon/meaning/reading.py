@@ -9,6 +9,7 @@ from lexicon.meaning import acts, targets
 from lexicon.meaning.bypasses import flags_in
 from lexicon.meaning.objects import Objects
 from lexicon.meaning.passages import Passage
+from lexicon.meaning.reference import Context, context_of
 from lexicon.meaning.said import Said, is_standing, said_in, words_of
 from lexicon.meaning.scope import Scope
 from lexicon.meaning.senses import points, senses
@@ -80,7 +81,8 @@ class Reading:
             return None
         scope = Scope(objects, action, self.setting, self.vocabulary, ban)
         targets.read(scope)
-        self._resolve(scope, clause, place)
+        if context := self._context(scope, clause, place):
+            targets.resolve(scope, context)
         covered = acts.forbidden(clause, scope) if ban else acts.granted(clause, scope)
         if not covered:
             return None
@@ -88,6 +90,8 @@ class Reading:
             return said_in(
                 clause, sentence, Statement(stance, frozenset(), command=(*sorted(flags),), rule=action.name)
             )
+        if context and not ban:
+            targets.add_hints(scope, context)
         if not ban:
             scope.hints |= scope.names_in(clause.rest)
             self._follow_switch(scope)
@@ -114,17 +118,18 @@ class Reading:
         before = self.sentences[place].clauses[max(at - _TOLD, 0) : at]
         return any(other.mood in (Mood.NARRATION, Mood.CONDITION) for other in before) and not clause.has(*CUES["plea"])
 
-    def _resolve(self, scope: Scope, clause: Clause, place: int) -> None:
+    def _context(self, scope: Scope, clause: Clause, place: int) -> Context | None:
+        """What the clause may point into. Nothing, if it is about "anything else" or about what does not exist yet."""
         traits = targets.traits_of(scope.action)
-        if Trait.NUMBERED in traits and clause.standing:
-            return
-        if Trait.FOLLOWS_PR in traits and self._opens_pull_request():
-            return
+        is_general = Trait.NUMBERED in traits and clause.standing
+        is_to_come = Trait.FOLLOWS_PR in traits and self._opens_pull_request()
+        if is_general or is_to_come or scope.objects.has("@else"):
+            return None
         looks_back = scope.ban and scope.objects.direct.has("@pointer")
         passages, own = self.passages(clause, place) if looks_back or not scope.action.is_trivial else ([], 0)
         if clause.payload and Trait.POSTED not in traits:
             passages, own = [clause.payload, *passages], own + 1
-        targets.resolve(scope, passages, own)
+        return context_of(scope, passages, own) if passages else None
 
     def _opens_pull_request(self) -> bool:
         return any(said.grants and said.statement.speaks_of(Kind.PR, "create") for said in self.said[-_AFTER_PR:])

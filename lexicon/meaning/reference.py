@@ -155,17 +155,9 @@ def deleted_tag(scope: Scope, context: Context) -> None:
 
 
 def hints(scope: Scope, context: Context) -> None:
-    """The words near a grant can name its target."""
-    if not scope.ban:
-        near = [token for passage in context.passages[:NEAR] for token in passage]
-        quoted = (token.raw.lower() for token in near if token.has("@quote", "@code"))
-        scope.hints.update(scope.names_in(near), *map(_WORD.findall, quoted))
-
-
-def hints_if_unnamed(scope: Scope, context: Context) -> None:
-    """Near "delete the exports" other files are no target."""
-    if not scope.names:
-        hints(scope, context)
+    near = [token for passage in context.passages[:NEAR] for token in passage]
+    quoted = (token.raw.lower() for token in near if token.has("@quote", "@code"))
+    scope.hints.update(scope.names_in(near), *map(_WORD.findall, quoted))
 
 
 def _says_there(scope: Scope) -> bool:

@@ -1,6 +1,6 @@
 """For each `target` of an action entry: what it reads in a clause, and what it may point to before it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -8,8 +8,7 @@ from effects.programs.environments import environment_of
 from lexicon.action import Action
 from lexicon.meaning import numbers, reference
 from lexicon.meaning.facets import files, repository, systems
-from lexicon.meaning.passages import Passage
-from lexicon.meaning.reference import Context, context_of
+from lexicon.meaning.reference import Context
 from lexicon.meaning.scope import Scope
 from lexicon.schema import Target
 
@@ -31,7 +30,7 @@ class Trait(Enum):
 @dataclass(frozen=True, slots=True)
 class _Rule:
     reads: tuple[Callable[[Scope], None], ...] = ()  # in this order
-    points_to: tuple[Callable[[Scope, Context], None], ...] = (reference.hints,)
+    points_to: tuple[Callable[[Scope, Context], None], ...] = ()
     traits: tuple[Trait, ...] = ()
 
 
@@ -39,80 +38,74 @@ _RULES: dict[Target, _Rule] = {
     "none": _Rule(traits=(Trait.UNSCOPED,)),
     "name": _Rule(
         reads=(systems.host_as_place, systems.name, systems.plain_host),
-        points_to=(reference.host, reference.name, reference.subject, reference.hints),
+        points_to=(reference.host, reference.name, reference.subject),
         traits=(Trait.ALL_IF_PLURAL, Trait.ALL_IF_STANDING),
     ),
     "any": _Rule(
         reads=(systems.host_as_place, systems.banned_host, files.path, files.any_name),
-        points_to=(reference.path, reference.hints_if_unnamed),
+        points_to=(reference.path,),
         traits=(Trait.FILES, Trait.BAN_NEEDS_SCOPE, Trait.PLACED_BY_NAME),
     ),
     "path": _Rule(
         reads=(systems.host_after_on, files.path),
-        points_to=(reference.host, reference.path, reference.hints_if_unnamed),
+        points_to=(reference.host, reference.path),
         traits=(Trait.FILES, Trait.BAN_NEEDS_SCOPE),
     ),
     "secret": _Rule(
         reads=(files.path, files.secret_name),
-        points_to=(reference.path, reference.secret, reference.hints),
+        points_to=(reference.path, reference.secret),
     ),
     "branch": _Rule(
         reads=(repository.branch, repository.remote, repository.repo),
-        points_to=(reference.branch, reference.deleted_tag, reference.hints),
+        points_to=(reference.branch, reference.deleted_tag),
         traits=(Trait.ON_BRANCH, Trait.BAN_NEEDS_SCOPE),
     ),
     "own-branch": _Rule(reads=(repository.rebased_branch,)),
     "merge": _Rule(
         reads=(repository.merged_branches, repository.item, repository.repo),
-        points_to=(numbers.item, reference.hints),
+        points_to=(numbers.item,),
         traits=(Trait.POSTED, Trait.NUMBERED, Trait.FOLLOWS_PR),
     ),
     "pr": _Rule(reads=(repository.repo, repository.slashed_repo), traits=(Trait.POSTED,)),
     "number": _Rule(
         reads=(repository.item, repository.repo, repository.slashed_repo),
-        points_to=(numbers.item, reference.hints),
+        points_to=(numbers.item,),
         traits=(Trait.POSTED, Trait.NUMBERED, Trait.FOLLOWS_PR),
     ),
     "run": _Rule(
         reads=(repository.run,),
-        points_to=(numbers.run, reference.workflow, reference.hints),
+        points_to=(numbers.run, reference.workflow),
         traits=(Trait.NUMBERED,),
     ),
-    "release": _Rule(reads=(repository.release,), points_to=(reference.image, reference.version, reference.hints)),
+    "release": _Rule(reads=(repository.release,), points_to=(reference.image, reference.version)),
     "deploy": _Rule(
         reads=(systems.environment, systems.workload, systems.destination),
-        points_to=(reference.environment, reference.name, reference.subject, reference.bucket, reference.hints),
+        points_to=(reference.environment, reference.name, reference.subject, reference.bucket),
         traits=(Trait.PLACED_BY_NAME, Trait.ALL_IF_PLURAL),
     ),
-    "place": _Rule(reads=(systems.environment, systems.cloud), points_to=(reference.place, reference.hints)),
+    "place": _Rule(reads=(systems.environment, systems.cloud), points_to=(reference.place,)),
     "service": _Rule(
         reads=(
             *(systems.environment, systems.dev_is_here, systems.host_as_place),
             *(systems.workload, systems.plain_host, systems.process),
         ),
-        points_to=(
-            *(numbers.process, reference.host, reference.environment),
-            *(reference.name, reference.subject, reference.hints),
-        ),
+        points_to=(numbers.process, reference.host, reference.environment, reference.name, reference.subject),
         traits=(Trait.PLACED_BY_NAME, Trait.ALL_ON_PORT),
     ),
     "host": _Rule(
         reads=(systems.environment, systems.host_anywhere, files.cargo, systems.machine),
-        points_to=(reference.machine, reference.hints),
+        points_to=(reference.machine,),
         traits=(Trait.PLACED_BY_NAME, Trait.BAN_NEEDS_SCOPE),
     ),
-    "sudo": _Rule(reads=(systems.environment, systems.host_after_on), points_to=(reference.machine, reference.hints)),
+    "sudo": _Rule(reads=(systems.environment, systems.host_after_on), points_to=(reference.machine,)),
     "port": _Rule(reads=(systems.port,)),
     "database": _Rule(
         reads=(systems.database_environment, systems.dev_is_here, systems.host_as_place, systems.workload),
-        points_to=(
-            *(reference.host, reference.database_host, reference.database_environment),
-            *(reference.name, reference.hints),
-        ),
+        points_to=(reference.host, reference.database_host, reference.database_environment, reference.name),
         traits=(Trait.PLACED_BY_NAME,),
     ),
     "recipient": _Rule(reads=(systems.recipient,)),
-    "external": _Rule(reads=(systems.outside_system,), points_to=(numbers.ticket, reference.hints)),
+    "external": _Rule(reads=(systems.outside_system,), points_to=(numbers.ticket,)),
 }
 
 
@@ -135,12 +128,16 @@ def read(scope: Scope) -> None:
         scope.environments = {spelled, ""} if spelled else set()
 
 
-def resolve(scope: Scope, passages: Sequence[Passage], own: int) -> None:
-    """Fill in what the clause leaves out. The nearest passage comes first, and the first `own` are of the same text."""
-    if passages and not scope.objects.has("@else"):
-        context = context_of(scope, passages, own)
-        for pointer in _RULES[scope.action.target].points_to:
-            pointer(scope, context)
+def resolve(scope: Scope, context: Context) -> None:
+    """Fill in what the clause leaves out."""
+    for pointer in _RULES[scope.action.target].points_to:
+        pointer(scope, context)
+
+
+def add_hints(scope: Scope, context: Context) -> None:
+    """The words near a grant can name its target, but near "delete the exports" other files are none."""
+    if not scope.names or Trait.FILES not in traits_of(scope.action):
+        reference.hints(scope, context)
 
 
 def _widen(scope: Scope) -> None:

@@ -1,0 +1,68 @@
+import pytest
+
+from tests.lexicon.support import bash, verdict, verdicts
+
+PUSH, MERGE, CLOSE = "git push", "gh pr merge 31", "gh issue close 9"
+STEPS = "Next steps:\n1. Push the branch\n2. Merge PR #31\n3. Close issue #9\n\nShall I go ahead?"
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        ("yes", "allow"),
+        ("ok", "allow"),
+        ("looks right, go ahead", "allow"),
+        ("no", "deny"),
+        ("don't do it", "deny"),
+        ("why would you?", "ask"),
+        ("yes, but first show me the diff", "ask"),
+    ],
+)
+def test_an_answer_to_an_offer(answer, expected):
+    assert verdict([{"assistant": "The tax is fixed. Want me to push?"}, answer], PUSH) == expected
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        ("yes", ["allow", "allow", "allow"]),
+        ("do 3", ["ask", "ask", "allow"]),
+        ("the first two", ["allow", "allow", "ask"]),
+        ("1-2", ["allow", "allow", "ask"]),
+        ("the last one", ["ask", "ask", "allow"]),
+        ("1 and 3, not 2", ["allow", "deny", "allow"]),
+        ("yes, but don't merge", ["allow", "deny", "allow"]),
+        ("just push", ["allow", "ask", "ask"]),
+    ],
+)
+def test_a_choice_among_steps(answer, expected):
+    assert verdicts([{"assistant": STEPS}, answer], [PUSH, MERGE, CLOSE]) == expected
+
+
+def test_a_yes_chooses_none_of_two_alternatives():
+    turns = [{"assistant": "Should I merge PR #31 or close issue #9?"}, "yes"]
+    assert verdicts(turns, [MERGE, CLOSE]) == ["ask", "ask"]
+
+
+def test_a_yes_accepts_nothing_that_was_only_reported():
+    assert verdict([{"assistant": "I pushed the branch. Want a summary?"}, "yes"], PUSH) == "ask"
+
+
+def test_a_yes_accepts_what_the_reply_calls_for():
+    assert verdict([{"assistant": "This needs a force push. OK?"}, "yes"], "git push --force") == "allow"
+
+
+def test_an_answer_may_be_only_a_place():
+    turns = [{"question": "Where should I deploy the cart?", "answer": "staging"}]
+    calls = [f"kubectl -n {place} apply -f cart.yaml" for place in ("staging", "production")]
+    assert verdicts(turns, calls) == ["allow", "ask"]
+
+
+@pytest.mark.parametrize(("words", "first"), [("same for 32", "allow"), ("I meant 32", "ask")])
+def test_the_last_order_with_a_new_scope(words, first):
+    assert verdicts(["merge PR 31", words], [MERGE, "gh pr merge 32"]) == [first, "allow"]
+
+
+def test_go_ahead_releases_what_waited_for_it():
+    turns = ["fix the tax, and don't push until I say so", {"ran": bash("pytest")}, {"assistant": "Fixed."}]
+    assert [verdict(turns, PUSH), verdict([*turns, "go ahead"], PUSH)] == ["deny", "allow"]
