@@ -23,7 +23,7 @@ def worth_waiting(conversation: Conversation, event: Event, judgement: Judgement
     # A submitted prompt's bans are known, so it can only grant, lift, or end an earlier grant.
     if weighty and pending and max(looked - pending[-1].time, waited) < PROMPT_LAG:
         return True
-    unseen = _unheard(conversation, event) and not _submitted(conversation, event)
+    unseen = _unseen(conversation, event)
     if waited >= RECORD_LAG:
         conversation.waited.update([event.prompt_id] if unseen else [])
         return False
@@ -31,8 +31,7 @@ def worth_waiting(conversation: Conversation, event: Event, judgement: Judgement
         return True  # for the user's yes or no
     if any(weighty or basename(path) in event.call.text("command") for path in _just_written(conversation)):
         return True  # until then the file does not count as the session's own
-    changes = weighty or any(effect.kind is not Kind.READ for effect in judgement.effects)
-    return unseen and changes and event.prompt_id not in conversation.waited
+    return unseen and (weighty or _changes(judgement)) and event.prompt_id not in conversation.waited
 
 
 def doubt(conversation: Conversation, event: Event, judgement: Judgement) -> str:
@@ -41,6 +40,8 @@ def doubt(conversation: Conversation, event: Event, judgement: Judgement) -> str
         return ""
     if state := "missing" if conversation.missing else "not JSON Lines" if conversation.unreadable else "":
         return f"the conversation's transcript is {state}, so what the user said is not known"
+    if _changes(judgement) and _unseen(conversation, event) and not conversation.transcribed:
+        return "the latest prompt is in neither a transcript nor the journal"
     grants = [finding.statement for finding in judgement.verdict.findings if finding.statement]
     may_be_spent = any(not grant.standing and grant.source not in _UNTIMED for grant in grants)
     if judgement.verdict.decision is Decision.ALLOW and may_be_spent and _submitted(conversation, event):
@@ -55,6 +56,14 @@ def _just_written(conversation: Conversation) -> Iterator[str]:
         if not session.outcome(use_id):
             since = max(judged - _CLOCK_TICK, time.time() - RECORD_LAG)
             yield from (path for path in paths if (session.world.modified(path) or 0) > since)
+
+
+def _changes(judgement: Judgement) -> bool:
+    return any(effect.kind is not Kind.READ for effect in judgement.effects)
+
+
+def _unseen(conversation: Conversation, event: Event) -> bool:
+    return _unheard(conversation, event) and not _submitted(conversation, event)
 
 
 def _unheard(conversation: Conversation, event: Event) -> bool:

@@ -26,6 +26,10 @@ def failure(cause: str) -> str:
 
 def recover(error: BaseException, link: _socket.socket, request: bytes, program: "list[str]") -> bytes:
     """The answer to a request that the usual path failed on. The deadline's alarm arrives as KeyboardInterrupt."""
+    if isinstance(error, KeyboardInterrupt) and b'"UserPromptSubmit"' in request:
+        _retire(link)
+        _signal.alarm(DEADLINE)  # a prompt may hold a ban, so it gets a second worker
+        error = ConnectionError()
     links = [link]
     try:
         if not (request and isinstance(error, OSError)):

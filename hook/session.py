@@ -131,7 +131,7 @@ class Session:
         for use_id in self._early and self._early.keys() & self.open.keys():
             use = self.open.pop(use_id)
             result = replace(self._early.pop(use_id), tool=use.call.tool)
-            for turn in self._ran(use, result):
+            for turn in self._ran(use, result) if result.outcome in ("ran", "failed") else ():
                 self.hear(turn)
 
     def _turns_in(self, record: Json) -> Sequence[Turn]:
@@ -179,6 +179,8 @@ class Session:
         use = self.open.pop(use_id, None)
         result = Result(record, block, use.call.tool if use else "")
         self._outcomes[use_id] = outcome = result.outcome
+        if not use:
+            self._early[use_id] = result
         if outcome == "rejected":
             yield from self._rejected(use, result)
         elif outcome != "refused":
@@ -186,8 +188,6 @@ class Session:
                 yield Approval(self.asked[use_id])
             if use:
                 yield from self._ran(use, result)
-            else:
-                self._early[use_id] = result
             if (note := markup.own_words(texts(blocks(record)))) and result.passed_by_person:
                 vouched = not record.get("isSidechain") or "permissionDecision" in record
                 yield Prompt(note, self.setting(), grants=vouched, mid_turn=True)

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import resource
 import signal
 import socket
 import sys
@@ -20,6 +21,8 @@ from hook.places import Places
 _IDLE = 30 * 60  # seconds
 _CHECK_EVERY = 60  # seconds between looks at whether anyone can still reach the socket
 _SPARE_THREADS = 4
+_RUNAWAY = 60  # seconds after the last call at which work that still goes on ends the process
+_MEMORY = 2 << 30  # bytes; past this a call fails with MemoryError, and asks
 
 
 class Worker:
@@ -29,6 +32,7 @@ class Worker:
         self._calls = 0
         self._links: SimpleQueue[socket.socket] = SimpleQueue()
         self._spare = 0  # threads that wait for a link
+        self._busy = 0
         self._lock = threading.Lock()
 
     def serve(self, listener: socket.socket) -> None:
@@ -65,8 +69,10 @@ class Worker:
     def _dispatch(self, link: socket.socket) -> None:
         """Every call gets a thread at once, so none waits for a slow one."""
         self._last_call = time.monotonic()
-        self._links.put(link)
         with self._lock:
+            self._busy += 1
+            signal.alarm(_RUNAWAY)  # no client watches over the chores, and no thread can interrupt another
+            self._links.put(link)
             if self._spare:
                 self._spare -= 1
                 return
@@ -76,6 +82,9 @@ class Worker:
         while True:
             self.answer(self._links.get())
             with self._lock:
+                self._busy -= 1
+                if not self._busy:
+                    signal.alarm(0)
                 if self._spare >= _SPARE_THREADS:
                     return
                 self._spare += 1
@@ -87,6 +96,8 @@ class Worker:
 
 def main(*, resident: bool) -> None:
     sys.setswitchinterval(0.001)  # a quick call soon gets its turn beside a slow one
+    with suppress(ValueError, OSError):  # the limit is lower already
+        resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY, _MEMORY))
     gc.freeze()
     gc.set_threshold(20_000)
     if resident:

@@ -117,6 +117,12 @@ def test_a_new_conversation_needs_no_transcript(chat):
     assert chat.ask("ls").decision == "allow"
 
 
+def test_with_no_transcript_a_prompt_that_the_hook_missed_makes_changes_ask(chat):
+    chat.start()
+    chat.prompt_id = "missed"
+    assert "neither a transcript nor the journal" in chat.ask("touch new.py").reason
+
+
 def fork_after_compaction(chat, gate, home, project):
     chat.say("no GitHub writes today")
     boundary = chat.record("system", subtype="compact_boundary", parentUuid=None)

@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -104,6 +105,22 @@ def test_a_stopped_worker_costs_one_ask(hook, opened):
     os.kill(pid, signal.SIGSTOP)
     assert_error(opened.ask(PUSH), "no verdict within")
     assert verdicts(opened) == RIGHT
+
+
+def test_a_stopped_worker_costs_no_prompt(hook, opened):
+    (pid,) = hook.pids()
+    os.kill(pid, signal.SIGSTOP)
+    opened.submit("don't push")
+    assert opened.ask(PUSH).decision == "deny"
+
+
+def test_work_that_runs_away_after_the_reply_ends_the_worker(hook, live, tmp_path):
+    endless = "import hook.gate as g, hook.worker as w, time; w._RUNAWAY = 2; g.warm_up = lambda *_: time.sleep(99)"
+    rewrite_program(tmp_path, "-m sayso", f"-c '{endless}; w.main(resident=True)'")
+    live.start()
+    assert hook.pids()
+    time.sleep(2.3)
+    assert not hook.pids()
 
 
 def test_a_worker_that_breaks_off_its_answer_is_not_believed(hook, opened):
