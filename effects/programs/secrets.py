@@ -52,7 +52,10 @@ def present(actor: Actor, host: str, headers: str, payload: str) -> bool:
 def _fate(label: str, host: str, in_header: bool) -> _Fate:
     scope = scope_of(label)
     is_file = not scope.name
-    parts = _telling_words("/".join(scope.path.split("/")[-2:]) if is_file else scope.name)
+    folder, file = posixpath.split(scope.path)
+    # A settings folder such as ~/.config/acme names the service. A project's folder does not.
+    owner = posixpath.basename(folder) if "/." in folder and "worktrees/" not in folder else ""
+    parts = _telling_words(scope.name or f"{owner} {file}")
     if not parts.isdisjoint(words("secrets")["never_sent"]) or (is_file and ("env" in parts or not in_header)):
         return "astray"
     if not known(host):  # $GRAFANA_URL is where $GRAFANA_TOKEN belongs
@@ -62,7 +65,7 @@ def _fate(label: str, host: str, in_header: bool) -> _Fate:
             return _fate_at_service(names.split(), domains, host)
     if not parts.isdisjoint(re.split("[.-]", host)[:-1]):
         return "home"
-    is_token = not is_file or "token" in posixpath.basename(scope.path).lower()
+    is_token = not is_file or "token" in file.lower()
     return "doubtful" if is_token and (in_header or not parts) else "astray"
 
 
