@@ -1,11 +1,11 @@
 """The policy file: what it may hold, and reading one with errors that name the line."""
 
 import re
-import tomllib
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
+from effects.tomlfile import parse_toml
 from hook.store.files import VERSION, StoreError, refuse_newer
 from policy.settings import Preset
 
@@ -54,16 +54,10 @@ class PolicyFile:
 
 def parse_policy(path: Path, data: bytes) -> PolicyFile:
     try:
-        text = data.decode("utf-8-sig")
-        table = tomllib.loads(text)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise StoreError(f"{path}:{line}: not UTF-8 text. Save the file as UTF-8.") from None
-    except tomllib.TOMLDecodeError as error:
-        found = re.search(r"at line (\d+)", str(error))
-        raise StoreError(f"{path}:{found[1] if found else len(text.splitlines())}: not valid TOML: {error}.") from None
-    except RecursionError:
-        raise StoreError(f"{path}:1: lists are nested too deeply.") from None
+        parsed = parse_toml(path, data)
+    except ValueError as error:
+        raise StoreError(str(error)) from None
+    text, table = parsed.text, parsed.content
     refuse_newer(_where(path, text, "version"), table.get("version"))
     values = {}
     for key, value in table.items():
