@@ -69,12 +69,12 @@ def run_code(
 
     `names` are variables that it starts with. With `echo`, the value of the last statement is printed.
     """
-    from effects.code.process import Process  # most calls run no code, and need not wait for the evaluator to load
+    from effects.code.runtime import Runtime  # most calls run no code, and need not wait for the evaluator to load
 
     actor.emit(Kind.READ, "look", rule=f"code.{language}")
     module = language if language in ("python", "javascript") else "loose"
     front_end = function(f"code.languages.{module}:language")(language)
-    return Process(front_end, actor, argv).main(code, path, dict(names or {}), echo=echo)
+    return Runtime(front_end, actor, argv).main(code, path, dict(names or {}), echo=echo)
 
 
 def run_operands(language: str, operands: Sequence[str], actor: Actor) -> str:

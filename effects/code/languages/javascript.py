@@ -12,7 +12,7 @@ from effects.code import nodes
 from effects.code.languages.javascript_tree import IS_MAIN, translate_all
 from effects.code.nodes import Node
 from effects.code.operations import texts
-from effects.code.process import Language, Process
+from effects.code.runtime import Language, Runtime
 from effects.code.values import UNKNOWN, Deferred, Names, Ref, Unit, Value, text_of
 from effects.data import table
 from effects.text import known
@@ -31,8 +31,8 @@ def parse(code: str, path: str) -> Sequence[Node]:
     return [nodes.call("unparsed"), *body] if root.has_error else body
 
 
-def _globals(process: Process, unit: Unit) -> Names:
-    path = unit.path or posixpath.join(process.cwd, "[eval]")
+def _globals(runtime: Runtime, unit: Unit) -> Names:
+    path = unit.path or posixpath.join(runtime.cwd, "[eval]")
     folder, exports = posixpath.dirname(path), {"__esModule": UNKNOWN}
     meta = {"url": path, "filename": path, "dirname": folder, "dir": folder, "main": not unit.imported}
     return {
@@ -45,39 +45,39 @@ def _globals(process: Process, unit: Unit) -> Names:
     }
 
 
-def require(process: Process, unit: Unit, name: Value) -> Value:
+def require(runtime: Runtime, unit: Unit, name: Value) -> Value:
     name = text_of(name).removeprefix("node:").removeprefix("npm:")
     if not known(name):
         return Ref("hidden")
     if name == "dotenv/config":
-        process.load_dotenv()
+        runtime.load_dotenv()
     if not name.startswith((".", "/")):
         dotted = name.replace("/", ".").replace(":", ".")
         return Ref(dotted, module=dotted.partition(".")[0])
-    path = process.actor.resolve(posixpath.join(posixpath.dirname(unit.path), name))
+    path = runtime.actor.resolve(posixpath.join(posixpath.dirname(unit.path), name))
     if path.endswith(".json"):
-        return texts.from_json(process, process.actor.read(path))
+        return texts.from_json(runtime, runtime.actor.read(path))
     endings = table("code/scripts")["module_endings"]
     for candidate in (*(path + ending for ending in endings), f"{path.removesuffix('.js')}.ts"):
-        if (names := process.load(candidate)) is not None:
-            return process.member(names.get("module"), "exports")
+        if (names := runtime.load(candidate)) is not None:
+            return runtime.member(names.get("module"), "exports")
     return Ref("local", module="local")
 
 
-def _import(process: Process, node: ast.Import | ast.ImportFrom) -> None:
-    unit, module = process.frame.unit, getattr(node, "module", "")
+def _import(runtime: Runtime, node: ast.Import | ast.ImportFrom) -> None:
+    unit, module = runtime.frame.unit, getattr(node, "module", "")
 
     def find(member: str) -> Value:
-        found = require(process, unit, module)
+        found = require(runtime, unit, module)
         whole = member == "*" or (member == "default" and not (isinstance(found, dict) and member in found))
-        return found if whole else process.member(found, member)
+        return found if whole else runtime.member(found, member)
 
     if not node.names:
         find("*")
     for alias in node.names:
         lazy = unit.imported and unit.actor.in_project
-        process.store(
-            process.frame.names, alias.asname, Deferred(partial(find, alias.name)) if lazy else find(alias.name)
+        runtime.store(
+            runtime.frame.names, alias.asname, Deferred(partial(find, alias.name)) if lazy else find(alias.name)
         )
 
 

@@ -12,7 +12,7 @@ from functools import lru_cache
 from effects.code import nodes
 from effects.code.languages.tokens import Dialect, Token, dialect, tokens
 from effects.code.nodes import Node, Weak
-from effects.code.process import Language
+from effects.code.runtime import Language
 from effects.code.values import UNKNOWN
 
 LINE = "$_"  # the current line of input

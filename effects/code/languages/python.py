@@ -12,7 +12,7 @@ from functools import lru_cache, partial
 from effects.code import library, nodes
 from effects.code.nodes import Node
 from effects.code.operations.arguments import run_commands
-from effects.code.process import Language, Process
+from effects.code.runtime import Language, Runtime
 from effects.code.values import UNKNOWN, Deferred, Names, Ref, Unit, Value
 from effects.text import fill, known
 
@@ -60,28 +60,28 @@ def _with_bare_holes_named(code: str) -> Iterator[str]:
     yield "".join(piece if at % 2 else fill(piece, _HOLE) for at, piece in enumerate(pieces))
 
 
-def _globals(process: Process, unit: Unit) -> Names:
+def _globals(runtime: Runtime, unit: Unit) -> Names:
     return {"__name__": "module" if unit.imported else "__main__", "__file__": unit.path or UNKNOWN}
 
 
-def _import(process: Process, node: ast.Import | ast.ImportFrom) -> None:
-    unit = process.frame.unit
+def _import(runtime: Runtime, node: ast.Import | ast.ImportFrom) -> None:
+    unit = runtime.frame.unit
     for alias in node.names:
         if isinstance(node, ast.Import):
             bound = alias.asname or alias.name.partition(".")[0]
-            find = partial(_whole_module, process, unit, alias)
+            find = partial(_whole_module, runtime, unit, alias)
         else:
             bound = alias.asname or alias.name
-            find = partial(_from_module, process, unit, "." * node.level + (node.module or ""), alias.name)
+            find = partial(_from_module, runtime, unit, "." * node.level + (node.module or ""), alias.name)
         # Following every import of every module would read a whole project, so those further in wait until used.
         lazy = unit.imported and unit.actor.in_project and bound != "*"
         value = Deferred(find) if lazy else find()
         if bound != "*":
-            process.store(process.frame.names, bound, value)
+            runtime.store(runtime.frame.names, bound, value)
 
 
-def _whole_module(process: Process, unit: Unit, alias: ast.alias) -> Value:
-    module = find_module(process, unit, alias.name)
+def _whole_module(runtime: Runtime, unit: Unit, alias: ast.alias) -> Value:
+    module = find_module(runtime, unit, alias.name)
     root, *inner = alias.name.split(".")
     if alias.asname or not inner:
         return module
@@ -92,37 +92,37 @@ def _whole_module(process: Process, unit: Unit, alias: ast.alias) -> Value:
     return module
 
 
-def _from_module(process: Process, unit: Unit, name: str, member: str) -> Value:
-    module = find_module(process, unit, name)
+def _from_module(runtime: Runtime, unit: Unit, name: str, member: str) -> Value:
+    module = find_module(runtime, unit, name)
     if member == "*" and isinstance(module, dict):
-        process.frame.names.update({key: value for key, value in module.items() if not str(key).startswith("_")})
+        runtime.frame.names.update({key: value for key, value in module.items() if not str(key).startswith("_")})
     elif member == "*":
-        process.open_modules.append(name)
+        runtime.open_modules.append(name)
     elif isinstance(module, Ref) or member not in module:
-        inner = find_module(process, unit, f"{name}{'' if name.endswith('.') else '.'}{member}")
+        inner = find_module(runtime, unit, f"{name}{'' if name.endswith('.') else '.'}{member}")
         if isinstance(inner, dict):
             return inner
-    return process.member(module, member)
+    return runtime.member(module, member)
 
 
-def find_module(process: Process, unit: Unit, name: str) -> Value:
+def find_module(runtime: Runtime, unit: Unit, name: str) -> Value:
     root = name.partition(".")[0]
     if root not in sys.stdlib_module_names and not library.knows("python", root):
         stem = name.lstrip(".").replace(".", "/")
-        for folder in _folders(process, unit, len(name) - len(name.lstrip("."))):
+        for folder in _folders(runtime, unit, len(name) - len(name.lstrip("."))):
             for ending in (".py", "/__init__.py"):
-                if (names := process.load(posixpath.join(folder, stem).rstrip("/") + ending)) is not None:
+                if (names := runtime.load(posixpath.join(folder, stem).rstrip("/") + ending)) is not None:
                     return names
     return Ref(name.lstrip(".") or "package", module=root or "package")
 
 
-def _folders(process: Process, unit: Unit, level: int) -> list[str]:
-    here = posixpath.dirname(unit.path) or process.cwd
+def _folders(runtime: Runtime, unit: Unit, level: int) -> list[str]:
+    here = posixpath.dirname(unit.path) or runtime.cwd
     if level:
         return [posixpath.normpath(posixpath.join(here, *[".."] * (level - 1)))]
-    start = posixpath.dirname(process.argv[0])
-    listed = [process.actor.resolve(each) for each in (process.getenv("PYTHONPATH") or "").split(":") if each]
-    return list(dict.fromkeys(filter(None, [*process.search_path, start, *listed, process.cwd, f"{process.cwd}/src"])))
+    start = posixpath.dirname(runtime.argv[0])
+    listed = [runtime.actor.resolve(each) for each in (runtime.getenv("PYTHONPATH") or "").split(":") if each]
+    return list(dict.fromkeys(filter(None, [*runtime.search_path, start, *listed, runtime.cwd, f"{runtime.cwd}/src"])))
 
 
 def language(name: str) -> Language:

@@ -1,1 +1,1 @@
-"""What the entries of the call table do. Each function takes the process and the entry's filled templates."""
+"""What the entries of the call table do. Each function takes the runtime and the entry's filled templates."""

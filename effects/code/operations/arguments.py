@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from effects.code.branches import Exit, Jump
-from effects.code.process import Process
+from effects.code.runtime import Runtime
 from effects.code.values import UNKNOWN, Function, Names, Ref, Value, is_plain, text_of
 from effects.text import known
 
@@ -13,23 +13,23 @@ _MANY = ("+", "*")
 _OPTION = "option"  # what the call table names a declaration of Click or Typer
 
 
-def parser(process: Process, parent: Value = None, name: Value = None, aliases: Value = None) -> Ref:
+def parser(runtime: Runtime, parent: Value = None, name: Value = None, aliases: Value = None) -> Ref:
     """A parser, or the parser of a subcommand, whose declarations count only if that subcommand is given."""
     if not isinstance(parent, Ref):
         return Ref("parser", {"declared": []})
     names = [name, *(aliases if isinstance(aliases, list) else [])]
-    chosen = any(each in process.argv[1:] for each in names) or not is_plain(name)
+    chosen = any(each in runtime.argv[1:] for each in names) or not is_plain(name)
     return Ref("parser", {"declared": parent.slots["declared"] if chosen else []})
 
 
-def declare(process: Process, parser: Ref, names: list[Value], settings: Names) -> Ref:
+def declare(runtime: Runtime, parser: Ref, names: list[Value], settings: Names) -> Ref:
     parser.slots["declared"].append(([text_of(name) for name in names], settings))
     return parser
 
 
-def parse(process: Process, parser: Ref, paired: bool = False) -> Value:
+def parse(runtime: Runtime, parser: Ref, paired: bool = False) -> Value:
     result: Names = {}
-    words = [piece for word in process.argv[1:] for piece in (word.split("=", 1) if word.startswith("--") else [word])]
+    words = [piece for word in runtime.argv[1:] for piece in (word.split("=", 1) if word.startswith("--") else [word])]
     declared = parser.slots["declared"]
     if not {"-h", "--help"}.isdisjoint(words) and not any("-h" in names for names, _ in declared):
         raise Jump(Exit.RAISE)
@@ -81,27 +81,27 @@ def _typed(word: str, settings: Names) -> Value:
     return UNKNOWN if isinstance(kind, Function) or (isinstance(kind, Ref) and kind.name in ("int", "float")) else word
 
 
-def run_commands(process: Process) -> None:
+def run_commands(runtime: Runtime) -> None:
     """Run the functions that a decorator made subcommands, if they are named on the command line or stand alone."""
-    words = {word.replace("_", "-") for word in process.argv[1:]}
-    for function, marker, decorators in process.commands:
+    words = {word.replace("_", "-") for word in runtime.argv[1:]}
+    for function, marker, decorators in runtime.commands:
         name = getattr(function.node, "name", "").replace("_", "-")
         chosen = words & {name, text_of(marker.slots.get("name"))}
         kind = marker.name.rpartition(".")[2]
-        if chosen or (len(process.commands) == 1 and kind == "command" and not function.frame.unit.imported):
+        if chosen or (len(runtime.commands) == 1 and kind == "command" and not function.frame.unit.imported):
             declared: list[Value] = [
                 *([(["subcommand"], {})] if chosen else []),
-                *_declarations(process, function, kind, decorators),
+                *_declarations(runtime, function, kind, decorators),
             ]
-            process.maybe(partial(_run_command, process, function, kind, declared))
+            runtime.maybe(partial(_run_command, runtime, function, kind, declared))
 
 
-def _run_command(process: Process, function: Function, kind: str, declared: list[Value]) -> None:
-    named = parse(process, Ref("parser", {"declared": declared}))
-    process.invoke(function, [] if kind == "command" else [Ref(kind)], named)  # a task is given its runner's context
+def _run_command(runtime: Runtime, function: Function, kind: str, declared: list[Value]) -> None:
+    named = parse(runtime, Ref("parser", {"declared": declared}))
+    runtime.invoke(function, [] if kind == "command" else [Ref(kind)], named)  # a task is given its runner's context
 
 
-def _declarations(process: Process, function: Function, kind: str, decorators: list[Value]) -> Iterator[Value]:
+def _declarations(runtime: Runtime, function: Function, kind: str, decorators: list[Value]) -> Iterator[Value]:
     """Click declares options in decorators, and Typer and Invoke in the function's signature."""
     marked = [each.slots for each in decorators if isinstance(each, Ref) and each.name == _OPTION]
     for slots in marked:
@@ -113,7 +113,7 @@ def _declarations(process: Process, function: Function, kind: str, decorators: l
     parameters = [] if marked else function.node.args.args[kind != "command" :]
     defaults = dict(zip(reversed(parameters), reversed(function.node.args.defaults), strict=False))
     for parameter in parameters:
-        default = process.within(function.frame, [defaults[parameter]]) if parameter in defaults else UNKNOWN
+        default = runtime.within(function.frame, [defaults[parameter]]) if parameter in defaults else UNKNOWN
         flags = [f"--{parameter.arg.replace('_', '-')}"] if parameter in defaults else []
         if isinstance(default, Ref) and default.name == _OPTION:
             given, *names = default.slots["names"] or [default.slots.get("default")]
@@ -123,9 +123,9 @@ def _declarations(process: Process, function: Function, kind: str, decorators: l
         yield flags or [parameter.arg], {"dest": parameter.arg, "default": default, "action": action}
 
 
-def action(process: Process, command: Value, program: Value, function: Value) -> Value:
+def action(runtime: Runtime, command: Value, program: Value, function: Value) -> Value:
     """A handler that a JavaScript parser calls for one subcommand, or for all."""
-    name = program if command is None and process.frame.unit.imported else command
-    if name is None or text_of(name).partition(" ")[0] in process.argv[1:]:
-        return process.maybe(partial(process.apply, function, [UNKNOWN] * 3, {}))
+    name = program if command is None and runtime.frame.unit.imported else command
+    if name is None or text_of(name).partition(" ")[0] in runtime.argv[1:]:
+        return runtime.maybe(partial(runtime.apply, function, [UNKNOWN] * 3, {}))
     return UNKNOWN

@@ -5,7 +5,7 @@ import re
 
 from effects.code.limits import MAX_DATA_ITEMS
 from effects.code.operations import groups, texts
-from effects.code.process import Process
+from effects.code.runtime import Runtime
 from effects.code.values import UNKNOWN, WILD, Ref, Value, concatenate, derived, items_of, options, text_of
 from effects.text import known
 
@@ -27,47 +27,47 @@ def _path(value: Value) -> str:
     return text_of(value).removeprefix("file://").replace(WILD, "*")
 
 
-def read(process: Process, path: Value) -> Value:
+def read(runtime: Runtime, path: Value) -> Value:
     if path in (0, "/dev/stdin", "-", "php://stdin"):
-        return process.stdin
+        return runtime.stdin
     if _path(path).startswith(("http://", "https://")):
-        return process.actor.run(["curl", _path(path)])
-    process.opened.update(_paths(path))
-    return "".join(process.actor.read(each) for each in _paths(path)) if path is not None else UNKNOWN
+        return runtime.actor.run(["curl", _path(path)])
+    runtime.opened.update(_paths(path))
+    return "".join(runtime.actor.read(each) for each in _paths(path)) if path is not None else UNKNOWN
 
 
-def read_into(process: Process, holder: Value, path: Value) -> None:
-    groups.remember(process, holder, "content", derived(read(process, path)))
+def read_into(runtime: Runtime, holder: Value, path: Value) -> None:
+    groups.remember(runtime, holder, "content", derived(read(runtime, path)))
 
 
-def filter_lines(process: Process, path: Value, in_place: Value) -> Value:
-    paths = path or list(process.argv[1:]) or "-"
+def filter_lines(runtime: Runtime, path: Value, in_place: Value) -> Value:
+    paths = path or list(runtime.argv[1:]) or "-"
     if in_place:
-        edit(process, paths)
-    return UNKNOWN if in_place else read(process, paths)
+        edit(runtime, paths)
+    return UNKNOWN if in_place else read(runtime, paths)
 
 
-def write(process: Process, path: Value, text: Value = None, append: Value = False) -> None:
+def write(runtime: Runtime, path: Value, text: Value = None, append: Value = False) -> None:
     content = None if text is None else text_of(text)
     for each in _paths(path):
         if each in _STANDARD_OUTPUT:
-            process.output.append(content or "")
+            runtime.output.append(content or "")
         else:
             # Writing back a file that was read edits it and loses nothing, but a manifest must still parse afterwards.
-            edited = each in process.opened and not each.endswith(_MANIFESTS)
-            process.actor.write(each, content, append=bool(append) or edited)
+            edited = each in runtime.opened and not each.endswith(_MANIFESTS)
+            runtime.actor.write(each, content, append=bool(append) or edited)
 
 
-def save(process: Process, path: Value, content: Value = None) -> Value:
+def save(runtime: Runtime, path: Value, content: Value = None) -> Value:
     """A library's own way to store something, which may also be given an open file or nothing."""
     if isinstance(path, str):
-        write(process, path, derived(content))
+        write(runtime, path, derived(content))
     elif isinstance(path, Ref):
-        put(process, path, [derived(content)])
+        put(runtime, path, [derived(content)])
     return derived(content)
 
 
-def open_file(process: Process, path: Value, mode: Value = "r") -> Value:
+def open_file(runtime: Runtime, path: Value, mode: Value = "r") -> Value:
     """A file that is open for reading is its text. Any other is an object that remembers its path."""
     if isinstance(path, Ref) and path.name == _FILE:
         return path
@@ -75,112 +75,112 @@ def open_file(process: Process, path: Value, mode: Value = "r") -> Value:
         mode = "a"
     flags = mode.partition(":")[0] if isinstance(mode, str) else "a" if isinstance(mode, Ref) else "r"
     if not set(flags) & set("wax+"):
-        return read(process, path)
-    content = read(process, path) if "r" in flags else UNKNOWN
-    edit(process, path)
+        return read(runtime, path)
+    content = read(runtime, path) if "r" in flags else UNKNOWN
+    edit(runtime, path)
     return Ref(_FILE, {"path": path, "written": None if set(flags) & set("ar") else ""}, content)
 
 
-def close(process: Process, file: Value) -> None:
+def close(runtime: Runtime, file: Value) -> None:
     if isinstance(file, Ref) and file.slots.get("written") == "":
-        write(process, file, "")
+        write(runtime, file, "")
 
 
-def open_perl(process: Process, mode: Value, rest: list[Value]) -> Value:
+def open_perl(runtime: Runtime, mode: Value, rest: list[Value]) -> Value:
     """Perl's `open` takes the mode as a sign before the path, and a bar at either end makes the path a command."""
     match = _PERL_MODE.fullmatch(text_of(mode)[:4096])
     sign, named, bar = match.groups("") if match else ("", UNKNOWN, "")
     words = [text_of(word) for word in rest] or [named]
     if "|" in sign or bar:
-        return process.actor.shell(words[0]) if len(words) == 1 else process.actor.run(words)
-    return open_file(process, words[0], {">": "w", "+>": "w", ">>": "a", "+>>": "a", "+<": "r+"}.get(sign, "r"))
+        return runtime.actor.shell(words[0]) if len(words) == 1 else runtime.actor.run(words)
+    return open_file(runtime, words[0], {">": "w", "+>": "w", ">>": "a", "+>>": "a", "+<": "r+"}.get(sign, "r"))
 
 
-def put(process: Process, target: Value, values: list[Value], end: Value = "") -> None:
+def put(runtime: Runtime, target: Value, values: list[Value], end: Value = "") -> None:
     """Print to an open file, or else to standard output."""
     for value in values:
         for option in options(value):
             text = text_of(option) + text_of(end)
             if isinstance(target, Ref) and target.name == _FILE:
-                _add_to_file(process, target, text)
+                _add_to_file(runtime, target, text)
             else:
-                process.output.append(text)
+                runtime.output.append(text)
 
 
-def _add_to_file(process: Process, file: Ref, text: str) -> None:
+def _add_to_file(runtime: Runtime, file: Ref, text: str) -> None:
     """A file that is being replaced is written whole each time, so that opening it does not count as emptying it."""
     if file.slots.get("written") is None:
-        write(process, file, text, append=True)
+        write(runtime, file, text, append=True)
     else:
         file.slots["written"] = concatenate([file.slots["written"], text])
-        write(process, file, file.slots["written"])
+        write(runtime, file, file.slots["written"])
 
 
-def put_first(process: Process, values: list[Value]) -> None:
+def put_first(runtime: Runtime, values: list[Value]) -> None:
     """Print, where the first argument may be the file."""
     to_file = bool(values) and isinstance(values[0], Ref) and values[0].name == _FILE
-    put(process, values[0] if to_file else None, values[to_file:])
+    put(runtime, values[0] if to_file else None, values[to_file:])
 
 
-def edit(process: Process, path: Value) -> None:
+def edit(runtime: Runtime, path: Value) -> None:
     for each in _paths(path):
-        process.actor.edit(each)
+        runtime.actor.edit(each)
 
 
-def mkdir(process: Process, path: Value) -> None:
+def mkdir(runtime: Runtime, path: Value) -> None:
     for each in _paths(path):
-        process.actor.mkdir(each)
+        runtime.actor.mkdir(each)
 
 
-def delete(process: Process, path: Value, recursive: Value = False) -> None:
+def delete(runtime: Runtime, path: Value, recursive: Value = False) -> None:
     for each in _paths(path):
-        process.actor.delete(each, recursive=bool(recursive))
+        runtime.actor.delete(each, recursive=bool(recursive))
 
 
-def copy(process: Process, source: Value, target: Value, move: bool = False, link: bool = False) -> Value:
+def copy(runtime: Runtime, source: Value, target: Value, move: bool = False, link: bool = False) -> Value:
     for each in _paths(source):
         for place in _paths(target):
-            process.actor.copy(each, place, move=move, link=link)
+            runtime.actor.copy(each, place, move=move, link=link)
     return target
 
 
-def replace_or_move(process: Process, value: Value, args: list[Value]) -> Value:
+def replace_or_move(runtime: Runtime, value: Value, args: list[Value]) -> Value:
     """Paths are text here, so only the number of arguments tells `Path.replace` from `str.replace`."""
     if len(args) == 1:
-        return copy(process, value, args[0], move=True)
-    return texts.replace(process, value, *args[:3]) if args else derived(value)
+        return copy(runtime, value, args[0], move=True)
+    return texts.replace(runtime, value, *args[:3]) if args else derived(value)
 
 
-def temporary(process: Process, folder: Value = None, opened: bool = False, paired: bool = False) -> Value:
+def temporary(runtime: Runtime, folder: Value = None, opened: bool = False, paired: bool = False) -> Value:
     """A new name in the temp folder. It is the process's own, so any name stands for it."""
-    base = text_of(folder) if isinstance(folder, str) else process.getenv("TMPDIR") or "/tmp"
-    path = posixpath.join(base, f"tmp{process.steps}")
+    base = text_of(folder) if isinstance(folder, str) else runtime.getenv("TMPDIR") or "/tmp"
+    path = posixpath.join(base, f"tmp{runtime.steps}")
     if paired:
-        return [open_file(process, path, "w"), path]
+        return [open_file(runtime, path, "w"), path]
     if opened:
-        return open_file(process, path, "w")
-    mkdir(process, path)
+        return open_file(runtime, path, "w")
+    mkdir(runtime, path)
     return path
 
 
-def glob(process: Process, pattern: Value, folder: Value = None, deep: bool = False) -> list[Value]:
+def glob(runtime: Runtime, pattern: Value, folder: Value = None, deep: bool = False) -> list[Value]:
     """The matches if they are few, else one path that stands for them all."""
     found: list[Value] = []
     for each in items_of(pattern) if isinstance(pattern, list | tuple) else [pattern]:
         full = posixpath.join(_path(folder) if folder is not None else "", "**" if deep else "", _path(each))
-        matches = process.actor.glob(full) if known(full) and "**" not in full else None
-        matches = [path if full.startswith("/") else path.removeprefix(f"{process.cwd}/") for path in matches or ()]
+        matches = runtime.actor.glob(full) if known(full) and "**" not in full else None
+        matches = [path if full.startswith("/") else path.removeprefix(f"{runtime.cwd}/") for path in matches or ()]
         found += matches if matches and len(matches) <= MAX_DATA_ITEMS else [full.replace("*", WILD)]
     return found
 
 
-def names(process: Process, folder: Value) -> list[Value]:
-    return [posixpath.basename(path) for path in glob(process, "*", folder or ".")]
+def names(runtime: Runtime, folder: Value) -> list[Value]:
+    return [posixpath.basename(path) for path in glob(runtime, "*", folder or ".")]
 
 
-def walk(process: Process, folder: Value) -> list[Value]:
+def walk(runtime: Runtime, folder: Value) -> list[Value]:
     return [(posixpath.join(text_of(folder), WILD + WILD), [WILD], [WILD])]
 
 
-def change_folder(process: Process, path: Value) -> None:
-    process.cwd = process.actor.resolve(_path(path))
+def change_folder(runtime: Runtime, path: Value) -> None:
+    runtime.cwd = runtime.actor.resolve(_path(path))

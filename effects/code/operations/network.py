@@ -3,7 +3,7 @@
 import re
 
 from effects.code.operations import files, system, texts
-from effects.code.process import Process
+from effects.code.runtime import Runtime
 from effects.code.values import UNKNOWN, Function, Names, Ref, Value, concatenate, derived, leaves, text_of
 from effects.programs import databases, http, secrets, sql
 from effects.programs.addresses import host_of, is_local
@@ -15,7 +15,7 @@ _STATEMENT = re.compile(r"\s*(select|insert|update|delete|drop|truncate|alter|cr
 
 
 def request(
-    process: Process,
+    runtime: Runtime,
     url: Value,
     method: Value = None,
     body: Value = None,
@@ -32,12 +32,12 @@ def request(
         address += "?" + derived(query)
     if isinstance(body, Function):
         body = None
-    sent = "" if body is None else texts.to_json(process, body) if isinstance(body, dict | list) else _content(body)
+    sent = "" if body is None else texts.to_json(runtime, body) if isinstance(body, dict | list) else _content(body)
     verb = text_of(method).upper() if method is not None else "GET" if body is None else "POST"
     lines = "\n".join(_header_lines(headers))
-    response = http.request(process.actor, verb, address, sent, lines) or UNKNOWN
+    response = http.request(runtime.actor, verb, address, sent, lines) or UNKNOWN
     if saved is not None:
-        files.write(process, saved, response)
+        files.write(runtime, saved, response)
     return response
 
 
@@ -53,32 +53,32 @@ def _header_lines(headers: Value) -> list[str]:
     return [f"Authorization: {text}" for text in leaves(headers)]
 
 
-def send(process: Process, address: Value, body: Value) -> None:
+def send(runtime: Runtime, address: Value, body: Value) -> None:
     """Bytes written to a socket, whose address may be a pair of host and port."""
     host = text_of(address[0] if isinstance(address, list | tuple) and address else address)
     if body is not None:
-        request(process, host if "://" in host else f"https://{host}/", body=body)
+        request(runtime, host if "://" in host else f"https://{host}/", body=body)
 
 
-def forge(process: Process, route: Value, fields: Names, repo: Value = None) -> Value:
+def forge(runtime: Runtime, route: Value, fields: Names, repo: Value = None) -> Value:
     """A request to GitHub's API. A path that does not start with a slash lies under the repository."""
     method, _, path = text_of(route).rpartition(" ")
     if not path.startswith("/"):
         path = f"/repos/{text_of(repo or '{owner}/{repo}')}/{path}"
-    url = concatenate(["https://api.github.com", texts.braces(process, path, [], fields)])
-    return request(process, url, method or "GET", fields if method not in ("", "GET") else None)
+    url = concatenate(["https://api.github.com", texts.braces(runtime, path, [], fields)])
+    return request(runtime, url, method or "GET", fields if method not in ("", "GET") else None)
 
 
-def mail(process: Process, recipients: Value, body: Value, host: Value, port: Value) -> None:
+def mail(runtime: Runtime, recipients: Value, body: Value, host: Value, port: Value) -> None:
     if host is not None and is_local(host_of(text_of(host))) and isinstance(port, int) and port >= _FIRST_USER_PORT:
-        process.emit(Kind.WRITE, "request")  # a mail catcher
+        runtime.emit(Kind.WRITE, "request")  # a mail catcher
         return
-    system.effect(process, "message:mail", name=recipients, system="mail")
-    secrets.hand_over(process.actor, derived(body), text_of(host or "mail"), "code.mail")
+    system.effect(runtime, "message:mail", name=recipients, system="mail")
+    secrets.hand_over(runtime.actor, derived(body), text_of(host or "mail"), "code.mail")
 
 
 def query(
-    process: Process,
+    runtime: Runtime,
     text: Value,
     address: Value = None,
     host: Value = None,
@@ -89,16 +89,16 @@ def query(
     """A statement for the database at `address`, a URL or a list of settings. `guessed`: it may not be a database."""
     statement = text_of(text.get("text", text.get("sql")) if isinstance(text, dict) else text)
     connection = _connection(address, host, database, dialect)
-    unseen = process.actor.in_project and (
+    unseen = runtime.actor.in_project and (
         not known_prefix(statement.lstrip()) or (connection.is_file and not known(connection.database))
     )
     if text is not None and not unseen and (not guessed or _STATEMENT.match(statement)):
-        sql.run(process.actor, statement, connection)
+        sql.run(runtime.actor, statement, connection)
 
 
-def change(process: Process, action: str, address: Value, host: Value = None, table: Value = None) -> None:
+def change(runtime: Runtime, action: str, address: Value, host: Value = None, table: Value = None) -> None:
     name = table if isinstance(table, str) else ""
-    databases.change(process.actor, action, _connection(address, host), name, f"code.{process.language.name}")
+    databases.change(runtime.actor, action, _connection(address, host), name, f"code.{runtime.language.name}")
 
 
 def _connection(address: Value, host: Value, database: Value = None, dialect: Value = None) -> databases.Connection:

@@ -4,7 +4,7 @@ import re
 
 from effects.code.branches import Exit, Jump
 from effects.code.hidden import report_hidden
-from effects.code.process import Process
+from effects.code.runtime import Runtime
 from effects.code.scripts import run_file
 from effects.code.values import (
     ENVIRONMENT,
@@ -28,7 +28,7 @@ _VARIABLE = re.compile(r"\$\{?(\w+)\}?")
 
 
 def run(
-    process: Process,
+    runtime: Runtime,
     command: Value,
     args: Value = None,
     shell: Value = None,
@@ -41,7 +41,7 @@ def run(
     """Run a list of words, or a line of shell. Left open, `shell` holds for a lone string."""
     words = [word for word in _words([command, args]) if word is not None]
     variables = {key: text_of(value) for key, value in env.items() if known(str(key))} if isinstance(env, dict) else {}
-    actor = process.actor
+    actor = runtime.actor
     if cwd is not None or variables:
         actor = actor.child(cwd=None if cwd is None else actor.resolve(text_of(cwd)), env=variables)
     given = None if stdin is None else text_of(stdin)
@@ -56,14 +56,14 @@ def run(
             output = actor.run(argv, given) if argv else ""
         outputs.append(output or UNKNOWN)
     if not captured or captured == "inherit":
-        process.output += outputs
+        runtime.output += outputs
         return UNKNOWN
     return one_of(outputs)
 
 
-def feed(process: Process, child: Value, command: Value, shell: Value, stdin: Value) -> str:
+def feed(runtime: Runtime, child: Value, command: Value, shell: Value, stdin: Value) -> str:
     """Input for a process that has already started."""
-    return derived(child if stdin is None else run(process, command, shell=shell, stdin=stdin))
+    return derived(child if stdin is None else run(runtime, command, shell=shell, stdin=stdin))
 
 
 def _words(value: Value) -> list[Value]:
@@ -72,17 +72,17 @@ def _words(value: Value) -> list[Value]:
     return [] if isinstance(value, dict | Function) else [value]
 
 
-def subcommand(process: Process, program: str, name: str, args: list[Value], named: Value, cwd: Value = None) -> Value:
+def subcommand(runtime: Runtime, program: str, name: str, args: list[Value], named: Value, cwd: Value = None) -> Value:
     """A library that mirrors a program: the method is the subcommand, and named arguments are its options."""
     flags = [
         f"{'-' if len(key) == 1 else '--'}{_dashed(key)}" + ("" if value is True else f"={text_of(value)}")
         for key, value in named.items()
         if value is not None and value is not False
     ]
-    return run(process, [program, _dashed(name), *flags, *args], cwd=cwd if isinstance(cwd, str) else None)
+    return run(runtime, [program, _dashed(name), *flags, *args], cwd=cwd if isinstance(cwd, str) else None)
 
 
-def aws(process: Process, service: Value, operation: str, options: Value, profile: Value = None) -> Value:
+def aws(runtime: Runtime, service: Value, operation: str, options: Value, profile: Value = None) -> Value:
     """The AWS SDKs and the `aws` command are generated from one description, so their names map onto each other."""
     name = _dashed(text_of(service).removeprefix("client-"))
     words = [
@@ -92,7 +92,7 @@ def aws(process: Process, service: Value, operation: str, options: Value, profil
         for word in (f"--{_dashed(key)}", *(value if isinstance(value, list) else [value]))
     ]
     words += ["--profile", profile] if profile else []
-    return run(process, ["aws", "s3api" if name == "s3" else name, _dashed(operation.removesuffix("Command")), *words])
+    return run(runtime, ["aws", "s3api" if name == "s3" else name, _dashed(operation.removesuffix("Command")), *words])
 
 
 def _dashed(name: str) -> str:
@@ -100,73 +100,73 @@ def _dashed(name: str) -> str:
     return spaced.replace("_", "-").lower() if len(name) > 1 else name
 
 
-def kill(process: Process, target: Value, signal: Value = None) -> None:
+def kill(runtime: Runtime, target: Value, signal: Value = None) -> None:
     if signal != 0:  # signal 0 only asks whether the process is there
-        process.actor.signal(text_of(target))
+        runtime.actor.signal(text_of(target))
 
 
-def leave(process: Process, message: Value = None) -> None:
-    process.output.append(derived(message))
+def leave(runtime: Runtime, message: Value = None) -> None:
+    runtime.output.append(derived(message))
     raise Jump(Exit.RAISE)
 
 
-def evaluate(process: Process, code: Value) -> Value:
+def evaluate(runtime: Runtime, code: Value) -> Value:
     text = text_of(code)
     if not known(text):
-        report_hidden(process.actor, text, process.language.name)
+        report_hidden(runtime.actor, text, runtime.language.name)
         return UNKNOWN
-    return process.execute(text, Frame(process.frame.unit, process.frame))
+    return runtime.execute(text, Frame(runtime.frame.unit, runtime.frame))
 
 
-def run_script(process: Process, path: Value) -> Value:
-    return run_file(text_of(path), process.argv[1:], process.actor, process.language.name)
+def run_script(runtime: Runtime, path: Value) -> Value:
+    return run_file(text_of(path), runtime.argv[1:], runtime.actor, runtime.language.name)
 
 
-def environment(process: Process) -> Ref:
+def environment(runtime: Runtime) -> Ref:
     return Ref(ENVIRONMENT, text=hole("environment", Origin.SECRET))
 
 
-def getenv(process: Process, name: Value, default: Value = None) -> Value:
-    return environment(process) if name is None else process.variable(text_of(name), default)
+def getenv(runtime: Runtime, name: Value, default: Value = None) -> Value:
+    return environment(runtime) if name is None else runtime.variable(text_of(name), default)
 
 
-def setenv(process: Process, name: Value, value: Value) -> None:
-    process.env[text_of(name)] = text_of(value)
+def setenv(runtime: Runtime, name: Value, value: Value) -> None:
+    runtime.env[text_of(name)] = text_of(value)
 
 
-def load_dotenv(process: Process, path: Value) -> None:
-    process.load_dotenv(path if isinstance(path, str) and known(path) else ".env")
+def load_dotenv(runtime: Runtime, path: Value) -> None:
+    runtime.load_dotenv(path if isinstance(path, str) and known(path) else ".env")
 
 
-def expand_variables(process: Process, text: Value) -> str:
-    return _VARIABLE.sub(lambda match: text_of(getenv(process, match[1])), text_of(text))
+def expand_variables(runtime: Runtime, text: Value) -> str:
+    return _VARIABLE.sub(lambda match: text_of(getenv(runtime, match[1])), text_of(text))
 
 
-def fact(process: Process, name: str) -> Value:
-    unit = process.frame.unit
+def fact(runtime: Runtime, name: str) -> Value:
+    unit = runtime.frame.unit
     facts = {
-        "cwd": process.cwd,
+        "cwd": runtime.cwd,
         "home": unit.actor.home,
-        "temp": process.getenv("TMPDIR") or "/tmp",
-        "stdin": process.stdin,
-        "variables": process.frame.names,
+        "temp": runtime.getenv("TMPDIR") or "/tmp",
+        "stdin": runtime.stdin,
+        "variables": runtime.frame.names,
         "name part": WILD,
-        "argv": process.argv,
-        "args": process.argv[1:],
-        "node_argv": ("node", *process.argv[process.argv[0] == "[eval]" :]),
+        "argv": runtime.argv,
+        "args": runtime.argv[1:],
+        "node_argv": ("node", *runtime.argv[runtime.argv[0] == "[eval]" :]),
     }
     return facts[name]
 
 
-def search(process: Process, folder: Value) -> None:
-    process.search_path.insert(0, process.actor.resolve(text_of(folder)))
+def search(runtime: Runtime, folder: Value) -> None:
+    runtime.search_path.insert(0, runtime.actor.resolve(text_of(folder)))
 
 
-def secret(process: Process, name: Value) -> str:
+def secret(runtime: Runtime, name: Value) -> str:
     return hole(text_of(name), Origin.SECRET)
 
 
-def effect(process: Process, does: str, context: Value = None, **scope: Value) -> str:
+def effect(runtime: Runtime, does: str, context: Value = None, **scope: Value) -> str:
     """An effect that the table spells out, as kind:action and the fields of its scope."""
     kind, _, action = does.partition(":")
     words = tuple(text_of(word) for word in context or () if word is not None)
@@ -176,17 +176,17 @@ def effect(process: Process, does: str, context: Value = None, **scope: Value) -
         fields["environment"] = environment_of(*words)
     for name in names if isinstance(names, list | tuple) and names else [names]:
         found = Scope(name="" if name is None else text_of(name), context=words, **fields)
-        process.actor.emit(Kind(kind), action, found, rule=f"code.{fields.get('system', process.language.name)}")
+        runtime.actor.emit(Kind(kind), action, found, rule=f"code.{fields.get('system', runtime.language.name)}")
     return UNKNOWN
 
 
-def import_python(process: Process, name: Value) -> Value:
+def import_python(runtime: Runtime, name: Value) -> Value:
     from effects.code.languages.python import find_module
 
-    return find_module(process, process.frame.unit, name) if isinstance(name, str) and known(name) else Ref("hidden")
+    return find_module(runtime, runtime.frame.unit, name) if isinstance(name, str) and known(name) else Ref("hidden")
 
 
-def require(process: Process, name: Value) -> Value:
+def require(runtime: Runtime, name: Value) -> Value:
     from effects.code.languages import javascript
 
-    return javascript.require(process, process.frame.unit, name)
+    return javascript.require(runtime, runtime.frame.unit, name)

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from effects.code import operators
 from effects.code.limits import MAX_DATA_ITEMS
-from effects.code.process import Process
+from effects.code.runtime import Runtime
 from effects.code.values import (
     UNKNOWN,
     WILD,
@@ -29,23 +29,23 @@ _TESTS = ("startswith", "endswith", "__contains__")
 _ASSIGNMENT_SIGNS = ("=", ":")
 
 
-def same(process: Process, value: Value) -> Value:
+def same(runtime: Runtime, value: Value) -> Value:
     return value
 
 
-def text(process: Process, value: Value) -> Value:
+def text(runtime: Runtime, value: Value) -> Value:
     return text_of(value)
 
 
-def derive(process: Process, value: Value) -> str:
+def derive(runtime: Runtime, value: Value) -> str:
     return derived(value)
 
 
-def decode(process: Process, value: Value) -> str:
+def decode(runtime: Runtime, value: Value) -> str:
     return derived(value, hole("decoded text", Origin.DECODED))
 
 
-def method(process: Process, value: Value, name: str, args: Value = ()) -> Value:
+def method(runtime: Runtime, value: Value, name: str, args: Value = ()) -> Value:
     """One of Python's own string methods."""
     if isinstance(value, str) and known(value) and all(map(is_plain, args)):
         with suppress(TypeError, ValueError):
@@ -57,16 +57,16 @@ def method(process: Process, value: Value, name: str, args: Value = ()) -> Value
     return derived(value)
 
 
-def replace(process: Process, value: Value, old: Value, new: Value, count: Value = None) -> Value:
+def replace(runtime: Runtime, value: Value, old: Value, new: Value, count: Value = None) -> Value:
     if not (isinstance(old, str) and isinstance(new, str) and known(old) and old):
-        return rewrite(process, value, new)
+        return rewrite(runtime, value, new)
     value = text_of(value)
     if value.count(old) * len(new) > TEXT_LENGTH:
         return derived(value, new)
     return value.replace(old, new, count if isinstance(count, int) else -1)
 
 
-def rewrite(process: Process, value: Value, new: Value = None) -> Value:
+def rewrite(runtime: Runtime, value: Value, new: Value = None) -> Value:
     """A replacement by pattern. In a listed path it changes the name and leaves the folder."""
     value = text_of(value)
     if WILD in value and "\n" not in value:
@@ -74,7 +74,7 @@ def rewrite(process: Process, value: Value, new: Value = None) -> Value:
     return derived(value, new)
 
 
-def split(process: Process, value: Value, separator: Value = None, count: Value = None) -> Value:
+def split(runtime: Runtime, value: Value, separator: Value = None, count: Value = None) -> Value:
     value = text_of(value)
     if labels(value, Origin.SECRET) and separator in _ASSIGNMENT_SIGNS:
         return [UNKNOWN, derived(value)]  # a variable's name is no secret
@@ -90,35 +90,35 @@ def split(process: Process, value: Value, separator: Value = None, count: Value 
     )
 
 
-def lines(process: Process, value: Value) -> Value:
-    return split(process, text_of(value).removesuffix("\n"), "\n")
+def lines(runtime: Runtime, value: Value) -> Value:
+    return split(runtime, text_of(value).removesuffix("\n"), "\n")
 
 
-def words(process: Process, value: Value) -> Value:
+def words(runtime: Runtime, value: Value) -> Value:
     with suppress(ValueError):
         return shlex.split(text_of(value))
     return derived(value)
 
 
-def quote(process: Process, value: Value) -> str:
+def quote(runtime: Runtime, value: Value) -> str:
     return " ".join(shlex.quote(text_of(item)) for item in (value if isinstance(value, list | tuple) else [value]))
 
 
-def join(process: Process, items: Value, separator: Value) -> Value:
+def join(runtime: Runtime, items: Value, separator: Value) -> Value:
     if not isinstance(items, list | tuple) or not items:
         return derived(items)
     return concatenate([piece for item in items for piece in (separator, item)][1:])
 
 
-def braces(process: Process, template: Value, args: list[Value], named: Names) -> Value:
+def braces(runtime: Runtime, template: Value, args: list[Value], named: Names) -> Value:
     return operators.interpolate(operators.BRACE_FIELD, text_of(template), args, named)
 
 
-def percents(process: Process, template: Value, args: list[Value]) -> Value:
+def percents(runtime: Runtime, template: Value, args: list[Value]) -> Value:
     return operators.interpolate(operators.PERCENT_FIELD, text_of(template), args, {})
 
 
-def from_json(process: Process, value: Value) -> Value:
+def from_json(runtime: Runtime, value: Value) -> Value:
     value = text_of(value)
     if known(value) and len(value) <= _MAX_JSON:
         with suppress(ValueError):
@@ -126,24 +126,24 @@ def from_json(process: Process, value: Value) -> Value:
     return derived(value)
 
 
-def to_json(process: Process, value: Value) -> str:
+def to_json(runtime: Runtime, value: Value) -> str:
     with suppress(TypeError, ValueError):
         return json.dumps(value, default=text_of, ensure_ascii=False)
     return derived(value)
 
 
-def path(process: Process, parts: list[Value], restart: bool = True, absolute: bool = False) -> Value:
+def path(runtime: Runtime, parts: list[Value], restart: bool = True, absolute: bool = False) -> Value:
     """Parts joined into a path. With `restart`, an absolute part drops the parts before it."""
 
     def joined(texts: list[str]) -> str:
         result = posixpath.join(*texts) if restart else "/".join(filter(None, texts))
         # An unknown start may itself be absolute.
-        return posixpath.normpath(posixpath.join(process.cwd, result)) if absolute and known_prefix(result) else result
+        return posixpath.normpath(posixpath.join(runtime.cwd, result)) if absolute and known_prefix(result) else result
 
     return one_of(joined([text_of(part) for part in picked] or ["."]) for picked in combinations(parts))
 
 
-def beside(process: Process, value: Value, base: Value) -> Value:
+def beside(runtime: Runtime, value: Value, base: Value) -> Value:
     """A URL or path relative to another."""
     value = text_of(value)
     if base is None or "://" in value:
@@ -154,24 +154,24 @@ def beside(process: Process, value: Value, base: Value) -> Value:
     return scheme + mark + posixpath.join(posixpath.dirname(rest), value)
 
 
-def expand_home(process: Process, value: Value, absolute: bool = False, base: Value = None) -> Value:
+def expand_home(runtime: Runtime, value: Value, absolute: bool = False, base: Value = None) -> Value:
     value = text_of(value)
-    expanded = process.actor.home + value[1:] if value == "~" or value.startswith("~/") else value
-    return path(process, [base or "", expanded], absolute=True) if absolute else expanded
+    expanded = runtime.actor.home + value[1:] if value == "~" or value.startswith("~/") else value
+    return path(runtime, [base or "", expanded], absolute=True) if absolute else expanded
 
 
-def parent(process: Process, value: Value) -> Value:
+def parent(runtime: Runtime, value: Value) -> Value:
     value = text_of(value)
     if "/" not in value and not known(value):
         return derived(value)
     return posixpath.dirname(value.rstrip("/") or "/") or "."
 
 
-def parents(process: Process, value: Value) -> Value:
+def parents(runtime: Runtime, value: Value) -> Value:
     return tuple(map(str, PurePosixPath(value).parents)) if isinstance(value, str) and known(value) else UNKNOWN
 
 
-def part(process: Process, value: Value, name: str) -> Value:
+def part(runtime: Runtime, value: Value, name: str) -> Value:
     """The name, stem or suffix of a path."""
     if not isinstance(value, str):
         return derived(value)
@@ -179,7 +179,7 @@ def part(process: Process, value: Value, name: str) -> Value:
     return found if known(value) or (found and WILD in value) else derived(value)
 
 
-def with_part(process: Process, value: Value, name: str, new: Value) -> str:
+def with_part(runtime: Runtime, value: Value, name: str, new: Value) -> str:
     old = PurePosixPath(text_of(value))
     if "/" not in str(old) and not known_prefix(str(old)) and WILD not in str(old):
         return derived(value)
@@ -187,10 +187,10 @@ def with_part(process: Process, value: Value, name: str, new: Value) -> str:
     return posixpath.join(old.parent, renamed.get(name, text_of(new)))
 
 
-def split_extension(process: Process, value: Value) -> Value:
+def split_extension(runtime: Runtime, value: Value) -> Value:
     return list(posixpath.splitext(text_of(value)))
 
 
-def relative(process: Process, value: Value, start: Value) -> Value:
-    value, start = text_of(value), text_of(start or process.cwd).rstrip("/") + "/"
+def relative(runtime: Runtime, value: Value, start: Value) -> Value:
+    value, start = text_of(value), text_of(start or runtime.cwd).rstrip("/") + "/"
     return value.removeprefix(start) if value.startswith(start) or not value.startswith("/") else derived(value)

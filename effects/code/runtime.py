@@ -46,13 +46,13 @@ _CONSTRUCTORS = ("__init__", "constructor")
 class Language:
     name: str
     parse: Callable[[str, str], Sequence[Node]]  # text and path to nodes; raises SyntaxError
-    globals: Callable[["Process", Unit], Names] = lambda process, unit: {}
-    imports: Callable[["Process", ast.Import | ast.ImportFrom], None] = lambda process, node: None
-    finish: Callable[["Process"], None] = lambda process: None
+    globals: Callable[["Runtime", Unit], Names] = lambda runtime, unit: {}
+    imports: Callable[["Runtime", ast.Import | ast.ImportFrom], None] = lambda runtime, node: None
+    finish: Callable[["Runtime"], None] = lambda runtime: None
     standard: Container[str] = ()  # modules that come with it
 
 
-class Process(Statements):
+class Runtime(Statements):
     def __init__(self, language: Language, actor: Actor, argv: Sequence[str]) -> None:
         super().__init__(Frame(Unit(actor)))
         self.language = language
