@@ -54,15 +54,15 @@ def read_toml(path: Path) -> Checked[dict[str, Any]]:
         raise ValueError(f"{path}:1: cannot be read ({error.strerror}).") from None
 
 
-def read_checked(path: Path, shape: type[T]) -> Checked[T]:
-    """Also checks the format's version, and that the content has this shape."""
+def read_checked(path: Path, shape: type[T], strict: bool = True) -> Checked[T]:
+    """Also checks the format's version, and that the content has this shape. Dataclasses need `strict` off."""
     from pydantic import ValidationError
 
     raw = read_toml(path)
     if raw.content.get("version") != 1:
         raise ValueError(f"{raw.at('version')}: this sayso reads files that start with `version = 1`.")
     try:
-        return Checked(path, raw.text, _adapter(shape).validate_python(raw.content, strict=True, extra="forbid"))  # type: ignore[arg-type]
+        return Checked(path, raw.text, _adapter(shape).validate_python(raw.content, strict=strict, extra="forbid"))  # type: ignore[arg-type]
     except ValidationError as error:
         first = error.errors()[0]
     keys = [key for key in first["loc"] if isinstance(key, str) and key not in _NOT_KEYS]

@@ -2,9 +2,7 @@
 
 import unicodedata
 from collections.abc import Container
-from functools import lru_cache
 from pathlib import Path
-from time import monotonic
 
 from lexicon.languages.actions import CHOICE, WORK
 from lexicon.languages.clauses import CONDITIONS, CONTENT, Clause, split
@@ -12,7 +10,7 @@ from lexicon.languages.detection import OTHER, detect
 from lexicon.languages.moods import Mood
 from lexicon.languages.schema import Role
 from lexicon.languages.sentence import GRANTS, Reading, is_conditional, read_clauses
-from lexicon.languages.tables import OwnFile, load_language, own_files
+from lexicon.languages.tables import load_language, own_files
 from lexicon.languages.tokens import Token, tokenise
 
 UNREADABLE = "\0unreadable"
@@ -26,7 +24,7 @@ def gloss(sentence: str, english: Container[str], *, agent: bool = False, folder
     the words that the grammar knows. With `agent`, the sentence is the agent's and its offers are glossed. `folder` may
     have the user's own files in a `languages` subfolder; a faulty one raises ValueError, naming its file and line.
     """
-    own = _recent_files(folder, int(monotonic())) if folder else ()
+    own = own_files(folder)
     sentence = unicodedata.normalize("NFKC", sentence)
     names = detect(sentence, english, own)
     if not names:
@@ -41,12 +39,6 @@ def gloss(sentence: str, english: Container[str], *, agent: bool = False, folder
     tokens, question = _take_question(tokens, agent=agent)
     readings = read_clauses(split(tokens, language.syntax), language.syntax, question=question)
     return _proposal(readings, question=question) if agent else _statements(readings, question=question)
-
-
-@lru_cache(maxsize=8)
-def _recent_files(folder: Path, second: int) -> tuple[OwnFile, ...]:
-    """Listing the folder costs more than telling that a sentence is English, so it is done once a second."""
-    return own_files(folder)
 
 
 def _take_question(tokens: list[Token], *, agent: bool) -> tuple[list[Token], bool]:

@@ -84,8 +84,6 @@ class Syntax:
     pronouns: list[str] = field(default_factory=list)  # endings of verb forms that mean "it"
     ordering: list[str] = field(default_factory=list)  # endings of verb forms that can only be orders
 
-    __pydantic_config__ = {"extra": "forbid"}  # noqa: RUF012
-
 
 @dataclass(frozen=True)
 class LanguageFile:
@@ -100,5 +98,3 @@ class LanguageFile:
     answers: dict[str, str] = field(default_factory=dict)  # the gloss of phrases that make up a whole clause
     examples: dict[str, str] = field(default_factory=dict)
     agent_examples: dict[str, str] = field(default_factory=dict)
-
-    __pydantic_config__ = {"extra": "forbid"}  # noqa: RUF012

@@ -1,12 +1,12 @@
 """Loading language files into phrase tables."""
 
-import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from effects.tomlfile import read_toml
 from lexicon.languages.schema import LanguageFile, Role, Syntax
 from lexicon.languages.spelling import bare, phrases
 
@@ -56,19 +56,15 @@ class Glosses:
     uncounted: list[str]
 
 
-def read_toml(path: Path) -> dict[str, Any]:
-    return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-
-
 @cache
 def glosses() -> Glosses:
-    data = read_toml(HERE / "glosses.toml")
+    data = read_toml(HERE / "glosses.toml").content
     del data["version"]
     return Glosses(**data)
 
 
 def own_files(folder: Path | None) -> tuple[OwnFile, ...]:
-    if folder is None:
+    if folder is None or not (folder / "languages").is_dir():
         return ()
     found = ((path, path.stat()) for path in sorted((folder / "languages").glob("[!.]*.toml")) if path.is_file())
     return tuple(OwnFile(path, stat.st_mtime_ns, stat.st_size) for path, stat in found)
@@ -78,7 +74,7 @@ def own_files(folder: Path | None) -> tuple[OwnFile, ...]:
 def read_own(file: OwnFile) -> LanguageFile:
     from lexicon.languages.validation import validate
 
-    return validate(file.path)
+    return validate(file.path).content
 
 
 @lru_cache(maxsize=32)
@@ -111,7 +107,7 @@ def listed(file: LanguageFile) -> Iterator[tuple[Entry, str]]:
 
 
 def _read_builtin(path: Path) -> LanguageFile:
-    data = read_toml(path)
+    data = read_toml(path).content
     return LanguageFile(syntax=Syntax(**data.pop("syntax", {})), **data)
 
 

@@ -165,7 +165,7 @@ def test_a_user_adds_to_a_built_in_language(tmp_path):
     ("old", "new", "line", "message"),
     [
         ("version = 1", "version = 2", 1, "version"),
-        ('not = "non"', 'nope = "non"', 5, "markers.nope"),
+        ('not = "non"', 'nope = "non"', 5, "'nope'"),
         ("[words.place]", "[wrods.place]", 10, "wrods"),
         ('at = "su"', "at = su", 11, "not valid TOML"),
         ("{i|ere}", "{i|ere", 8, "brace"),
