@@ -54,7 +54,7 @@ class Parser:
     """Safe to share between threads."""
 
     def __init__(self) -> None:
-        self._binary: Path | None = None
+        self._binary = find_shfmt()  # now, because the first use of sysconfig is not safe beside another thread
         self._waiting: deque[subprocess.Popen[bytes]] = deque()
         self._spent: deque[subprocess.Popen[bytes]] = deque()
         self._trees: OrderedDict[str, bytes] = OrderedDict()  # as JSON, a tenth the size of the objects
