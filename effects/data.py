@@ -4,7 +4,7 @@ import fnmatch
 import re
 import tomllib
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -34,6 +34,7 @@ def _globs(name: str, key: str) -> re.Pattern[str]:
     return any_of(table(name)[key])
 
 
+@lru_cache(maxsize=4096)  # a conversation asks about the same few paths again and again
 def listed(name: str, key: str, word: str) -> bool:
     """Whether `word` matches one of the globs under `key` in a table."""
     return _globs(name, key).match(word) is not None

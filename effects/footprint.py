@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import OrderedDict, deque
 from dataclasses import dataclass
+from itertools import takewhile
 
 from effects.call import Call
 from effects.changes import Changes
@@ -65,6 +66,8 @@ class Footprint:
         """With `keep_reads`, files that were read whole stand in for a disk that is not there."""
         self._keep_reads = keep_reads
         self._commands: deque[PastCommand] = deque(maxlen=_MOST_COMMANDS)
+        # By sign: the order of the last command that was searched for it, and the commands that hold it.
+        self._signed: dict[re.Pattern[str], tuple[int, list[PastCommand]]] = {}
         self._files: OrderedDict[str, PastFile] = OrderedDict()
         self._with_text: OrderedDict[str, int] = OrderedDict()
         self._held = 0
@@ -88,8 +91,13 @@ class Footprint:
 
     def commands(self, word: str, sign: re.Pattern[str]) -> list[PastCommand]:
         """The latest commands that hold both the word and the sign, oldest first."""
-        found = [past for past in tuple(self._commands) if word in past.code and sign.search(past.code)]
-        return found[-_MOST_RECALLED:]
+        searched, signed = self._signed.get(sign, (0, []))
+        if fresh := list(takewhile(lambda past: past.order > searched, reversed(tuple(self._commands)))):
+            signed = [*signed, *(past for past in reversed(fresh) if sign.search(past.code))]
+            oldest = self._commands[0].order
+            signed = [past for past in signed if past.order >= oldest]
+            self._signed[sign] = fresh[0].order, signed
+        return [past for past in signed if word in past.code][-_MOST_RECALLED:]
 
     def changed(self, path: str) -> bool:
         """Whether the session may have written to this file."""
