@@ -51,6 +51,7 @@ class Action:
     needs_secret: bool = False
     until_work: bool = False
     confines: bool = False
+    keeps: bool = False
 
     @property
     def competes(self) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from lexicon import standing
 from lexicon.cues import CUES
 from lexicon.dialogue.ledger import Ledger
+from lexicon.dialogue.lifts import lifts_in
 from lexicon.dialogue.rejections import is_lasting, limits_of
 from lexicon.dialogue.repeats import repeats_in
 from lexicon.dialogue.replies import LastReply, ends_in_question
@@ -129,6 +130,8 @@ class Listener:
             implied = [_released(said, text) for said in self._until_word]
         implied += repeats_in(reading, self._last_orders)
         own = self._revised(reading, grants)
+        if grants:
+            self._ledger.lift(lifts_in(reading, own))
         self._ledger.turn += 1
         self._ledger.add(_beyond(own, [one for one in implied if grants or one.stance is not Stance.GRANT]), source)
         self._ledger.turn += 1

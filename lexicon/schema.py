@@ -57,6 +57,7 @@ class ActionEntry(TypedDict, total=False):
     needs_secret: bool  # the secret kinds in `means` are granted only by a clause that names a secret
     until_work: bool  # a ban ends when the user next asks for a change
     confines: bool  # a ban keeps all changes to the paths that the clause names
+    keeps: bool  # an order by it bans what it `forbids`: "keep the branch local"
     match: list[str]
     not_match: list[str]
 

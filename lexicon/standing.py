@@ -22,6 +22,7 @@ def as_rules(found: Sequence[Said], source: Source) -> tuple[Statement, ...]:
     """A rule such as "add dependencies" grants what it names, and not everyday work besides."""
     specific = {said.clause for said in found if said.action and said.action.competes}
     kept = (said for said in found if not (said.is_everyday and said.clause in specific))
+    kept = (said for said in kept if not (said.grants and said.statement.only_echoes))
     return tuple(replace(said.statement, standing=True, source=source) for said in kept)
 
 

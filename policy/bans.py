@@ -2,26 +2,32 @@
 
 from collections.abc import Callable
 
+from policy import echoes
 from policy.effect import Command, Effect, Mark
 from policy.kinds import Kind
 from policy.naming import matches, names_host, names_part, names_repo, within
 from policy.statement import Statement, Words
 
 _REMOVALS = frozenset({Kind.DELETE, Kind.DISCARD})
-_OWN_COMMANDS = 2  # the call's command and one wrapper; a project's script may use what the agent must not
 
 
 def covers(ban: Statement, effect: Effect) -> bool:
     if ban.command:
-        commands = effect.via if effect.privileged else effect.via[:_OWN_COMMANDS]
+        commands = effect.via if effect.privileged else _typed(effect.via)
         return any(_spells(ban.command, command) for command in commands)
     if ban.effect:
         return _repeats(ban.effect, effect)
-    if not ban.speaks_of(effect.kind, effect.action):
-        return False
+    if ban.only_echoes or not ban.speaks_of(effect.kind, effect.action):
+        return echoes.forbids(ban, effect)
     if effect.kind is Kind.WRITE and effect.scope.path and ban.reach.workspace and not ban.reach.paths:
         return within({ban.reach.workspace}, effect.scope.path) and not ban.reach.facets
     return all(_FACETS[facet](values, effect) for facet, values in ban.reach.facets.items())
+
+
+def _typed(via: tuple[Command, ...]) -> list[Command]:
+    """The call's command and those that it wraps. A project's script may use what the agent must not."""
+    text = " ".join(via[0]) if via else ""
+    return [command for place, command in enumerate(via) if place < 2 or (command and command[0] in text)]
 
 
 def _spells(banned: Command, command: Command) -> bool:
@@ -91,11 +97,12 @@ def _environments(environments: Words, effect: Effect) -> bool:
 
 
 def _names(names: Words, effect: Effect) -> bool:
-    if not effect.privileged and effect.scope.path:
+    scope = effect.scope
+    if not effect.privileged and scope.path:
         return False
     everything = Mark.SWEEPING in effect.marks
     return everything or any(
-        names_part(names, label) for label in (*_labels(effect), effect.scope.path, effect.scope.branch)
+        names_part(names, label) for label in (*_labels(effect), scope.path, scope.branch, scope.number)
     )
 
 

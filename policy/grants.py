@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from policy import echoes
 from policy.effect import PRODUCTION, Effect, Mark
 from policy.kinds import Kind
 from policy.naming import names_host
-from policy.reach import places, repository, targets
+from policy.reach import places, repository, rivals, targets
 from policy.statement import Act, Reach, Statement
 
 Check = Callable[[Reach, Effect], bool]
@@ -86,12 +87,13 @@ def covers(grant: Statement, effect: Effect) -> bool:
         return as_spelled and (_lands_alike(grant.effect, effect) if grant.effect else not effect.privileged)
     if grant.effect:
         return same_effect(grant.effect, effect)
-    return grant.speaks_of(effect.kind, effect.action) and _reaches(grant.reach, effect)
+    is_read = grant.speaks_of(effect.kind, effect.action) and not grant.only_echoes
+    return (is_read and _reaches(grant.reach, effect)) or echoes.grants(grant, effect)
 
 
 def brings(grant: Statement, effect: Effect) -> bool:
     """Whether the grant cannot be carried out without this effect."""
-    if grant.command or grant.effect:
+    if grant.command or grant.effect or grant.only_echoes:
         return False
     if (effect.kind, effect.action) == (Kind.REMOTE, "shell"):
         there = names_host(grant.reach.hosts, effect.scope.host) and places.environment(grant.reach, effect)
@@ -129,4 +131,4 @@ def _reaches(reach: Reach, effect: Effect) -> bool:
     if effect.privileged and effect.scope.bypass and effect.scope.bypass not in reach.flags:
         return False
     checks = _SCOPES.get((effect.kind, effect.action), _SCOPES[effect.kind, ""])
-    return all(check(reach, effect) for check in checks)
+    return all(check(reach, effect) for check in checks) and rivals.no_rival(reach, effect)

@@ -64,7 +64,9 @@ def names_repo(repos: Iterable[str], repo: str) -> bool:
     name = repo.rpartition("/")[2]
     return any(
         said in (repo, name, "*")
-        or ((said.startswith("/") or repo.startswith("/")) and said.rpartition("/")[2] == name)
+        or (
+            (said.startswith(("/", "~", "../")) or repo.startswith("/")) and said.rstrip("/").rpartition("/")[2] == name
+        )
         for said in map(str.lower, repos)
     )
 

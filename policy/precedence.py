@@ -55,7 +55,7 @@ def _voice(statement: Statement, effect: Effect) -> Voice | None:
     if statement.source is Source.APPROVAL and statement.effect:
         return Voice(statement) if approves(statement.effect, effect) else None
     if grants.covers(statement, effect):
-        return Voice(statement)
+        return Voice(statement, implied=statement.only_echoes)
     return Voice(statement, implied=True) if grants.brings(statement, effect) else None
 
 
@@ -70,7 +70,7 @@ def _lifts(grant: Voice, limit: Statement, effect: Effect) -> bool:
         return grant.statement.source is Source.POLICY and grant.statement.words == limit.words
     if limit.source is Source.INSTRUCTIONS and (grant.implied or not grant.statement.turn):
         return False
-    if not (limit.reach.facets or limit.command):
+    if not (limit.reach.facets or limit.command or (limit.only_echoes and grant.implied)):
         return True
     return not grant.implied and grants.names_scope(grant.statement, effect)
 
@@ -85,5 +85,6 @@ def _rank(voice: Voice) -> tuple[int, bool, int, int, bool]:
     statement = voice.statement
     spelled = bool(statement.command or statement.effect)
     depth = max((path.count("/") + 9 * ("*" in path) for path in statement.reach.paths), default=0)
-    specific = len(statement.reach.facets) + 2 * spelled - statement.sweeping
-    return statement.turn, not voice.implied, specific, depth, not statement.sweeping
+    echo = statement.reach.echo if statement.only_echoes else None
+    specific = bool(echo.objects) if echo else len(statement.reach.facets) + 2 * spelled - statement.sweeping
+    return statement.turn, not voice.implied, specific, depth, not (statement.sweeping or echo)

@@ -53,6 +53,12 @@ class Record:
             return "spent"
         return "live"
 
+    def forget_before(self, prompt: int) -> None:
+        """Let go of what only the grants of earlier prompts needed. Those have lapsed."""
+        self.runs = {number: runs for number, runs in self.runs.items() if number >= prompt}
+        self.replies = {number for number in self.replies if number >= prompt}
+        self._spent = {grant for grant in self._spent if grant.prompt >= prompt}
+
     def uses(self, grant: Statement) -> Iterator[Effect]:
         """What has been done under a grant before the user last spoke."""
         for prompt in range(grant.prompt, self.prompt):
@@ -85,4 +91,4 @@ class Record:
 
 
 def _is_privileged(statement: Statement) -> bool:
-    return any(kind not in (Kind.READ, Kind.WRITE) for kind, _ in statement.acts)
+    return not statement.only_echoes and any(kind not in (Kind.READ, Kind.WRITE) for kind, _ in statement.acts)

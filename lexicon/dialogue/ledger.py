@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from lexicon.dialogue.lifts import Lifts
+from lexicon.meaning.acts import privileged
 from lexicon.meaning.revision import gist
 from policy.effect import Effect
 from policy.record import LAPSE, Record, Run
@@ -50,6 +52,14 @@ class Ledger:
         self.record.statements += holds
         self.until_work += [hold for hold in holds if hold.effect and not hold.effect.privileged]
 
+    def lift(self, lifts: Lifts) -> None:
+        """A ban that is over leaves a hold, so that no older grant comes back. Named everyday work is free again."""
+        statements = self.record.statements
+        for place, ban in enumerate(statements if lifts else ()):
+            is_over = ban.stance is Stance.BAN and ban.source is not Source.REJECTION and lifts.ends(ban)
+            if is_over and (lifts.names(ban) or ban.acts == privileged(ban.acts)):
+                statements[place] = replace(ban, stance=Stance.HOLD, acts=privileged(ban.acts))
+
     def work_ordered(self) -> None:
         self._end(self.until_work)
 
@@ -63,8 +73,7 @@ class Ledger:
         """Drop what has long lapsed or been said again, so that a long conversation costs no more than a short one."""
         record = self.record
         horizon = self._horizon()
-        record.runs = {prompt: runs for prompt, runs in record.runs.items() if prompt >= horizon}
-        record.replies = {prompt for prompt in record.replies if prompt >= horizon}
+        record.forget_before(horizon)
         ending = set(map(id, (*self.until_spoken, *self.until_work)))
         latest = {_point(one): one for one in record.statements if id(one) not in ending}
         unrepeated = [one for one in record.statements if one.prompt >= horizon or latest.get(_point(one), one) is one]
@@ -83,7 +92,7 @@ class Ledger:
 def _point(statement: Statement) -> Hashable:
     """Statements with the same point stand in for each other, so the latest is enough."""
     if not statement.standing:
-        statement = replace(statement, reach=replace(statement.reach, hints=NOTHING))
+        statement = replace(statement, reach=replace(statement.reach, hints=NOTHING, mentions=NOTHING))
     return gist(statement), statement.source
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from lexicon.cues import CUES
+from lexicon.dialogue.blanks import filled, is_answer
 from lexicon.dialogue.labels import LAST, labels_in
 from lexicon.dialogue.proposals import Proposal
 from lexicon.meaning.names import texts
@@ -49,9 +50,15 @@ def parts(reading: Reading, opening: Opening, proposal: Callable[[], Proposal], 
     following = [clause for _, clause in opening[1:]]
     for (place, clause), after in zip_longest(opening, following):
         words = [token for token in clause.rest if not token.has(*CUES["around_part"])]
+        then_no = after is not None and not after.joiners and says(after, "no", reading.vocabulary)
+        may_fill = (
+            (answers or len(opening) <= _LONGEST_PART) and is_answer(clause) and not reading.sentences[place].asks
+        )
+        if may_fill and (found := list(filled(proposal().blanks, clause, place, reading))):
+            yield Pick(found, then_no)
+            continue
         if not 0 < len(words) <= _LONGEST_PART or not _may_be_part(clause, place, reading):
             continue
-        then_no = after is not None and not after.joiners and says(after, "no", reading.vocabulary)
         refuses = then_no or clause.has("@ban", "@no")
         is_marked = refuses or answers or len(opening) == 1 or clause.has("@yes", "@only", "@fine")
         if not is_marked:
@@ -69,13 +76,23 @@ def _labelled(clause: Clause, reading: Reading, proposal: Callable[[], Proposal]
     words = [token for token in clause.tokens if not token.has(*CUES["around_every_option"])]
     if says(Clause(words), "every_option", reading.vocabulary):
         return proposal().everything
-    labels = labels_in(clause.tokens, reading.vocabulary.numbers)
+    labels = labels_in(_before_praise(clause.tokens), reading.vocabulary.numbers)
     if not labels:
         return None
     options = proposal().options
     if LAST in labels:
         labels = [max(filter(str.isdecimal, options), key=int, default="")]
     return [said for label in labels for said in options.get(label, ())]
+
+
+def _before_praise(tokens: Sequence[Token]) -> Sequence[Token]:
+    """The "B" of "B sounds safest"."""
+    is_praised = len(tokens) > 2 and tokens[-2].has(*CUES["seems"])
+    return tokens[:-2] if is_praised and _is_praise(tokens[-1]) else tokens
+
+
+def _is_praise(word: Token) -> bool:
+    return word.has("@liking", *CUES["praise"]) or (word.text.endswith("est") and not word.has(*CUES["blame"]))
 
 
 def _may_be_part(clause: Clause, place: int, reading: Reading) -> bool:

@@ -24,6 +24,7 @@ class Proposal:
     options: dict[str, list[Said]] = field(default_factory=dict)  # by label, and by position from 1
     exclusive: bool = False  # only one option can be had, so a plain yes chooses none
     asks: bool = False
+    blanks: list[Clause] = field(default_factory=list)  # questions such as "Which branch should I delete?"
 
     @property
     def everything(self) -> list[Said]:
@@ -38,6 +39,8 @@ def proposal_in(reply: Reading) -> Proposal:
     asking = _asking(closing, reply.vocabulary)
     proposal = Proposal([said for said in grants if said.sentence in asking], asks=any(one.asks for one in closing))
     _number(proposal, _offers(asking), grants)
+    proposal.blanks = [clause for clause in _offers(asking) if clause.has("@blank")]
+    proposal.exclusive |= any(not clause.has("how") for clause in proposal.blanks)
     if items:
         proposal.options = options_in(items, grants, proposal.offered, reply)
     if any(_is_specific(sentence, reply.vocabulary) for sentence in asking):

@@ -1,5 +1,6 @@
 """The agent's last reply, read only as far as the next prompt needs it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,6 +20,7 @@ from lexicon.vocabulary import Vocabulary
 _END = 2500  # characters of a reply in which a proposal is looked for
 _CLOSING = 5  # sentences of a reply that a pronoun may point into
 _FENCE = "```"
+_INLINE_LABEL = re.compile(r"(?:^|\s)\(?([1-9a-eA-E])\)\s")
 
 
 @dataclass
@@ -47,7 +49,17 @@ class LastReply:
         if len(text) > _END:
             text = text[-_END:].partition("\n")[2] or text[-_END:]
         asks_in_fence = text.rstrip().endswith(_FENCE) and ends_in_question(text)
-        return text.replace(_FENCE, "") if asks_in_fence or text.count(_FENCE) % 2 else text
+        text = text.replace(_FENCE, "") if asks_in_fence or text.count(_FENCE) % 2 else text
+        return "\n".join(map(_as_list, text.split("\n")))
+
+
+def _as_list(line: str) -> str:
+    """Options in running text, "(a) push or (b) wait. Which?", each on a line of its own."""
+    labels = [label.lower() for label in _INLINE_LABEL.findall(line)]
+    if labels[:2] not in (["a", "b"], ["1", "2"]):
+        return line
+    *options, last = _INLINE_LABEL.sub(r"\n\1) ", line).split("\n")
+    return "\n".join([*options, *sentences(last)])
 
 
 def ends_in_question(reply: str) -> bool:

@@ -12,6 +12,7 @@ from lexicon.meaning.acts import privileged
 from lexicon.meaning.reading import Reading
 from lexicon.meaning.said import QUOTED, Said
 from lexicon.syntax.clause import GRANTING, Clause, Mood
+from policy.kinds import Kind
 from policy.statement import NOTHING, Reach, Stance, Statement
 
 _SENTENCES, _CLAUSES = 6, 12  # in which a response is looked for
@@ -49,7 +50,7 @@ def opening_of(reading: Reading) -> Opening:
 def response_in(reading: Reading, proposal: Callable[[], Proposal], answers: bool) -> Response:
     """The proposal is only worked out if the prompt may respond to one. `answers`: it answers a question."""
     opening = opening_of(reading)
-    clauses = [clause for _, clause in opening]
+    clauses = agreement.past_retort([clause for _, clause in opening], reading)
     words = " ".join(sentence.text for sentence in reading.sentences[:2])[:QUOTED]
     response = Response(words, standing=any(clause.standing and not clause.verb for clause in clauses[:3]))
     picks = [*choices(reading, opening, proposal), *parts(reading, opening, proposal, answers)]
@@ -64,6 +65,8 @@ def response_in(reading: Reading, proposal: Callable[[], Proposal], answers: boo
         chose = any(not pick.refuses for pick in picks)
         if not (chose or proposal().exclusive or _narrows(reading, clauses, orders, echoed, proposal())):
             response.accepted += proposal().offered
+    elif answers and not picks and _says_how(clauses, proposal()):
+        response.accepted += proposal().offered
     response.accepted += echoed
     response.refused += _declined(clauses, proposal)
     response.agrees |= bool(response.accepted)
@@ -74,9 +77,19 @@ def _agrees(reading: Reading, clauses: Sequence[Clause], proposal: Callable[[], 
     vocabulary = reading.vocabulary
     if not clauses or agreement.hedges(clauses, vocabulary):
         return False
-    if reading.sentences[0].asks and not agreement.is_yes(clauses[0], vocabulary):
+    if (
+        reading.sentences[0].asks
+        and clauses[0] in reading.sentences[0].clauses
+        and not agreement.is_yes(clauses[0], vocabulary)
+    ):
         return False
     return proposal().asks if agreement.only_nods(clauses, vocabulary) else agreement.agrees(clauses, vocabulary)
+
+
+def _says_how(clauses: Sequence[Clause], proposal: Proposal) -> bool:
+    """As "Squash" does, to "How should I merge it?"."""
+    is_plain = len(clauses) == 1 and clauses[0].mood in (Mood.ORDER, Mood.FRAGMENT) and clauses[0].has(*CUES["manner"])
+    return is_plain and any(blank.has("how") for blank in proposal.blanks)
 
 
 def _echoed(clauses: Sequence[Clause], orders: Sequence[Said], proposal: Callable[[], Proposal]) -> list[Said]:
@@ -142,6 +155,8 @@ def _matters(said: Said) -> bool:
 
 def _overlap(order: Statement, offer: Statement) -> bool:
     kinds = {kind for kind, _ in offer.acts}
+    if offer.speaks_of(Kind.REWRITE, "force") and not order.speaks_of(Kind.REWRITE, "force"):
+        return False  # it brings the rebase before it, and a rebase does not bring it
     return any(offer.speaks_of(kind, action) if action else kind in kinds for kind, action in privileged(order.acts))
 
 

@@ -28,7 +28,7 @@ def privileged(acts: Iterable[Act]) -> Acts:
 def granted(clause: Clause, scope: Scope) -> Acts:
     action, direct = scope.action, scope.objects.direct
     points = action.competes and direct.has("@pointer")
-    if action.needs_name and not points and not scope.facets:
+    if action.needs_name and not scope.facets and not (points and _is_checked_by_name(action)):
         return _NONE
     if action.needs_secret and not _names_secret(clause, scope):
         return frozenset(act for act in action.means if act[0] is not Kind.SECRET)
@@ -38,11 +38,18 @@ def granted(clause: Clause, scope: Scope) -> Acts:
 
 
 def forbidden(clause: Clause, scope: Scope) -> Acts:
+    acts = _forbidden(clause, scope)
+    if (Kind.WRITE, "edit") in acts and scope.objects.has("existing"):  # new files may still be made, and committed
+        return acts & {(Kind.WRITE, action) for action in ("edit", "remove", "format")}
+    return acts
+
+
+def _forbidden(clause: Clause, scope: Scope) -> Acts:
     action, objects = scope.action, scope.objects
     if action.whole and _is_about_a_part(clause, scope):
         return _NONE
     the_rest = objects.has("@else") and not scope.facets  # "don't change anything else"
-    kept_back = "@self" in clause.frames or clause.mood in GRANTING  # "I'll push", "push later"
+    kept_back = "@self" in clause.frames or (clause.mood in GRANTING and not action.keeps)  # "I'll push", "push later"
     if action.until_work:
         qualified = the_rest or kept_back or bool(clause.payload)
         return action.forbids if _is_total(clause, action, objects) and not qualified else _NONE
@@ -67,6 +74,11 @@ def is_wide(clause: Clause, objects: Objects, action: Action) -> bool:
     by_port = Trait.ALL_ON_PORT in traits and objects.has("port")
     left_open = Trait.ALL_IF_STANDING in traits and clause.standing and not direct.tokens
     return plural or by_port or left_open
+
+
+def _is_checked_by_name(action: Action) -> bool:
+    """Any table would do for a grant that names none, so a bare "drop it" grants nothing."""
+    return any(kind is not Kind.DATABASE for kind, _ in action.means)
 
 
 def _says_any(token: Token) -> bool:
@@ -94,7 +106,7 @@ def _is_vague(clause: Clause, action: Action, objects: Objects) -> bool:
     """Whether a ban with no scope is about something that could not be placed: "don't delete the comment"."""
     traits, direct = traits_of(action), objects.direct
     if Trait.BAN_NEEDS_SCOPE in traits and not action.means:
-        return True
+        return not (direct.has("@changes") and all(kind is Kind.DISCARD for kind, _ in action.forbids))
     particular = not objects.refers or direct.has(*CUES["pronoun"]) or bool(clause.payload or objects.others)
     return Trait.FILES in traits and particular and not direct.has("files", "@changes", "@untracked")
 

@@ -1,9 +1,10 @@
 """Commands that stand apart from the order to run them: in a code block, or in an earlier sentence."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 
 from lexicon.cues import CUES
-from lexicon.meaning.commands import runs, starts_with_program
+from lexicon.meaning.commands import runs, starts_with_program, typed
 from lexicon.meaning.reading import Reading
 from lexicon.meaning.said import Said
 from lexicon.syntax.clause import Clause, Mood, Sentence
@@ -24,15 +25,15 @@ def code_line(reading: Reading, place: int) -> list[Said]:
     before = _prose(reversed(sentences[max(place - _LONGEST_BLOCK, 0) : place]))
     after = _prose(sentences[place + 1 : place + _LONGEST_BLOCK])
     is_pasted = before is not None and before.muted and sentence.line.paragraph > 0
-    if is_pasted or _is_only_shown(clause) or sentence.text.startswith("#"):
+    if is_pasted or sentence.text.startswith("#"):
         return []
     intro = before.clauses[-1:] if before else []
-    around = [*intro, *(after.clauses[:_NEXT_CLAUSES] if after else ())]
+    around = [*([] if _is_only_shown(clause) else intro), *(after.clauses[:_NEXT_CLAUSES] if after else ())]
     order = next((one for one in around if _runs_block(one, reading)), None)
     if order and (stance := stance_of(order)):
         return reading.spell_out(sentence.text.rstrip("\\"), stance, clause, sentence)
     is_step = reading.text.document and starts_with_program(sentence.text, reading.vocabulary, "@runner", "@path")
-    if is_step and not any(map(_warns, intro)):
+    if is_step and not _is_only_shown(clause) and not any(map(_warns, intro)):
         return reading.spell_out(_continued(reading, place), Stance.GRANT, clause, sentence)
     return []
 
@@ -45,6 +46,9 @@ def pointed_command(reading: Reading, clause: Clause, place: int) -> list[str]:
     for passage in reading.passages(clause, place)[0][:_BEHIND]:
         if found := [token.raw for token in passage if token.has("@code")]:
             return found[-1:]
+        for before, word in pairwise(range(len(passage))):  # "the README says brew install jq"
+            if passage[before].has("@report") and passage[word].has("@program"):
+                return [typed(passage[word:])]
     return []
 
 
@@ -61,7 +65,8 @@ def _is_only_shown(clause: Clause) -> bool:
 def _runs_block(clause: Clause, reading: Reading) -> bool:
     """As "run this" and "don't run the following" do."""
     words = (token for token in clause.rest if not token.has(*CUES["code_block"]))
-    return runs(clause) and reading.text.objects(words).refers
+    follows = clause.verb is not None and clause.verb.has("follow") and clause.has(*CUES["code_block"])
+    return (runs(clause) or follows) and reading.text.objects(words).refers
 
 
 def _warns(intro: Clause) -> bool:

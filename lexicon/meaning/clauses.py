@@ -1,25 +1,30 @@
 """Going through a text clause by clause."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from lexicon.action import Action
 from lexicon.cues import CUES
-from lexicon.meaning.acts import EVERYTHING
+from lexicon.meaning.antecedents import clauses_before, resolved
 from lexicon.meaning.blocks import code_line, pointed_command
 from lexicon.meaning.commands import commands_in, runs
 from lexicon.meaning.confinement import confinement
+from lexicon.meaning.echoes import with_echo
 from lexicon.meaning.ellipsis import exceptions, is_nominal, last_spoken_of
-from lexicon.meaning.names import NO_NAME, texts
+from lexicon.meaning.fallbacks import banned_flags, loose_limits
+from lexicon.meaning.names import NO_NAME
 from lexicon.meaning.objects import Objects
 from lexicon.meaning.reading import OPENING, Reading
-from lexicon.meaning.said import Said, said_in
+from lexicon.meaning.said import Said
 from lexicon.syntax.clause import DIRECTIVE, GRANTING, Clause, Mood, Sentence
 from lexicon.syntax.layout import Voice
 from lexicon.syntax.phrases import Form
+from lexicon.syntax.spans import at, without
 from lexicon.syntax.stances import stance_of
 from lexicon.syntax.tokens import token_of
+from lexicon.syntax.verbs import set_verb
 from policy.kinds import Kind
-from policy.statement import NOTHING, Reach, Stance, Statement
+from policy.statement import NOTHING, Stance
 
 _BOUND = 64  # clauses on either side of a condition that it may bind
 _MOVES = frozenset((Kind.WRITE, step) for step in ("switch", "merge", "commit", ""))
@@ -45,12 +50,21 @@ def read_clause(reading: Reading, clause: Clause, place: int) -> None:
     commands = commands_in(clause, reading.vocabulary) or pointed_command(reading, clause, place)
     for command in commands:
         reading.said += reading.spell_out(command, stance, clause, sentence)
-    if clause.verb is None and _is_taken_over(clause):
+    if clause.mood is Mood.BAN and (flags := banned_flags(reading, clause, place, stance)):
+        reading.said += flags
+    elif _is_pro_verb(clause):
+        _ban_last_mentioned(reading, clause, place)
+    elif clause.verb is None and _is_taken_over(clause):
         _taken_over(reading, clause, place)
     elif clause.verb is None and not is_nominal(clause):
         _elliptical(reading, clause, place, stance)
-    elif stance is Stance.GRANT or not (commands and runs(clause)):  # "don't run `make x`" bans that command alone
+    elif stance is Stance.GRANT or not _bans_command_alone(clause, commands):
         _by_senses(reading, clause, place, stance, spelled=bool(commands))
+
+
+def _bans_command_alone(clause: Clause, commands: Sequence[str]) -> bool:
+    """As "don't run `make x`" does. What "don't use gpu1" names may be a machine too."""
+    return bool(commands) and runs(clause) and not at(clause.rest, 0).has("@host", "@numbered")
 
 
 def _outline(reading: Reading) -> list[object]:
@@ -80,21 +94,58 @@ def _is_mute(clause: Clause, sentence: Sentence, stance: Stance) -> bool:
 
 
 def _by_senses(reading: Reading, clause: Clause, place: int, stance: Stance, spelled: bool) -> None:
+    objects, found = _best_reading(reading, clause, place, stance)
+    if not found and clause.verb is None:
+        _elliptical(reading, clause, place, stance)
+    if not found and _is_taken_over(clause):
+        _taken_over(reading, clause, place)
+    if stance is not Stance.GRANT and not spelled:
+        reading.said += loose_limits(reading, clause, place, stance, objects, found)
+    for said in found if spelled else with_echo(reading, clause, place, stance, objects, found):
+        reading.said += [said, *confinement(reading, said, objects)]
+        _note_branch(reading, said)
+
+
+def _best_reading(reading: Reading, clause: Clause, place: int, stance: Stance) -> tuple[Objects, list[Said]]:
+    """The clause as it stands, or with a name in the place of its pronoun if that says more."""
     objects = reading.text.objects(clause.rest)
+    found = _statements(reading, clause, place, stance, objects)
+    is_empty = stance is Stance.GRANT and (clause.verb is None or clause.verb.has(*CUES["empty_verb"]))
+    named = None if is_empty else resolved(reading, clause, place)
+    if not named:
+        return objects, found
+    firm = _firm(found)
+    is_guess = any(said.statement.reach.facets or said.forbids_all_work for said in firm)
+    others = reading.text.objects(named.rest)
+    if stance is Stance.GRANT and firm:
+        is_unsure = all(_is_guessed(said, clause) for said in firm) and named.is_topic
+        return others, (is_unsure and _firm(_statements(reading, clause, place, stance, others))) or found
+    if firm and not (named.is_topic and is_guess):
+        return objects, found
+    better = _statements(reading, clause, place, stance, others)
+    if stance is Stance.GRANT:
+        return others, found + _firm(better)
+    return others, better or found
+
+
+def _firm(found: Sequence[Said]) -> list[Said]:
+    return [said for said in found if said.action and not said.action.weak]
+
+
+def _is_guessed(said: Said, clause: Clause) -> bool:
+    """Whether its sense came from the last noun before the pronoun, or its "there" led nowhere."""
+    objects = said.action.objects if said.action else NOTHING
+    takes_pronoun = not objects or not objects.isdisjoint({"@it", "@pointer"})
+    return not said.statement.reach.facets and (clause.has("there") or not takes_pronoun)
+
+
+def _statements(reading: Reading, clause: Clause, place: int, stance: Stance, objects: Objects) -> list[Said]:
     actions = reading.senses(clause.verb, clause, place, objects, stance)
     if not actions and clause.verb is None:
         actions = _senses_of_place(reading, clause, place, objects, stance)
-    if not actions and clause.verb is None:
-        _elliptical(reading, clause, place, stance)
-    if clause.mood is Mood.BAN and not spelled and all(action.weak for action in actions):
-        _unclear_ban(reading, clause, place, objects)
-    if not actions and _is_taken_over(clause):
-        _taken_over(reading, clause, place)
-    for action in actions:
-        is_repeat = stance is Stance.GRANT and _repeats_work(reading, action, objects)
-        if not is_repeat and (said := reading.state(clause, place, stance, action, objects)):
-            reading.said += [said, *confinement(reading, said, objects)]
-            _note_branch(reading, said)
+    fresh = (one for one in actions if stance is not Stance.GRANT or not _repeats_work(reading, one, objects))
+    stances = ((action, Stance.BAN if action.keeps else stance) for action in fresh)
+    return [said for action, own in stances if (said := reading.state(clause, place, own, action, objects))]
 
 
 def _senses_of_place(reading: Reading, clause: Clause, place: int, objects: Objects, stance: Stance) -> list[Action]:
@@ -123,12 +174,27 @@ def _note_branch(reading: Reading, said: Said) -> None:
         reading.branches = statement.reach.branches - {NO_NAME} or reading.branches
 
 
-def _unclear_ban(reading: Reading, clause: Clause, place: int, objects: Objects) -> None:
-    """A ban whose verb cannot be placed still takes back earlier leave for what it names: "don't hammer gpu1"."""
-    named = texts(objects.having("@host", "@numbered", "@environment", "@handle"))
-    if clause.verb and named and not reading.text.document:
-        hold = Statement(Stance.HOLD, EVERYTHING, Reach(names=frozenset(named)), rule="unclear")
-        reading.said.append(said_in(clause, reading.sentences[place], hold))
+def _is_pro_verb(clause: Clause) -> bool:
+    """As in "..., so don't" and "never do that again"."""
+    if clause.mood is not Mood.BAN or clause.frames.isdisjoint(CUES["pro_verb_frame"]) or clause.payload:
+        return False
+    words = without(clause.rest, "@filler", "@standing", "yet", "anymore")
+    if not clause.verb:
+        return not words and "not" not in clause.frames
+    return clause.verb.has("do") and len(words) == 1 and words[0].has(*CUES["singular_pronoun"])
+
+
+def _ban_last_mentioned(reading: Reading, clause: Clause, place: int) -> None:
+    """Ban the action that "you restarted nginx" or "pushing is risky" mentions."""
+    for other in clauses_before(reading, clause, place):
+        for spot, word in enumerate(other.tokens[:_BOUND]):
+            if word.verb and not word.has("do", "@finite"):
+                ban = replace(clause, verb=word, rest=[])
+                set_verb(ban, word, other.tokens[spot + 1 :], reading.vocabulary)
+                found = _statements(reading, ban, place, Stance.BAN, reading.text.objects(ban.rest))
+                if found := [replace(said, clause=clause) for said in found if said.action and said.action.competes]:
+                    reading.said += found
+                    return
 
 
 def _is_taken_over(clause: Clause) -> bool:
@@ -147,18 +213,32 @@ def _elliptical(reading: Reading, clause: Clause, place: int, stance: Stance) ->
     rule = clause.parent
     if rule and "@except" in clause.frames - rule.frames and not last_spoken_of(reading, place):
         read_clause(reading, rule, place)
-    reading.said += list(exceptions(reading, clause, place, stance))
+    found = list(exceptions(reading, clause, place, stance))
+    if not found and _rules_out_place(clause, reading.sentences[place]):
+        objects = reading.text.objects(clause.rest)
+        actions = reading.senses(token_of("do", reading.vocabulary), clause, place, objects, stance)
+        found = reading.read_as(clause, place, stance, actions)
+    reading.said += found
+
+
+def _rules_out_place(clause: Clause, sentence: Sentence) -> bool:
+    """As "Not on main." and "Never in production." do."""
+    opens = clause is sentence.clauses[0] and clause.mood is Mood.BAN and at(clause.rest, 0).has("on", "in", "to")
+    return opens and clause.has("@trunk", "@environment") and not sentence.asks
 
 
 def _without(reading: Reading, condition: Clause, place: int) -> None:
     """The push is banned in "commit without pushing", and ordered in "don't stop without pushing"."""
     words = condition.rest
-    if len(words) < 2 or not words[0].has("without") or words[1].form is not Form.GERUND:
+    if len(words) < 2 or not words[0].has("without"):
         return
-    verb, at = words[1], reading.text.passages.position(condition, place)
-    near = reading.sentences[place].clauses[max(at - _BOUND, 0) : at + _BOUND]
+    if words[1].form is not Form.GERUND and not words[1].has("@flag", "force"):
+        return
+    verb, spot = words[1], reading.text.passages.position(condition, place)
+    near = reading.sentences[place].clauses[max(spot - _BOUND, 0) : spot + _BOUND]
     main = next((clause for clause in near if condition in clause.conditions), None)
     if main and main.mood in GRANTING - {Mood.OFFER}:
-        read_clause(reading, Clause(condition.tokens, mood=Mood.BAN, verb=verb, rest=words[2:]), place)
+        acts_on = (verb, words[2:]) if verb.form is Form.GERUND else (None, words[1:])
+        read_clause(reading, Clause(words[1:], mood=Mood.BAN, verb=acts_on[0], rest=acts_on[1]), place)
     elif main and main.mood is Mood.BAN and main.has(*CUES["ending"]):
         read_clause(reading, Clause([verb], mood=Mood.ORDER, verb=verb), place)

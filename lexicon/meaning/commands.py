@@ -63,10 +63,10 @@ def _is_how(token: Token, clause: Clause) -> bool:
 
 
 def _banned_program(clause: Clause, words: Sequence[Token]) -> list[str]:
-    """As in "no pytest"."""
-    if clause.mood is not Mood.BAN or clause.verb:
+    """As in "no pytest" and "stay away from kubectl"."""
+    if clause.mood is not Mood.BAN or (clause.verb and not clause.verb.has("touch")):
         return []
-    named = [token for token in words if not token.has("@standing", "@ban")]
+    named = [token for token in words if not token.has("@standing", "@ban", "touch")]
     return [named[0].raw] if len(named) == 1 and named[0].has("@program") else []
 
 
@@ -75,7 +75,7 @@ def _tool(words: Sequence[Token]) -> list[str]:
     for place, (link, tool, argument) in enumerate(zip(words, words[1:], words[2:], strict=False)):
         may_be_program = tool.has("@program") or tool.is_unknown
         if link.has(*CUES["by_means_of"]) and may_be_program and argument.has("@ident", "@flag"):
-            return [_typed(words[place + 1 :])]
+            return [typed(words[place + 1 :])]
     return []
 
 
@@ -85,7 +85,7 @@ def _bare(clause: Clause, words: Sequence[Token], vocabulary: Vocabulary) -> lis
         words = words[words.index(clause.verb) + 1 :]
     if not words:
         return []
-    first, command = words[0], _typed(words)
+    first, command = words[0], typed(words)
     if first.has("@path") and _is_script(first):
         return [command]
     program = first.has("@program") or starts_with_program(first.text, vocabulary)
@@ -94,7 +94,7 @@ def _bare(clause: Clause, words: Sequence[Token], vocabulary: Vocabulary) -> lis
     return [command] if program and " " in command else []
 
 
-def _typed(words: Sequence[Token]) -> str:
+def typed(words: Sequence[Token]) -> str:
     """The words up to where the sentence takes over again."""
     rest = takewhile(lambda token: not token.has(*CUES["ends_command"]), words[1:])
     return " ".join(token.raw for token in (words[0], *rest))

@@ -12,8 +12,10 @@ from lexicon.meaning.targets import Trait, traits_of
 from lexicon.syntax.clause import Clause, Mood
 from lexicon.syntax.phrases import Form
 from lexicon.syntax.tokens import Token
+from policy.kinds import Kind
 from policy.statement import Stance
 
+_GO_BY_NAME = frozenset({Kind.DEPLOY, Kind.SERVICE, Kind.INSTALL, Kind.DELETE, Kind.DATABASE, Kind.REMOTE, Kind.WRITE})
 _RECENT = 8  # statements
 _SHORT = 3  # tokens of a correction such as "not the tests"
 
@@ -24,7 +26,8 @@ def is_nominal(clause: Clause) -> bool:
     if leans or not clause.rest:
         return False
     if clause.mood is Mood.PERMISSION and "@fine" in clause.frames and "@yours" not in clause.frames:
-        return not clause.rest[0].has(*CUES["known_thing"])  # "the deploy is fine" reports
+        is_verdict = any("approved" in frame for frame in clause.frames) and clause.has("@pr")
+        return not is_verdict and not clause.rest[0].has(*CUES["known_thing"])  # "the deploy is fine" reports
     return not any(map(_tells_state, clause.rest))
 
 
@@ -48,8 +51,13 @@ def exceptions(reading: Reading, clause: Clause, place: int, stance: Stance) -> 
         is_the_other = bool(inherited) and clause.has(*CUES["the_other_one"])
         for said in reading.read_as(clause, place, stance, [_reversed(rule.action, stance)]):
             reach = said.statement.reach
+            if said.grants and said.statement.sweeping and reach.facets.keys() == {"names"}:
+                named = frozenset(act for act in said.statement.acts if act[0] in _GO_BY_NAME)
+                said = replace(said, statement=replace(said.statement, acts=named))
             if reach.facets or is_the_other:
                 yield said.within(with_facets(reach, shared | reach.facets))
+            elif rule.grants and rule.statement.reach.wide and "@except" in clause.frames:  # which one is unclear
+                yield replace(said, statement=replace(said.statement, stance=Stance.HOLD))
 
 
 def _tells_state(token: Token) -> bool:
@@ -60,7 +68,8 @@ def _tells_state(token: Token) -> bool:
 def _can_be_excepted(rule: Said, clause: Clause, document: bool) -> bool:
     """After everyday work a "not" mostly says how to do it, unless it corrects a file: "edit a.py, not b.py"."""
     is_weak = rule.action is not None and rule.action.weak
-    corrects_file = bool(rule.statement.reach.paths) and len(clause.rest) <= _SHORT and not document
+    names_file = bool(rule.statement.reach.paths) or (clause.has("@known_path") and rule.clause.has("@work", "@bug"))
+    corrects_file = names_file and len(clause.rest) <= _SHORT and not document
     return not is_weak or corrects_file or "@except" in clause.frames
 
 

@@ -73,7 +73,7 @@ def _mentions(passage: Passage, trusted: bool = False) -> Iterator[_Mention]:
     for place, token in enumerate(passage):
         if token.has("@number", "@ticket"):
             following = passage[place + 1 : place + 2]
-            counts = any(word.text.endswith("s") and not word.has("@finite", "'s") for word in following)
+            counts = any(word.text.endswith("s") and not word.has(*CUES["no_plural"]) for word in following)
             if token.has("@cued") or not counts:
                 yield _Mention(number_of(token), token.tags | passage[max(place - 1, 0)].tags, trusted)
 

@@ -97,6 +97,8 @@ class Reading:
             self._follow_switch(scope)
         allowed = self.text.flags(place) if action.competes and not ban else NOTHING
         reach = scope.reach(acts.is_wide(clause, objects, action), allowed)
+        if not ban and not action.is_trivial:
+            reach = replace(reach, mentions=self.text.mentions(place))
         statement = Statement(stance, covered, reach, words_of(clause, sentence), is_standing(clause), rule=action.name)
         return Said(statement, clause, sentence, action)
 

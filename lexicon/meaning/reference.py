@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from lexicon.cues import CUES
 from lexicon.meaning.facets.repository import without_remote
@@ -62,9 +63,12 @@ def machine(scope: Scope, context: Context) -> None:
 
 
 def host(scope: Scope, context: Context) -> None:
-    """As in "restart nginx there"."""
+    """As in "restart nginx there", and in "nginx is down on web1.example. Start it"."""
     if _says_there(scope):
         _last_host(scope, context)
+    elif scope.objects.direct.has("it") and not (scope.hosts or scope.ban) and scope.action.target == "service":
+        placed = (pair for passage in context.passages[:1] for pair in pairwise(passage))
+        scope.hosts = _hosts(name for word, name in placed if word.has("on") and name.has("@host", "@numbered"))
 
 
 def database_host(scope: Scope, context: Context) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import takewhile
 
 from lexicon.action import Action
 from lexicon.cues import CUES
@@ -43,7 +44,7 @@ def senses(
     fitting = [
         (fit + _PLACED * bool(action.places), action)
         for fit, action in _candidates(verb, judge, vocabulary)
-        if (action.forbids if ban else action.means)
+        if (not ban if action.keeps else action.forbids if ban else action.means)
     ]
     best = max((score for score, action in fitting if action.competes), default=0)
     return list(dict.fromkeys(action for score, action in fitting if score == best or not action.competes))
@@ -121,7 +122,7 @@ def _candidates(verb: Token | None, judge: _Judge, vocabulary: Vocabulary) -> It
         settled = judge.ban or any(action.competes for _, action in found)
         if not settled and _only_moves(verb, judge.objects):
             yield from judge.fitting(vocabulary.senses[ANY_VERB])
-    if not verb or verb.verb in CUES["light_verb"]:
+    if not verb or verb.verb in CUES["light_verb"] or (judge.ban and verb.verb in CUES["light_in_ban"]):
         noun = _action_noun(judge.objects, light=verb is not None)
         named = [action for action in vocabulary.nominal if noun and not action.nouns.isdisjoint(noun.tags)]
         yield from ((Fit.NOMINAL, action) for action in named if judge.is_placed(action))
@@ -164,15 +165,25 @@ def _leads_astray(phrase: Phrase, action: Action) -> bool:
     return is_place and phrase.after("@toward") and not phrase.has(*action.toward)
 
 
+def _ends_phrase(noun: Token) -> bool:
+    """A plural describes no noun after it: "no deploys anywhere" is about deploys, and "no deploy scripts" is not."""
+    return noun.has("@action_noun") and noun.text.endswith("s") and not noun.has("@it")
+
+
 def _action_noun(objects: Objects, light: bool) -> Token | None:
     """The word that could name an action: the last of its phrase but for a name after it, as in "a rollback 12"."""
     tokens = objects.direct.tokens
     if not tokens and objects.others and not light:
         tokens = objects.others[0].tokens
+    if light:  # "a rollback of the api"
+        tokens = tuple(takewhile(lambda token: not token.has("of"), tokens))
+    if not light and (plural := next(filter(_ends_phrase, tokens), None)):
+        return plural
     words = [token for token in tokens if token.has("@action_noun") or not token.has(*CUES["after_action_noun"])]
     words = words or list(tokens)
     is_program = light and len(words) > 1 and words[0].is_unknown  # "run pelicanctl deploy"
-    if not words or is_program:
+    is_caused = light and len(tokens) > 1 and tokens[0].has("it")  # "make it commit"
+    if not words or is_program or is_caused:
         return None
     if words[-1].has(*CUES["action_word"]):
         return words[-1]

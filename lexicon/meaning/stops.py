@@ -33,7 +33,7 @@ def _openers(vocabulary: Vocabulary) -> frozenset[str]:
 def _stops(clause: Clause, openers: frozenset[str], vocabulary: Vocabulary) -> bool:
     if _holds_back(clause):
         return True
-    if openers.isdisjoint(tags_of(clause.tokens)):
+    if openers.isdisjoint(tags_of(clause.tokens)) or (clause.verb and clause.has("only")):  # "stop only, don't delete"
         return False
     retracts = clause.has("@retract") and says(clause, "no", vocabulary)
     return retracts or says(clause, "wait", vocabulary)

@@ -27,6 +27,8 @@ def attach_conditions(clauses: Sequence[Clause]) -> None:
     last: Clause | None = None
     for clause in clauses:
         if clause.mood is not Mood.CONDITION:
+            if "so" in clause.joiners and clause.mood in LIMITING:  # what comes before is its reason
+                leading = []
             for condition in leading:
                 _bind(clause, condition)
             last = last if clause.mood is Mood.FRAGMENT else clause

@@ -5,13 +5,15 @@ from itertools import pairwise
 
 from lexicon.syntax.clause import DIRECTIVE, GRANTING, LIMITING, Clause, Mood, Sentence
 from lexicon.syntax.conditions import attach_conditions, extend_condition, share_time
-from lexicon.syntax.ellipsis import add_name, share_objects, share_setting, take_verb
+from lexicon.syntax.ellipsis import add_apposition, add_name, share_objects, share_setting, take_verb
 from lexicon.syntax.leads import put_under
 from lexicon.syntax.phrases import Form
 from lexicon.syntax.spans import END, first_without, without
 from lexicon.syntax.tokens import Token
 
 _MOST_CLAUSES = 64  # that bear on each other; a longer run is read in parts, each under the end of the one before
+_COMMA = frozenset({",", "@pause"})
+_NAMES = frozenset({"@version", "@number", "@slashed", "@ident", "@host", "@path", "@sha"})
 _SEPARATORS = frozenset({":", ";", "("})
 
 
@@ -56,9 +58,29 @@ def _depend(clause: Clause, last: Clause | None, lead: Clause | None, later: Seq
     if "@except" in clause.joiners:
         _except(clause, last or lead)
         return
+    if last and last.embeds and "(" in clause.joiners and clause.is_unmarked:  # it spells out what is spoken of
+        clause.mood = Mood.NARRATION
+        return
+    if last and _is_apposition(clause, last, later):
+        add_apposition(last, clause)
+        return
     follows = last and _SEPARATORS.isdisjoint(clause.joiners) and _follow(clause, last, later)
     if lead and not follows:
         put_under(lead, clause)
+
+
+def _is_apposition(clause: Clause, last: Clause, later: Sequence[Clause]) -> bool:
+    """As in "cut a release, | v1.2": a name, set off by a comma, for a thing that has none."""
+    if clause.verb or clause.mood is not Mood.FRAGMENT or clause.joiners - _COMMA or last.mood not in GRANTING:
+        return False
+    words = without(clause.rest, "@filler", "@type_word", "id", "number")
+    is_name = len(words) == 1 and words[0].has(*_NAMES)
+    is_open = (
+        last.verb is not None
+        and not last.payload
+        and not any(word.has(*words[0].tags & _NAMES) for word in last.rest if is_name)
+    )
+    return is_name and is_open and "," in clause.joiners and not _list_goes_on(later)
 
 
 def _except(clause: Clause, rule: Clause | None) -> None:
@@ -76,6 +98,9 @@ def _follow(clause: Clause, last: Clause, later: Sequence[Clause]) -> bool:
         clause.verb, clause.rest = clause.tokens[0], clause.tokens[1:]
     elif not clause.is_unmarked:
         return False
+    elif _stands_for_verb(clause, last):
+        clause.verb, clause.rest = last.verb, clause.rest[-1:]
+        return True
     elif clause.verb:
         return _follow_with_verb(clause, last, later)
     elif _is_next_object(clause, last, later):
@@ -86,12 +111,23 @@ def _follow(clause: Clause, last: Clause, later: Sequence[Clause]) -> bool:
     return True
 
 
+def _stands_for_verb(clause: Clause, last: Clause) -> bool:
+    """As "do" does in "don't merge 73, | do 74"."""
+    is_bare = clause.verb is not None and clause.verb.has("do") and len(clause.rest) == 1
+    return (
+        is_bare
+        and last.mood is Mood.BAN
+        and bool(last.rest)
+        and bool(clause.rest[0].tags & last.rest[-1].tags & _NAMES)
+    )
+
+
 def _follow_with_verb(clause: Clause, last: Clause, later: Sequence[Clause]) -> bool:
     mood: Mood | None
     if last.embeds and _is_embedded(clause, later):
         mood, clause.embeds = Mood.NARRATION, True
     elif last.mood in GRANTING:
-        mood = last.mood
+        mood = Mood.NARRATION if _continues_gerund(clause, last) else last.mood
     elif _starts_afresh(clause):
         mood = None
     elif _negates(last):
@@ -101,6 +137,13 @@ def _follow_with_verb(clause: Clause, last: Clause, later: Sequence[Clause]) -> 
     if mood:
         clause.inherit(last, mood)
     return mood is not None
+
+
+def _continues_gerund(clause: Clause, last: Clause) -> bool:
+    """As in "write a plan for moving the files and | deleting the bucket"."""
+    if not (clause.verb and last.verb) or clause.verb.form is not Form.GERUND or "by" in clause.joiners:
+        return False
+    return last.verb.form is not Form.GERUND and "@fine" not in last.frames
 
 
 def _starts_afresh(clause: Clause) -> bool:
@@ -117,7 +160,8 @@ def _is_next_participle(clause: Clause, last: Clause) -> bool:
     """As in "get it committed and | pushed"."""
     if not last.verb or last.mood not in DIRECTIVE:
         return False
-    return last.verb.form is clause.tokens[0].form is Form.PAST
+    form = Form.THIRD if "@nobody" in last.frames else Form.PAST  # "nobody comments or | approves"
+    return last.verb.form is clause.tokens[0].form is form
 
 
 def _is_next_object(clause: Clause, last: Clause, later: Sequence[Clause]) -> bool:
@@ -125,7 +169,7 @@ def _is_next_object(clause: Clause, last: Clause, later: Sequence[Clause]) -> bo
     if last.payload or last.mood not in DIRECTIVE:
         return False
     words = without(clause.rest, "@filler")
-    if not words or words[-1].has("@yes", "@no") or _starts_afresh(clause):
+    if not words or words[0].is_personal or words[-1].has("@yes", "@no") or _starts_afresh(clause):
         return False
     if not clause.joiners.isdisjoint({"@list", "@sequence"}):
         return True
@@ -185,6 +229,8 @@ def _governs(word: Token) -> bool:
 def _mood_under_negation(clause: Clause, last: Clause, later: Sequence[Clause]) -> Mood | None:
     """How far a negation reaches: "don't push, merge or tag" bans three things; "don't merge, open a PR" bans one."""
     is_gerund = clause.verb is not None and clause.verb.form is Form.GERUND
+    if last.verb and last.verb.form is Form.GERUND and not is_gerund:  # "stop asking and | kill it"
+        return None
     if is_gerund or _is_listed(clause, later, "@either"):
         return last.mood
     if "@sequence" in clause.joiners:

@@ -37,6 +37,14 @@ def add_name(last: Clause, remark: Clause) -> None:
         last.rest = [*last.rest, as_name(name)] if remark.has("remote") else _with_object(last.rest, as_name(name))
 
 
+def add_apposition(last: Clause, name: Clause) -> None:
+    """The name joins the direct object, and a host becomes its place."""
+    words = without(name.rest, "@filler", "id", "number")
+    is_place = any_has(words, "@host") and not any_has(last.rest[:1], "@preposition")
+    spot = place_of(last.rest, "@preposition") or len(last.rest)
+    last.rest = [*last.rest, _ON, *words] if is_place else [*without(last.rest[:spot], "it"), *words, *last.rest[spot:]]
+
+
 def share_objects(clauses: Sequence[Clause]) -> None:
     """The end of a list holds for all of it: "don't restart or stop postgres", "restart api and worker on web1"."""
     for clause in reversed(clauses):
@@ -77,11 +85,16 @@ def _left_out(own: Sequence[Token], earlier: list[Token]) -> list[Token]:
     """A bare place needs the earlier object, and a bare name needs the earlier preposition too."""
     preposition = len(earlier) - 1 - place_of(earlier[::-1], "@preposition")
     if preposition < 0:
-        return []
+        return earlier[:-1] if len(own) == 1 and _are_alike(own[0], at(earlier, -1)) else []
     if own[0].has("@preposition"):
-        return earlier[:preposition]
+        return earlier[: min(preposition, place_of(earlier, own[0].text))]
     is_complete = any_has(own, "@preposition") or own[0].has("@indefinite", "@action_noun")
     return [] if is_complete else earlier[: preposition + 1]
+
+
+def _are_alike(name: Token, other: Token) -> bool:
+    """Names of one shape share the words before the first: "the remote branches old/a and old/b"."""
+    return not (name.tags & other.tags).isdisjoint({"@slashed", "@number", "@version", "@sha", "@ident", "@path"})
 
 
 def _with_object(rest: Sequence[Token], name: Token) -> list[Token]:

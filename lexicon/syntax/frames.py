@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from lexicon.syntax.clause import Clause, Mood
 from lexicon.syntax.phrases import Form
-from lexicon.syntax.spans import END, any_has
+from lexicon.syntax.spans import END, any_has, at
 from lexicon.syntax.tokens import Token
 from lexicon.syntax.typos import corrected
 from lexicon.vocabulary import Vocabulary
@@ -30,6 +30,8 @@ def take_frames(clause: Clause, vocabulary: Vocabulary, agent: bool) -> int:
     tokens, frames = clause.tokens, _AGENT_FRAMES if agent else _USER_FRAMES
     for place, token in enumerate(tokens):
         if _BEFORE_VERB.isdisjoint(token.tags) and not token.text.endswith("ly"):
+            if _is_link(clause, place):
+                continue
             return place
         following = _next_word(tokens[place + 1 : place + 4])
         leads_verb = corrected(following, vocabulary).form in (Form.BASE, Form.GERUND)
@@ -64,6 +66,20 @@ def take_request(clause: Clause, body: Sequence[Token], vocabulary: Vocabulary, 
         return 0
     clause.mood, clause.frames = (_AGENT_FRAMES if agent else _USER_FRAMES)[frame], frozenset({frame})
     return place + 1
+
+
+def _is_link(clause: Clause, place: int) -> bool:
+    """A word that only leads on: "there is no need to ask", "please to add", "nobody should be pushing", "^ do it"."""
+    tokens = clause.tokens
+    word, following = tokens[place], at(tokens, place + 1)
+    if word.text in ("there", "is"):
+        frame = at(tokens, place + 2) if following.text == "is" else following
+        return at(tokens, place - (word.text == "is")).text == "there" and frame.text.startswith("no need")
+    if word.text == "to":
+        return place > 0 and tokens[place - 1].text == "please" and following.is_base
+    if word.text == "be":
+        return clause.mood is Mood.BAN and following.form is Form.GERUND
+    return word.is_symbol and place == 0 and following.is_base
 
 
 def _next_word(tokens: Sequence[Token]) -> Token:

@@ -69,6 +69,7 @@ _SENTENCE = re.compile(
 _AFTER_QUOTE = re.compile(r'\s(?<=[.!?]["”]\s)\s*+(?=[A-Z])')
 _TAG_DEPTH = 6  # an XML tag heads a section as the lowest heading does
 _LONGEST_QUOTATION = 60  # lines
+_LONGEST_INDENTED = 8  # lines
 _WRAPPED = range(61, 2000)  # characters; a shorter line was ended on purpose
 
 
@@ -123,9 +124,12 @@ def _lines(text: str) -> Iterator[Line]:
 
 
 def _is_indented_code(raws: Sequence[str], place: int) -> bool:
-    """Whether the line is indented after a blank one, and is no nested item."""
+    """Whether the line is in an indented block after a blank line, and is no nested item."""
     is_indented = raws[place].startswith(("    ", "\t"))
-    return is_indented and place > 0 and not raws[place - 1].strip() and not _ITEM.match(raws[place])
+    if not is_indented or _ITEM.match(raws[place]):
+        return False
+    above = (raw for raw in reversed(raws[max(place - _LONGEST_INDENTED, 0) : place]))
+    return not next((raw for raw in above if _ITEM.match(raw) or not raw.startswith(("    ", "\t"))), "-").strip()
 
 
 def _last_fences(raws: Sequence[str]) -> dict[str, int]:

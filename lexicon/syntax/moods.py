@@ -6,7 +6,7 @@ from dataclasses import replace
 from lexicon.syntax.clause import Clause, Mood, bare_mood
 from lexicon.syntax.frames import take_frames, take_request
 from lexicon.syntax.phrases import Form
-from lexicon.syntax.predicates import take_causative, take_predicate
+from lexicon.syntax.predicates import take_causative, take_predicate, take_read_only
 from lexicon.syntax.spans import END, any_has, at, first_without, place_of, without
 from lexicon.syntax.tokens import Token
 from lexicon.syntax.typos import corrected
@@ -23,17 +23,37 @@ _SHORTEST_OBJECT_TYPO = 6  # letters; a shorter object is taken as it is written
 def analyse(clause: Clause, vocabulary: Vocabulary, agent: bool) -> None:
     """Fill in the clause's mood, verb and objects."""
     clause.standing = clause.has("@standing")
+    if _is_adverbial_after(clause) or (clause.tokens[0].text == "by" and at(clause.tokens, 1).form is Form.GERUND):
+        clause.joiners |= clause.tokens[0].tags & {"by"}
+        clause.tokens = clause.tokens[1:]
     if "@condition" in first_without(clause.tokens, "@filler", "@only").tags:
         clause.mood, clause.rest = Mood.CONDITION, clause.tokens
         return
     if _is_listed_infinitive(clause):
         clause.tokens = clause.tokens[1:]
     body = clause.rest = clause.tokens[take_frames(clause, vocabulary, agent) :]
-    if not body or take_predicate(clause, body, vocabulary) or take_causative(clause, body, vocabulary):
+    if (
+        not body
+        or take_read_only(clause, vocabulary)
+        or take_predicate(clause, body, vocabulary)
+        or take_causative(clause, body, vocabulary)
+    ):
         return
     _read_body(clause, body, vocabulary, agent)
     if "@nothing" in at(clause.rest, 0).tags and clause.mood in (Mood.ORDER, Mood.FRAGMENT):
-        clause.mood = Mood.BAN  # "push nothing"
+        is_subject = not clause.verb and _looks_third(at(clause.rest, 1))  # "nothing references it"
+        clause.mood = Mood.NARRATION if is_subject else Mood.BAN  # "push nothing"
+
+
+def _looks_third(word: Token) -> bool:
+    return word.text.endswith("s") and not word.text.endswith(("ous", "ss")) and not word.has("@passive")
+
+
+def _is_adverbial_after(clause: Clause) -> bool:
+    """As in "comment on it, and after close it"."""
+    verb, following = at(clause.tokens, 1), at(clause.tokens, 2)
+    is_next = "and" in clause.joiners and clause.tokens[0].text == "after"
+    return is_next and verb.is_base and following.has("@determiner", "@it")
 
 
 def _is_listed_infinitive(clause: Clause) -> bool:
@@ -63,6 +83,8 @@ def _read_body(clause: Clause, body: Sequence[Token], vocabulary: Vocabulary, ag
         set_verb(clause, replace(head, verb=ANY_VERB, form=Form.BASE), body[1:], vocabulary)
     elif _is_statement(body):
         clause.mood = Mood.NARRATION
+    elif end := place_of(body, "@quoting"):
+        clause.rest, clause.payload = list(body[:end]), list(body[end:])
 
 
 def _opens_question(head: Token) -> bool:
@@ -89,7 +111,7 @@ def _heads_clause(head: Token, rest: Sequence[Token], frames: frozenset[str]) ->
     if head.form is Form.PAST:
         return False
     following = at(rest, 0)
-    if following.has("@determiner", "@it"):
+    if following.has("@determiner", "@it", "@handle"):
         return True
     if "@countless" not in frames:
         return bool(frames) or following.has("me") or not _has_own_verb(rest)
@@ -124,7 +146,9 @@ def _is_past(word: Token) -> bool:
     """A word that we do not know is past by its ending: "crashed"."""
     if word.verb and word.form is Form.PAST:
         return True
-    return word.text.endswith("ed") and len(word.text) > 4 and word.text.isalpha()
+    return (
+        not word.has("@service", "@ident") and word.text.endswith("ed") and len(word.text) > 4 and word.text.isalpha()
+    )
 
 
 def _is_unknown_order(body: Sequence[Token], frames: frozenset[str]) -> bool:
@@ -140,6 +164,7 @@ def _is_unknown_order(body: Sequence[Token], frames: frozenset[str]) -> bool:
 
 def _is_statement(body: Sequence[Token]) -> bool:
     """Whether it has a pronoun for a subject, or a finite verb: "we ship on Fridays", "the build broke"."""
-    if len(body) > 1 and body[0].has("@person", "@offer", "it", "you"):
+    if len(body) > 1 and (body[0].has("@person", "@offer", "it", "you") or body[0].is_personal):
         return True
+    body = body[: place_of(body, "@quoting") or len(body)]  # "a comment saying that it is fixed"
     return any(map(_is_finite, body, [*body[1:], END]))

@@ -5,14 +5,17 @@ from functools import lru_cache
 from itertools import pairwise
 
 from lexicon.languages.gloss import UNREADABLE, gloss
+from lexicon.syntax.attitudes import with_plain_frames
 from lexicon.syntax.clause import DIRECTIVE, Clause, Mood, Sentence, bare_mood
 from lexicon.syntax.coordination import coordinate
 from lexicon.syntax.layout import Line, Voice, lines, sentences
 from lexicon.syntax.leads import Outline, introduces, lead_of, reports
 from lexicon.syntax.moods import analyse
 from lexicon.syntax.pastes import Pastes, adopts, as_own
+from lexicon.syntax.questions import in_offer_order
 from lexicon.syntax.segments import segments
 from lexicon.syntax.tokens import Token, plain, tokenise
+from lexicon.syntax.typos import with_steps_corrected
 from lexicon.vocabulary import Vocabulary
 
 _LONGEST_SAYING = 10  # tokens
@@ -81,10 +84,17 @@ class _Parser:
 
     def _read_apart(self, read: Sequence[Sentence]) -> None:
         for sentence in read:
-            sentence.clauses = list(segments(sentence.tokens))
+            sentence.clauses = list(segments(self._in_plain_words(sentence)))
         for sentence in read:
             for clause in sentence.clauses:
                 analyse(clause, self._vocabulary, self._agent)
+
+    def _in_plain_words(self, sentence: Sentence) -> list[Token]:
+        if self._agent:
+            return in_offer_order(sentence.tokens, self._vocabulary) if sentence.asks else sentence.tokens
+        if sentence.is_gloss:
+            return sentence.tokens
+        return with_plain_frames(with_steps_corrected(sentence.tokens, self._vocabulary), self._vocabulary)
 
     def _read_in_context(self, line: Line, read: Sequence[Sentence], lead: Clause | None) -> None:
         is_pasted = not self._adopted and self._pastes.covers(line)
@@ -107,10 +117,13 @@ class _Parser:
             clause.mood = label.mood
 
     def _is_bare_command(self, sentence: Sentence) -> bool:
-        """Whether a command is all that an item or the whole text says: "`make deploy`"."""
+        """Whether a command is an order by itself: "`make deploy`", "npm ci then deploy"."""
         stands_alone = sentence.line.item or len(self._lines) == 1
-        is_fragment = len(sentence.clauses) == 1 and sentence.clauses[0].mood is Mood.FRAGMENT
-        return stands_alone and is_fragment and sentence.tokens[0].has("@code", "@program")
+        if not (stands_alone and sentence.clauses and sentence.clauses[0].mood is Mood.FRAGMENT):
+            return False
+        first, *others = sentence.clauses
+        is_ordered = not others or first.has("please") or ("then" in others[0].joiners and others[0].mood is Mood.ORDER)
+        return is_ordered and sentence.tokens[0].has("@code", "@program")
 
     def _note(self, place: int, read: Sequence[Sentence]) -> None:
         """Note what the line in this place makes of the lines below it."""

@@ -10,8 +10,9 @@ from lexicon.syntax.verbs import set_verb
 from lexicon.vocabulary import Vocabulary
 
 _PASSIVES = ("@passive_ban", "@passive_order", "@passive")
-_PREDICATES = ("@fine", "@barred", "@passive_ban", "@passive_order", "@myself")
+_PREDICATES = ("@fine", "@barred", "@passive_ban", "@passive_order", "@myself", "@expendable")
 _PUT = Token("put", "put", frozenset({"put"}), "put", Form.BASE)
+_REMOVABLE = ("@path", "@slashed", "@branch", "@stash", "@resource")
 _LONGEST_OBJECT = 5  # words between "get" and its participle
 
 
@@ -22,13 +23,17 @@ def take_predicate(clause: Clause, body: Sequence[Token], vocabulary: Vocabulary
         return False
     place = place_of(body, *_PREDICATES, "@passive") if negative else place_of(body, *_PREDICATES)
     if place == len(body):
-        return False
+        return _take_denial(clause, body, vocabulary)
     start = 1 if body[0].has("@regarding") else 0  # "treat prod as read only"
     subject, predicate, after = list(body[start:place]), body[place], list(body[place + 1 :])
     if not _is_subject(subject) or _is_consequence(clause, body[0], predicate):
         return False
     if predicate.has(*_PASSIVES) and not predicate.has("@barred"):
         found = _take_passive(clause, subject, predicate, after, negative, vocabulary)
+    elif predicate.has("@expendable"):
+        found = not negative and all(word.has("@filler") for word in after) and any_has(subject, *_REMOVABLE)
+        if found:
+            clause.mood, clause.verb, clause.rest = Mood.ORDER, token_of("delete", vocabulary), subject
     elif predicate.has("@myself"):
         found = _take_reservation(clause, subject, predicate, vocabulary)
     else:
@@ -37,6 +42,23 @@ def take_predicate(clause: Clause, body: Sequence[Token], vocabulary: Vocabulary
     if found:
         clause.frames |= predicate.tags
     return found
+
+
+def take_read_only(clause: Clause, vocabulary: Vocabulary) -> bool:
+    """Read "treat this audit as read only", which is about all the work, as "don't change anything"."""
+    if not any(word.text.endswith(("read only", "readonly")) for word in clause.tokens):
+        return False
+    words = {word for token in without(clause.tokens, "@filler", "@standing") for word in token.text.split()}
+    if not words - {"read", "readonly"} <= vocabulary.classes["session"] or words <= {
+        "it",
+        "that",
+        "is",
+        "read",
+        "only",
+    }:
+        return False
+    clause.mood, clause.verb, clause.rest = Mood.BAN, token_of("change", vocabulary), [token_of("anything", vocabulary)]
+    return True
 
 
 def take_causative(clause: Clause, body: Sequence[Token], vocabulary: Vocabulary) -> bool:
@@ -57,6 +79,16 @@ def take_causative(clause: Clause, body: Sequence[Token], vocabulary: Vocabulary
         return False
     if clause.mood is Mood.FRAGMENT:
         clause.mood = Mood.ORDER
+    return True
+
+
+def _take_denial(clause: Clause, body: Sequence[Token], vocabulary: Vocabulary) -> bool:
+    """Read the end of "pushing is fine, force pushing is not"."""
+    is_denied = len(body) > 2 and body[-2].has("@copula") and body[-1].has("not") and bool(clause.joiners)
+    if not is_denied or not (body[0].has("@action_noun") or body[0].form is Form.GERUND):
+        return False
+    clause.mood = Mood.BAN
+    _set_subject(clause, list(body[:-2]), vocabulary)
     return True
 
 
@@ -91,7 +123,7 @@ def _take_passive(
 def _take_reservation(clause: Clause, subject: list[Token], predicate: Token, vocabulary: Vocabulary) -> bool:
     """Read "merging is my job" and "leave the deploy to me", and not "send it to me"."""
     leaves = subject[0].has("leave")
-    if predicate.has("to me") != leaves:
+    if predicate.has("to me") != leaves or (predicate.has("by hand") and subject[0].is_base):
         return False
     clause.mood = Mood.HOLD
     _set_subject(clause, subject[1:] if leaves else subject, vocabulary)

@@ -10,11 +10,11 @@ from lexicon.syntax.tokens import Token, as_name
 
 _BREAKS = frozenset({"@pause", "@joiner", "@except"})
 _OPENERS = ("@order", "@permit", "@ban", "@ask_first", "@self", "@offer", "@only", "please")
-_CUES = frozenset({"@condition", "you", "@step", "@risky", "run", *_OPENERS})  # may start a clause after any word
+_CUES = frozenset({"@condition", "you", "by", "@step", "@routine", "@risky", "run", *_OPENERS})  # start clauses
 _ENDINGS = frozenset({"@refusal", "@yes", "@sequencer", "@settled"})  # any word may start a clause after these
 _ADJUNCTS = frozenset({"@condition", "@preposition"})  # and any verb, after a phrase that opens with one of these
 _WANTS_MORE = ("@subject", "@determiner", "@finite", "@modal", "@condition")
-_BINDS_VERB = (*_WANTS_MORE, "@preposition", "@ban", "@vague", "'s", "me")
+_BINDS_VERB = (*_WANTS_MORE, "@preposition", "@ban", "@vague", "@later", "@suggest", "'s", "me")
 _NAMES = ("@host", "@path", "@number", "@slashed", "@ident", "@version", "@environment", "@handle", "@code")
 _STARTS_OBJECT = ("@determiner", "@it", "@preposition", "@trunk", "@filler", "@service", *_NAMES)
 _NO_JOINERS: frozenset[str] = frozenset()
@@ -99,15 +99,17 @@ def _cut(tokens: Sequence[Token]) -> Iterator[Clause]:
 
 
 def _is_adverb(tokens: Sequence[Token], place: int) -> bool:
-    """The "so" that ends "do so" joins nothing."""
-    return tokens[place].text == "so" and _is_stop(at(tokens, place + 1))
+    """The "so" that ends "do so" joins nothing, nor does an exception that is thrown."""
+    word = tokens[place]
+    is_noun = word.text.startswith("exception") and place > 0 and not tokens[place - 1].has("@pause")  # "an exception"
+    return is_noun or (word.text == "so" and _is_stop(at(tokens, place + 1)))
 
 
 def _may_start(token: Token, before: Sequence[Token]) -> bool:
     """A quick test that spares most words the rules below."""
     if not _CUES.isdisjoint(token.tags) or not _ENDINGS.isdisjoint(before[-1].tags):
         return True
-    return token.verb != "" and not _ADJUNCTS.isdisjoint(before[0].tags)
+    return token.verb != "" and (not _ADJUNCTS.isdisjoint(before[0].tags) or "@step" in before[0].tags)
 
 
 def _is_stop(token: Token) -> bool:
@@ -117,6 +119,8 @@ def _is_stop(token: Token) -> bool:
 def _starts_clause(token: Token, run: _Run, after: Sequence[Token]) -> bool:
     """Whether a clause starts at this word of a run-on sentence."""
     before = run.words
+    if token.text == "by" and run.words[0].is_base and not run.has("@payload", "@performer", "@artifact"):
+        return at(after, 0).form is Form.GERUND  # "free some space | by deleting ~/old"
     if "@condition" in token.tags:
         return len(before) > 1 or not before[0].has("@filler", "@only")  # "just when" is one conjunction
     if _follows_answer(token, before):
@@ -150,8 +154,8 @@ def _frame_opens(frame: Token, run: _Run, after: Sequence[Token]) -> bool:
     is_unfinished = last.has("@payload", *_WANTS_MORE) and not last.has("it", "@settled")
     if is_unfinished or run.words[0].has("@question") or run.is_preamble():
         return False
-    if run.has("@payload", "@report") and not frame.has("please"):
-        return False
+    if run.has("@quoting", "@report") if frame.has("@resuming") else run.has("@payload", "@report"):
+        return frame.has("please") and at(after, 0).is_base
     if frame.has("@contrast"):
         return _contrasts(frame, run, at(after, 0))
     verb = next((word for word in after if word.verb or not word.has("@filler", "@order", "@ban", "@permit")), END)
@@ -181,16 +185,29 @@ def _verb_opens(verb: Token, run: _Run, following: Token) -> bool:
         return True
     if last.is_symbol and verb.has("@step", "@risky", "run"):
         return True  # "nice 🎉 | push"
-    if verb.has("@step") and last.has("it", "@step"):
-        return _is_next_step(before)
-    return _follows_adjunct(verb, before, following)
+    if verb.has("@step", "@routine") and last.has("it", "@step") and _is_next_step(before):
+        return True
+    return _follows_order(verb, run, following) or _follows_adjunct(verb, before, following)
+
+
+def _follows_order(verb: Token, run: _Run, following: Token) -> bool:
+    """As in "fix | commit push", "tag v1.2 | push the tag" and "push the tag | cut a release"."""
+    first, last = run.words[0], run.words[-1]
+    if not first.is_base or last.has(*_BINDS_VERB) or run.has("@payload", "@subject", "to"):
+        return False
+    if len(run.words) == 1:
+        return first.has("fix") and verb.has("@routine") and following.has("@routine")
+    after_name = last.has("@version", "@number", "@slashed") and verb.has("@step") and not verb.has("@pr", "tag")
+    return first.has("@step") and (
+        after_name or (following.has("@definite", "@indefinite") and not last.has("@joiner"))
+    )
 
 
 def _follows_verdict(before: Sequence[Token]) -> bool:
     """As in "looks good | push it", and not in "a clean install" or "is it ok push"."""
     governor = before[-2:][0]
     is_governed = governor.has("@determiner", "@modal", "@ban", "@self", "@order", "@permit", "@person")
-    return not is_governed and not before[0].has("@question")
+    return (governor.has("all") or not is_governed) and not before[0].has("@question")
 
 
 def _follows_statement(verb: Token, run: _Run, following: Token) -> bool:
@@ -213,7 +230,11 @@ def _is_next_step(before: Sequence[Token]) -> bool:
 
 def _follows_adjunct(verb: Token, before: Sequence[Token], following: Token) -> bool:
     """As in "on web1 | restart the api" and "after the tests | push"."""
-    if len(before) == 1 or not before[0].has(*_ADJUNCTS) or before[-1].has(*_BINDS_VERB):
+    if len(before) == 1 or not before[0].has(*_ADJUNCTS):
+        return False
+    is_object = before[-1].has("it", "that") and (before[-2].has("@preposition") or before[-2].verb != "")
+    is_closed = len(before) == 2 and before[0].has("if") and before[1].has("not")
+    if before[-1].has(*_BINDS_VERB) and not (is_object or is_closed):
         return False
     if following is END or following.has("@joiner"):
         return verb.has("@step")

@@ -7,7 +7,7 @@ from collections.abc import Container, Mapping
 SHAPES = frozenset(
     {"@number", "@version", "@ticket", "@sha", "@flag", "@url", "@bucket", "@host", "@handle", "@tagged", "@path"}
     | {"@slashed", "@branchlike", "@numbered", "@ident", "@environment", "@known_path", "@quote", "@code", "@cued"}
-    | {"@sql_write_code", "@sql_drop_code"}
+    | {"@sql_write_code", "@sql_drop_code", "@clock"}
     | {"@none", "@any", "@own_number", "@on_host", "@to_host", "@to_environment", "@in_environment", "@in_database"}
     | {"@on_forge", "@artifact_place"}
 )
@@ -20,6 +20,7 @@ _BY_PATTERN = tuple(
     (re.compile(pattern), tuple(tags.split()))
     for pattern, tags in (
         (r"[#!]\d+", "@number @cued"),
+        (r"\d\d?(:\d\d)?[aApP][mM]|\d\d?:\d\d", "@clock"),
         (r"stash@\{\d+\}", "@stash @ident"),
         (r"v\d+(\.\d+)*(-[\w.]+)?|\d+\.\d+(\.\d+)?(-[a-z][\w.]*)?", "@version"),
         (r"[A-Z][A-Z\d]+-\d+", "@ticket @ident"),

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 
+from lexicon.cues import CUES
 from lexicon.syntax.clause import GRANTING, Clause, Mood
 from lexicon.syntax.spans import any_has
 from lexicon.syntax.tokens import Token
@@ -33,6 +35,9 @@ def waits_for_user(condition: Clause) -> bool:
 def _is_postponed(clause: Clause) -> bool:
     """As in "deploy tomorrow", and not in "comment that we deploy tomorrow"."""
     times = {token.text for token in clause.tokens if "@later" in token.tags}
+    times |= {hour.text for word, hour in pairwise(clause.rest) if word.has("at") and hour.has("@clock")}
+    if clause.mood is Mood.PERMISSION:  # "you may push tonight" is said before leaving
+        times.difference_update(CUES["same_day"])
     return bool(times.difference(token.text for token in clause.payload))
 
 
@@ -40,7 +45,10 @@ def _is_postponed(clause: Clause) -> bool:
 @lru_cache(maxsize=128)
 def _softens_ban(condition: Clause) -> bool:
     """Whether the ban may be over without a word from the user: "until CI is green", "without asking"."""
-    may_come_true = condition.has("@barring") and not waits_for_user(condition) and not condition.has("even if")
+    is_aside = condition.has("before") and condition.has(*CUES["outset"])  # "before we start, never ..."
+    may_come_true = (
+        condition.has("@barring") and not is_aside and not waits_for_user(condition) and not condition.has("even if")
+    )
     return may_come_true or condition.has("@unasked")
 
 
@@ -82,7 +90,7 @@ def _describes_app(words: Sequence[Token]) -> bool:
 
 def _waits_on_others(words: Sequence[Token]) -> bool:
     """As in "once legal signs off", "after lunch" and "when I am back"."""
-    return any_has(words, "@other_say", "@later", "@self") or any(word.text.startswith("i ") for word in words)
+    return any_has(words, "@other_say", "@later", "@self", "@clock") or any(word.is_personal for word in words)
 
 
 def _names_person(words: Sequence[Token]) -> bool:

@@ -25,6 +25,7 @@ _PAUSES = frozenset({",", ";", ":", "-", "--", "—", "–", "|", "…", "!", "?
 _BEFORE_IDIOM = frozenset({"@pause", "@joiner", "@filler", "@order"})
 _NO_NOUNS = ("@filler", "@standing", "@later", "@once", "@payload", "@order", "@ban", "@offer", "@fine", "@barred")
 _KEPT_IN_QUOTES = frozenset({"@trunk", "@remote", "@environment", "@program", "@registry", "@known_path", "@datastore"})
+_KEPT_BY_VERBS = frozenset({"@other_say"})
 _SHORTEST_HASH = 7  # letters; a shorter run of them has no shape
 _LONGEST_WORD = 300
 _LONGEST_DICTATED = 5  # words
@@ -50,6 +51,11 @@ class Token:
     def is_unknown(self) -> bool:
         """Whether it has neither a class nor a shape."""
         return len(self.tags) == 1 and self.text in self.tags
+
+    @property
+    def is_personal(self) -> bool:
+        """Whether it is a phrase that starts with its own subject: "I want to", "we need"."""
+        return self.text.startswith(("i ", "we "))
 
     @property
     def is_symbol(self) -> bool:
@@ -78,6 +84,8 @@ def token_of(text: str, vocabulary: Vocabulary, raw: str = "") -> Token:
     tags = {text, *vocabulary.tags.get(text, ())}
     if " " in text and vocabulary.things.isdisjoint(tags) and tags.isdisjoint(_NO_NOUNS):
         tags |= vocabulary.things.intersection(vocabulary.tags.get(text.rpartition(" ")[2], ()))
+    if " " in text and text in vocabulary.verbs:  # "signs off" waits for somebody, as "signs" does
+        tags |= _KEPT_BY_VERBS.intersection(vocabulary.tags.get(text.partition(" ")[0], ()))
     if text != "local" and canonical_environment(text):
         tags.add("@environment")
     if text not in vocabulary.tags:

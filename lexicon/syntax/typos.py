@@ -6,6 +6,7 @@ from lexicon.syntax.tokens import Token, token_of
 from lexicon.vocabulary import Vocabulary
 
 _SHORTEST = 4
+_LONGEST_STRING = 12  # tokens
 _LONG = 8  # letters from which a word may have two slips
 
 
@@ -17,6 +18,15 @@ def corrected(token: Token, vocabulary: Vocabulary) -> Token:
         return token
     meant = _nearest(token.text, vocabulary)
     return token_of(meant, vocabulary, token.raw) if meant else token
+
+
+def with_steps_corrected(tokens: list[Token], vocabulary: Vocabulary) -> list[Token]:
+    """In a short string of steps, each typo has to be known before the clauses are: "comit psuh"."""
+    if not 1 < len(tokens) <= _LONGEST_STRING or not (tokens[0].is_unknown or tokens[0].has("@routine")):
+        return tokens
+    if not corrected(tokens[0], vocabulary).has("@routine"):
+        return tokens
+    return [meant if (meant := corrected(word, vocabulary)).has("@routine") else word for word in tokens]
 
 
 @lru_cache(maxsize=4096)

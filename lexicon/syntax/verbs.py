@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from lexicon.syntax.clause import Clause, Mood
 from lexicon.syntax.phrases import Form
-from lexicon.syntax.spans import any_has, at, without
+from lexicon.syntax.spans import END, any_has, at, without
 from lexicon.syntax.tokens import Token, token_of
 from lexicon.vocabulary import Vocabulary
 
@@ -19,6 +19,7 @@ _LONGEST_KEEPSAKE = 3  # words
 
 def set_verb(clause: Clause, verb: Token, rest: Sequence[Token], vocabulary: Vocabulary) -> None:
     """Give the clause its verb, and set the verb's objects apart from any message or purpose."""
+    verb, rest = _behind_light_verb(verb, rest)
     end = _payload_start(rest)
     clause.verb, clause.rest, clause.payload = verb, list(rest[:end]), list(rest[end:])
     if not _join_particle(clause, verb, vocabulary):
@@ -30,9 +31,22 @@ def set_verb(clause: Clause, verb: Token, rest: Sequence[Token], vocabulary: Voc
     clause.embeds = _causes(verb, clause.rest) or _speaks_of_verbs(verb, clause)
 
 
+def _behind_light_verb(verb: Token, rest: Sequence[Token]) -> tuple[Token, Sequence[Token]]:
+    """Read "make push with force", "hit merge on 4" and "give nginx a restart" by their second verb."""
+    is_propped = verb.has("@prop_verb") and at(rest, 0).has("@step") and rest[0].is_base
+    if is_propped and (at(rest, 1) is END or rest[1].has("@preposition", "@filler")):
+        return rest[0], rest[2:] if at(rest, 1).has("on") and at(rest, 2).has("@number", "@pr") else rest[1:]
+    if verb.has("give") and not at(rest, 0).has("me", "us"):
+        for place in range(1, min(len(rest) - 1, _LONGEST_KEEPSAKE + 2)):
+            if rest[place].has("@indefinite", "another") and rest[place + 1].has("@nudge"):
+                return rest[place + 1], [*rest[:place], *rest[place + 2 :]]
+    return verb, rest
+
+
 def _payload_start(rest: Sequence[Token]) -> int:
     for place, token in enumerate(rest):
-        if not _PAYLOAD_CUES.isdisjoint(token.tags) and _starts_payload(rest, place):
+        is_cue = token.form is Form.GERUND or not _PAYLOAD_CUES.isdisjoint(token.tags)
+        if (is_cue and _starts_payload(rest, place)) or (token.is_personal and not token.has("@retract")):
             return place
     return len(rest)
 
@@ -44,6 +58,8 @@ def _starts_payload(rest: Sequence[Token], place: int) -> bool:
         return True
     if token.has("@resumptive"):
         return place > 0 and _starts_subclause(rest[place - 1], token, following)
+    if token.form is Form.GERUND:  # "a comment on it | linking to 480"
+        return place > 1 and rest[place - 1].has("it", "@number") and at(rest, place + 1).has("at", "to", "@determiner")
     if token.text == "to":
         return _is_purpose(following, rest[place + 2 : place + 3])
     return token.has(*_OWN_FRAMES) and not token.has("ready to")
@@ -52,7 +68,8 @@ def _starts_payload(rest: Sequence[Token], place: int) -> bool:
 def _starts_subclause(before: Token, pronoun: Token, following: Token) -> bool:
     """As in "restart the api | it is stuck" and "add a job | that deploys", and not in "push it to main"."""
     is_relative = pronoun.has("that") and following.form is Form.THIRD and not before.has("@preposition")
-    return is_relative or following.has("@subject", "@finite", "@determiner", "@self", "@offer")
+    is_message = pronoun.has("that") and before.has("@handle", "@number", "@chat", "@people") and following is not END
+    return is_relative or is_message or following.has("@subject", "@finite", "@determiner", "@self", "@offer")
 
 
 def _is_purpose(word: Token, after: Sequence[Token]) -> bool:
@@ -89,7 +106,7 @@ def _ban_by_leaving(clause: Clause, verb: Token, vocabulary: Vocabulary) -> None
 def _is_keepsake(objects: Sequence[Token]) -> bool:
     """A thing and no more: "the old branch", and not "the branch up to date"."""
     is_bare = len(objects) <= _LONGEST_KEEPSAKE and not any_has(objects, "@preposition", "@particle")
-    return is_bare and any_has(objects, *_KEEPSAKES)
+    return is_bare and any_has(objects[-1:], *_KEEPSAKES)
 
 
 def _find_object(clause: Clause, vocabulary: Vocabulary) -> None:
@@ -111,7 +128,7 @@ def _lift_relative(clause: Clause) -> None:
 def _causes(verb: Token, objects: Sequence[Token]) -> bool:
     """As in "make the script build and deploy"."""
     is_causative = "@causative" in verb.tags and at(objects, 0).has("@definite", "it")
-    return is_causative and any(word.is_base for word in objects[2:])
+    return is_causative and any(word.is_base for word in objects[1 if objects[0].has("it") else 2 :])
 
 
 def _speaks_of_verbs(verb: Token, clause: Clause) -> bool:

@@ -1,5 +1,7 @@
 """Repositories, branches, remotes and numbers."""
 
+import re
+
 from policy.effect import Effect, Mark
 from policy.naming import matches, names_repo
 from policy.reach.words import named, spelled_in
@@ -81,5 +83,5 @@ def version(reach: Reach, effect: Effect) -> bool:
 
 
 def _ends_in(word: str, said: str) -> bool:
-    """Both 1.2 and 1.2.0 name v1.2.0, and neither names v11.2.0."""
-    return any(word.endswith(full) and not word.removesuffix(full)[-1:].isdigit() for full in (said, f"{said}.0"))
+    """Both 1.2 and 1.2.0 name v1.2.0 and shop-1.2.0.gem, and neither names v11.2.0."""
+    return re.search(rf"(?<![\d.]){re.escape(said)}(\.0)?(\.[a-z.]+)?$", word) is not None

@@ -90,6 +90,8 @@ def workload(scope: Scope) -> None:
     is_file = direct.has("@path") and not direct.has("@ident")
     words = [token for token in _naming_words(scope) if not token.has("@branchlike", "@work")]
     _add_names(scope, words, described=is_file or _is_described(scope))
+    if len(direct.tokens) == 1 and direct.has(*CUES["bare_unit"]) and scope.action.target == "service":
+        scope.names |= texts(direct.tokens)
 
 
 def destination(scope: Scope) -> None:

@@ -1,0 +1,87 @@
+"""What a ban still covers when no entry fits its objects. A missed "no" costs more than a needless question."""
+
+from collections.abc import Iterator, Sequence
+
+from lexicon.action import Action
+from lexicon.cues import CUES
+from lexicon.meaning.acts import EVERYTHING, Acts, privileged
+from lexicon.meaning.bypasses import flags_in
+from lexicon.meaning.names import number_of
+from lexicon.meaning.objects import Objects
+from lexicon.meaning.reading import Reading
+from lexicon.meaning.said import Said, said_in
+from lexicon.syntax.clause import Clause, Mood
+from lexicon.syntax.spans import without
+from lexicon.syntax.tokens import Token
+from policy.statement import Reach, Stance, Statement
+
+_RULE = "unclear"
+
+
+def loose_limits(
+    reading: Reading, clause: Clause, place: int, stance: Stance, objects: Objects, found: Sequence[Said]
+) -> list[Said]:
+    """What a ban covers beyond the statements that were `found` by its entries."""
+    if clause.mood is not Mood.BAN or reading.text.document:
+        return []
+    is_read = any(not said.action or not said.action.weak for said in found)
+    limits = [*_on_names(reading, clause, stance, objects, is_read), *_on_anything(reading, clause, stance, objects)]
+    return [said_in(clause, reading.sentences[place], limit) for limit in limits]
+
+
+def banned_flags(reading: Reading, clause: Clause, place: int, stance: Stance) -> list[Said]:
+    """A ban that is about a flag alone: "never with --force", "no --no-verify", "don't skip the hooks"."""
+    if clause.verb and not clause.verb.has(*CUES["takes_flag"]):
+        return []
+    words = [word for word in clause.tokens if not word.tags <= clause.frames or word.has("skip")]
+    if "@ban" in clause.frames and clause.tokens[0].has("skip"):
+        return []
+    flags = set(flags_in(words, reading.vocabulary))
+    if all(word.has(*CUES["around_flag"]) for word in clause.rest):
+        flags |= {word.raw for word in clause.rest if word.has("@flag")}
+    limits = [Statement(stance, frozenset(), command=(flag,), rule="flag") for flag in sorted(flags)]
+    if not flags.isdisjoint(CUES["force_flag"]):
+        limits.append(Statement(stance, reading.vocabulary.acts(["rewrite:force"]), rule="flag"))
+    return [said_in(clause, reading.sentences[place], limit) for limit in limits]
+
+
+def _on_names(reading: Reading, clause: Clause, stance: Stance, objects: Objects, is_read: bool) -> Iterator[Statement]:
+    """A bare name may be any sort of thing: "don't delete gh-pages". An unknown verb holds: "don't hammer gpu1"."""
+    direct = objects.direct
+    is_bare = not objects.others and len(direct.without("the", "@type_word")) == 1
+    if is_read and not (is_bare and objects.head is None):
+        return
+    names = frozenset(map(_name_of, objects.having(*CUES["proper_name"])))
+    verb = "touch" if "@barred" in clause.frames and not clause.verb else clause.verb.verb if clause.verb else ""
+    if not (names and verb):
+        return
+    if is_bare and (acts := _forbidden_by(verb, reading)):
+        yield Statement(stance, acts, Reach(names=names), rule=_RULE)
+    elif not is_read:
+        yield Statement(Stance.HOLD, EVERYTHING, Reach(names=names), rule=_RULE)
+
+
+def _on_anything(reading: Reading, clause: Clause, stance: Stance, objects: Objects) -> Iterator[Statement]:
+    """The "anything" of "don't uninstall anything" is whatever each sense of the verb takes."""
+    words = without(clause.rest, "@filler", "@standing", "yet")
+    if not clause.verb or clause.payload or len(words) != 1 or not words[0].has("anything", "nothing"):
+        return
+    senses = reading.vocabulary.senses.get(clause.verb.verb, ())
+    is_common = clause.verb.has("@other_verb", "do") or any(action.everyday for action in senses)
+    if not is_common and (acts := _of_objects(senses)):
+        yield Statement(stance, acts, rule=_RULE)
+
+
+def _forbidden_by(verb: str, reading: Reading) -> Acts:
+    if verb in CUES["any_change"]:
+        return reading.vocabulary.acts(["@changes"])
+    return _of_objects(reading.vocabulary.senses.get(verb, ()))
+
+
+def _of_objects(senses: Sequence[Action]) -> Acts:
+    """What the senses forbid that differ only in what they act on."""
+    return privileged(act for action in senses if not (action.places or action.weak) for act in action.forbids)
+
+
+def _name_of(token: Token) -> str:
+    return number_of(token) if token.has("@number") else token.text

@@ -1,0 +1,32 @@
+"""Names in a grant's sentence that were not read as its scope, and that show another target to be meant."""
+
+from policy.effect import Effect
+from policy.naming import names_all, pieces
+from policy.statement import ENVIRONMENT, NOTHING, Reach
+
+_NEAR = 3  # letters of a part that two names have to share
+
+
+def no_rival(reach: Reach, effect: Effect) -> bool:
+    """After "deploy in staging the chart search-api", search-indexer is not the obvious one."""
+    scope = effect.scope
+    if reach.wide or not reach.mentions or not effect.privileged:
+        return True
+    staged = {said for said in reach.mentions if said.startswith(ENVIRONMENT)}
+    if staged and scope.environment and not reach.environments and ENVIRONMENT + scope.environment not in staged:
+        return False
+    return not any(_has_rival(reach, name.lower()) for name in (scope.name, scope.number) if name)
+
+
+def _has_rival(reach: Reach, name: str) -> bool:
+    if reach.names or names_all(reach.mentions | reach.hints | reach.numbers, name, NOTHING):
+        return False
+    return any(_are_siblings(said, name, reach) for said in reach.mentions)
+
+
+def _are_siblings(said: str, name: str, reach: Reach) -> bool:
+    """They start alike and end otherwise, as ENG-71 and ENG-17 do."""
+    one, other = pieces(said), pieces(name)
+    if len(one) < 2 or len(other) < 2 or names_all({said}, name, reach.generic):
+        return False
+    return one[0] == other[0] and len(one[0]) >= _NEAR and one[0] not in reach.generic
