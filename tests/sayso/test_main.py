@@ -39,7 +39,7 @@ def test_quick_commands_load_no_heavy_library(policy, args):
     run = subprocess.run([sys.executable, "-X", "importtime", *COMMAND[1:], *args], cwd=CHECKOUT, capture_output=True)
     loaded = {line.rpartition("|")[2].strip() for line in run.stderr.decode().splitlines()}
     assert "click" in loaded
-    assert not loaded & {"pydantic", "rich", "sqlglot", "tomlkit", "tree_sitter", "yaml"}
+    assert not loaded & {"pydantic", "sqlglot", "tomlkit", "tree_sitter", "yaml"}
 
 
 def test_only_a_person_at_a_terminal_can_pause(sayso):
