@@ -4,17 +4,15 @@ import re
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import astuple
 from pathlib import Path
-from typing import Any
 
 import orjson
 
 from hook.records import Json
+from hook.store.effects import parse_effect, whole_effect_json
 from hook.store.files import append_line
 from hook.transcript import Tail
-from policy.effect import Effect, Mark, Scope
-from policy.kinds import Kind
+from policy.effect import Effect
 
 VERSION = 1
 KEPT_DAYS = 30  # as long as Claude Code keeps a transcript by default
@@ -60,16 +58,9 @@ def prune(folder: Path) -> None:
                 path.unlink()
 
 
-def stored(effects: Iterable[Effect]) -> list[Any]:
-    return [(e.kind.value, e.action, astuple(e.scope), e.marks.value, e.via, e.rule, e.authored) for e in effects]
+def stored(effects: Iterable[Effect]) -> list[Json]:
+    return list(map(whole_effect_json, effects))
 
 
-def restored(rows: list[Any]) -> tuple[Effect, ...]:
-    return tuple(
-        Effect(Kind(kind), action, Scope(*_tuples(scope)), Mark(marks), _tuples(via), rule, authored)
-        for kind, action, scope, marks, via, rule, authored in rows
-    )
-
-
-def _tuples(value: Any) -> Any:
-    return tuple(map(_tuples, value)) if isinstance(value, list) else value
+def restored(entries: Iterable[Json]) -> tuple[Effect, ...]:
+    return tuple(map(parse_effect, entries))

@@ -26,11 +26,11 @@ def load_source(source: ConfigSource | None, root: str = "") -> Config:
     """Read once, so that an edit in the middle of a replay does not split it. None gives the built-in one."""
     config = load_config(source.folder if source else Path(os.devnull), root)
     if source and source.policy:
-        return replace(config, user=parse_policy(source.policy, source.policy.read_bytes()), _standing={})
+        return replace(config, user=parse_policy(source.policy, source.policy.read_bytes()))
     return config
 
 
 def with_project_policy(config: Config, root: str, text: str | None) -> Config:
     """A case's own policy file, which nobody has trusted."""
     project = None if text is None else parse_policy(Path(root, PROJECT_FILE), text.encode())
-    return replace(config, root=root, project=project, _standing={})
+    return replace(config, root=root, project=project)

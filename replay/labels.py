@@ -62,7 +62,7 @@ class Label(Versioned, frozen=True, str_strip_whitespace=True):
 
 def load_labels(path: Path) -> dict[str, Label]:
     text = read_text(path)
-    is_json = text.lstrip()[:1] in ("{", "[", "")
+    is_json = text.lstrip()[:1] in ("{", "[", "") or "\n{" in text
     labels: dict[str, Label] = {}
     for line, value in json_values(path, text) if is_json else csv_rows(path, text, "tool_use_id"):
         label = validated(Label, value, f"{path}:{line}")

@@ -8,10 +8,11 @@ from dataclasses import replace
 from effects.worlds.logged import LoggedWorld, home_of
 from hook.records import Json, blocks, string, unwrapped, uses
 from hook.results import Outcome, Result
-from hook.session import Effects, Session
+from hook.session import Session
 from hook.store.config import Config
 from hook.transcript import Placed, Transcript, inherited, read
 from policy.approval import approves
+from policy.effect import Effect
 from policy.statement import Source
 from policy.verdict import Finding, Rule
 from replay.ledger import Played
@@ -22,6 +23,7 @@ UNKNOWN_PROJECT = "/home/user/project"
 BATCH_BYTES = 4 << 20
 BATCH_RECORDS = 500
 ASKS_KEPT = 200  # of one prompt; a repeat of an older one counts as an interruption
+MESSAGES = ("user", "assistant")
 STOPPED: tuple[Outcome, ...] = ("rejected", "refused")
 
 
@@ -38,6 +40,8 @@ def play_log(log: Log, config: Config, keep_lines: bool = False) -> Played:
     for batch in batches(records_of(log, unreadable)):
         player.prefetch(use for record in batch for use in uses(record))
         for record in batch:
+            if "message" in record and record.get("type") not in MESSAGES:
+                unreadable["a message of an unknown type"] += 1
             follower.follow(record)
             approved.update(approvals_in(record))
             for use in player.feed(record):
@@ -52,6 +56,7 @@ def play_log(log: Log, config: Config, keep_lines: bool = False) -> Played:
         played.project_policy = repr((config.project, config.trusted, [kept.text for kept in config.memories]))
     for cause, count in unreadable.items():
         played.skipped.add(f"line is {cause}", str(log.path), count)
+    session.close()
     return played
 
 
@@ -94,7 +99,7 @@ class Follower:
         self._place = self._site.project, "", session.added
 
     def follow(self, record: Json) -> None:
-        if (record := unwrapped(record)).get("type") not in ("user", "assistant"):
+        if (record := unwrapped(record)).get("type") not in MESSAGES:
             return
         cwd, branch = string(record, "cwd") or self._place[0], string(record, "gitBranch") or self._place[1]
         if (place := (cwd, branch, self._session.added)) != self._place:
@@ -107,7 +112,7 @@ class EarlierAsks:
 
     def __init__(self, session: Session) -> None:
         self._session, self._prompt = session, 0
-        self._asks: deque[tuple[str, Effects]] = deque(maxlen=ASKS_KEPT)
+        self._asks: deque[tuple[str, tuple[Effect, ...]]] = deque(maxlen=ASKS_KEPT)
 
     def repeats(self, use_id: str, asked: Asked) -> bool:
         if not asked:

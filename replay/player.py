@@ -1,7 +1,6 @@
 """The hook's own session, with each verdict written down as a `Judged`."""
 
 import atexit
-import json
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
@@ -15,7 +14,8 @@ from hook.places import Places
 from hook.records import Json, Use, uses
 from hook.session import Judgement, Session
 from hook.store.config import Config
-from hook.store.masking import mask
+from hook.store.decisions import subject
+from hook.store.masking import excerpt, mask
 from lexicon.turns import Answer, CommandBody, Plan, Prompt, Rejection, Reply, SlashCommand, Turn
 from policy.effect import class_of
 from policy.statement import Stance
@@ -23,9 +23,7 @@ from policy.verdict import Decision, Finding, Rule
 from replay.excerpts import AGENT
 from replay.judged import ERROR_RULE, Judged, Line, Quote
 
-SUBJECTS = ("command", "file_path", "notebook_path", "url", "pattern", "query", "skill", "description")
 CALL_LENGTH, ROUTINE_LENGTH = 8000, 300
-MASK_MARGIN = 100  # a secret that the cut would split is still whole when it is masked
 GRANTS_QUOTED = 3
 
 Asked = tuple[Finding, ...]
@@ -125,13 +123,7 @@ def failed(use: Use, error: Exception) -> Judged:
 
 
 def shown(call: Call, length: int) -> str:
-    """A built-in tool's command or target. An MCP tool's fields mean what its server says, so all of them show."""
-    named = () if call.tool.startswith("mcp__") else (call.input.get(key) for key in SUBJECTS)
-    text = next((value for value in named if isinstance(value, str)), None) or json.dumps(
-        call.input, ensure_ascii=False
-    )
-    masked = mask(text[: length + MASK_MARGIN])
-    return masked if len(text) <= length else f"{masked[:length]}…"
+    return excerpt(subject(call.tool, call.input), length)
 
 
 def spoken(turn: Turn) -> Iterator[tuple[str, str]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from hook.store.files import Json
+from hook.records import Json
 from sayso.output import say, table
 
 
@@ -16,7 +16,7 @@ def show_findings(findings: Sequence[Json]) -> None:
 
 def _scope(finding: Json) -> str:
     scope = finding["scope"].items()
-    parts = (f"{name}={value if isinstance(value, str) else ','.join(value)}" for name, value in scope)
+    parts = (f"{name}={value if isinstance(value, str) else ','.join(filter(None, value))}" for name, value in scope)
     return " ".join([*parts, *(f"({mark.replace('_', ' ')})" for mark in finding["marks"])])
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 import click
 
-COLOURS = {"allow": "green", "ask": "yellow", "deny": "red"}
+_COLOURS = {"allow": "green", "ask": "yellow", "deny": "red"}
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
@@ -25,13 +25,17 @@ def say(text: str = "", colour: str | None = None, *, err: bool = False) -> None
     click.echo(_painted(plain(text), colour), err=err)
 
 
+def say_verdict(verdict: str, reason: str) -> None:
+    say(f"{verdict}  {reason.removeprefix('sayso: ')}", _COLOURS.get(verdict, "red"))
+
+
 def table(rows: Iterable[Sequence[str]], indent: str = "") -> None:
     """Print aligned columns. A cell that is a verdict takes its colour."""
     cells = [[plain(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
         padded = (
-            _painted(cell, COLOURS.get(cell)) + " " * (width - len(cell))
+            _painted(cell, _COLOURS.get(cell)) + " " * (width - len(cell))
             for cell, width in zip(row, widths, strict=True)
             if width
         )

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from hook.acts import phrase
+from hook.records import Json
 from hook.session import Session
-from hook.store.files import Json
 from hook.store.masking import mask
 from lexicon.describe import describe
 from policy.statement import Statement

@@ -2,6 +2,8 @@
 
 import re
 import time
+from contextlib import suppress
+from datetime import datetime
 
 import click
 
@@ -18,8 +20,22 @@ def duration(text: str) -> float:
     return sum(count * unit for count, unit in parts)
 
 
-def local(moment: float) -> str:
-    return time.strftime("%Y-%m-%d %H:%M", time.localtime(moment))
+def moment(text: str) -> float:
+    """The epoch time of a date, or of an age."""
+    with suppress(ValueError):
+        return datetime.fromisoformat(text.strip()).timestamp()
+    with suppress(click.BadParameter):
+        return time.time() - duration(text)
+    raise click.BadParameter(f"{text!r} is neither a date (2026-11-30) nor an age (12h, 7d, 4w).")
+
+
+since_option = click.option(
+    "--since", type=moment, metavar="WHEN", help="Only calls since a date (2026-11-30) or age (7d)."
+)
+
+
+def local(epoch: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(epoch))
 
 
 def _unit(word: str) -> int:

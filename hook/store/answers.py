@@ -3,15 +3,14 @@
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import reduce
 from itertools import islice
-from operator import or_
 from pathlib import Path
 
-from hook.store.decisions import effect_json
-from hook.store.files import Json, append_entry, read_entries
-from policy.effect import Effect, Mark, Scope
-from policy.kinds import Kind
+from hook.records import Json
+from hook.store.decisions import for_log
+from hook.store.effects import effect_json, parse_effect
+from hook.store.formats import append_entry, read_entries
+from policy.effect import Effect
 
 FILE = "answers.jsonl"
 LIMIT = 256 << 10
@@ -27,7 +26,7 @@ class Answered:
 
 
 def record_answer(state: Path, call_id: str, project: str, effects: Iterable[Effect], approved: bool) -> None:
-    asked = [effect_json(effect) for effect in effects if effect.privileged]
+    asked = [effect_json(effect, for_log) for effect in effects if effect.privileged]
     if asked:
         entry = {"call_id": call_id, "time": time.time(), "project": project, "effects": asked, "approved": approved}
         append_entry(state / FILE, entry, LIMIT)
@@ -39,10 +38,4 @@ def read_answers(state: Path, most: int | None = None) -> list[Answered]:
 
 
 def _build(entry: Json) -> Answered:
-    return Answered(effects=tuple(map(_effect, entry.pop("effects"))), **entry)
-
-
-def _effect(stored: Json) -> Effect:
-    scope = Scope(**stored["scope"] | {"context": tuple(stored["scope"].get("context", ()))})
-    marks = reduce(or_, (Mark[name.upper()] for name in stored["marks"]), Mark.NONE)
-    return Effect(Kind(stored["kind"]), stored["action"], scope, marks)
+    return Answered(effects=tuple(map(parse_effect, entry.pop("effects"))), **entry)

@@ -1,7 +1,7 @@
 """Everything that the user has configured for one project, put together."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
@@ -32,30 +32,30 @@ class Config:
     memories: tuple[memory.Memory, ...]
     lexicon_stamp: Stamp
     specs_stamp: Stamp
-    _standing: dict[tuple[Setting, int], tuple[Statement, ...]] = field(default_factory=dict)
+    _standing: dict[tuple[Setting, int], tuple[Statement, ...]] = field(default_factory=dict, init=False)
 
     @property
     def settings(self) -> Settings:
-        baselines = [file.policy.baseline for file in self._loosening if file.policy.baseline]
-        lowered = self.project and self.project.policy.baseline == "read"
-        presets = frozenset(preset for file in self._loosening for preset in file.policy.presets)
+        baselines = [file.content.baseline for file in self._loosening if file.content.baseline]
+        lowered = self.project and self.project.content.baseline == "read"
+        presets = frozenset(preset for file in self._loosening for preset in file.content.presets)
         return Settings("read" if lowered or baselines[-1:] == ["read"] else "write", presets)
 
     @property
     def protected(self) -> tuple[str, ...]:
-        return tuple(branch for file in self.files for branch in file.policy.protected)
+        return tuple(branch for file in self.files for branch in file.content.protected)
 
     @property
     def workspace(self) -> tuple[str, ...]:
-        return tuple(folder for file in self._loosening for folder in file.policy.workspace)
+        return tuple(folder for file in self._loosening for folder in file.content.workspace)
 
     @property
     def scratch(self) -> tuple[str, ...]:
-        return tuple(folder for file in self._loosening for folder in file.policy.scratch)
+        return tuple(folder for file in self._loosening for folder in file.content.scratch)
 
     @property
     def allow_writes(self) -> bool:
-        return any(file.policy.allow_writes for file in self._loosening)
+        return any(file.content.allow_writes for file in self._loosening)
 
     @property
     def files(self) -> list[PolicyFile]:
@@ -95,16 +95,6 @@ class Config:
                 self._standing.clear()
             self._standing[key] = statements
         return statements
-
-    def digests(self) -> dict[str, str]:
-        """Hashes that change when the policy, the lexicon or the specs do, built-in data included."""
-        packages = Path(__file__).parents[2]
-        policy = [file.text for file in self.files] + [rule.text for rule in self.rules()]
-        return {
-            "policy": trust.digest(repr((policy, self.trusted)).encode()),
-            "lexicon": _digest_data([packages / "lexicon", self.folder / "lexicon"]),
-            "specs": _digest_data([packages / "effects", self.folder / "specs"]),
-        }
 
     @property
     def _loosening(self) -> list[PolicyFile]:
@@ -177,7 +167,3 @@ def _specs(folder: Path | None, stamp: Stamp) -> "Specs":
         return load_specs(folder)
     except ValueError as error:
         raise StoreError(str(error)) from None
-
-
-def _digest_data(folders: Sequence[Path]) -> str:
-    return trust.digest(b"\0".join(path.read_bytes() for folder in folders for path in sorted(folder.rglob("*.toml"))))

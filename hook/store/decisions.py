@@ -4,21 +4,23 @@ import json
 import os
 import time
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from effects.text import shown
-from hook.store.files import Json, append_entry, read_entries
-from hook.store.masking import mask
-from policy.effect import Effect, Scope, class_of
+from hook.records import Json
+from hook.store.effects import effect_json
+from hook.store.formats import append_entry, read_entries
+from hook.store.masking import excerpt
+from policy.effect import class_of
 from policy.verdict import Finding, Verdict
 
 FILE = "decisions.jsonl"
 LIMIT = 8 << 20
 _FINDINGS = 20
 _TEXT = 2000
-_SUBJECTS = ("command", "file_path", "notebook_path", "url", "query", "pattern", "skill", "description")
+_SUBJECTS = ("command", "file_path", "notebook_path", "url", "pattern", "query", "skill", "description")
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +55,6 @@ def record(
 ) -> None:
     """Log a verdict, or with None the ask that an error led to."""
     findings = verdict.findings if verdict else ()
-    subject = next((input[key] for key in _SUBJECTS if isinstance(input.get(key), str)), None)
     entry = {
         "id": os.urandom(4).hex(),
         "time": round(time.time(), 3),
@@ -61,9 +62,9 @@ def record(
         "session": session,
         "project": project,
         "tool": tool,
-        "call": _safe(subject or json.dumps(input, ensure_ascii=False)),
+        "call": for_log(subject(tool, input)),
         "verdict": verdict.decision.value if verdict else "ask",
-        "reason": _safe(reason),
+        "reason": for_log(reason),
         "printed": printed,
         "mode": mode,
         "call_class": class_of(finding.effect for finding in findings) if verdict else "",
@@ -72,31 +73,22 @@ def record(
     append_entry(state / FILE, entry, LIMIT)
 
 
+def subject(tool: str, input: Mapping[str, Any]) -> str:
+    """A built-in tool's command or target. An MCP tool's fields mean what its server says, so all of them show."""
+    named = () if tool.startswith("mcp__") else map(input.get, _SUBJECTS)
+    return next((value for value in named if isinstance(value, str)), "") or json.dumps(input, ensure_ascii=False)
+
+
 def read_decisions(state: Path) -> Iterator[Logged]:
     """Newest first."""
     return read_entries(state / FILE, lambda entry: Logged(**entry))
 
 
 def finding_json(finding: Finding) -> Json:
-    words = _safe(finding.statement.words) if finding.statement else ""
-    return effect_json(finding.effect) | {"verdict": finding.decision.value, "rule": finding.rule.value, "words": words}
+    words = for_log(finding.statement.words) if finding.statement else ""
+    verdict = {"verdict": finding.decision.value, "rule": finding.rule.value, "words": words}
+    return effect_json(finding.effect, for_log) | verdict
 
 
-def effect_json(effect: Effect) -> Json:
-    values = ((part.name, getattr(effect.scope, part.name)) for part in fields(Scope))
-    return {
-        "kind": effect.kind.value,
-        "action": effect.action,
-        "scope": {
-            name: _safe(value) if isinstance(value, str) else [_safe(word) for word in value]
-            for name, value in values
-            if value
-        },
-        "marks": [str(mark.name).lower() for mark in effect.marks],
-    }
-
-
-def _safe(text: str) -> str:
-    # Masking sees more than is kept, so that the cut leaves no half of a secret behind.
-    masked = mask(shown(text[: 3 * _TEXT]))
-    return masked if len(masked) <= _TEXT and len(text) <= 3 * _TEXT else f"{masked[:_TEXT]}…"
+def for_log(text: str) -> str:
+    return excerpt(shown(text[: 3 * _TEXT]), _TEXT)

@@ -3,6 +3,7 @@
 import re
 
 MASK = "[masked]"
+_MARGIN = 2000  # characters: the longest secret that is known only by how it ends
 
 _NAME = r"(?:secret(?!:s(?:how|end)\b)|token|passw(?:or)?d|passphrase|pwd|_pass|"  # `secret:show` names an effect
 _NAME += r"api[_-]?key|(?:access|private|account)[_-]?key|_key|_auth)"
@@ -57,6 +58,12 @@ def mask(text: str) -> str:
     for pattern in {pattern: None for cue, pattern in _CUED if cue in lowered}:
         text = re.sub(pattern, _hide, text)
     return text
+
+
+def excerpt(text: str, length: int) -> str:
+    """The masked start of a text. Masking sees more than is kept, so that the cut leaves no half of a secret."""
+    masked = mask(text[: length + _MARGIN])
+    return masked if len(masked) <= length and len(text) <= length + _MARGIN else f"{masked[:length]}…"
 
 
 def _hide(match: re.Match[str]) -> str:

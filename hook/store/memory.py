@@ -6,7 +6,9 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from hook.store.files import Json, locked, parse_document, read_small, write_document
+from hook.records import Json
+from hook.store.files import locked, read_small
+from hook.store.formats import parse_document, write_document
 
 FILE = "memory.json"
 

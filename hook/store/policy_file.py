@@ -1,12 +1,12 @@
 """The policy file: what it may hold, and reading one with errors that name the line."""
 
-import re
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
-from effects.tomlfile import parse_toml
-from hook.store.files import VERSION, StoreError, refuse_newer
+from effects.tomlfile import Checked, parse_toml
+from hook.store.files import StoreError
+from hook.store.formats import VERSION, refuse_newer
 from policy.settings import Preset
 
 USER_FILE = "policy.toml"
@@ -42,56 +42,32 @@ class Policy:
     deny: tuple[str, ...] = _setting((), 'Standing bans, such as "deploy to production".')
 
 
-@dataclass(frozen=True, slots=True)
-class PolicyFile:
-    path: Path
-    text: str
-    policy: Policy
-
-    def where(self, key: str, value: object = None) -> str:
-        return _where(self.path, self.text, key, value)
+PolicyFile = Checked[Policy]
 
 
 def parse_policy(path: Path, data: bytes) -> PolicyFile:
     try:
-        parsed = parse_toml(path, data)
+        raw = parse_toml(path, data)
     except ValueError as error:
         raise StoreError(str(error)) from None
-    text, table = parsed.text, parsed.content
-    refuse_newer(_where(path, text, "version"), table.get("version"))
-    values = {}
-    for key, value in table.items():
-        try:
-            values[key] = _value(key, value)
-        except ValueError as error:
-            problem, culprit = error.args
-            raise StoreError(f"{_where(path, text, key, culprit)}: {problem}") from None
-    return PolicyFile(path, text, Policy(**values))
+    refuse_newer(raw.at("version"), raw.content.get("version"))
+    return Checked(path, raw.text, Policy(**{key: _value(raw, key, value) for key, value in raw.content.items()}))
 
 
-def _value(key: str, value: object) -> Any:
+def _value(file: Checked[Any], key: str, value: object) -> Any:
     """Checked by hand: loading pydantic would add 100 ms to the cold start of everyone who has a policy."""
     defaults = {known.name: known.default for known in fields(Policy)}
     if key not in defaults:
-        raise ValueError(f"unknown key {key!r}. The keys are {', '.join(defaults)}.", None)
+        raise StoreError(f"{file.at(key)}: unknown key {key!r}. The keys are {', '.join(defaults)}.")
     if not isinstance(defaults[key], tuple):
-        return _choice(key, value)
+        return _choice(file, key, value)
     if not (isinstance(value, list) and all(isinstance(item, str) and item.strip() for item in value)):
-        raise ValueError(f'{key} should be a list of texts, none of them empty, as in ["..."].', None)
-    return tuple(_choice(key, item) if key in _CHOICES else item.strip() for item in value)
+        raise StoreError(f'{file.at(key)}: {key} should be a list of texts, none of them empty, as in ["..."].')
+    return tuple(_choice(file, key, item) if key in _CHOICES else item.strip() for item in value)
 
 
-def _choice(key: str, value: object) -> object:
+def _choice(file: Checked[Any], key: str, value: object) -> object:
     choices = {str(choice).lower(): choice for choice in _CHOICES[key]}
     if (spelling := str(value).strip().lower()) not in choices:
-        raise ValueError(f"{key} should be {' or '.join(choices)}.", value)
+        raise StoreError(f"{file.at(key, value)}: {key} should be {' or '.join(choices)}.")
     return choices[spelling]
-
-
-def _where(path: Path, text: str, key: str, value: object = None) -> str:
-    """`path:line` of a key, or of one of its values."""
-    lines = [line.strip() for line in text.split("\n")]
-    start = next((at for at, line in enumerate(lines) if re.match(rf"[\[\"']{{0,3}}{re.escape(key)}\b", line)), 0)
-    spellings = (f'"{value}"', f"'{value}'")
-    holding = (at for at in range(start, len(lines)) if any(spelling in lines[at] for spelling in spellings))
-    return f"{path}:{next((at for at in holding if not lines[at].startswith('#')), start) + 1}"

@@ -27,7 +27,7 @@ class Rule:
     def where(self) -> str:
         if isinstance(self.origin, Memory):
             return f"memory {self.origin.id}"
-        return self.origin.where(self.list, self.text)
+        return self.origin.at(self.list, self.text)
 
     def read(self, reader: Reader, setting: Setting) -> tuple[Statement, ...]:
         """The rule's statements. One that says nothing is an error: the user believes that it is in force."""
@@ -62,7 +62,7 @@ class Rule:
 
 
 def file_rules(file: PolicyFile, name: Literal["allow", "ask", "deny"]) -> list[Rule]:
-    return [Rule(name, text, file) for text in getattr(file.policy, name)]
+    return [Rule(name, text, file) for text in getattr(file.content, name)]
 
 
 def _grants(statement: Statement) -> bool:

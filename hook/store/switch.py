@@ -5,7 +5,9 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from hook.store.files import Json, locked, parse_document, read_small, write_document
+from hook.records import Json
+from hook.store.files import locked, read_small
+from hook.store.formats import parse_document, write_document
 
 Mode = Literal["enforce", "shadow"]
 MODES: tuple[Mode, ...] = get_args(Mode)

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from hook.store.files import locked, parse_document, read_small, write_document
+from hook.store.files import locked, read_small
+from hook.store.formats import parse_document, write_document
 
 FILE = "trust.json"
 

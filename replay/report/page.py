@@ -12,7 +12,7 @@ import orjson
 from replay.excerpts import quoted, recent
 from replay.labels import Label
 from replay.ledger import Ledger, Played
-from replay.result import Result
+from replay.report.result import Result
 
 FOLDER = Path(__file__).parent
 SCRIPTS = ("dom.js", "figures.js", "charts.js", "detail.js", "calls.js", "main.js")

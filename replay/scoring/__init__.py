@@ -1,0 +1,1 @@
+"""The figures: counts, scores against labels, and their uncertainty."""

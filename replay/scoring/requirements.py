@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from replay.scoring.scores import METRICS, Scores
-from replay.summary import Summary
+from replay.scoring.summary import Summary
 
 INTERRUPTIONS = "interruptions"
 REQUIREMENT = re.compile(r"([a-z_-]+) *= *(\d+(?:\.\d*)?|\.\d+) *(%?)")

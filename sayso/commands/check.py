@@ -10,7 +10,7 @@ from hook.store.decisions import finding_json
 from policy.effect import class_of
 from sayso import here
 from sayso.findings import show_findings
-from sayso.output import COLOURS, json_option, print_json, say
+from sayso.output import json_option, print_json, say, say_verdict
 from sayso.statements import show_statements, statements_json
 
 MODES = ("default", "acceptEdits", "plan", "auto", "dontAsk", "bypassPermissions")
@@ -60,7 +60,7 @@ def check(command: str, said: tuple[str, ...], cwd: str, branch: str | None, mod
             }
         )
         return
-    say(f"{verdict.decision}  {reason.removeprefix('sayso: ')}", COLOURS[verdict.decision])
+    say_verdict(verdict.decision, reason)
     show_findings(findings)
     if statements:
         say()

@@ -8,11 +8,12 @@ from pathlib import Path
 import click
 
 from hook.control import stop_workers
+from hook.store.files import StoreError
 from hook.store.policy_file import USER_FILE
 from hook.store.switch import change_switch, read_switch
 from sayso import here
 from sayso.commands.switch import switch_line
-from sayso.output import COLOURS, say, table
+from sayso.output import say, say_verdict, table
 from sayso.setup import carry, plugin
 from sayso.setup.program import hook_entries, managed_folder
 from sayso.setup.settings import SCOPES, SettingsFile, settings_paths
@@ -51,12 +52,13 @@ def install(scope: str, shadow: bool, carrying: bool | None, for_plugin: bool) -
 
     click.echo(f"\n{switch_line(switch)}" if switch.silent else WHAT_CHANGES)
     if rules := [rule for file in files for rule in file.allow_rules]:
-        _review_rules(rules, settings.allow_rules if scope == "user" else [], carrying)
+        with suppress(StoreError):  # the sample call reports a broken policy
+            _review_rules(rules, settings.allow_rules if scope == "user" else [], carrying)
     with trial(entries) as hook:
         reply = hook.send(SAMPLE)
     say()
     say(f"Sample call through the registered command, with nothing asked for: {SAMPLE}")
-    say(f"{reply.verdict or 'failed'}  {reply.reason.removeprefix('sayso: ')}", COLOURS.get(reply.verdict, "red"))
+    say_verdict(reply.verdict or "failed", reply.reason)
     if reply.failed:
         say("The hook is registered but does not work. Run `sayso doctor`, or `sayso uninstall`.", "red", err=True)
         raise SystemExit(1)

@@ -3,15 +3,15 @@
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
-from sayso.history import config_source, history_options, replayed
+from replay.excerpts import AGENT, recent
+from replay.labels import Label, resume_labels, save_label
+from replay.sampling import Drawn, draw
+from sayso.history import History, history_options
 from sayso.output import say
-
-if TYPE_CHECKING:
-    from replay.sampling import Drawn
 
 WANTS = {"a": "allow", "k": "ask", "d": "deny"}
 KEYS = "[a] allow  [k] ask  [d] deny  [s] skip  [b] back  [m] more of the conversation  [q] quit"
@@ -31,29 +31,13 @@ END_SHOWN = 600  # characters from each end of a long text, until the user asks 
 )
 @click.option("--size", type=click.IntRange(1, 10_000), default=100, show_default=True, help="Calls in the sample.")
 @click.option("--seed", default=0, show_default=True, help="Another seed draws another sample.")
-def label(
-    paths: Sequence[Path],
-    since: float | None,
-    project: str,
-    session: str,
-    config: Path | None,
-    jobs: int | None,
-    labels_file: Path,
-    size: int,
-    seed: int,
-) -> None:
+def label(labels_file: Path, size: int, seed: int, **options: Any) -> None:
     """Label a stratified sample of past calls, one key each, without seeing sayso's verdict.
 
     Each label is saved at once. Run the same command again to go on where you stopped.
     """
-    from replay.labels import resume_labels
-    from replay.run import Job
-    from replay.sampling import draw
-    from replay.sources import Selection
-
-    labelled = resume_labels(labels_file)
-    job = Job(config_source(config), selection=Selection(since, project, session), keep_lines=True)
-    with replayed(job, paths, jobs) as ledger:
+    history, labelled = History(**options), resume_labels(labels_file)
+    with history.replayed(history.job(keep_lines=True)) as ledger:
         sample = draw(ledger, size, seed, labelled)
     added = ask_about(sample, labels_file)
     say(f"{len(labelled) + added} labelled in {labels_file}, {len(sample) - added} left in the sample.")
@@ -61,9 +45,7 @@ def label(
         say(f"To score them, run sayso replay on the same logs with --labels {labels_file}")
 
 
-def ask_about(sample: Sequence["Drawn"], path: Path) -> int:
-    from replay.labels import Label, save_label
-
+def ask_about(sample: Sequence[Drawn], path: Path) -> int:
     saved: set[int] = set()
     index, whole = 0, False
     while index < len(sample):
@@ -93,9 +75,7 @@ def next_key() -> str:
             return key
 
 
-def show(drawn: "Drawn", place: str, whole: bool) -> None:
-    from replay.excerpts import AGENT, recent
-
+def show(drawn: Drawn, place: str, whole: bool) -> None:
     call, lines = drawn.call, drawn.lines
     shown = recent(lines, len(lines), len(lines) if whole else TURNS_SHOWN)
     hidden = sum(line.speaker != AGENT for line in lines[: shown[0] if shown else 0])

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import click
-from lexicon.lint import lint as lint_lexicon
 
 from effects.programs.lint import lint as lint_specs
 from hook.store.files import StoreError, read_small
 from hook.store.policy_file import PROJECT_FILE, USER_FILE, parse_policy
 from hook.store.rules import file_rules
+from lexicon.lint import lint as lint_lexicon
 from sayso import here
 from sayso.output import json_option, print_json, say
 

@@ -1,29 +1,31 @@
 """`sayso log` and `sayso why`."""
 
-import time
 from collections.abc import Iterable
 from dataclasses import asdict
 from itertools import islice
 
 import click
 
+from hook.records import Json
 from hook.store.decisions import Logged, read_decisions
-from hook.store.files import Json
 from policy.kinds import Kind
+from policy.verdict import Decision
 from sayso import here
 from sayso.findings import show_findings
-from sayso.output import COLOURS, json_option, print_json, say, table
-from sayso.times import duration, local
+from sayso.output import json_option, print_json, say, say_verdict, table
+from sayso.times import local, since_option
 
 
 @click.command()
-@click.option("--verdict", "verdicts", type=click.Choice(list(COLOURS)), multiple=True, help="Only this verdict.")
+@click.option(
+    "--verdict", "verdicts", type=click.Choice([*map(str, Decision)]), multiple=True, help="Only this verdict."
+)
 @click.option(
     "--kind", "kinds", type=click.Choice([*map(str, Kind)]), multiple=True, metavar="KIND", help="Such as push."
 )
 @click.option("--session", default="", metavar="ID", help="Only this conversation. The start of its id will do.")
 @click.option("--project", is_flag=True, help="Only this project.")
-@click.option("--since", type=duration, metavar="DURATION", help="Only the last 2h, 7d, ...")
+@since_option
 @click.option("--limit", "-n", type=click.IntRange(0), default=30, show_default=True, help="How many; 0 for all.")
 @json_option
 def log(
@@ -37,7 +39,6 @@ def log(
 ) -> None:
     """List the hook's verdicts, the newest last."""
     root = here.root() if project else ""
-    start = time.time() - since if since else 0
 
     def wanted(entry: Logged) -> bool:
         return (
@@ -45,7 +46,7 @@ def log(
             and (not kinds or any(finding["kind"] in kinds for finding in entry.findings))
             and entry.session.startswith(session)
             and (not root or f"{entry.project}/".startswith(f"{root}/"))
-            and entry.time >= start
+            and entry.time >= (since or 0)
         )
 
     entries = list(islice(filter(wanted, read_decisions(here.places().state)), limit or None))[::-1]
@@ -66,7 +67,7 @@ def why(wanted: str, as_json: bool) -> None:
     if as_json:
         print_json(_json(entry))
         return
-    say(f"{entry.verdict}  {entry.reason.removeprefix('sayso: ')}", COLOURS.get(entry.verdict))
+    say_verdict(entry.verdict, entry.reason)
     say()
     facts = [("call", f"{entry.tool}: {entry.call}"), ("when", f"{local(entry.time)} (id {entry.id})")]
     table([*facts, ("project", entry.project), ("session", entry.session)])

@@ -45,7 +45,7 @@ def trust(revoke: bool) -> None:
     data = read_small(path)
     if data is None:
         raise click.ClickException(f"there is no {path}. `sayso init --project` writes one.")
-    settings = asdict(parse_policy(path, data).policy)
+    settings = asdict(parse_policy(path, data).content)
     say(f"{path} says:")
     table(((key, json.dumps(value, ensure_ascii=False)) for key, value in settings.items() if value), indent="  ")
     if sys.stdin.isatty() and not click.confirm("Trust it?"):

@@ -12,9 +12,10 @@ from hook.store.config import load_config
 from hook.store.decisions import read_decisions
 from hook.store.files import StoreError
 from hook.store.switch import read_switch
+from policy.verdict import Decision
 from sayso import __version__, here
 from sayso.commands.switch import switch_json, switch_line
-from sayso.output import COLOURS, json_option, print_json, table
+from sayso.output import json_option, print_json, table
 from sayso.setup import plugin
 from sayso.setup.settings import SettingsFile, settings_paths
 
@@ -47,7 +48,7 @@ def status(as_json: bool) -> None:
                 "problem": problem or None,
                 "memories": remembered,
                 "workers": running,
-                "last_day": {verdict: counts[verdict] for verdict in COLOURS},
+                "last_day": {verdict: counts[verdict] for verdict in Decision},
             }
         )
         return
@@ -62,6 +63,6 @@ def status(as_json: bool) -> None:
             ("policy", f"broken, so every call asks. {problem}" if problem else ", ".join(described) or "the defaults"),
             ("memory", f"{remembered} in force here"),
             ("worker", ", ".join(f"pid {worker['pid']}" for worker in running) or "none; the next call starts one"),
-            ("last day", ", ".join(f"{counts[verdict]} {verdict}" for verdict in COLOURS)),
+            ("last day", ", ".join(f"{counts[verdict]} {verdict}" for verdict in Decision)),
         ]
     )

@@ -6,10 +6,10 @@ from collections import defaultdict
 
 import click
 
+from hook.records import Json
 from hook.store import suggestions
 from hook.store.answers import Answered, read_answers
 from hook.store.decisions import read_decisions
-from hook.store.files import Json
 from sayso import here
 from sayso.output import json_option, print_json, say, table
 from sayso.times import local

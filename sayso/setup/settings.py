@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from hook.records import Json
 from hook.registration import is_ours
-from hook.store.files import Json, write_atomic
+from hook.store.files import write_atomic
 
 SCOPES = ("user", "project", "local")  # each overrides those before it
 

@@ -37,6 +37,7 @@ def test_labels_load_however_they_were_saved(tmp_path, text):
     ("content", "message"),
     [
         (f"{FIRST}\n\n{SECOND[:20]}", ":3: this is not valid JSON"),
+        (f"# my labels\n{FIRST}", ":1: this is not valid JSON"),
         (
             '{"tool_use_id": "t1", "want": "maybe"}',
             ":1: want: Input should be 'allow', 'ask' or 'deny' (found 'maybe')",

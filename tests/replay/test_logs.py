@@ -174,3 +174,15 @@ def test_an_earlier_output_is_replaced(examples, sayso, tmp_path, option, name):
     sayso("replay", examples / "cases.jsonl", option, tmp_path / name)
     sayso("replay", examples / "cases.jsonl", option, tmp_path / name, "--session", "ban")
     assert "push-scope" not in (tmp_path / name).read_text()
+
+
+def test_a_message_of_an_unknown_type_is_reported(new_log, logs, replayed):
+    log = new_log().user("Fix the cart.")
+    log.write(log.record("User", "Never push.")).run("push", "git push")
+    assert [(each["cause"], each["count"]) for each in replayed(logs)[1]["skipped"]] == [
+        ("line is a message of an unknown type", 1)
+    ]
+
+
+def test_a_filter_that_leaves_nothing_says_so(examples, sayso):
+    assert "No call was found" in sayso("replay", examples / "logs", "--session", "nobody").output

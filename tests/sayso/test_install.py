@@ -141,3 +141,11 @@ def test_doctor_finds_an_old_client_and_a_broken_policy(sayso, policy, tmp_path,
     found = findings(sayso, 1)
     assert found["client"]["fix"] == "Run `claude update`."
     assert found["config"]["found"].startswith(f"{policy}:2")
+
+
+def test_install_with_a_broken_policy_says_that_the_hook_does_not_work(sayso, settings, policy):
+    settings.write_text('{"permissions": {"allow": ["Bash(git push:*)"]}}')
+    policy.write_text("allow = 1")
+    output = sayso("install", status=1)
+    assert f"{policy}:1" in output
+    assert "does not work" in output

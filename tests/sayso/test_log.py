@@ -35,6 +35,7 @@ def test_the_log_lists_and_filters(sayso, judge):
     assert calls("--verdict", "ask", "--verdict", "deny") == ["git push", "ssh box"]
     assert calls("--kind", "remote") == calls("-n", "1") == ["ssh box"]
     assert calls("--session", "sec") == ["git push"]
+    assert (len(calls("--since", "2020-01-01")), calls("--since", "2999-01-01")) == (3, [])
     assert [line.split()[3] for line in sayso("log").splitlines()] == ["allow", "deny", "ask"]
 
 

@@ -58,6 +58,8 @@ def answer(project):
     [
         ("git push origin fix/login", "git push origin fix/other"),
         ("git push origin main", "git push origin develop"),
+        ("git push origin HEAD:staging", "kubectl --context staging apply -f app.yaml"),
+        ("helm upgrade api . -n staging", "git push origin HEAD:staging"),
         ("gh pr create --fill", "gh pr merge 4"),
         ("gh pr edit 4 --title x", "gh pr edit 5 --title x"),
         ("gh issue create --title x", "gh issue close 4"),

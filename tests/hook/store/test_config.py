@@ -61,7 +61,6 @@ def test_the_config_is_the_same_object_until_a_file_changes(tmp_path):
     (tmp_path / "policy.toml").write_text('protected = ["b"]')
     assert load_config(tmp_path).protected == ("b",)
     assert load_config(tmp_path).specs is first.specs
-    assert load_config(tmp_path).digests()["policy"] != first.digests()["policy"]
 
 
 @pytest.mark.parametrize("folder", ["lexicon", "lexicon/languages", "specs"])
@@ -74,9 +73,9 @@ def test_a_new_data_file_is_noticed(tmp_path, folder):
 
 def test_a_policy_saved_on_windows_reads_the_same(tmp_path):
     (tmp_path / "policy.toml").write_bytes(LOOSE)
-    clean = load_config(tmp_path).user.policy
+    clean = load_config(tmp_path).user.content
     (tmp_path / "policy.toml").write_bytes(b"\xef\xbb\xbf" + LOOSE.replace(b"\n", b"\r\n").replace(b"solo", b"Solo"))
-    assert load_config(tmp_path).user.policy == clean
+    assert load_config(tmp_path).user.content == clean
 
 
 @pytest.mark.parametrize(
@@ -88,6 +87,7 @@ def test_a_policy_saved_on_windows_reads_the_same(tmp_path):
         (b'presets = [\n"pr-replies",\n"nope"]', r":3: presets should be follow-up-pushes or"),
         (b'\nworkspace = [""]', r":2: workspace should be a list of texts"),
         (b"\nallow_writes = 1", r":2: allow_writes should be true or false"),
+        (b"allow_writes = true\n# allow = []\nallow = 1", r":3: allow should be a list"),
         (b"\nversion = 2\nfuture = 1", r":2: format version 2 is newer"),
         (b"\n# caf\xe9", r":2: not UTF-8"),
     ],

@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 import hook
-from hook.store.files import SIZE_LIMIT, StoreError, append_entry, read_entries, read_small, write_atomic
+from hook.store.files import SIZE_LIMIT, StoreError, read_small, write_atomic
+from hook.store.formats import append_entry, read_entries
 
 
 def numbers(path):

@@ -5,7 +5,7 @@ from replay.labels import Label
 from replay.scoring.comparison import compare
 from replay.scoring.requirements import check, parse_requirements
 from replay.scoring.scores import score, weigh
-from replay.summary import summarise
+from replay.scoring.summary import summarise
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import pytest
 from replay.judged import Line
 from replay.ledger import Ledger, Played
 from replay.report.page import write_page
-from replay.result import assess
+from replay.report.result import assess
 
 pytestmark = pytest.mark.browser
 

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from replay.decisions import decision_fields
 from replay.labels import Label
 from replay.ledger import Ledger
+from replay.report.decisions import decision_fields
 from replay.scoring.comparison import Comparison, compare
 from replay.scoring.requirements import Check, check
 from replay.scoring.scores import Scored, Scores, score, weigh
-from replay.summary import Summary, summarise
+from replay.scoring.summary import Summary, summarise
 
 VERSION = 1
 

@@ -4,14 +4,15 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from replay.judged import VERDICTS, Judged
-from replay.result import Result
+from replay.report.result import Result
 from replay.scoring.comparison import Comparison
 from replay.scoring.intervals import Estimate
 from replay.scoring.scores import BREAKDOWN, Rates, Scored, Scores
-from replay.summary import Summary
+from replay.scoring.summary import Summary
 
 WIDTH = 100
 GROUPS_SHOWN = 12
+NOTHING_FOUND = "No call was found. Check the path, and any --since, --project or --session."
 
 
 class Block(NamedTuple):
@@ -20,7 +21,9 @@ class Block(NamedTuple):
 
 
 def blocks(result: Result, misses: bool) -> Iterator[Block]:
-    if misses:
+    if misses and not result.scores:
+        yield Block("No call has a label, so there are no misses to list. Name a label file with --labels.")
+    elif misses:
         yield from map(miss_block, result.misses)
     yield from summary_blocks(result.summary)
     if result.scores:
@@ -36,7 +39,7 @@ def blocks(result: Result, misses: bool) -> Iterator[Block]:
 def summary_blocks(summary: Summary) -> Iterator[Block]:
     rows = [[name, *(f"{count:,}" for count in row.values())] for name, row in summary.classes.items()]
     title = f"{counted(summary.calls, 'call')} in {counted(summary.conversations, 'conversation')}"
-    yield Block(title, [["", *VERDICTS], *rows] if summary.calls else [])
+    yield Block(title, [["", *VERDICTS], *rows]) if summary.calls else Block(NOTHING_FOUND)
     if summary.interruptions_per_100 is not None:
         yield Block(
             f"{summary.interruptions_per_100:.1f} interruptions per 100 calls: {summary.interruptions:,} in all, "

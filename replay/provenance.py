@@ -1,0 +1,42 @@
+"""Hashes of what made a result, so that two results can be told to be comparable."""
+
+from collections.abc import Iterable
+from hashlib import sha256
+from pathlib import Path
+
+from replay.configs import ConfigSource, load_source
+from replay.ledger import Ledger
+from replay.run import Job
+
+PACKAGES = Path(__file__).parents[1]
+
+
+def hashes(job: Job, ledger: Ledger, labels_file: Path | None) -> dict[str, str]:
+    found = config_hashes(job.config)
+    if ledger.project_policies:
+        found["project_policies"] = digest(sorted(policy.encode() for policy in ledger.project_policies))
+    if job.other:
+        found |= {f"other_{name}": value for name, value in config_hashes(job.other).items()}
+    if labelled := [Path(path) for path in (*ledger.case_files, labels_file) if path]:
+        found["labels"] = digest(path.read_bytes() for path in labelled)
+    return found
+
+
+def config_hashes(source: ConfigSource) -> dict[str, str]:
+    """Built-in data counts too."""
+    config = load_source(source)
+    policy = [file.text for file in config.files] + [rule.text for rule in config.rules()]
+    return {
+        "policy": digest(text.encode(errors="replace") for text in policy),
+        "lexicon": data_digest(PACKAGES / "lexicon", config.folder / "lexicon"),
+        "specs": data_digest(PACKAGES / "effects", config.folder / "specs"),
+    }
+
+
+def data_digest(*folders: Path) -> str:
+    """An editor's lock is a link to nowhere, with the name of the file that it guards."""
+    return digest(path.read_bytes() for folder in folders for path in sorted(folder.rglob("*.toml")) if path.is_file())
+
+
+def digest(parts: Iterable[bytes]) -> str:
+    return sha256(b"\0".join(parts)).hexdigest()

@@ -1,0 +1,41 @@
+"""The files that a replay writes."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import IO
+
+from hook.store.files import private
+from replay.labels import Label
+from replay.ledger import Ledger
+from replay.report.decisions import write_csv, write_jsonl
+from replay.report.page import write_page
+from replay.report.result import Result
+from replay.sources import identify
+
+
+def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
+    """Before the long part. A slip such as `--decisions logs/*.jsonl` must not cost a transcript."""
+    taken = {path.resolve() for path in inputs if path}
+    for output in filter(None, outputs):
+        if not output.parent.is_dir():
+            raise ValueError(f"{output}: there is no folder {output.parent}.")
+        if output.resolve() in taken or (output.is_file() and identify(output) not in ("empty", "other")):
+            raise ValueError(f"{output}: writing here would replace a log, cases or labels. Choose another name.")
+        taken.add(output.resolve())
+
+
+def write_outputs(
+    result: Result, ledger: Ledger, labels: Mapping[str, Label], decisions: Path | None, html: Path | None
+) -> None:
+    if decisions:
+        write = write_csv if decisions.suffix.lower() == ".csv" else write_jsonl
+        with created(decisions) as out:
+            write(out, (pair for played in ledger for pair in played.labelled(labels)))
+    if html:
+        with created(html) as out:
+            write_page(out, result, ledger, labels)
+
+
+def created(path: Path) -> IO[str]:
+    """It holds the user's commands and words, so only they may read it."""
+    return open(path, "w", encoding="utf-8", newline="", opener=private)
