@@ -35,11 +35,11 @@ class Instructions:
         holds: list[Statement] = []
         seen: set[str] = set()
         todo = [(path, folder, 0) for path, folder in _candidates(world, cwd, effects)]
+        repo = world.repo(world.root)
         for path, folder, depth in todo:
             if path in seen or len(seen) >= _MOST_FILES or not (text := world.text(path)):
                 continue
             seen.add(path)
-            repo = world.repo(world.root)
             setting = Setting(world.site.home, world.root, folder, "", repo.default_branch if repo else "main")
             statements, imports = self._understand(text, setting)
             holds += statements
@@ -55,9 +55,13 @@ def _candidates(world: World, cwd: str, effects: Iterable[Effect]) -> Iterator[t
         yield path, root
     paths = (effect.scope.path for effect in effects if within(effect.scope.path, root) and known(effect.scope.path))
     starts = dict.fromkeys((world.site.project, cwd, *map(posixpath.dirname, paths)))
-    for folder in dict.fromkeys(folder for start in islice(starts, _MOST_FILES) for folder in lineage(start)):
-        for name in _NAMES:
-            yield f"{folder}/{name}", folder if within(folder, root) else root
+    yield from _above(tuple(islice(starts, _MOST_FILES)), root)
+
+
+@lru_cache(maxsize=64)
+def _above(starts: tuple[str, ...], root: str) -> list[tuple[str, str]]:
+    folders = dict.fromkeys(folder for start in starts for folder in lineage(start))
+    return [(f"{folder}/{name}", folder if within(folder, root) else root) for folder in folders for name in _NAMES]
 
 
 def _rules(world: World, claude: str) -> list[str]:

@@ -9,7 +9,6 @@ import sys
 import threading
 import time
 from contextlib import suppress
-from queue import SimpleQueue
 
 import orjson
 
@@ -20,7 +19,7 @@ from hook.places import Places
 
 _IDLE = 30 * 60  # seconds
 _CHECK_EVERY = 60  # seconds between looks at whether anyone can still reach the socket
-_SPARE_THREADS = 4
+_SPARE_THREADS = 2
 _RUNAWAY = 60  # seconds after the last call at which work that still goes on ends the process
 _MEMORY = 2 << 30  # bytes; past this a call fails with MemoryError, and asks
 
@@ -30,8 +29,7 @@ class Worker:
         self._gate = gate
         self._started = self._last_call = time.monotonic()
         self._calls = 0
-        self._links: SimpleQueue[socket.socket] = SimpleQueue()
-        self._spare = 0  # threads that wait for a link
+        self._spare = 0  # threads that wait for a call
         self._busy = 0
         self._lock = threading.Lock()
 
@@ -40,16 +38,12 @@ class Worker:
         if not private(os.fsencode(os.path.dirname(path))):
             return
         inode = _inode(path)
-        listener.settimeout(_CHECK_EVERY)
-        while True:
-            try:
-                self._dispatch(listener.accept()[0])
-            except TimeoutError:
-                if _inode(path) != inode:
-                    return
-                if time.monotonic() - self._last_call > _IDLE:
-                    os.unlink(path)
-                    return
+        self._add_thread(listener)
+        while _inode(path) == inode:
+            if time.monotonic() - self._last_call > _IDLE:
+                os.unlink(path)
+                return
+            time.sleep(_CHECK_EVERY)
 
     def answer(self, link: socket.socket) -> None:
         """Reply first. The log and the preparations for the next call come after the client has gone."""
@@ -66,28 +60,32 @@ class Worker:
                 link.sendall(reply + b"\n")
                 link.close()
 
-    def _dispatch(self, link: socket.socket) -> None:
-        """Every call gets a thread at once, so none waits for a slow one."""
-        self._last_call = time.monotonic()
-        with self._lock:
-            self._busy += 1
-            signal.alarm(_RUNAWAY)  # no client watches over the chores, and no thread can interrupt another
-            self._links.put(link)
-            if self._spare:
-                self._spare -= 1
-                return
-        threading.Thread(target=self._work, daemon=True).start()
+    def _add_thread(self, listener: socket.socket) -> None:
+        self._spare += 1
+        threading.Thread(target=self._work, args=(listener,), daemon=True).start()
 
-    def _work(self) -> None:
-        while True:
-            self.answer(self._links.get())
-            with self._lock:
-                self._busy -= 1
-                if not self._busy:
-                    signal.alarm(0)
-                if self._spare >= _SPARE_THREADS:
-                    return
-                self._spare += 1
+    def _work(self, listener: socket.socket) -> None:
+        """The thread that accepts a call answers it. Another is always left to accept, so no call waits its turn."""
+        try:
+            while True:
+                link = listener.accept()[0]
+                with self._lock:
+                    self._last_call = time.monotonic()
+                    self._busy += 1
+                    self._spare -= 1
+                    signal.alarm(_RUNAWAY)  # no client watches over the chores, and no thread can interrupt another
+                    if not self._spare:
+                        self._add_thread(listener)
+                self.answer(link)
+                with self._lock:
+                    self._busy -= 1
+                    if not self._busy:
+                        signal.alarm(0)
+                    if self._spare >= _SPARE_THREADS:
+                        return
+                    self._spare += 1
+        except BaseException:
+            os._exit(1)  # with no thread to accept, clients would hang instead of starting a new worker
 
     def _status(self) -> bytes:
         status = {"home": str(Places.of(os.environ).home), "uptime": round(time.monotonic() - self._started)}

@@ -9,6 +9,8 @@ from effects.limits import CODE_BYTES
 def read_text(path: str, limit: int = CODE_BYTES + 1) -> str | None:
     """The start of a regular file."""
     try:
+        if not os.access(path, os.R_OK):  # most files that are looked for are missing, and an exception costs more
+            return None
         status = os.stat(path)
         if not stat.S_ISREG(status.st_mode):
             return None
