@@ -24,7 +24,7 @@ def act(effect: Effect, home: str = "") -> str:
 
     def value(field: str) -> str:
         text: str = (effect.action or "change") if field == "action" else getattr(effect.scope, field)
-        if field == "path" and home and (text + "/").startswith(home + "/"):
+        if field in ("path", "repo") and home and (text + "/").startswith(home + "/"):
             text = "~" + text.removeprefix(home)
         return cut(text, LONGEST_NAME)
 
@@ -34,7 +34,7 @@ def act(effect: Effect, home: str = "") -> str:
 
     templates = _templates()[effect.kind]
     text = _PART.sub(part, templates.get(effect.action, templates["any"]))
-    if Mark.FOREIGN in effect.marks and effect.scope.repo and effect.scope.repo not in text:
+    if Mark.FOREIGN in effect.marks and value("repo") not in text:
         text += f" in {value('repo')}"
     return f"{text} with {value('bypass')}" if effect.scope.bypass else text
 
@@ -55,6 +55,8 @@ def phrase(statement: Statement, home: str = "", about: Kind | None = None) -> s
         return f"run `{cut(' '.join(statement.command), LONGEST_NAME)}`"
     if statement.effect:
         return act(statement.effect, home)
+    if statement.only_echoes and statement.reach.echo:
+        return cut(" ".join((statement.reach.echo.verb, *sorted(statement.reach.echo.objects))), LONGEST_NAME)
     kinds = {kind for kind, _ in statement.acts}
     # A grant of a write changes nothing unless a ban stood before it.
     chosen = kinds & {about} or (kinds & PRIVILEGED if statement.stance is Stance.GRANT else kinds) or kinds
@@ -74,7 +76,8 @@ def _typical(statement: Statement, kind: Kind) -> Effect:
         return ", ".join([word for word in words if "*" not in word] or words)
 
     reach = statement.reach
-    implied = reach.checked_out if kind in (Kind.PUSH, Kind.COMMIT) and statement.stance is Stance.GRANT else ""
+    on_a_branch = kind in (Kind.PUSH, Kind.COMMIT) and statement.stance is Stance.GRANT
+    implied = (reach.checked_out or ("unprotected branches" if kind is Kind.PUSH else "")) if on_a_branch else ""
     scope = Scope(
         branch=named(reach.branches) or implied,
         number=named(reach.numbers),

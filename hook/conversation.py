@@ -11,8 +11,9 @@ from hook import journal
 from hook.journal import Journal
 from hook.limits import PROMPT_LAG
 from hook.pending import Pending, Submitted
+from hook.recall import Effects, changes_something
 from hook.records import Json
-from hook.session import Effects, Session
+from hook.session import Session
 from hook.transcript import NOT_A_RECORD, Placed, Transcript, forked_from, inherited
 from hook.wire import Event
 from policy.kinds import Kind
@@ -106,18 +107,17 @@ class Conversation:
 
     def note_call(self, event: Event, asked: Effects, *, allowed: bool) -> None:
         """Keep what a later worker could not work out again. `asked` is what our printed ask was about."""
-        for key in self.session.spelled.keys() - self._spelled:
+        for key in self.session.recall.spelled.keys() - self._spelled:
             self._spelled.add(key)
-            self.journal.add("spelled", id=key, effects=journal.stored(self.session.spelled[key]))
-        effects = self.session.judged.get(event.use_id, ())
+            self.journal.add("spelled", id=key, effects=journal.stored(self.session.recall.spelled[key]))
+        effects = self.session.recall.judged.get(event.use_id, ())
         if asked or any(effect.privileged or effect.action == "commit" for effect in effects):
             self.journal.add("call", id=event.use_id, effects=journal.stored(effects), asked=journal.stored(asked))
         if asked:
             self.unanswered.add(event.use_id)
         if paths := [effect.scope.path for effect in effects[:20] if effect.kind is Kind.WRITE and effect.scope.path]:
             self.writes.append((event.use_id, time.time(), paths))
-        changes = any(effect.kind is not Kind.READ for effect in effects)
-        if self._fresh and ((allowed and changes) or "prompt" in event.call.input):
+        if self._fresh and ((allowed and changes_something(effects)) or "prompt" in event.call.input):
             call = event.call
             self.journal.add("unrecorded", id=event.use_id, tool=call.tool, input=call.input, cwd=call.cwd, ran=allowed)
 
@@ -130,14 +130,14 @@ class Conversation:
                 self.pending.add(_submitted(entry))
             elif kind == "spelled":
                 self._spelled.add(entry["id"])
-                self.session.spelled[entry["id"]] = journal.restored(entry["effects"])
+                self.session.recall.spelled[entry["id"]] = journal.restored(entry["effects"])
             elif kind == "call":
                 self._recall(entry)
             if kind in ("prompt", "unrecorded") and not self.transcribed:
                 self._unplayed.append(entry)
 
     def _recall(self, entry: Json) -> None:
-        self.session.judged[entry["id"]] = journal.restored(entry["effects"])
+        self.session.recall.judged[entry["id"]] = journal.restored(entry["effects"])
         if entry["asked"]:
             self.session.asked[entry["id"]] = journal.restored(entry["asked"])
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 
 from effects.world import Site
 from effects.worlds.disk import DiskWorld
@@ -37,7 +38,7 @@ class _Reply:
 class Gate:
     def __init__(self, *, resident: bool = False) -> None:
         self._cold = resident
-        self.conversations: OrderedDict[tuple[object, ...], Conversation] = OrderedDict()
+        self.conversations: OrderedDict[tuple[Places, str, str, Path | None], Conversation] = OrderedDict()
         self._lock = threading.Lock()
 
     @contextmanager
@@ -76,6 +77,15 @@ class Gate:
         reply.chores.append(partial(_prepare, conversation, event, env))
         if event.name == "SessionStart":
             reply.chores.append(partial(journal.prune, places.journals))
+            reply.chores.append(partial(self._collect_answers, env, places))
+
+    def _collect_answers(self, env: Mapping[str, str], places: Places) -> None:
+        """The answer to a conversation's last ask is followed by no event of its own."""
+        with self._lock:
+            held = list(self.conversations.items())
+        for (theirs, project, *_), conversation in held:
+            if conversation.unanswered and theirs == places:
+                _read_on(conversation, Surroundings.of(env, project))
 
     def _call(self, event: Event, env: Mapping[str, str], switch: Switch, reply: _Reply) -> None:
         here = Surroundings.of(env, event.project)

@@ -6,9 +6,9 @@ from os.path import basename
 
 from hook.conversation import Conversation
 from hook.limits import PROMPT_LAG, RECORD_LAG
+from hook.recall import changes_something
 from hook.session import Judgement
 from hook.wire import Event
-from policy.kinds import Kind
 from policy.statement import Source
 from policy.verdict import Decision
 
@@ -31,7 +31,7 @@ def worth_waiting(conversation: Conversation, event: Event, judgement: Judgement
         return True  # for the user's yes or no
     if any(weighty or basename(path) in event.call.text("command") for path in _just_written(conversation)):
         return True  # until then the file does not count as the session's own
-    return unseen and (weighty or _changes(judgement)) and event.prompt_id not in conversation.waited
+    return unseen and (weighty or changes_something(judgement.effects)) and event.prompt_id not in conversation.waited
 
 
 def doubt(conversation: Conversation, event: Event, judgement: Judgement) -> str:
@@ -40,7 +40,7 @@ def doubt(conversation: Conversation, event: Event, judgement: Judgement) -> str
         return ""
     if state := "missing" if conversation.missing else "not JSON Lines" if conversation.unreadable else "":
         return f"the conversation's transcript is {state}, so what the user said is not known"
-    if _changes(judgement) and _unseen(conversation, event) and not conversation.transcribed:
+    if changes_something(judgement.effects) and _unseen(conversation, event) and not conversation.transcribed:
         return "the latest prompt is in neither a transcript nor the journal"
     grants = [finding.statement for finding in judgement.verdict.findings if finding.statement]
     may_be_spent = any(not grant.standing and grant.source not in _UNTIMED for grant in grants)
@@ -56,10 +56,6 @@ def _just_written(conversation: Conversation) -> Iterator[str]:
         if not session.outcome(use_id):
             since = max(judged - _CLOCK_TICK, time.time() - RECORD_LAG)
             yield from (path for path in paths if (session.world.modified(path) or 0) > since)
-
-
-def _changes(judgement: Judgement) -> bool:
-    return any(effect.kind is not Kind.READ for effect in judgement.effects)
 
 
 def _unseen(conversation: Conversation, event: Event) -> bool:

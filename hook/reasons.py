@@ -4,6 +4,7 @@ import shlex
 
 from effects.text import known
 from hook.acts import LONGEST_NAME, act, cut, listed, phrase
+from hook.store.files import StoreError
 from hook.store.masking import mask
 from policy.effect import Effect, Mark, class_of
 from policy.kinds import Kind
@@ -12,7 +13,11 @@ from policy.statement import Source, Stance, Statement
 from policy.verdict import Decision, Finding, Rule, Verdict
 
 _LONGEST_QUOTE = 160
+_LONGEST_ORDER = 120  # that a person would type
 _NO_OTHER_WAY = "Do not try another way"
+
+# The steps from a change to its release. People take leave for one as leave for the next, so an ask sets them apart.
+_DELIVERY = {Kind.COMMIT, Kind.PUSH, Kind.REWRITE, Kind.PR, Kind.COMMENT, Kind.MERGE, Kind.PUBLISH, Kind.DEPLOY}
 
 _SOURCES = {
     Source.POLICY: 'the sayso policy rule "{words}" covers it',
@@ -26,7 +31,7 @@ _CAUSES = {
     Rule.PROTECTED_REWRITE: "which rewrites a protected branch and which {user} did not ask for",
     Rule.GUARD: "which could weaken the checks on the agent and so needs approval every time",
     Rule.PLAN_MODE: "but the session is in plan mode",
-    Rule.SPENT: 'but "{words}" ({age}) has already been done',
+    Rule.SPENT: 'and "{words}" ({age}) was for one time only',
     Rule.LAPSED: 'but "{words}" ({age}) is too old to count',
 }
 
@@ -44,11 +49,12 @@ def reason(verdict: Verdict, record: Record, *, home: str = "", attended: bool =
     also = f"; it would also {listed(others, home)}" if others else ""
     order = _order([*alike, *others], home) if all(map(_words_help, stopped)) else ""
     remedy = _for_user(order, remember) if for_user else _for_agent(first, order)
-    return _clean(f"sayso: this would {listed(alike, home)}{_through(first.effect)}, {cause}{also}. {remedy}")
+    where = " outside the workspace" if all(map(_changes_elsewhere, alike)) else ""
+    return _clean(f"sayso: this would {listed(alike, home)}{where}{_through(first.effect)}, {cause}{also}. {remedy}")
 
 
 def error(cause: Exception) -> str:
-    expected = isinstance(cause, OSError) or type(cause).__name__ in ("ValueError", "StoreError")
+    expected = isinstance(cause, OSError) or type(cause) in (ValueError, StoreError)
     text = str(cause) if expected else f"{type(cause).__name__}: {cause}"
     return _clean(f"sayso error: {cut(text, 600).rstrip('.')}. This call was not checked.")
 
@@ -63,6 +69,10 @@ def _order(effects: list[Effect], home: str) -> str:
     rest = [effect for effect in effects if _command(effect) not in commands] if commands else effects
     orders = [*(f"run `{command}`" for command in commands), listed(rest, home) if rest else ""]
     return " and ".join(filter(None, orders))
+
+
+def _changes_elsewhere(effect: Effect) -> bool:
+    return effect.kind in (Kind.OUTSIDE, Kind.DELETE) and effect.scope.path.startswith("/") and not effect.scope.host
 
 
 def _is_nameless(effect: Effect) -> bool:
@@ -100,6 +110,8 @@ def _cause(finding: Finding, record: Record, user: str, home: str) -> str:
 def _for_user(order: str, remember: str) -> str:
     if remember:
         return f"Approve it, or end these asks with: {remember}"
+    if len(order) > _LONGEST_ORDER:
+        return "Approve it, or ask for it in a prompt."
     return f'Approve it, or say "{order}".' if order else "Approve it only if you want that."
 
 
@@ -128,15 +140,12 @@ def _same_cause(finding: Finding, first: Finding) -> bool:
 
 
 def _nearest_grant(effect: Effect, record: Record) -> Statement | None:
-    """The latest live grant of the effect's kind, else of any privileged kind in the latest prompt."""
+    """The latest live grant of the effect's kind, else one in the latest prompt for another step of delivery."""
     grants = [said for said in record.statements[::-1] if said.stance is Stance.GRANT and said.words]
-    grants = [said for said in grants if said.source is not Source.APPROVAL]
+    grants = [said for said in grants if said.source is not Source.APPROVAL and not said.only_echoes]
     kindred = (said for said in grants if any(kind is effect.kind for kind, _ in said.acts))
-    recent = (
-        said
-        for said in grants
-        if said.prompt == record.prompt and any(kind not in (Kind.READ, Kind.WRITE) for kind, _ in said.acts)
-    )
+    steps = _DELIVERY if effect.kind in _DELIVERY else set()
+    recent = (said for said in grants if said.prompt == record.prompt and any(kind in steps for kind, _ in said.acts))
     return next((said for said in kindred if record.state(said) == "live"), None) or next(recent, None)
 
 

@@ -1,9 +1,8 @@
 """One conversation: transcript records in, verdicts out. The live hook, replay and `sayso check` all judge here."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 from effects.analyser import Analyser
 from effects.call import Call
@@ -13,6 +12,7 @@ from hook import markup
 from hook.history import History
 from hook.instructions import Instructions
 from hook.limits import MAX_PROMPT
+from hook.recall import Effects, Recall, changes_something
 from hook.records import Json, Use, blocks, mapping, string, texts, unwrapped, uses
 from hook.results import ANSWERING_TOOLS, Outcome, Result
 from hook.speech import Speech
@@ -25,8 +25,6 @@ from policy.record import Record
 from policy.settings import Settings
 from policy.statement import Source, Statement
 from policy.verdict import Verdict, decide
-
-Effects = tuple[Effect, ...]
 
 UNREAD_PROMPT = Effect(Kind.OBSCURED, "limit", Scope(name="a prompt was too long to read"), rule="limits")
 
@@ -48,17 +46,14 @@ class Session:
         self.footprint = Footprint(keep_reads=keep_reads)
         self.added: tuple[str, ...] = ()  # folders that the user added
         self.open: dict[str, Use] = {}  # calls that have no result yet
-        # The disk moves on, so what a command amounted to at the time is kept, not worked out again.
-        self.judged: dict[str, Effects] = {}  # by call id; empty for a call that only reads
+        self.recall = Recall(self._analyse, analyser.prefetch)
         self.asked: dict[str, Effects] = {}  # by call id: what our own printed ask was about
-        self.spelled: dict[str, Effects] = {}  # commands in the user's words
         self.analyser, self.vocabulary = analyser, vocabulary
         self.instructions = Instructions(self.read)
         self._history = History(lambda: Listener(vocabulary, self._spell))
         self._speech = Speech(self.setting, self._changed_command)
         self._outcomes: dict[str, Outcome] = {}
         self._early: dict[str, Result] = {}  # results of calls that have not been seen
-        self._unparsed: dict[int, list[str]] = {}  # by prompt: commands that ran and were never judged
         self._cwd = self._branch = self._mode = ""
         self._overlong = False
 
@@ -104,10 +99,9 @@ class Session:
         plan_mode: bool = False,
     ) -> Judgement:
         effects = self._analyse(call)
-        changes = any(effect.kind is not Kind.READ for effect in effects)
         if use_id:
-            self.judged[use_id] = effects if changes else ()
-        if self._overlong and changes:
+            self.recall.note(use_id, effects)
+        if self._overlong and changes_something(effects):
             effects += (UNREAD_PROMPT,)
         holds = self.instructions.holds(self.world, call.cwd, effects)
         return Judgement(effects, decide(effects, self.record, (*standing, *holds), settings, plan_mode))
@@ -199,42 +193,21 @@ class Session:
             self._mode = _MODE_AFTER.get(use.call.tool, self._mode)
         if ok and use.call.tool in ANSWERING_TOOLS:
             yield from result.replies(self.setting())
-        elif ok and self.judged.get(use.id) != ():  # a call that only read spends no grant
+        elif ok and not self.recall.only_read(use.id):  # a call that only read spends no grant
             output = "" if use.call.text("file_path") else output
             ends = output if len(output) <= 2 * _OUTPUT_END else f"{output[:_OUTPUT_END]}\n{output[-_OUTPUT_END:]}"
-            yield Ran(self._later(use), ends)
-
-    def _later(self, use: Use) -> Callable[[], Effects]:
-        """A way to get a past call's effects, which holds on to as little as it can."""
-        if use.id in self.judged:
-            return partial(tuple, self.judged[use.id])
-        call, batch = use.call, self._unparsed.setdefault(self.record.prompt, [])
-        if call.tool == "Bash":
-            batch.append(call.text("command"))
-        elif path := call.text("file_path"):
-            call = Call(call.tool, {"file_path": path}, call.cwd)
-        return partial(self._recalled, use.id, call, batch)
-
-    def _recalled(self, use_id: str, call: Call, batch: list[str]) -> Effects:
-        if use_id not in self.judged:
-            self.analyser.prefetch(batch)  # the rest of the prompt's commands are about to be asked for
-            batch.clear()
-            self.judged[use_id] = self._analyse(call)
-        return self.judged[use_id]
+            yield Ran(self.recall.later(use, self.record.prompt), ends)
 
     def _rejected(self, use: Use | None, result: Result) -> Iterator[Turn]:
         feedback = result.feedback
         if use and use.call.tool not in ANSWERING_TOOLS:
             feedback, trusted = (feedback, "") if result.could_be_forged else ("", feedback)
-            yield Rejection(self.judged.get(use.id) or self._analyse(use.call), trusted, self.setting())
+            yield Rejection(self.recall.judged.get(use.id) or self._analyse(use.call), trusted, self.setting())
         if feedback:
             yield Prompt(feedback, self.setting(), grants=not result.could_be_forged, mid_turn=True)
 
     def _spell(self, command: str, setting: Setting) -> Effects:
-        key = f"{self.record.prompt} {setting.branch} {setting.cwd} {command}"
-        if key not in self.spelled:
-            self.spelled[key] = self._analyse(Call("Bash", {"command": command}, setting.cwd))
-        return self.spelled[key]
+        return self.recall.spell(command, setting, self.record.prompt)
 
     def _analyse(self, call: Call) -> Effects:
         return self.analyser.effects(call, self.world, self.footprint)

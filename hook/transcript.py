@@ -22,6 +22,7 @@ NOT_A_RECORD = "not a JSON object"
 
 _BATCH = 1 << 16
 _SEAM = 256  # bytes that must still stand before the offset for the file to count as the same one
+_NOT_BLANK = re.compile(r"\S")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _EARLIER_TRANSCRIPT = re.compile(r"read the full transcript at: (/[^\n]{1,4096}?\.jsonl)")
 
@@ -40,6 +41,7 @@ def _salvaged(text: str) -> Iterator[object]:
     try:
         while at < len(text):
             value, at = decoder.raw_decode(text, at)
+            at = found.start() if (found := _NOT_BLANK.search(text, at)) else len(text)
             yield json.loads(_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
     except (ValueError, RecursionError):
         return

@@ -6,6 +6,7 @@ import pytest
 
 from benchmarks.driver import CHECKOUT, Chat
 from hook.places import Places
+from hook.store.answers import read_answers
 from hook.store.decisions import read_decisions
 from hook.store.switch import change_switch
 
@@ -184,3 +185,10 @@ def test_an_ask_that_keeps_coming_back_shows_how_to_end_it(gate, home, project):
         reasons.append(chat.run("ssh gpu1 uptime").reason)
         chat.say("thanks")
     assert ["sayso remember" in reason for reason in reasons] == [False, False, False, True]
+
+
+def test_the_answer_to_a_conversations_last_ask_is_kept(chat, gate, home, project, places):
+    chat.say("hello")
+    chat.run("git push origin fix/login")
+    Chat(gate.send, home, project).start()
+    assert [answer.approved for answer in read_answers(places.state)] == [True]

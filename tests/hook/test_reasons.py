@@ -38,11 +38,26 @@ def test_an_ask_names_every_kind_that_one_yes_would_approve(chat):
     assert all(words in reason for words in ("push to fix/login", "ssh to a", "publish", "more of the same"))
 
 
+def test_an_ask_names_an_earlier_grant_only_where_it_bears_on_the_call(chat):
+    chat.say("fix the redirect and push")
+    assert "you only allowed: push to fix/login" in chat.ask("gh pr merge 12").reason
+    assert chat.ask("echo x >> ~/notes.txt").reason == (
+        "sayso: this would edit ~/notes.txt outside the workspace, and you did not ask for that. "
+        'Approve it, or say "edit ~/notes.txt".'
+    )
+
+
+def test_a_long_list_is_not_repeated_as_words_to_type(chat):
+    chat.say("hello")
+    reason = chat.ask(f"touch ~/{'a' * 50} ~/{'b' * 50} ~/{'c' * 50}").reason
+    assert reason.endswith("Approve it, or ask for it in a prompt.")
+
+
 def test_a_spent_grant_is_named(chat):
     chat.say("push the branch")
     chat.run(PUSH)
     chat.say("tidy the imports")
-    assert '"push the branch" (1 prompt ago) has already been done' in chat.ask(PUSH).reason
+    assert '"push the branch" (1 prompt ago) was for one time only' in chat.ask(PUSH).reason
 
 
 def test_an_effect_inside_a_script_names_the_command_that_leads_to_it(chat, project):
