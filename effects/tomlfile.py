@@ -27,7 +27,8 @@ class Checked(Generic[T]):
         """`path:line` of the last landmark that is found, each being looked for after the one before."""
         text, offset = _COMMENT_LINE.sub("", self.text), 0
         for landmark in landmarks:
-            offset = max(offset, text.find(str(landmark), offset))
+            word = re.compile(rf"(?<![\w-]){re.escape(str(landmark))}(?![\w-])").search(text, offset)
+            offset = word.start() if word else max(offset, text.find(str(landmark), offset))
         line = text.count("\n", 0, offset) + 1
         return f"{self.path}:{line}"
 

@@ -11,7 +11,7 @@ from effects.programs.matching import Match, holds, operands, wrapped_at
 from effects.project import folders_up
 from effects.text import hole
 
-ACTOR_FILTERS = ("file", "resolved", "split")
+ACTOR_FILTERS = ("existing", "file", "resolved", "split")
 FACTS = ("$words", "$stdin", "$folder", "$venv", "$unknown")
 
 
@@ -59,6 +59,8 @@ class Selection:
 
     def _filter(self, name: str, value: str) -> Sequence[str]:
         match name:
+            case "existing":
+                return [value] if self.actor.exists(value) else []
             case "file":
                 return [self.content(value)]
             case "resolved":

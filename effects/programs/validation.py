@@ -40,6 +40,9 @@ def _faults(does: Behaviour) -> Iterator[tuple[str, str]]:
     for effect in set(does.get("effect", "").split()) - _EFFECTS:
         near = sorted(each for each in _EFFECTS if each.startswith(effect.partition(":")[0] + ":"))
         yield effect, f"is not an effect. Write kind:action, such as {', '.join(near) or 'read:look or deploy:apply'}"
+    for option in does.get("value_options", "").replace("|", " ").split():
+        if not option.startswith(("-", "+", "!-")):
+            yield option, "is not an option. Start it with a dash"
     if does.get("reader", "curl") not in table("programs/readers")["readers"]:
         yield does["reader"], "is not a reader"
     if does.get("dialect", "postgres") not in words("databases")["dialects"]:

@@ -19,6 +19,10 @@ def test_a_comment_is_no_landmark():
     assert parse_toml(Path("a.toml"), b"\xef\xbb\xbf# allow more\n\nallow = []\n").at("allow") == "a.toml:3"
 
 
+def test_a_whole_word_is_preferred_to_a_part():
+    assert parse_toml(Path("a.toml"), b"allow_writes = true\nallow = []\n").at("allow") == "a.toml:2"
+
+
 def test_a_missing_key_is_not_looked_for_in_the_next_entry(tmp_path):
     path = tmp_path / "a.toml"
     path.write_text('version = 1\n[[programs.a.rules]]\nwhen = "x"\n[[programs.b.rules]]\nmatch = "b"\n')

@@ -113,6 +113,7 @@ def test_commands_have_their_kinds(shop, kinds):
         ("aws ec2 delete-key-pair --key-name ada", "delete:resource", {"name": "ada"}),
         ("aws ec2 revoke-security-group-ingress --group-id sg-1 --protocol tcp", "deploy:config", {"name": "sg-1"}),
         ("kubectl get secret db -o yaml", "secret:show", {"name": "db"}),
+        ("twine upload --repository testpypi dist/*", "publish:package", {"system": "testpypi"}),
         ("vault kv get secret/app", "secret:show", {"name": "secret/app"}),
         ("grep ^PAY_TOKEN= .env", "secret:show", {"name": "PAY_TOKEN", "path": "/home/ada/shop/.env"}),
         ("ssh web.corp.test uptime", "remote:shell", {"host": "web.corp.test", "environment": ""}),

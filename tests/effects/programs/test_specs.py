@@ -44,6 +44,7 @@ def test_a_users_file_adds_and_overrides(shop, tmp_path, saved):
         ("version = 1", "", ":1: .*version = 1"),
         ('"-e|--env"', '"-e', ":4: not valid TOML"),
         ("value_options", "value_option", ":4: 'value_option' is not a key"),
+        ('"-e|--env"', '"-e|env"', ":4: 'env' is not an option"),
         ('when = "up"', 'wen = "up"', ":6: 'wen' is not a key"),
         ('"-e|--env"', '["-e"]', ":4: 'value_options' should be a valid string"),
         (', match = "shipit up api"', "", ":\\d+: 'match' is missing"),
