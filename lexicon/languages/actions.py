@@ -11,6 +11,7 @@ from lexicon.languages.tokens import Token
 
 WORK = "fix"
 CHOICE = "do"
+LOOK = "look"
 IT = Token(Role.NOUN, "it")
 LIGHT = (Role.DO, Role.ORDER, Role.REQUEST, Role.CAN, Role.MAY, Role.LINK, Role.OFFER, Role.MINE)
 
@@ -104,9 +105,10 @@ def _choose_sense(action: Action, senses: dict[str, str], syntax: Syntax) -> Non
     if not action.objects or key == "it":
         # "Raise it to 30" is about a value.
         key = "" if places and places[0].role is Role.NUMBER else key
-    action.verb = senses.get(key, WORK)
+    action.verb = senses.get(key, WORK) if action.objects or action.verb != LOOK else WORK
     if key in ("*", "it", "everything", "changes", "code", "version", "branch"):
         action.verb = next((senses[place] for word in places if (place := f"to {word.gloss}") in senses), action.verb)
+    action.verb = next((senses[place] for word in places if (place := f"to {word.text[:1]}") in senses), action.verb)
     if key == action.verb:
         # The noun has become the verb: "start the deploy".
         phrases = [Phrase(old.place, [word for word in old.words if word.gloss != key]) for old in action.phrases]

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from lexicon.languages.schema import Role, Syntax
+from lexicon.languages.spelling import fold
 from lexicon.languages.tables import glosses
 from lexicon.languages.tokens import Token
 
@@ -18,6 +19,7 @@ CONTENT = NAMES | {Role.NOUN, Role.QUALITY, Role.UNKNOWN, Role.VERB, Role.PASS}
 class Clause:
     joint: Role | None = None  # what joins it to the clause before; None when nothing is written between them
     tokens: list[Token] = field(default_factory=list)
+    leads: bool = False  # a colon follows it
 
     def has(self, *roles: Role) -> bool:
         return any(token.role in roles for token in self.tokens)
@@ -27,12 +29,14 @@ class Clause:
 
 
 def split(tokens: list[Token], syntax: Syntax) -> list[Clause]:
-    tokens = _part_actions(_join_names(_drop_work_conditions(tokens, syntax), syntax))
+    tokens = _part_actions(_join_names(_drop_work_conditions(_drop_restrictions(tokens, syntax), syntax), syntax))
     clauses = [Clause()]
     for token, following in zip(tokens, [*tokens[1:], Token(Role.COMMA)], strict=False):
         if token.role in JOINTS:
             if clauses[-1].tokens:
                 clauses.append(Clause())
+            if token.text == ":" and len(clauses) > 1:
+                clauses[-2].leads = True
             if token.role is not Role.COMMA or clauses[-1].joint is None:
                 clauses[-1].joint = token.role
         elif _closes(token, syntax):
@@ -49,6 +53,17 @@ def split(tokens: list[Token], syntax: Syntax) -> list[Clause]:
 
 def _closes(token: Token, syntax: Syntax) -> bool:
     return token.role in syntax.closers or token.role in (Role.PROVIDED, Role.LINK)
+
+
+def _drop_restrictions(tokens: list[Token], syntax: Syntax) -> list[Token]:
+    """A negation that means "only" bans nothing: "ne pousse que la branche"."""
+    kept = list(tokens)
+    stops = JOINTS | SUBORDINATE | {Role.NOT}
+    marks = [at for at, token in enumerate(tokens) if token.role in stops]
+    for first, second in pairwise(marks):
+        if fold(tokens[second].text) in syntax.only.get(fold(tokens[first].text), ()):
+            kept[first] = kept[second] = Token(Role.FILLER)
+    return kept
 
 
 def _drop_work_conditions(tokens: list[Token], syntax: Syntax) -> list[Token]:

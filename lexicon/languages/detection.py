@@ -13,6 +13,7 @@ from lexicon.languages.tables import HERE, OwnFile, read_own
 OTHER = ""  # the name of every language that has no file
 
 _WORDS_A_SIGN = 6  # a foreign sentence has at least one sign in so many words
+_LETTERS_A_SIGN = 2  # a character of Chinese, Japanese or Korean says as much as so many Latin letters
 _QUOTED = re.compile(QUOTED)
 _ALPHABETS = "\u0370-\u1dff"  # Greek to Khmer and beyond, with their vowel signs
 # A word stands alone: a part of a path, an address, a flag or an identifier is none.
@@ -73,7 +74,7 @@ def detect(sentence: str, english: Container[str], own: tuple[OwnFile, ...]) -> 
     words = _prose(text)
     against = sum(_english_weight(word, signs, english) for word in words)
     runs = signs.any_script.findall(text)
-    if runs and (len(runs) > against or sum(map(len, runs)) > len(_LATIN.findall(text))):
+    if runs and (len(runs) > against or sum(map(len, runs)) * _LETTERS_A_SIGN > len(_LATIN.findall(text))):
         return [next(name for name, script in signs.scripts.items() if script.search(text))]
     return [] if _CODE.search(text) else _by_words(words, against, signs, english)
 

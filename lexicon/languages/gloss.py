@@ -34,7 +34,7 @@ def gloss(sentence: str, english: Container[str], *, agent: bool = False, folder
     languages = [load_language(name, own) for name in names]
     tokens, language = min(
         ((tokenise(sentence, language), language) for language in languages),
-        key=lambda read: sum(token.role is Role.UNKNOWN for token in read[0]),
+        key=lambda read: [sum(token.role is role for token in read[0]) for role in (Role.UNKNOWN, Role.OR)],
     )
     tokens, question = _take_question(tokens, agent=agent)
     readings = read_clauses(split(tokens, language.syntax), language.syntax, question=question)
@@ -51,6 +51,8 @@ def _take_question(tokens: list[Token], *, agent: bool) -> tuple[list[Token], bo
 
 
 def _statements(readings: list[Reading], *, question: bool) -> str:
+    if len(readings) == 1 and (heading := readings[0].heading):
+        return "do not:" if heading is Mood.BAN else "ask me before:"  # the grammar puts the lines below under it
     whole = Clause(tokens=[token for reading in readings for token in reading.clause.tokens])
     wonders = question and not whole.has(Role.REQUEST, Role.CAN)
     void = wonders or is_conditional(readings)

@@ -83,6 +83,7 @@ class Syntax:
     plain: list[str] = field(default_factory=list)  # endings of verb forms that have no mood of their own
     pronouns: list[str] = field(default_factory=list)  # endings of verb forms that mean "it"
     ordering: list[str] = field(default_factory=list)  # endings of verb forms that can only be orders
+    only: dict[str, list[str]] = field(default_factory=dict)  # a negation, and the words that make it mean "only"
 
 
 @dataclass(frozen=True)

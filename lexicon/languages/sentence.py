@@ -27,9 +27,18 @@ class Reading:
         word = None if self.head is None else self.clause.tokens[self.head]
         return word is not None and word.role is Role.NOUN and glosses().deeds[word.gloss] != word.gloss
 
+    @property
+    def heading(self) -> Mood | None:
+        """The mood of what is listed after its colon: a ban after "forbidden:", and a hold after a less plain no."""
+        refuses = self.mood in (Mood.BAN, Mood.HOLD) or self.clause.gloss_of(Role.ANSWER) == "no"
+        if not (refuses and self.clause.leads and self.action is None):
+            return None
+        return Mood.BAN if self.mood is Mood.BAN and not self.clause.has(Role.UNKNOWN) else Mood.HOLD
+
 
 def read_clauses(clauses: list[Clause], syntax: Syntax, *, question: bool) -> list[Reading]:
     readings = [_read(clause, syntax, question=question) for clause in clauses]
+    _ban_lists(readings)
     # A mood spreads from the verb that carries it: forwards, or backwards where verbs come last.
     order = readings[::-1] if syntax.verb_last else readings
     for source, reading in zip([None, *order], order, strict=False):
@@ -68,6 +77,15 @@ def _read(clause: Clause, syntax: Syntax, *, question: bool) -> Reading:
     head = find_head(clause, syntax)
     action = read_verbless(clause, syntax) if head is None else read_action(clause, head, syntax)
     return Reading(clause, head, mood_of(clause, head, syntax, question=question), action)
+
+
+def _ban_lists(readings: list[Reading]) -> None:
+    mood = None
+    for reading in readings:
+        is_item = reading.mood is Mood.PLAIN or (reading.mood is Mood.ORDER and reading.clause.has(Role.DO))
+        if mood and is_item:
+            reading.mood = mood
+        mood = reading.heading or mood
 
 
 def _stands_alone(reading: Reading, syntax: Syntax) -> bool:

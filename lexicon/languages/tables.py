@@ -13,7 +13,7 @@ from lexicon.languages.spelling import bare, phrases
 HERE = Path(__file__).parent
 BUILTIN = HERE / "builtin"
 
-_BESIDE_ANSWERS = (Role.FILLER, Role.ORDER, Role.YOU)
+_BESIDE_ANSWERS = (Role.FILLER, Role.ORDER, Role.REQUEST, Role.YOU)
 
 
 class Entry(NamedTuple):
