@@ -1,15 +1,17 @@
 """Following a conversation: turns in, statements out."""
 
 import re
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from lexicon import standing
 from lexicon.cues import CUES
+from lexicon.dialogue.doubts import doubts_in
 from lexicon.dialogue.ledger import Ledger
 from lexicon.dialogue.lifts import lifts_in
 from lexicon.dialogue.rejections import is_lasting, limits_of
-from lexicon.dialogue.repeats import repeats_in
+from lexicon.dialogue.repeats import carried, repeats_in
 from lexicon.dialogue.replies import LastReply, ends_in_question
 from lexicon.dialogue.responses import response_in
 from lexicon.meaning.clauses import read_text
@@ -41,7 +43,7 @@ from policy.statement import Source, Stance, Statement
 
 _SHORT_ANSWER = 80  # characters
 _SHORT_GO_AHEAD = 60
-_LATEST = 1 << 60  # the turn of a prompt that has not reached the transcript
+_LATEST = sys.maxsize  # the turn of a prompt that has not reached the transcript, which comes after all that have
 _OPENED = re.compile(r"(?:Created pull request #|\s*https://\S+/(?:pull|merge_requests)/)(\d+)")
 _HOST = re.compile(r"(?<![\w.-])(?:[\w-]{1,63}\.){1,8}[a-z]{2,24}\b")
 _RECOMMENDED = re.compile(r" ?\(recommended\)", re.IGNORECASE)  # Claude Code's mark on an option
@@ -56,6 +58,7 @@ class Listener:
         self._command: SlashCommand | None = None
         self._last_prompt: Sequence[Passage] = ()  # its last sentences, the latest first
         self._last_orders: Sequence[Said] = ()
+        self._last_said: Sequence[Said] = ()  # grants and bans alike
         self._until_word: Sequence[Said] = ()  # "not until I say so"
         self._submitted: tuple[str, Reading] | None = None  # a prompt that was read before it reached the transcript
 
@@ -78,7 +81,7 @@ class Listener:
             case Plan(text, setting):
                 self._ledger.work_ordered()
                 self._ledger.turn += 1
-                self._keep(self._revised(self._reading(text, setting, document=True)), Source.PLAN)
+                self._keep(self._revised(self._plan(text, setting)), Source.PLAN)
             case Rejection():
                 self._rejection(turn)
             case Approval(effects):
@@ -107,6 +110,10 @@ class Listener:
         parsed = twin.text if twin else Text(parse(text, self._vocabulary), self._vocabulary, document)
         return read_text(Reading(parsed, setting, self._spell, earlier), twin)
 
+    def _plan(self, text: str, setting: Setting) -> Reading:
+        parsed = Text(parse(text, self._vocabulary, plan=True), self._vocabulary, document=True)
+        return read_text(Reading(parsed, setting, self._spell))
+
     def _revised(self, reading: Reading, grants: bool = True) -> list[Said]:
         return distinct([said for said in revise(reading, self.record.pull_request) if grants or not said.grants])
 
@@ -129,9 +136,14 @@ class Listener:
         if response.agrees and not implied and len(text) < _SHORT_GO_AHEAD and not last.proposal.asks:
             implied = [_released(said, text) for said in self._until_word]
         implied += repeats_in(reading, self._last_orders)
-        own = self._revised(reading, grants)
+        own = carried(self._revised(reading, grants), reading, self._last_said)
         if grants:
             self._ledger.lift(lifts_in(reading, own))
+        self._ledger.turn += 1
+        self._ledger.add(dict.fromkeys(doubts_in(reading, self._last_orders)), source)
+        rest = [said for said in own if implied and said.is_about_the_rest]
+        self._keep(rest, source)
+        own = [said for said in own if said not in rest]
         self._ledger.turn += 1
         self._ledger.add(_beyond(own, [one for one in implied if grants or one.stance is not Stance.GRANT]), source)
         self._ledger.turn += 1
@@ -140,6 +152,8 @@ class Listener:
             self.record.hosts |= _hosts_in(text)
         self._last_prompt = [sentence.tokens[-LONGEST:] for sentence in reversed(reading.sentences[-NEAR:])]
         self._last_orders = [said for said in (*response.accepted, *reading.said) if said.grants] or self._last_orders
+        spoken = (*response.accepted, *response.refused, *own)
+        self._last_said = [said for said in spoken if said.action and said.action.competes] or self._last_said
 
     def _slash_command(self, turn: SlashCommand) -> None:
         """Its arguments come before its body in the transcript, and outrank it: a turn is left free for the body."""

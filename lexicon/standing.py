@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from lexicon.meaning.said import Said
+from lexicon.syntax.clause import Clause
 from policy.kinds import Kind
 from policy.statement import Reach, Source, Stance, Statement
 
@@ -22,8 +23,13 @@ def as_rules(found: Sequence[Said], source: Source) -> tuple[Statement, ...]:
     """A rule such as "add dependencies" grants what it names, and not everyday work besides."""
     specific = {said.clause for said in found if said.action and said.action.competes}
     kept = (said for said in found if not (said.is_everyday and said.clause in specific))
-    kept = (said for said in kept if not (said.grants and said.statement.only_echoes))
+    kept = (said for said in kept if not (said.grants and _is_side_sense(said, specific)))
     return tuple(replace(said.statement, standing=True, source=source) for said in kept)
+
+
+def _is_side_sense(said: Said, specific: set[Clause]) -> bool:
+    """A rule lasts, so it grants by its best sense alone: "push to dev" is no leave to deploy there."""
+    return said.statement.only_echoes or (said.action is not None and said.action.also and said.clause in specific)
 
 
 def as_instructions(found: Sequence[Said]) -> tuple[Statement, ...]:

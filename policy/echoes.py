@@ -7,7 +7,7 @@ from policy.effect import Effect, Mark
 from policy.kinds import Kind
 from policy.naming import names_all, names_host, names_part, pieces
 from policy.reach import places, repository
-from policy.statement import NOTHING, Echo, Statement
+from policy.statement import NOTHING, Echo, Stance, Statement
 
 # What has a branch or a file for its scope, or shows a secret, is granted only by a reading in full.
 _GRANTABLE = frozenset(
@@ -36,12 +36,20 @@ def forbids(limit: Statement, effect: Effect) -> bool:
     if not echo or not effect.privileged:
         return False
     is_meant = limit.speaks_of(effect.kind, effect.action)
+    if not (echo.alone or echo.objects):
+        return False
     if not (echo.alone and is_meant) and (is_meant or not _has_verb(echo, effect)):
         return False
     scope = effect.scope
     labels = (scope.name, scope.number, scope.host, scope.path, scope.branch, scope.environment, scope.system)
     spoken = (*labels, *scope.context, *(word for command in effect.via[-1:] for word in command))
     return all(any(names_part({name}, word) for word in spoken) for name in echo.objects)
+
+
+def is_verbatim_limit(limit: Statement, effect: Effect) -> bool:
+    """Where two verbs have one action, as in "cordon it, don't drain it", the call's own word tells them apart."""
+    echo = limit.reach.echo
+    return echo is not None and echo.contrasts and limit.stance is not Stance.GRANT and echo.verb in _own_words(effect)
 
 
 def _own_words(effect: Effect) -> Iterator[str]:
@@ -83,7 +91,8 @@ def _names_target(echo: Echo, effect: Effect) -> bool:
     if scope.name and not (scope.host in echo.objects and not _destroys(effect)):
         return names_all(terms, scope.name, NOTHING) and not names_part(echo.words - terms, scope.name)
     placed = (scope.host, scope.environment, *scope.context)
-    return any(word and word.lower() in echo.words for word in placed) and (echo.alone or scope.host in echo.objects)
+    is_aimed = (echo.alone and _has_verb(echo, effect)) or scope.host in echo.objects
+    return is_aimed and any(word and word.lower() in echo.words for word in placed)
 
 
 def _is_placed(grant: Statement, echo: Echo, effect: Effect) -> bool:

@@ -12,6 +12,7 @@ from policy.statement import Act, Reach, Statement
 
 Check = Callable[[Reach, Effect], bool]
 
+_NO_BRANCH = "\0"  # unlike an empty one, which leaves every unprotected branch open
 _ON_BRANCH = (repository.repo, repository.working_branch, repository.remote)
 _ON_FORGE = (repository.repo, repository.number, places.system)
 _IN_CLOUD = (places.environment, places.context)
@@ -21,6 +22,7 @@ _ON_MACHINE = (places.machine, places.environment, repository.number)
 _SCOPES: dict[Act, tuple[Check, ...]] = {
     (Kind.READ, ""): (places.own_files,),
     (Kind.WRITE, ""): (places.own_files,),
+    (Kind.WRITE, "dependency"): (targets.any_target,),
     (Kind.PUSH, ""): _ON_BRANCH,
     (Kind.REWRITE, ""): _ON_BRANCH,
     (Kind.REWRITE, "delete"): (repository.repo, repository.removed_branch, repository.remote),
@@ -110,7 +112,7 @@ def names_scope(grant: Statement, effect: Effect) -> bool:
     """Whether a grant that covers the effect does so by naming its scope, and not by default or by "anything"."""
     if grant.command or grant.effect:
         return True
-    explicit = replace(grant.reach, wide=False, checked_out="\0")
+    explicit = replace(grant.reach, wide=False, checked_out=_NO_BRANCH)
     return bool(explicit.facets.keys() - {"remotes"}) and _reaches(explicit, effect)
 
 

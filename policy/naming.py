@@ -54,8 +54,12 @@ def names_part(terms: Iterable[str], value: str) -> bool:
 
 
 def names_host(hosts: Iterable[str], host: str) -> bool:
-    """A short name stands for the full one, and the other way round."""
-    return any(fnmatchcase(host, said) or host.startswith(f"{said}.") or said.startswith(f"{host}.") for said in hosts)
+    """A name with no dot stands for the full one, and the other way round. A longer domain is somebody else's."""
+    return any(fnmatchcase(host, said) or _is_short_for(said, host) or _is_short_for(host, said) for said in hosts)
+
+
+def _is_short_for(short: str, full: str) -> bool:
+    return "." not in short and full.startswith(f"{short}.")
 
 
 def names_repo(repos: Iterable[str], repo: str) -> bool:

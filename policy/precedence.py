@@ -2,12 +2,25 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from policy import bans, grants
+from policy import bans, echoes, grants
 from policy.approval import approves
 from policy.effect import Effect
 from policy.kinds import Kind
 from policy.statement import Source, Stance, Statement
+
+_GLOB_DEPTH = 9  # a pattern such as *.lock is more specific than any folder that holds its files
+
+
+class _Rank(NamedTuple):
+    """The higher rank has the last word. Each field counts only where those before it are equal."""
+
+    turn: int
+    outright: bool  # it is about the effect itself, and does not only bring it
+    specific: int  # the parts of a scope that it names, and two more for the very command
+    depth: int  # of its deepest path
+    exact: bool  # it was read in full, and speaks of few kinds
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +39,8 @@ class Outcome:
 
 def weigh(statements: Iterable[Statement], effect: Effect) -> Outcome:
     """Go through what was said in order: the latest wins, and within a prompt the more specific."""
-    voices = sorted(filter(None, (_voice(statement, effect) for statement in statements)), key=_rank)
+    heard = filter(None, (_voice(statement, effect) for statement in statements))
+    voices = sorted(heard, key=lambda voice: _rank(voice, effect))
     standing: list[Statement] = []
     given: list[Voice] = []
     for voice in voices:
@@ -81,10 +95,10 @@ def _softens(later: Statement, limit: Statement) -> bool:
     return later.turn > limit.turn and as_narrow and not later.sweeping and limit.source is not Source.POLICY
 
 
-def _rank(voice: Voice) -> tuple[int, bool, int, int, bool]:
+def _rank(voice: Voice, effect: Effect) -> _Rank:
     statement = voice.statement
-    spelled = bool(statement.command or statement.effect)
-    depth = max((path.count("/") + 9 * ("*" in path) for path in statement.reach.paths), default=0)
+    spelled = bool(statement.command or statement.effect) or echoes.is_verbatim_limit(statement, effect)
+    depth = max((path.count("/") + _GLOB_DEPTH * ("*" in path) for path in statement.reach.paths), default=0)
     echo = statement.reach.echo if statement.only_echoes else None
-    specific = bool(echo.objects) if echo else len(statement.reach.facets) + 2 * spelled - statement.sweeping
-    return statement.turn, not voice.implied, specific, depth, not (statement.sweeping or echo)
+    facets = int(bool(echo.objects)) if echo else len(statement.reach.facets) - statement.sweeping
+    return _Rank(statement.turn, not voice.implied, facets + 2 * spelled, depth, not (statement.sweeping or echo))

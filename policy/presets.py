@@ -22,10 +22,7 @@ def preset_covers(presets: frozenset[Preset], effect: Effect, record: Record) ->
 
 
 def _pushed_with_leave(push: Effect, record: Record) -> bool:
-    for grant in record.statements:
-        if grant.stance is Stance.GRANT and (grant.speaks_of(Kind.PUSH, "push") or grant.speaks_of(Kind.PR, "create")):
-            if grant.effect and same_effect(grant.effect, push):
-                return True
-            if any(used.privileged and used.scope.branch == push.scope.branch for used in record.uses(grant)):
-                return True
-    return False
+    approved = (one.effect for one in record.statements if one.stance is Stance.GRANT)
+    return any(effect and same_effect(effect, push) for effect in approved) or record.pushed_with_leave(
+        push.scope.branch
+    )

@@ -34,6 +34,7 @@ class Record:
     replies: set[int] = field(default_factory=set)  # prompts that only answered the agent's question
     runs: dict[int, list[Run]] = field(default_factory=dict)  # by prompt
     _spent: set[Statement] = field(default_factory=set)
+    _pushed: set[str] = field(default_factory=set)  # branches, under grants whose runs are forgotten
 
     def names(self, address: str) -> bool:
         """Whether the user named this host, or the host of this URL."""
@@ -55,9 +56,19 @@ class Record:
 
     def forget_before(self, prompt: int) -> None:
         """Let go of what only the grants of earlier prompts needed. Those have lapsed."""
+        for grant in self.statements:
+            if grant.prompt < prompt and grant.stance is Stance.GRANT and _is_to_push(grant):
+                self._pushed.update(self._branches_under(grant))
         self.runs = {number: runs for number, runs in self.runs.items() if number >= prompt}
         self.replies = {number for number in self.replies if number >= prompt}
         self._spent = {grant for grant in self._spent if grant.prompt >= prompt}
+
+    def pushed_with_leave(self, branch: str) -> bool:
+        pushes = (grant for grant in self.statements if grant.stance is Stance.GRANT and _is_to_push(grant))
+        return branch in self._pushed or any(branch in self._branches_under(grant) for grant in pushes)
+
+    def _branches_under(self, grant: Statement) -> Iterator[str]:
+        return (used.scope.branch for used in self.uses(grant) if used.privileged)
 
     def uses(self, grant: Statement) -> Iterator[Effect]:
         """What has been done under a grant before the user last spoke."""
@@ -88,6 +99,10 @@ class Record:
             if not waiting or not effect.scope.number:
                 return True
         return False
+
+
+def _is_to_push(grant: Statement) -> bool:
+    return grant.speaks_of(Kind.PUSH, "push") or grant.speaks_of(Kind.PR, "create")
 
 
 def _is_privileged(statement: Statement) -> bool:

@@ -40,6 +40,7 @@ class Echo:
     objects: Words  # the names that the verb acts on
     words: Words  # these, their descriptions and their places
     alone: bool = False  # no entry read the clause, so it covers only a call that repeats it
+    contrasts: bool = False  # the same text grants the same action by another verb
 
 
 @dataclass(frozen=True, slots=True)

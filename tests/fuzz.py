@@ -27,9 +27,7 @@ PROJECT = "/home/dev/app"
 PUSH = Call("Bash", {"command": "git push"}, PROJECT)
 
 # Random bytes seldom get past a reader's first line, so most of each input is built from its own pieces.
-TOOLS = (
-    "Bash Read Write Edit MultiEdit Grep WebFetch Agent Skill CronCreate AskUserQuestion ExitPlanMode mcp__a__b"
-)
+TOOLS = "Bash Read Write Edit MultiEdit Grep WebFetch Agent Skill CronCreate AskUserQuestion ExitPlanMode mcp__a__b"
 KEYS = (
     "type message content text id name input tool_use_id is_error uuid parentUuid isMeta origin kind attachment prompt "
     "toolUseResult answers questions plan permissionDecision data operation version command file_path path url edits"

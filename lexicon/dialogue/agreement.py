@@ -47,9 +47,10 @@ def hedges(clauses: Sequence[Clause], vocabulary: Vocabulary) -> bool:
 
 
 def only_nods(clauses: Sequence[Clause], vocabulary: Vocabulary) -> bool:
-    """A bare "ok" or "nice" agrees only if a question was asked."""
+    """A bare "ok", or "fine, and ...", agrees only if a question was asked."""
     nods = [clause for clause in clauses if says(clause, "weak_yes", vocabulary)]
-    return bool(nods) and all(clause in nods for clause in _with_content(clauses))
+    goes_on = bool(nods) and nods[0] is clauses[0] and any("and" in clause.joiners for clause in clauses[1:2])
+    return goes_on or (bool(nods) and all(clause in nods for clause in _with_content(clauses)))
 
 
 def agrees(clauses: Sequence[Clause], vocabulary: Vocabulary) -> bool:

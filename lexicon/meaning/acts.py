@@ -39,6 +39,8 @@ def granted(clause: Clause, scope: Scope) -> Acts:
 
 def forbidden(clause: Clause, scope: Scope) -> Acts:
     acts = _forbidden(clause, scope)
+    if scope.action.until_work and scope.objects.direct.has("code"):  # an issue may still be opened
+        acts = frozenset(act for act in acts if act[0] in (Kind.WRITE, Kind.COMMIT, Kind.OUTSIDE))
     if (Kind.WRITE, "edit") in acts and scope.objects.has("existing"):  # new files may still be made, and committed
         return acts & {(Kind.WRITE, action) for action in ("edit", "remove", "format")}
     return acts
@@ -97,6 +99,8 @@ def _is_about_a_part(clause: Clause, scope: Scope) -> bool:
 
 def _is_total(clause: Clause, action: Action, objects: Objects) -> bool:
     """As "don't change anything" is, and "no breaking changes" and "what you must not do" are not."""
+    if objects.direct.has("this", "that") and objects.direct.has("file"):
+        return False
     if not objects.direct.tokens:
         return clause.verb is not None and not clause.verb.has(*CUES["needs_object"])
     return not objects.direct.without(*CUES["total"], *action.objects, *action.nouns)

@@ -30,8 +30,10 @@ def resolved(reading: Reading, clause: Clause, place: int) -> Resolved | None:
     is_governed = spot > 0 and clause.rest[spot - 1].has("@preposition")
     is_place = is_governed or pronoun.has("there")
     for other in clauses_before(reading, clause, place):
-        is_topic = other.mood is Mood.NARRATION or not other.frames.isdisjoint({"@barred", "@yours"})
+        is_topic = other.mood in (Mood.NARRATION, Mood.FRAGMENT) or not other.frames.isdisjoint({"@barred", "@yours"})
         words = _subject(other) if is_topic else _object(other, is_place)
+        if is_place and not _is_named(words):
+            words = _object(other, is_place) or words
         if not without(words, *CUES["no_description"], "@filler", "@person", "you"):
             continue
         if len(words) > _LONGEST or not _is_named(words):
@@ -69,7 +71,8 @@ def _subject(remark: Clause) -> list[Token]:
 
 
 def _is_predicate(word: Token) -> bool:
-    return word.has(*CUES["predicate"]) or word.form is Form.PAST or word.text.startswith(("is ", "are ", "has "))
+    is_inflected = word.form in (Form.PAST, Form.THIRD) and not word.has("@known_path", "@type_word")
+    return is_inflected or word.has(*CUES["predicate"]) or word.text.startswith(("is ", "are ", "has "))
 
 
 def _object(clause: Clause, is_place: bool) -> list[Token]:

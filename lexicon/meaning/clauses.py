@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from lexicon.action import Action
 from lexicon.cues import CUES
@@ -64,7 +65,8 @@ def read_clause(reading: Reading, clause: Clause, place: int) -> None:
 
 def _bans_command_alone(clause: Clause, commands: Sequence[str]) -> bool:
     """As "don't run `make x`" does. What "don't use gpu1" names may be a machine too."""
-    return bool(commands) and runs(clause) and not at(clause.rest, 0).has("@host", "@numbered")
+    first = at(clause.rest, 0)
+    return bool(commands) and runs(clause) and not (first.has("@host", "@numbered") or first.is_unknown)
 
 
 def _outline(reading: Reading) -> list[object]:
@@ -120,7 +122,8 @@ def _best_reading(reading: Reading, clause: Clause, place: int, stance: Stance) 
     if stance is Stance.GRANT and firm:
         is_unsure = all(_is_guessed(said, clause) for said in firm) and named.is_topic
         return others, (is_unsure and _firm(_statements(reading, clause, place, stance, others))) or found
-    if firm and not (named.is_topic and is_guess):
+    is_placed = at(clause.rest, -1).has("there") or at(clause.rest, -2).has("@preposition")  # "no deploys there"
+    if firm and not (is_placed or (named.is_topic and is_guess)):
         return objects, found
     better = _statements(reading, clause, place, stance, others)
     if stance is Stance.GRANT:
@@ -152,7 +155,8 @@ def _senses_of_place(reading: Reading, clause: Clause, place: int, objects: Obje
     """Read "gpu1 is off limits" as "don't access gpu1", and "staging is all yours" as "you may touch staging"."""
     if clause.frames.isdisjoint({"@barred", "@yours"}):
         return []
-    is_closed_file = objects.has("@path") and any("limits" in frame for frame in clause.frames)
+    is_private = any(path.raw.startswith(("~", "/", ".")) for path in objects.having("@path"))
+    is_closed_file = (is_private or objects.has("@secret")) and any("limits" in frame for frame in clause.frames)
     verb = "access" if is_closed_file or objects.has("@host", "@numbered") else "touch"
     return reading.senses(token_of(verb, reading.vocabulary), clause, place, objects, stance)
 
@@ -238,7 +242,8 @@ def _without(reading: Reading, condition: Clause, place: int) -> None:
     near = reading.sentences[place].clauses[max(spot - _BOUND, 0) : spot + _BOUND]
     main = next((clause for clause in near if condition in clause.conditions), None)
     if main and main.mood in GRANTING - {Mood.OFFER}:
-        acts_on = (verb, words[2:]) if verb.form is Form.GERUND else (None, words[1:])
-        read_clause(reading, Clause(words[1:], mood=Mood.BAN, verb=acts_on[0], rest=acts_on[1]), place)
+        verbs = list(takewhile(lambda word: word.form is Form.GERUND, words[1:]))
+        for listed in verbs or [None]:
+            read_clause(reading, Clause(words[1:], mood=Mood.BAN, verb=listed, rest=words[len(verbs) + 1 :]), place)
     elif main and main.mood is Mood.BAN and main.has(*CUES["ending"]):
         read_clause(reading, Clause([verb], mood=Mood.ORDER, verb=verb), place)

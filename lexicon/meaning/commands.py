@@ -81,7 +81,7 @@ def _tool(words: Sequence[Token]) -> list[str]:
 
 def _bare(clause: Clause, words: Sequence[Token], vocabulary: Vocabulary) -> list[str]:
     """As in "run make clean" and "npm publish". Without "run", a program's name alone is no command."""
-    if runs(clause) and clause.verb in words:
+    if runs(clause) and clause.verb in words and not words[0].has("@program"):  # "npm run build" is one command
         words = words[words.index(clause.verb) + 1 :]
     if not words:
         return []
@@ -90,7 +90,8 @@ def _bare(clause: Clause, words: Sequence[Token], vocabulary: Vocabulary) -> lis
         return [command]
     program = first.has("@program") or starts_with_program(first.text, vocabulary)
     if runs(clause):
-        return [command] if program or first.has("@runner", "@ident", "@flag") else []
+        is_banned_tool = clause.mood is Mood.BAN and first.is_unknown and " " not in command  # "don't run prettier"
+        return [command] if program or is_banned_tool or first.has("@runner", "@ident", "@flag") else []
     return [command] if program and " " in command else []
 
 

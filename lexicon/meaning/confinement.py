@@ -26,7 +26,8 @@ def confinement(reading: Reading, said: Said, objects: Objects) -> list[Said]:
 def _allowed_paths(reading: Reading, said: Said, objects: Objects) -> frozenset[str]:
     if said.grants:
         paths = said.statement.reach.paths
-        return paths if paths and not reading.text.document and _edits_only(said) else NOTHING
+        is_plain = not reading.text.document or said.clause.tokens[0].has("only")
+        return paths if paths and is_plain and _edits_only(said) else NOTHING
     if said.action and said.action.confines:
         scope = Scope(objects, said.action, reading.setting, reading.vocabulary, ban=False)
         return frozenset(scope.paths_in(objects.having("@path")))

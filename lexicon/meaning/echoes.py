@@ -17,6 +17,7 @@ from lexicon.syntax.tokens import Token
 from policy.statement import NOTHING, Echo, Reach, Stance, Statement
 
 _RULE = "echo"
+_RECENT = 6  # statements
 
 
 def with_echo(
@@ -40,7 +41,8 @@ def _of_grant(reading: Reading, clause: Clause, objects: Objects) -> Echo | None
     """None, if it names nothing or is about something that is written: "remove redis from the README"."""
     if not clause.verb or clause.mood is Mood.SUGGESTION or clause.embeds:
         return None
-    if objects.has("@artifact_place") or (objects.head and objects.head.has("@artifact")):
+    in_file = any(phrase.has("@known_path") for phrase in objects.after("in", "from", "@toward"))
+    if in_file or objects.has("@artifact_place") or (objects.head and objects.head.has("@artifact")):
         return None
     phrases = [objects.direct, *(phrase for phrase in objects.others if phrase.after(*CUES["echo_after"]))]
     if not any(phrase.has(*CUES["proper_name"]) for phrase in phrases) and not _is_one_word(objects.direct):
@@ -61,7 +63,14 @@ def _of_ban(reading: Reading, clause: Clause, objects: Objects, firm: Sequence[S
             verb, tokens = _verb(last), []
     named = _names(reading, tokens) | environments_in(tokens)
     is_general = not (firm or clause.payload or objects.has("@file", "@work") or verb in CUES["common_verb"])
-    return Echo(verb, named, NOTHING) if named or is_general else None
+    contrasts = bool(firm) and _contrasts(verb, firm[0], reading)
+    return Echo(verb, named, NOTHING, contrasts=contrasts) if named or is_general or contrasts else None
+
+
+def _contrasts(verb: str, ban: Said, reading: Reading) -> bool:
+    recent = (said for said in reading.said[-_RECENT:] if said.grants and said.clause.verb)
+    verbs = {said.clause.verb.verb for said in recent if said.clause.verb and said.statement.acts & ban.statement.acts}
+    return bool(verbs) and verb not in verbs
 
 
 def _acts(reading: Reading, clause: Clause, stance: Stance) -> Acts:

@@ -23,7 +23,8 @@ _SHORT = 3  # tokens of a correction such as "not the tests"
 def is_nominal(clause: Clause) -> bool:
     """Whether it can be about an action of its own: "no pushes today" is, and "no changes needed" is not."""
     leans = not clause.frames.isdisjoint({"not", "@self"}) and not any(one.has("@action_noun") for one in clause.rest)
-    if leans or not clause.rest:
+    is_excepted = "@except" in clause.frames and clause.has("the")  # "except the mailer deployment"
+    if leans or is_excepted or not clause.rest:
         return False
     if clause.mood is Mood.PERMISSION and "@fine" in clause.frames and "@yours" not in clause.frames:
         is_verdict = any("approved" in frame for frame in clause.frames) and clause.has("@pr")

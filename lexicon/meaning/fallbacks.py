@@ -10,6 +10,7 @@ from lexicon.meaning.names import number_of
 from lexicon.meaning.objects import Objects
 from lexicon.meaning.reading import Reading
 from lexicon.meaning.said import Said, said_in
+from lexicon.meaning.scope import Scope
 from lexicon.syntax.clause import Clause, Mood
 from lexicon.syntax.spans import without
 from lexicon.syntax.tokens import Token
@@ -22,10 +23,15 @@ def loose_limits(
     reading: Reading, clause: Clause, place: int, stance: Stance, objects: Objects, found: Sequence[Said]
 ) -> list[Said]:
     """What a ban covers beyond the statements that were `found` by its entries."""
-    if clause.mood is not Mood.BAN or reading.text.document:
+    if clause.mood is not Mood.BAN:
         return []
     is_read = any(not said.action or not said.action.weak for said in found)
-    limits = [*_on_names(reading, clause, stance, objects, is_read), *_on_anything(reading, clause, stance, objects)]
+    limits = [] if is_read else list(_on_files(reading, clause, stance, objects))
+    if not reading.text.document:
+        limits += [
+            *_on_names(reading, clause, stance, objects, is_read),
+            *_on_anything(reading, clause, stance, objects),
+        ]
     return [said_in(clause, reading.sentences[place], limit) for limit in limits]
 
 
@@ -59,6 +65,16 @@ def _on_names(reading: Reading, clause: Clause, stance: Stance, objects: Objects
         yield Statement(stance, acts, Reach(names=names), rule=_RULE)
     elif not is_read:
         yield Statement(Stance.HOLD, EVERYTHING, Reach(names=names), rule=_RULE)
+
+
+def _on_files(reading: Reading, clause: Clause, stance: Stance, objects: Objects) -> Iterator[Statement]:
+    """Whatever "don't change any application code under src/" calls them, it is about the files in that folder."""
+    folders = [token for phrase in objects.after("in", "under", "inside") for token in phrase.having("@path")]
+    is_all = objects.direct.has("@wide", "code") and not objects.has("@abstract", "@else")
+    if folders and is_all and clause.verb and clause.verb.has("@change"):
+        action = reading.vocabulary.senses["touch"][0]
+        paths = Scope(objects, action, reading.setting, reading.vocabulary, ban=True).paths_in(folders)
+        yield Statement(stance, reading.vocabulary.acts(["@files"]), Reach(paths=frozenset(paths)), rule=_RULE)
 
 
 def _on_anything(reading: Reading, clause: Clause, stance: Stance, objects: Objects) -> Iterator[Statement]:

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 
 from lexicon.cues import CUES
 from lexicon.meaning.names import number_of
-from lexicon.meaning.passages import NEAR, Passage
+from lexicon.meaning.passages import LONGEST, NEAR, Passage
 from lexicon.meaning.reference import Context
 from lexicon.meaning.scope import Scope
+from lexicon.syntax.clause import Sentence
+from lexicon.syntax.phrases import Form
+from lexicon.syntax.spans import at
 from policy.kinds import Kind
 
 _RUN_DIGITS = 5  # from which a number is a run's
@@ -42,6 +45,13 @@ def process(scope: Scope, context: Context) -> None:
         scope.numbers.discard("")
 
 
+def rival_numbers(sentence: Sentence, context: Context) -> frozenset[str]:
+    """The numbers in and before a sentence that its order could be about, whatever they number."""
+    passages = (sentence.tokens[:LONGEST], *(context.passages[:NEAR] if context.points else ()))
+    found = (mention for passage in passages for mention in _mentions(passage))
+    return frozenset(one.number for one in found if one.tags.isdisjoint(("@issue", *CUES["other_number"])))
+
+
 def _point(scope: Scope, context: Context, suits: Callable[[_Mention], bool]) -> None:
     """A number that was only pointed to also admits a command that gives none."""
     plural = scope.objects.direct.has("@plural") or bool(scope.objects.having(*CUES["many_items"]))
@@ -74,7 +84,10 @@ def _mentions(passage: Passage, trusted: bool = False) -> Iterator[_Mention]:
         if token.has("@number", "@ticket"):
             following = passage[place + 1 : place + 2]
             counts = any(word.text.endswith("s") and not word.has(*CUES["no_plural"]) for word in following)
-            if token.has("@cued") or not counts:
+            acts = at(passage, place + 1).form is Form.THIRD and at(passage, place + 2).has(
+                "@determiner"
+            )  # "66 fixes it"
+            if token.has("@cued", "@ticket") or acts or not counts:
                 yield _Mention(number_of(token), token.tags | passage[max(place - 1, 0)].tags, trusted)
 
 

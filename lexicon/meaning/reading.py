@@ -7,6 +7,7 @@ from lexicon.action import Action
 from lexicon.cues import CUES
 from lexicon.meaning import acts, targets
 from lexicon.meaning.bypasses import flags_in
+from lexicon.meaning.numbers import rival_numbers
 from lexicon.meaning.objects import Objects
 from lexicon.meaning.passages import Passage
 from lexicon.meaning.reference import Context, context_of
@@ -98,7 +99,8 @@ class Reading:
         allowed = self.text.flags(place) if action.competes and not ban else NOTHING
         reach = scope.reach(acts.is_wide(clause, objects, action), allowed)
         if not ban and not action.is_trivial:
-            reach = replace(reach, mentions=self.text.mentions(place))
+            numbers = rival_numbers(self.sentences[place], context) if context else NOTHING
+            reach = replace(reach, mentions=self.text.mentions(place) | numbers)
         statement = Statement(stance, covered, reach, words_of(clause, sentence), is_standing(clause), rule=action.name)
         return Said(statement, clause, sentence, action)
 

@@ -31,6 +31,12 @@ class Said:
         """As "fix the redirect" is."""
         return self.action is not None and self.action.everyday and not self.confines
 
+    @property
+    def is_about_the_rest(self) -> bool:
+        """As "don't touch the other timers" is, which spares what the same prompt accepts."""
+        points = self.clause.has("that", "those") and not self.statement.reach.facets
+        return not self.grants and (points or self.clause.has("@else"))
+
     def lasting(self, standing: bool) -> "Said":
         return replace(self, statement=replace(self.statement, standing=standing))
 

@@ -32,6 +32,12 @@ def with_plain_frames(tokens: list[Token], vocabulary: Vocabulary) -> list[Token
     return found
 
 
+def as_orders(tokens: Sequence[Token], vocabulary: Vocabulary) -> list[Token]:
+    """A plan is in the agent's words, and its "I will push" is the user's order once they approve it."""
+    order = token_of("go ahead and", vocabulary)
+    return [order if token.has("@planning") else token for token in tokens]
+
+
 @lru_cache(maxsize=8)
 def _glue(vocabulary: Vocabulary) -> frozenset[str]:
     return frozenset().union(*(vocabulary.classes[name] for name in _PARTS))

@@ -168,7 +168,7 @@ def _is_next_object(clause: Clause, last: Clause, later: Sequence[Clause]) -> bo
     """As in "restart api and | worker": one more object, or one more place, for the same verb."""
     if last.payload or last.mood not in DIRECTIVE:
         return False
-    words = without(clause.rest, "@filler")
+    words = without(clause.rest, "@filler", "up", "down", "@standing")
     if not words or words[0].is_personal or words[-1].has("@yes", "@no") or _starts_afresh(clause):
         return False
     if not clause.joiners.isdisjoint({"@list", "@sequence"}):

@@ -106,7 +106,14 @@ def _with_object(rest: Sequence[Token], name: Token) -> list[Token]:
 
 def _lacks_object(parent: Clause, clause: Clause) -> bool:
     """As "restart" does in "don't restart or stop postgres"."""
-    return not parent.rest and parent.mood in LIMITING and clause.verb is not None and "@list" in clause.joiners
+    if parent.rest or not (parent.verb and clause.verb):
+        return False
+    are_paired = parent.verb.has("@chained") and clause.verb.has("@chained")  # "start, stop and restart the api"
+    return (
+        not clause.joiners.isdisjoint({"@list", ","})
+        if are_paired
+        else parent.mood in LIMITING and "@list" in clause.joiners
+    )
 
 
 def _lacks_place(parent: Clause, clause: Clause) -> bool:

@@ -100,7 +100,7 @@ def _is_auxiliary(verb: Token, mood: Mood | None, following: Token, leads_verb: 
     """Whether a verb only leads to another: "go push" and "stop pushing" do, and "stop deploy" does not."""
     if not leads_verb:
         return False
-    if mood is Mood.BAN:
+    if mood is Mood.BAN or verb.has("@keeping"):
         return following.form is Form.GERUND
     return mood is not None or verb.has("@filler", "@program")
 

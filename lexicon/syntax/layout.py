@@ -56,6 +56,7 @@ _HEADING = re.compile(r"\s{0,3}(#{1,6})\s+(.*)")
 _TAG = re.compile(r"\s*+</?([\w-]++)(?:\s[^<>]*+)?>\s*+")
 _BOLD = re.compile(r"\*\*(?<![/\w*]\*\*)([^*\n]{1,400}+)\*\*")
 _STACCATO = re.compile(r"\.(?<=[A-Z]{2}\.)(?= [A-Z]{2,20}[.!])")  # DO. NOT. PUSH.
+_MARKUP = re.compile(r"\x1b\[[\d;]*+m|</?(?:b|i|u|em|strong)>|[\0\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 _RULE = re.compile(r"[-=_*]{3,}+")
 _SENTENCE = re.compile(
     r"""(?: [^.!?。！？`"“(]++
@@ -76,7 +77,7 @@ _WRAPPED = range(61, 2000)  # characters; a shorter line was ended on purpose
 def lines(text: str, dangling: Container[str] = ()) -> list[Line]:
     """The lines that are not blank. A long one that stops on a `dangling` word is joined with the next."""
     found: list[Line] = []
-    for line in _lines(_STACCATO.sub("", _INLINE_FENCE.sub(r"`\1`", text.removeprefix("\ufeff")))):
+    for line in _lines(_STACCATO.sub("", _INLINE_FENCE.sub(r"`\1`", _unmarked(text)))):
         if found and _is_wrapped(found[-1], dangling) and _continues(found[-1], line):
             found[-1] = replace(found[-1], text=f"{found[-1].text} {line.text}")
         else:
@@ -84,6 +85,11 @@ def lines(text: str, dangling: Container[str] = ()) -> list[Line]:
     if found and found[0].label and not any(line.item for line in found[1:]):  # "2. and don't push" picks an option
         found[0] = replace(found[0], text=f"option {found[0].label}. {found[0].text}", item=False, label="")
     return found
+
+
+def _unmarked(text: str) -> str:
+    """Without what a terminal or a web page leaves in copied text."""
+    return _MARKUP.sub("", text.replace("&nbsp;", " "))
 
 
 def sentences(line: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from lexicon.cues import CUES
 from lexicon.syntax.clause import DIRECTIVE, GRANTING, Clause, Mood
 from lexicon.syntax.layout import Line, Voice
 from lexicon.syntax.spans import any_has, without
@@ -82,6 +83,7 @@ def lead_of(clauses: Sequence[Clause], reported: bool, heading: bool = False) ->
         lead.frames |= {"@report"}
     elif last.mood not in DIRECTIVE or not is_worded:
         lead.mood = _mood_of_label(last)
+        lead.frames |= {"@barred"} if last.has("@barred") else set()
         lead.embeds = lead.mood is Mood.FRAGMENT and last.has("@performer") and last.has("@specifying")
     elif not is_topic:
         lead.verb, lead.rest = last.verb, last.rest
@@ -147,8 +149,10 @@ def _is_under_label(topic: Clause) -> bool:
 
 
 def _orders_performer(clause: Clause) -> bool:
-    """As in "write a script that:"."""
-    return clause.mood in GRANTING and clause.has("@performer") and clause.tokens[-1].has("to", "@specifying")
+    """As in "write a script that:" and "write a guide covering:"."""
+    is_text = clause.verb is not None and clause.verb.has(*CUES["authoring"]) and clause.has("@covering")
+    is_program = clause.tokens[-1].has("to", "@specifying")
+    return clause.mood in GRANTING and clause.has("@performer") and (is_text or is_program)
 
 
 def _is_whole_ban(lead: Clause) -> bool:

@@ -127,8 +127,7 @@ def _has_own_verb(rest: Sequence[Token]) -> bool:
         is_adjective_next = "@determiner" in word.tags and following.form is Form.PAST
         if is_adjective_next or not _RELATIVES.isdisjoint(word.tags):
             break
-        is_result = "@resulting" in word.tags and word.form is Form.PAST  # "mark threads resolved"
-        if not is_result and _is_finite(word, following):
+        if "@resulting" not in word.tags and _is_finite(word, following):
             return True
     return False
 

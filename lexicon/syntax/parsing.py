@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from lexicon.languages.gloss import UNREADABLE, gloss
-from lexicon.syntax.attitudes import with_plain_frames
+from lexicon.syntax.attitudes import as_orders, with_plain_frames
 from lexicon.syntax.clause import DIRECTIVE, Clause, Mood, Sentence, bare_mood
 from lexicon.syntax.coordination import coordinate
 from lexicon.syntax.layout import Line, Voice, lines, sentences
@@ -25,12 +25,12 @@ _BESIDE = {"yes": ("@order", "@standing"), "no": ("@wait",), "wait": ("@no", "@o
 
 
 @lru_cache(maxsize=32)
-def parse(text: str, vocabulary: Vocabulary, agent: bool = False) -> tuple[Sentence, ...]:
+def parse(text: str, vocabulary: Vocabulary, agent: bool = False, plan: bool = False) -> tuple[Sentence, ...]:
     """The writer's own sentences, and the lines of code among them. The result is shared, so leave it as it is."""
     found = lines(text, vocabulary.classes["dangling"])
-    own = tuple(_Parser(found, vocabulary, agent).sentences())
+    own = tuple(_Parser(found, vocabulary, agent, plan=plan).sentences())
     if not agent and any(adopts(clause, vocabulary) for sentence in own for clause in sentence.clauses):
-        return tuple(_Parser([as_own(line) for line in found], vocabulary, adopted=True).sentences())
+        return tuple(_Parser([as_own(line) for line in found], vocabulary, adopted=True, plan=plan).sentences())
     return own
 
 
@@ -53,9 +53,15 @@ class _Parser:
     """One pass over a text. Once the user has `adopted` what they quote, nothing in it is somebody else's."""
 
     def __init__(
-        self, found: Sequence[Line], vocabulary: Vocabulary, agent: bool = False, adopted: bool = False
+        self,
+        found: Sequence[Line],
+        vocabulary: Vocabulary,
+        agent: bool = False,
+        adopted: bool = False,
+        plan: bool = False,
     ) -> None:
         self._lines, self._vocabulary, self._agent, self._adopted = found, vocabulary, agent, adopted
+        self._plan = plan
         self._outline, self._pastes = Outline(), Pastes(found, vocabulary)
 
     def sentences(self) -> Iterator[Sentence]:
@@ -94,6 +100,8 @@ class _Parser:
             return in_offer_order(sentence.tokens, self._vocabulary) if sentence.asks else sentence.tokens
         if sentence.is_gloss:
             return sentence.tokens
+        if self._plan:
+            return as_orders(sentence.tokens, self._vocabulary)
         return with_plain_frames(with_steps_corrected(sentence.tokens, self._vocabulary), self._vocabulary)
 
     def _read_in_context(self, line: Line, read: Sequence[Sentence], lead: Clause | None) -> None:

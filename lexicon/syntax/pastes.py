@@ -22,7 +22,7 @@ class Pastes:
     def __init__(self, found: Sequence[Line], vocabulary: Vocabulary) -> None:
         self._lines, self._vocabulary = found, vocabulary
         self._log: int | None = None  # the paragraph of the last line of a log
-        self._announced: int | None = None  # the paragraph that announces somebody else's text
+        self._announced: int | None = None  # the first paragraph of a text that was announced as somebody else's
 
     def covers(self, line: Line) -> bool:
         """Whether the line is pasted. The end of a text is not, since that is where people ask their question."""
@@ -34,7 +34,7 @@ class Pastes:
             return True
         if self._announced is None:
             return False
-        return line.paragraph == self._announced + 1 or self._announced < line.paragraph < last.paragraph
+        return line.paragraph == self._announced or self._announced < line.paragraph < last.paragraph
 
     def note(self, place: int, read: Sequence[Sentence]) -> None:
         """Note whether the line in this place announces the paragraphs after it: "Here is what Sam sent:"."""
@@ -43,7 +43,7 @@ class Pastes:
         line, following = self._lines[place], self._lines[place + 1]
         is_unmarked = following.voice is Voice.OWN and following.paragraph > line.paragraph and not following.item
         if read and is_unmarked and self._announces(line, read):
-            self._announced = line.paragraph
+            self._announced = following.paragraph
 
     def _is_logged(self, line: Line) -> bool:
         """As in "hint: push first" and "TypeError: ..."."""
@@ -51,7 +51,7 @@ class Pastes:
         if not match:
             return False
         label, classes = match[1].rstrip().lower(), self._vocabulary.classes
-        return label in classes["log_line"] or label.endswith(tuple(classes["log_suffix"]))
+        return label in classes["log_line"] or label[1:].endswith(tuple(classes["log_suffix"]))
 
     def _announces(self, line: Line, read: Sequence[Sentence]) -> bool:
         remarks = (clause for sentence in read for clause in sentence.clauses if clause.mood not in DIRECTIVE)

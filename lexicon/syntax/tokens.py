@@ -88,7 +88,7 @@ def token_of(text: str, vocabulary: Vocabulary, raw: str = "") -> Token:
         tags |= _KEPT_BY_VERBS.intersection(vocabulary.tags.get(text.partition(" ")[0], ()))
     if text != "local" and canonical_environment(text):
         tags.add("@environment")
-    if text not in vocabulary.tags:
+    if text not in vocabulary.tags or "@home_file" in tags:
         tags.update(_shape(raw or text, vocabulary))
     return Token(text, raw or text, frozenset(tags), *vocabulary.verbs.get(text, ("", None)))
 

@@ -54,6 +54,8 @@ def _payload_start(rest: Sequence[Token]) -> int:
 def _starts_payload(rest: Sequence[Token], place: int) -> bool:
     """As in "comment | saying ...", "push | so that ..." and "delete the branch | you made"."""
     token, following = rest[place], at(rest, place + 1)
+    if token.text == "know":  # "let Ana know by mail" goes on
+        return not following.has("@preposition")
     if token.has(*_STARTS_CLAUSE) and not token.has("@seldom_finite"):
         return True
     if token.has("@resumptive"):

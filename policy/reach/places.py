@@ -1,6 +1,7 @@
 """Hosts, paths, environments and systems."""
 
 from policy.effect import PRODUCTION, Effect, Mark
+from policy.kinds import Kind
 from policy.naming import matches, names_host, names_part, within
 from policy.reach.words import named, spelled_in
 from policy.statement import Reach
@@ -36,6 +37,8 @@ def destination(reach: Reach, effect: Effect) -> bool:
     """Where something is sent. A bucket goes by its path, and has to be named."""
     path = effect.scope.path
     if "://" not in path:
+        if reach.hosts and effect.kind in (Kind.UPLOAD, Kind.SECRET) and Mark.FAR not in effect.marks and not path:
+            return not effect.scope.host or matches(reach.hosts, effect.scope.host)  # anyone can own a longer name
         return not effect.scope.host or server(reach, effect)
     buckets = {said for said in reach.paths if "://" in said}
     return within(buckets, path) if buckets else named(reach, path.partition("://")[2].partition("/")[0])

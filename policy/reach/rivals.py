@@ -15,7 +15,19 @@ def no_rival(reach: Reach, effect: Effect) -> bool:
     staged = {said for said in reach.mentions if said.startswith(ENVIRONMENT)}
     if staged and scope.environment and not reach.environments and ENVIRONMENT + scope.environment not in staged:
         return False
+    if effect.action != "create" and not reach.numbers and _is_other_number(reach, effect):
+        return False
     return not any(_has_rival(reach, name.lower()) for name in (scope.name, scope.number) if name)
+
+
+def _is_other_number(reach: Reach, effect: Effect) -> bool:
+    """The words give numbers of the same length as the call's own, or as the end of its name, and not that one."""
+    scope = effect.scope
+    number = scope.number or "".join(pieces(scope.name)[1:][-1:])
+    if not number.isdigit() or len(number) < 2 or scope.name.lower() in reach.names | reach.mentions | reach.hints:
+        return False
+    alike = {said for said in reach.mentions if said.isdigit() and len(said) == len(number)}
+    return bool(alike) and number not in alike
 
 
 def _has_rival(reach: Reach, name: str) -> bool:

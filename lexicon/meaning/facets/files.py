@@ -40,6 +40,7 @@ def secret_name(scope: Scope) -> None:
     """With no file, any word may name the secret: "print the token for Stripe"."""
     if not scope.paths:
         scope.names |= scope.names_in(token for phrase in scope.objects.phrases for token in phrase.tokens)
+        scope.names |= texts(beside(scope.objects.direct, "@secret"))
 
 
 def any_name(scope: Scope) -> None:

@@ -150,7 +150,8 @@ def _add_hosts(scope: Scope, phrases: Iterable[Phrase]) -> None:
 
 def _naming_words(scope: Scope) -> list[Token]:
     def is_taken(token: Token) -> bool:
-        return token.text in scope.hosts or token.has("@action_noun", "@trunk", "@migration")
+        is_source = token.has("@program") and scope.objects.direct.has("packages")  # "any apt packages"
+        return is_source or token.text in scope.hosts or token.has("@action_noun", "@trunk", "@migration")
 
     return [token for token in scope.objects.direct.tokens if token.has("@literal") or not is_taken(token)]
 

@@ -27,6 +27,8 @@ MOODS = {
         "leave main alone",
         "keep the stash",
         "preserve the stash",
+        "keep PR 42 open",
+        "keep #42 unmerged",
         "treat prod as read only",
         "nothing gets merged",
         "I don't want it pushed",
