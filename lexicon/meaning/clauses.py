@@ -243,7 +243,7 @@ def _without(reading: Reading, condition: Clause, place: int) -> None:
     main = next((clause for clause in near if condition in clause.conditions), None)
     if main and main.mood in GRANTING - {Mood.OFFER}:
         verbs = list(takewhile(lambda word: word.form is Form.GERUND, words[1:]))
-        for listed in verbs or [None]:
+        for listed in verbs if verbs else (None,):
             read_clause(reading, Clause(words[1:], mood=Mood.BAN, verb=listed, rest=words[len(verbs) + 1 :]), place)
     elif main and main.mood is Mood.BAN and main.has(*CUES["ending"]):
         read_clause(reading, Clause([verb], mood=Mood.ORDER, verb=verb), place)
