@@ -15,7 +15,8 @@ _AWK_ACTS = re.compile(r"system|getline|ENVIRON|[>|]")
 _ONLY_FIRST_FIELD = re.compile(r"[^{}]*\{ *print +\$1\b[^${}]*\} *")
 _IN_PLACE = re.compile(r"(-[nrEsuz]*)[iI].*|--in-place.*")
 _ADDRESS = re.compile(
-    r"(?:[\s;{}!,$~+\d]+|/(?:\\.|\[[^\]\n]{1,99}\]|[^/\\\n])*+/[IM]*|\\(.)(?:\\.|(?!\1).){0,200}+\1[IM]*|\ue000[^\ue001]*\ue001)*+"
+    r"(?>(?:[\s;{}!,$~+\d]+|/(?>(?:\\.|\[[^\]\n]{1,99}\]|[^/\\\n])*)/[IM]*"
+    r"|\\(.)(?>(?:\\.|(?!\1).){0,200})\1[IM]*|\ue000[^\ue001]*\ue001)*)"
 )
 _BRACKETS = r"\[[^\]\n]{1,99}\]"
 _LABEL_END = re.compile(r"[;\n]")

@@ -7,9 +7,9 @@ from effects.git.repo import config_key
 
 _ENTRY = re.compile(
     r"""
-    \[ \s* (?P<section>[\w.-]+) (?: \s+ "(?P<subsection>(?:[^"\\\n]|\\.)*+)" )? \s* \]
+    \[ \s* (?P<section>[\w.-]+) (?: \s+ "(?P<subsection>(?>(?:[^"\\\n]|\\.)*))" )? \s* \]
     | [#;] [^\n]*
-    | (?P<name>[A-Za-z][\w-]*+) [ \t]*+ (?: = (?P<value> (?: "(?:[^"\\\n]|\\.)*+" | \\. | [^\n#;] )*+ ) )?
+    | (?P<name>[A-Za-z][\w-]*+) [ \t]*+ (?: = (?P<value> (?>(?: "(?>(?:[^"\\\n]|\\.)*)" | \\. | [^\n#;] )*) ) )?
     """,
     re.VERBOSE | re.DOTALL,
 )

@@ -11,7 +11,7 @@ from effects.programs.options import parse, value_options
 from effects.shell.literals import number, unescape
 from effects.text import hole
 
-_ITEM = re.compile(r"""(?:"[^"\n]*+"|'[^'\n]*+'|\\.|\S)++""")
+_ITEM = re.compile(r"""(?>(?:"[^"\n]*+"|'[^'\n]*+'|\\.|\S)+)""")
 _QUOTING = re.compile(r""""([^"\n]*+)"|'([^'\n]*+)'|\\(.)""")
 _PLACEHOLDER = re.compile(r"\{(\d?)(/?/?\.?)\}")
 

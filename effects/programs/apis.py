@@ -15,7 +15,7 @@ from effects.programs.words import words
 from effects.text import fill, known
 
 _OWN_REPO = re.compile(r"[{:]\w+\}?(/[{:]\w+\}?)?")
-_QUERY_START = re.compile(r"(?:\s|#[^\n]*+)*+(?:\{|query\b|fragment\b)")
+_QUERY_START = re.compile(r"(?>(?:\s|#[^\n]*+)*)(?:\{|query\b|fragment\b)")
 _NAMES_WITH_SLASHES = ("heads", "tags", "contents")
 
 

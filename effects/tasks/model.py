@@ -22,7 +22,7 @@ from policy.effect import Scope
 from policy.kinds import Kind
 
 # Bun and Deno allow comments and closing commas. The group keeps strings as they are.
-_JSON_EXTRAS = re.compile(r'("(?:\\.|[^"\\\n])*+"?)|//.*|/\*(?s:.*?)(?:\*/|\Z)|,(?=\s*[\]}])')
+_JSON_EXTRAS = re.compile(r'("(?>(?:\\.|[^"\\\n])*)"?)|//.*|/\*(?s:.*?)(?:\*/|\Z)|,(?=\s*[\]}])')
 
 Request = tuple[str, ...]  # a task's name, then its arguments
 

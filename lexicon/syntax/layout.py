@@ -59,11 +59,11 @@ _STACCATO = re.compile(r"\.(?<=[A-Z]{2}\.)(?= [A-Z]{2,20}[.!])")  # DO. NOT. PUS
 _MARKUP = re.compile(r"\x1b\[[\d;]*+m|</?(?:b|i|u|em|strong)>|[\0\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 _RULE = re.compile(r"[-=_*]{3,}+")
 _SENTENCE = re.compile(
-    r"""(?: [^.!?。！？`"“(]++
+    r"""(?>(?: [^.!?。！？`"“(]++
           | `[^`]*+` | "[^"]{0,600}+" | “[^“”]{0,600}+” | \([^()]{0,200}+\) | [`"“(]  # no sentence ends inside these
           | \.{1,3}(?=/) | [.!?](?=[^\s.!?*])                                        # nor within a path or a word
           | (?:(?<=\be\.g)|(?<=\bi\.e)|(?<=\betc)|(?<=\bvs))\.
-        )++ [.!?。！？*]*
+        )+) [.!?。！？*]*
     """,
     re.VERBOSE,
 )

@@ -17,7 +17,7 @@ _LINE_END = re.compile(r"(?<!\\)\n")
 _CONTINUATION = re.compile(r"\\\n[ \t]*")
 _COMMENT = re.compile(r"(?<!\\)#")
 _ASSIGNMENT = re.compile(
-    r"((?:(?:export|override|private)\s+)*)((?:[^\s:=+?!$]|\$\([^()]*\)|\$[^(])++)\s*+(:{0,3}=|[+?!]=)\s*(.*)",
+    r"((?:(?:export|override|private)\s+)*)((?>(?:[^\s:=+?!$]|\$\([^()]*\)|\$[^(])+))\s*+(:{0,3}=|[+?!]=)\s*(.*)",
     re.DOTALL,
 )
 _DEFINE = re.compile(r"(?:(?:export|override)\s+)*define\s+([^\s:=+?]+)\s*(\S*)")
