@@ -136,7 +136,7 @@ class Listener:
         if response.agrees and not implied and len(text) < _SHORT_GO_AHEAD and not last.proposal.asks:
             implied = [_released(said, text) for said in self._until_word]
         implied += repeats_in(reading, self._last_orders)
-        own = carried(self._revised(reading, grants), reading, self._last_said)
+        own = carried(list(map(response.placed, self._revised(reading, grants))), reading, self._last_said)
         if grants:
             self._ledger.lift(lifts_in(reading, own))
         self._ledger.turn += 1
@@ -170,7 +170,8 @@ class Listener:
         if not (self._command and self._command.args.strip()):
             self._ledger.next_prompt()
             self._ledger.turn += 2
-        reading = self._reading(turn.text, turn.setting, document=True)
+        text = turn.text.replace("$ARGUMENTS", self._command.args) if self._command else turn.text
+        reading = self._reading(text, turn.setting, document=True)
         if turn.grants and any(said.grants and _is_about_edits(said) for said in reading.said):
             self._ledger.work_ordered()
         found = [said.lasting(_repeats(self._command)) for said in self._revised(reading, turn.grants)]

@@ -15,6 +15,7 @@ _GRANTABLE = frozenset(
     | {Kind.INSTALL, Kind.SERVICE, Kind.EXTERNAL}
 )
 _DESTROYS = frozenset({"destroy", "remove", "delete", "drop", "truncate", "reset", "yank", "close", "kill", "reboot"})
+_CARRIERS = frozenset({Kind.SUDO, Kind.REMOTE})  # their words are those of a command that is judged for itself
 _TOO_WIDE = Mark.CATASTROPHE | Mark.SWEEPING | Mark.UNRESOLVED
 _PREFIX = 2  # letters that a program's name may put before a verb, as scancel does
 
@@ -36,7 +37,7 @@ def forbids(limit: Statement, effect: Effect) -> bool:
     if not echo or not effect.privileged:
         return False
     is_meant = limit.speaks_of(effect.kind, effect.action)
-    if not (echo.alone or echo.objects):
+    if not (echo.alone or echo.objects) or (effect.kind in _CARRIERS and not is_meant):
         return False
     if not (echo.alone and is_meant) and (is_meant or not _has_verb(echo, effect)):
         return False

@@ -11,6 +11,7 @@ from lexicon.dialogue.proposals import Proposal
 from lexicon.meaning.acts import privileged
 from lexicon.meaning.reading import Reading
 from lexicon.meaning.said import QUOTED, Said
+from lexicon.meaning.scope import with_facets
 from lexicon.syntax.clause import GRANTING, Clause, Mood
 from policy.kinds import Kind
 from policy.statement import NOTHING, Reach, Stance, Statement
@@ -28,6 +29,14 @@ class Response:
     agrees: bool = False
     accepted: list[Said] = field(default_factory=list)
     refused: list[Said] = field(default_factory=list)
+
+    def placed(self, said: Said) -> Said:
+        """The user's own "reset it" reaches no further than the reset that was proposed."""
+        reach = said.statement.reach
+        if not said.grants or reach.wide or said.statement.standing or not _is_bare_order(said.clause):
+            return said
+        offers = [offer.statement.reach for offer in self.accepted if offer.action is said.action]
+        return said.within(with_facets(reach, offers[0].facets | reach.facets)) if len(set(offers)) == 1 else said
 
     def statements(self) -> Iterator[Statement]:
         for said in self.accepted:

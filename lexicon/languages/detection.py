@@ -110,7 +110,8 @@ def _by_words(words: list[str], against: int, signs: Signs, english: Container[s
         # An accent is one more weak sign of whichever language has others.
         strength.update(list(score))
         score.update(list(score))
-    found = [name for name in score if strength[name] >= 2 and score[name] > against]
+    needed = min(2, len(words))  # a weak sign is enough if it is the only word: "non"
+    found = [name for name in score if strength[name] >= needed and score[name] > against]
     best = max(found, key=lambda name: (name in signs.added, score[name], name != OTHER), default=None)
     if best is None or score[best] * _WORDS_A_SIGN < len(set(words)):
         return []

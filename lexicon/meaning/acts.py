@@ -70,7 +70,8 @@ def is_wide(clause: Clause, objects: Objects, action: Action) -> bool:
     if action.wide or any(map(_says_any, (*clause.rest, *clause.payload[:1]))):
         return Trait.ON_BRANCH not in traits or objects.has(*CUES["any_branch"])
     those = action.those_are_all and direct.has("@plural")
-    plural = those or objects.has("@many")
+    targets = (phrase for phrase in objects.phrases if not phrase.after(*CUES["by_means_of"]))
+    plural = those or any(phrase.has("@many") for phrase in targets)
     if any(kind in _DESTRUCTIVE for kind, _ in action.means):
         return plural and Trait.ALL_IF_PLURAL in traits
     by_port = Trait.ALL_ON_PORT in traits and objects.has("port")

@@ -97,6 +97,8 @@ def _is_mute(clause: Clause, sentence: Sentence, stance: Stance) -> bool:
 
 def _by_senses(reading: Reading, clause: Clause, place: int, stance: Stance, spelled: bool) -> None:
     objects, found = _best_reading(reading, clause, place, stance)
+    if stance is Stance.GRANT and _keeps_other_sense(reading, clause, place, objects, found):
+        return
     if not found and clause.verb is None:
         _elliptical(reading, clause, place, stance)
     if not found and _is_taken_over(clause):
@@ -106,6 +108,22 @@ def _by_senses(reading: Reading, clause: Clause, place: int, stance: Stance, spe
     for said in found if spelled else with_echo(reading, clause, place, stance, objects, found):
         reading.said += [said, *confinement(reading, said, objects)]
         _note_branch(reading, said)
+
+
+def _keeps_other_sense(reading: Reading, clause: Clause, place: int, objects: Objects, found: Sequence[Said]) -> bool:
+    """A verb has one sense in a sentence: "push it onto the stack, then push the sum"."""
+    if not (clause.verb and clause.verb.has("@step") and objects.direct.tokens):
+        return False
+    use, firm = (place, clause.verb.verb), _firm(found)
+    if not firm:
+        reading.other_senses.add(use)
+    is_guess = not (objects.head or any(said.statement.reach.facets for said in firm))
+    return bool(firm) and is_guess and use in reading.other_senses and _is_unplaced(objects)
+
+
+def _is_unplaced(objects: Objects) -> bool:
+    """A bare "push it" is not, since it wraps up any work."""
+    return bool(objects.others) or not objects.refers
 
 
 def _best_reading(reading: Reading, clause: Clause, place: int, stance: Stance) -> tuple[Objects, list[Said]]:

@@ -29,12 +29,19 @@ def with_echo(
     if not echo:
         return list(found)
     if firm:
-        return [said.within(replace(said.statement.reach, echo=echo)) if said in firm else said for said in found]
+        return [said.within(_echoing(said, echo, firm)) if said in firm else said for said in found]
     reach = Reach(echo=replace(echo, alone=True))
     if stance is Stance.GRANT:
         reach = _placed(reach, objects)
     alone = Statement(stance, _acts(reading, clause, stance), reach, rule=_RULE)
     return [*found, said_in(clause, reading.sentences[place], alone)]
+
+
+def _echoing(said: Said, echo: Echo, senses: Sequence[Said]) -> Reach:
+    """The words reach no other system than one that any of their senses names: "upload it to TestPyPI"."""
+    reach = replace(said.statement.reach, echo=echo)
+    named = NOTHING.union(*(sense.statement.reach.systems for sense in senses))
+    return replace(reach, systems=reach.systems or named) if said.grants else reach
 
 
 def _of_grant(reading: Reading, clause: Clause, objects: Objects) -> Echo | None:

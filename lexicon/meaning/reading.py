@@ -42,6 +42,7 @@ class Reading:
     opening: int = 0  # how many of `said` come from the opening sentences
     branches: frozenset[str] = NOTHING  # that an earlier step moved to
     has_work: bool = False  # whether everyday work has been ordered
+    other_senses: set[tuple[int, str]] = field(default_factory=set)  # places and verbs that no entry read
     _commands: int = 0
 
     @property

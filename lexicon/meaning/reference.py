@@ -103,6 +103,8 @@ def environment(scope: Scope, context: Context) -> None:
 
 def database_environment(scope: Scope, context: Context) -> None:
     _last_environment(scope, context, implied=not scope.ban)
+    if context.points and not (scope.environments or scope.hosts) and context.nearest("@local", within=_NEXT):
+        scope.environments = {*CUES["local_environment"], ""}
 
 
 def place(scope: Scope, context: Context) -> None:

@@ -10,6 +10,7 @@ from lexicon.meaning.facets.repository import protected_branches
 from lexicon.meaning.reading import Reading
 from lexicon.meaning.said import QUOTED, Said
 from lexicon.syntax.clause import Clause, Mood, Sentence
+from lexicon.syntax.spans import any_has
 from policy.kinds import Kind
 from policy.naming import matches
 from policy.statement import Act, Stance, Statement
@@ -19,7 +20,7 @@ _RETRACTS = 4  # clauses for which "actually" marks a second thought, its own am
 
 def revise(reading: Reading, pull_request: str = "") -> list[Said]:
     """What stands at the end of the text. `pull_request` is the number of the one being worked on."""
-    standing = list(_not_taken_back(reading))[::-1]
+    standing = list(_without_descriptions(list(_not_taken_back(reading))[::-1]))
     return list(_settled(list(_without_fallbacks(standing, reading.text.document)), reading, pull_request))
 
 
@@ -80,6 +81,20 @@ def _is_second_thought(sentence: Sentence, at: int) -> bool:
 
 def _overlaps(statement: Statement, acts: set[Act]) -> bool:
     return bool(acts) and any(act in acts or (act[0], "") in acts for act in privileged(statement.acts))
+
+
+def _without_descriptions(found: Sequence[Said]) -> Iterator[Said]:
+    """In "merge the two bot PRs, 51 and 53" the names say which are meant, and the description grants no others."""
+    named = (said.clause for said in found if said.grants and said.statement.reach.facets)
+    described = {one.parent for one in named if one.parent and one.parent.verb is one.verb and "@list" not in one.joiners}
+    for said in found:
+        if not (said.grants and said.clause in described and _is_description(said)):
+            yield said
+
+
+def _is_description(said: Said) -> bool:
+    rest = said.clause.rest
+    return any_has(rest, "@plural", "@many", *CUES["many_items"]) and not any_has(rest, "@number", "@ident", "@slashed")
 
 
 def _without_fallbacks(found: Sequence[Said], document: bool) -> Iterator[Said]:

@@ -42,7 +42,7 @@ def senses(
     pointed = frozenset() if is_empty else _pointed(before, vocabulary)
     judge = _Judge(objects, _shapes(objects), pointed, nearby, ban)
     fitting = [
-        (fit + _PLACED * bool(action.places), action)
+        (fit + _PLACED * judge.is_surely_placed(action), action)
         for fit, action in _candidates(verb, judge, vocabulary)
         if (not ban if action.keeps else action.forbids if ban else action.means)
     ]
@@ -69,6 +69,10 @@ class _Judge:
             return False
         astray = bool(action.toward) and any(_leads_astray(phrase, action) for phrase in self.objects.others)
         return not astray and not action.unless.found_in(self.objects.tags, self.objects.text)
+
+    def is_surely_placed(self, action: Action) -> bool:
+        """A place that a ban only points to does not outrank its plain sense."""
+        return bool(action.places) and (not self.ban or action.places.found_in(self.objects.tags, self.objects.text))
 
     def _finds_place(self, action: Action) -> bool:
         """In the clause, or in what it points to: "CI flaked. Rerun it"."""

@@ -22,7 +22,7 @@ def take_verb(clause: Clause, last: Clause) -> None:
 
 def add_name(last: Clause, remark: Clause) -> None:
     """Let "restart it, | it's called shop-redis" and "..., | the host is db1" add a name to the clause before."""
-    is_statement = remark.mood is Mood.NARRATION or "it is" in remark.tokens[0].tags
+    is_statement = remark.mood is Mood.NARRATION or "it is" in remark.tokens[0].tags or remark.has("@called")
     if not is_statement or last.mood not in DIRECTIVE:
         return
     link, name = at(remark.tokens, -2), remark.tokens[-1]

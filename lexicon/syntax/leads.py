@@ -1,6 +1,6 @@
 """What a heading, or words before a colon, make of what follows: "Never:", "Sam wrote:", "The script should:"."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from lexicon.cues import CUES
 from lexicon.syntax.clause import DIRECTIVE, GRANTING, Clause, Mood
@@ -79,7 +79,9 @@ def lead_of(clauses: Sequence[Clause], reported: bool, heading: bool = False) ->
         lead.conditions = [last]
     is_worded = bool(last.verb or last.frames)
     is_topic = heading and bool(last.rest)
-    if reported:
+    if reported and _holds_any(last, CUES["own_aside"]):
+        lead.embeds = True
+    elif reported:
         lead.frames |= {"@report"}
     elif last.mood not in DIRECTIVE or not is_worded:
         lead.mood = _mood_of_label(last)
@@ -98,10 +100,14 @@ def reports(clause: Clause, vocabulary: Vocabulary) -> bool:
     orders_it = clause.mood in DIRECTIVE and clause.verb is not None and clause.verb.has("@performing")
     if orders_it or clause.has("@own_words"):
         return False
+    return _holds_any(clause, vocabulary.classes["report"])
+
+
+def _holds_any(clause: Clause, phrases: Collection[str]) -> bool:
     words = plain(clause.tokens).split()
     lengths = range(1, _LONGEST_REPORT + 1)
     spans = (" ".join(words[start : start + length]) for start in range(len(words)) for length in lengths)
-    return not vocabulary.classes["report"].isdisjoint(spans)
+    return any(span in phrases for span in spans)
 
 
 def put_under(lead: Clause, clause: Clause) -> None:

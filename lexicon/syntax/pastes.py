@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from lexicon.syntax.clause import DIRECTIVE, GRANTING, Clause, Sentence
+from lexicon.cues import CUES
+from lexicon.syntax.clause import DIRECTIVE, GRANTING, Clause, Mood, Sentence
 from lexicon.syntax.layout import Line, Voice, lines
 from lexicon.syntax.leads import reports
 from lexicon.syntax.tokens import plain
@@ -42,7 +43,7 @@ class Pastes:
             return
         line, following = self._lines[place], self._lines[place + 1]
         is_unmarked = following.voice is Voice.OWN and following.paragraph > line.paragraph and not following.item
-        if read and is_unmarked and self._announces(line, read):
+        if (read and is_unmarked and self._announces(line, read)) or _asks_about_text(read):
             self._announced = following.paragraph
 
     def _is_logged(self, line: Line) -> bool:
@@ -59,6 +60,16 @@ class Pastes:
             return True
         closing = (clause for clause in read[-1].clauses if clause.mood not in DIRECTIVE)
         return line.text.endswith(":") and any(reports(clause, self._vocabulary) for clause in closing)
+
+
+def _asks_about_text(read: Sequence[Sentence]) -> bool:
+    """As "what does this mean?" and "proofread this section" do, with no other order beside them."""
+    clauses = [clause for sentence in read for clause in sentence.clauses]
+    orders = [clause for clause in clauses if clause.mood in GRANTING]
+    if not all(clause.verb and clause.verb.has(*CUES["reading_verb"]) and not clause.payload[1:] for clause in orders):
+        return False
+    questions = (clause for clause in clauses if clause.mood is Mood.QUESTION and clause.has(*CUES["about_text"]))
+    return any(clause.has(*CUES["shown"]) for clause in (*orders, *questions))
 
 
 def adopts(clause: Clause, vocabulary: Vocabulary) -> bool:

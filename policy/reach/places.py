@@ -7,6 +7,7 @@ from policy.reach.words import named, spelled_in
 from policy.statement import Reach
 
 _LOOPBACK = frozenset({"", "localhost", "127.0.0.1", "::1"})
+_LOCAL = "local"
 
 
 def machine(reach: Reach, effect: Effect) -> bool:
@@ -29,6 +30,8 @@ def server(reach: Reach, effect: Effect) -> bool:
     host = effect.scope.host
     if host in _LOOPBACK:
         return machine(reach, effect)
+    if _LOCAL in reach.environments and "." in host:
+        return names_host(reach.hosts, host)
     by_service = any(named(reach, label) for label in host.split(".")[1:-1]) or effect.scope.system in reach.systems
     return _named_host(reach, effect) or (by_service and not reach.hosts)
 

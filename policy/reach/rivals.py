@@ -41,4 +41,6 @@ def _are_siblings(said: str, name: str, reach: Reach) -> bool:
     one, other = pieces(said), pieces(name)
     if len(one) < 2 or len(other) < 2 or names_all({said}, name, reach.generic):
         return False
+    if one[-1].isdigit() and other[-1] in reach.generic:  # the host orders-1 is no rival of the app orders-staging
+        return False
     return one[0] == other[0] and len(one[0]) >= _NEAR and one[0] not in reach.generic
