@@ -1,5 +1,6 @@
 """What a tool result says about the user: a rejection, an approval, an answer or an approved plan."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -25,6 +26,8 @@ _REFUSALS = (
         "PreToolUse:",
     ),
 )
+_ERROR = re.compile(r"(?:error|fatal): failed to |fatal: (?:unable|could not) ", re.IGNORECASE)
+_LAST_LINE = 400  # characters
 _FEEDBACK_OPENING = "he user said:\n"
 _FEEDBACK_TRAILER = "\n\nNote: The user's next message"
 _CLIENT_FEEDBACK = ("The user wants to clarify these questions", "The user has indicated they have provided enough")
@@ -55,6 +58,11 @@ class Result:
         if self.output.startswith(_REJECTIONS):
             return "rejected"
         return "refused" if self.output.startswith(_REFUSALS) else "failed"
+
+    @property
+    def ends_in_error(self) -> bool:
+        """A pipe hides a failed command's exit status, and not its last words."""
+        return self.tool == "Bash" and _ERROR.match(self.output[-_LAST_LINE:].rstrip().rpartition("\n")[2]) is not None
 
     @property
     def passed_by_person(self) -> bool:

@@ -193,7 +193,7 @@ class Session:
             self._mode = _MODE_AFTER.get(use.call.tool, self._mode)
         if ok and use.call.tool in ANSWERING_TOOLS:
             yield from result.replies(self.setting())
-        elif ok and not self.recall.only_read(use.id):  # a call that only read spends no grant
+        elif ok and not (self.recall.only_read(use.id) or result.ends_in_error):  # neither spends a grant
             output = "" if use.call.text("file_path") else output
             ends = output if len(output) <= 2 * _OUTPUT_END else f"{output[:_OUTPUT_END]}\n{output[-_OUTPUT_END:]}"
             yield Ran(self.recall.later(use, self.record.prompt), ends)

@@ -67,7 +67,7 @@ class Listener:
             case Ran(effects, output):
                 self._ledger.note_run(effects)
                 if opened := _OPENED.fullmatch(output.rstrip().rpartition("\n")[2]):
-                    self.record.pull_request = opened[1]
+                    self._ledger.note_pull_request(opened[1])
             case Reply(text):
                 self._reply = text
             case Prompt():

@@ -60,7 +60,8 @@ def agrees(clauses: Sequence[Clause], vocabulary: Vocabulary) -> bool:
         return False
     first, opener = words[0], words[0].tokens[0]
     leads = opener.has("@yes") and opener is not first.verb and first.mood in GRANTING
-    after_praise = [] if first.mood in _NO_PRAISE else [one for one in words[1:_FIRST] if one.mood is not Mood.BAN]
+    is_praise = first.mood not in _NO_PRAISE or says(first, "weak_yes", vocabulary)  # "lgtm" is a verb too
+    after_praise = [one for one in words[1:_FIRST] if one.mood is not Mood.BAN] if is_praise else []
     return leads or any(is_yes(clause, vocabulary) for clause in (first, *after_praise))
 
 

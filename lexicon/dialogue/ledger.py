@@ -8,6 +8,7 @@ from lexicon.dialogue.lifts import Lifts
 from lexicon.meaning.acts import privileged
 from lexicon.meaning.revision import gist
 from policy.effect import Effect
+from policy.kinds import Kind
 from policy.record import LAPSE, Record, Run
 from policy.statement import NOTHING, Act, Source, Stance, Statement
 
@@ -22,6 +23,7 @@ class Ledger:
         self.turn = 0
         self.until_spoken: list[Statement] = []  # bans that become holds when the user next speaks
         self.until_work: list[Statement] = []  # limits that end when the user next asks for a change
+        self._opened: set[str] = set()  # the numbers of pull requests
 
     def add(self, statements: Iterable[Statement], source: Source, turn: int = 0) -> list[Statement]:
         """Returns them as they are recorded."""
@@ -37,6 +39,18 @@ class Ledger:
 
     def note_run(self, effects: Callable[[], Sequence[Effect]]) -> None:
         self.record.runs.setdefault(self.record.prompt, []).append(Run(self.turn, effects))
+
+    def note_pull_request(self, number: str) -> None:
+        """After "open a PR and merge it", the merge is of those that were opened since."""
+        record = self.record
+        record.pull_request = number
+        opening = {one.series for one in record.statements if one.series and _grants(one, Kind.PR, "create")}
+        for place, one in enumerate(record.statements):
+            reach = one.reach
+            is_open = not (one.standing or reach.wide or reach.names) and reach.numbers <= {"", *self._opened}
+            if one.series in opening and _grants(one, Kind.MERGE, "pr") and is_open and record.state(one) == "live":
+                record.statements[place] = replace(one, reach=replace(reach, numbers=reach.numbers | {"", number}))
+        self._opened.add(number)
 
     def next_prompt(self, only_answers: bool = False) -> None:
         self.record.prompt += 1
@@ -87,6 +101,10 @@ class Ledger:
         oldest = max(record.prompt - _REMEMBERED * LAPSE, 0)
         ageing = [prompt for prompt in range(oldest, record.prompt) if prompt not in record.replies]
         return min(ageing[-LAPSE - 1] if len(ageing) > LAPSE else oldest, record.prompt - _REMEMBERED)
+
+
+def _grants(statement: Statement, kind: Kind, action: str) -> bool:
+    return statement.stance is Stance.GRANT and statement.speaks_of(kind, action)
 
 
 def _point(statement: Statement) -> Hashable:

@@ -34,6 +34,8 @@ def granted(clause: Clause, scope: Scope) -> Acts:
         return frozenset(act for act in action.means if act[0] is not Kind.SECRET)
     if (Kind.MERGE, "") in action.means and direct.has("@trunk"):  # "merge main" merges no pull request
         return action.means - {(Kind.MERGE, "")} | {(Kind.MERGE, "branch")}
+    if (Kind.UPLOAD, "file") in action.means and _only_fetches(scope.objects):
+        return frozenset((kind, "fetch") for kind, _ in action.means if kind is Kind.REMOTE)
     return action.means
 
 
@@ -77,6 +79,12 @@ def is_wide(clause: Clause, objects: Objects, action: Action) -> bool:
     by_port = Trait.ALL_ON_PORT in traits and objects.has("port")
     left_open = Trait.ALL_IF_STANDING in traits and clause.standing and not direct.tokens
     return plural or by_port or left_open
+
+
+def _only_fetches(objects: Objects) -> bool:
+    """As "copy the log from web1" does, which sends nothing there."""
+    far = [phrase for phrase in objects.phrases if phrase.has("@host", "@numbered", "@bucket")]
+    return bool(far) and all(phrase.after("from", "off of") for phrase in far) and not objects.has("there")
 
 
 def _is_checked_by_name(action: Action) -> bool:

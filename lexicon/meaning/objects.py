@@ -9,6 +9,7 @@ from lexicon.syntax.tokens import Token, plain
 from lexicon.vocabulary import Vocabulary
 
 _PLACES = ("on_host", "to_host", "to_environment", "in_environment", "in_database", "on_forge", "artifact_place")
+_NEAR = 3  # words
 _NO_TAGS: frozenset[str] = frozenset()
 
 
@@ -55,7 +56,7 @@ class Objects:
 
 
 def objects_of(words: Sequence[Token], vocabulary: Vocabulary) -> Objects:
-    tokens = list(_with_sure_environments(words))
+    tokens = _with_repositories(list(_with_sure_environments(words)))
     direct, *others = phrases = list(_phrases(tokens))
     tags = set(tags_of(tokens) - {"@number"}).union(*map(_places, others))
     if any(phrase.has("@number") for phrase in phrases):
@@ -97,7 +98,7 @@ def _phrases(tokens: Sequence[Token]) -> Iterator[Phrase]:
 
 def _is_adverbial(token: Token) -> bool:
     """Whether it says when or how, and not what: "today", "carefully"."""
-    manner = token.text.endswith("ly") and token.is_unknown
+    manner = (token.text.endswith("ly") and token.is_unknown) or (token.is_symbol and not token.text.isascii())
     return (manner or token.has(*CUES["no_object"])) and not token.has("@environment", "@wide")
 
 
@@ -117,6 +118,17 @@ def _places(phrase: Phrase) -> set[str]:
     return {
         f"@{place}" for place in _PLACES if not inside.isdisjoint(CUES[place]) and phrase.after(*CUES[f"{place}_after"])
     }
+
+
+def _with_repositories(tokens: list[Token]) -> list[Token]:
+    """In "issue 4 in acme/site" and "a PR in acme/site" the name is no path."""
+    start = next((place for place, token in enumerate(tokens) if token.has("@issue", "@pr")), len(tokens))
+    for place in range(start + 2, len(tokens)):
+        link, name = tokens[place - 1], tokens[place]
+        is_in_topic = place - start > _NEAR  # "an issue for the slow query in src/cart"
+        if link.has("in") and name.has("@slashed") and name.text.count("/") == 1 and not is_in_topic:
+            tokens[place] = replace(name, tags=name.tags - {"@path"})
+    return tokens
 
 
 def _with_sure_environments(tokens: Sequence[Token]) -> Iterator[Token]:

@@ -1,6 +1,7 @@
 """The stretches of a text that a pronoun may point into."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from lexicon.syntax.clause import Clause, Mood, Sentence
 from lexicon.syntax.tokens import Token
@@ -46,7 +47,16 @@ def _passage(clauses: Sequence[Clause], bans: bool) -> Passage:
     """Their words but for a leading verb, if they name anything. Only a ban points to what was just forbidden."""
     tokens: list[Token] = []
     for clause in clauses:
-        if bans or clause.mood is not Mood.BAN:
+        if not bans and clause.mood is Mood.BAN:
+            tokens += _changed_on(clause)
+        else:
             leads = bool(clause.tokens) and clause.tokens[0] is clause.verb
             tokens += clause.tokens[1:][-LONGEST:] if leads else clause.tokens[-LONGEST:]
     return tokens[-LONGEST:] if any(token.tags.isdisjoint(_EMPTY) for token in tokens) else ()
+
+
+def _changed_on(ban: Clause) -> list[Token]:
+    """The machine of "don't change the config on web1", which is not itself forbidden."""
+    if not (ban.verb and ban.verb.has("change", "edit", "modify")):
+        return []
+    return [name for word, name in pairwise(ban.rest[-LONGEST:]) if word.has("on") and name.has("@host", "@numbered")]

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from lexicon.cues import CUES
 from lexicon.syntax.clause import DIRECTIVE, GRANTING, LIMITING, Clause, Mood, Sentence
 from lexicon.syntax.conditions import attach_conditions, extend_condition, share_time
 from lexicon.syntax.ellipsis import add_apposition, add_name, share_objects, share_setting, take_verb
 from lexicon.syntax.leads import put_under
 from lexicon.syntax.phrases import Form
 from lexicon.syntax.spans import END, first_without, without
-from lexicon.syntax.tokens import Token
+from lexicon.syntax.tokens import Token, plain
 
 _MOST_CLAUSES = 64  # that bear on each other; a longer run is read in parts, each under the end of the one before
 _COMMA = frozenset({",", "@pause"})
@@ -261,7 +262,8 @@ def _doubtful_mood(clause: Clause, later: Sequence[Clause]) -> Mood | None:
 def _question(clauses: Sequence[Clause]) -> None:
     """A question mark makes a question of "push?", and not of "can you push?" or "push it, ok?"."""
     last = clauses[-1]
-    is_tag = not last.verb and last.mood is not Mood.CONDITION
+    is_check = len(clauses) > 1 and plain(last.tokens) in CUES["tag_question"]
+    is_tag = is_check or (not last.verb and last.mood is not Mood.CONDITION)
     if is_tag or last.mood in (Mood.QUESTION, Mood.NARRATION) or any(clause.has("please") for clause in clauses):
         return
     for clause in clauses:

@@ -69,6 +69,7 @@ _SENTENCE = re.compile(
 )
 _AFTER_QUOTE = re.compile(r'\s(?<=[.!?]["”]\s)\s*+(?=[A-Z])')
 _TAG_DEPTH = 6  # an XML tag heads a section as the lowest heading does
+_LONGEST_TITLE = 8  # words
 _LONGEST_QUOTATION = 60  # lines
 _LONGEST_INDENTED = 8  # lines
 _WRAPPED = range(61, 2000)  # characters; a shorter line was ended on purpose
@@ -85,6 +86,14 @@ def lines(text: str, dangling: Container[str] = ()) -> list[Line]:
     if found and found[0].label and not any(line.item for line in found[1:]):  # "2. and don't push" picks an option
         found[0] = replace(found[0], text=f"option {found[0].label}. {found[0].text}", item=False, label="")
     return found
+
+
+def with_title(found: list[Line]) -> list[Line]:
+    """A short first line with no full stop, above a list, is a heading: "Release 1.3.0"."""
+    if len(found) < 2 or found[0].item or found[0].heading or not found[1].item:
+        return found
+    is_title = found[0].text[-1].isalnum() and found[0].text.count(" ") < _LONGEST_TITLE
+    return [replace(found[0], heading=True, depth=1), *found[1:]] if is_title else found
 
 
 def _unmarked(text: str) -> str:

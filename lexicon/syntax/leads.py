@@ -32,6 +32,7 @@ class Outline:
         self._headings: list[tuple[int, Clause | None]] = []  # by level, each with the lead that holds under it
         self._intros: list[tuple[int, Clause | None]] = []  # the same, by indent
         self._is_fresh = False  # nothing has come since the last intro
+        self._is_quoting = False  # nothing but a quotation has
         self._paragraph: int | None = None  # of the prose that the last intro leads
 
     def enter(self, line: Line) -> Clause | None:
@@ -44,8 +45,9 @@ class Outline:
             self._paragraph = None
         elif self._is_fresh:
             self._paragraph = line.paragraph
-        elif self._paragraph != line.paragraph and line.voice is Voice.OWN:
+        elif line.voice is Voice.OWN and (self._paragraph != line.paragraph or self._is_quoting):
             self._intros.clear()
+        self._is_quoting = line.voice is Voice.QUOTED and (self._is_fresh or self._is_quoting) and not line.item
         self._is_fresh = False
         return self._lead()
 

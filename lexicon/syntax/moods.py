@@ -6,9 +6,9 @@ from dataclasses import replace
 from lexicon.syntax.clause import Clause, Mood, bare_mood
 from lexicon.syntax.frames import take_frames, take_request
 from lexicon.syntax.phrases import Form
-from lexicon.syntax.predicates import take_causative, take_predicate, take_read_only
+from lexicon.syntax.predicates import take_causative, take_plea, take_predicate, take_read_only
 from lexicon.syntax.spans import END, any_has, at, first_without, place_of, without
-from lexicon.syntax.tokens import Token
+from lexicon.syntax.tokens import Token, token_of
 from lexicon.syntax.typos import corrected
 from lexicon.syntax.verbs import set_verb
 from lexicon.vocabulary import ANY_VERB, Vocabulary
@@ -31,12 +31,15 @@ def analyse(clause: Clause, vocabulary: Vocabulary, agent: bool) -> None:
         return
     if _is_listed_infinitive(clause):
         clause.tokens = clause.tokens[1:]
+    if not agent and _is_relative_order(clause):
+        clause.tokens = _with_pronoun(clause.tokens[1:], vocabulary)
     body = clause.rest = clause.tokens[take_frames(clause, vocabulary, agent) :]
     if (
         not body
         or take_read_only(clause, vocabulary)
         or take_predicate(clause, body, vocabulary)
         or take_causative(clause, body, vocabulary)
+        or (not agent and take_plea(clause, body, vocabulary))
     ):
         return
     _read_body(clause, body, vocabulary, agent)
@@ -62,6 +65,20 @@ def _is_listed_infinitive(clause: Clause) -> bool:
         return False
     verb = at(clause.tokens, 1)
     return verb.is_base and not verb.has("@environment")
+
+
+def _is_relative_order(clause: Clause) -> bool:
+    """As in "gpu1, | which you may ssh into"."""
+    frame = at(clause.tokens, 1)
+    is_addressed = frame.text.startswith("you ") and frame.has("@permit", "@ban", "@order")
+    return clause.tokens[0].text == "which" and bool(clause.joiners) and is_addressed and at(clause.tokens, 2).is_base
+
+
+def _with_pronoun(tokens: Sequence[Token], vocabulary: Vocabulary) -> list[Token]:
+    """The frame and the verb, with "it" where the object is missing."""
+    is_stranded = len(tokens) == 3 and tokens[2].has("@preposition")
+    end = 3 if is_stranded else 2
+    return [*tokens[:end], token_of("it", vocabulary), *tokens[end:]]
 
 
 def _read_body(clause: Clause, body: Sequence[Token], vocabulary: Vocabulary, agent: bool) -> None:

@@ -8,7 +8,7 @@ from lexicon.languages.gloss import UNREADABLE, gloss
 from lexicon.syntax.attitudes import as_orders, with_plain_frames
 from lexicon.syntax.clause import DIRECTIVE, Clause, Mood, Sentence, bare_mood
 from lexicon.syntax.coordination import coordinate
-from lexicon.syntax.layout import Line, Voice, lines, sentences
+from lexicon.syntax.layout import Line, Voice, lines, sentences, with_title
 from lexicon.syntax.leads import Outline, introduces, lead_of, reports
 from lexicon.syntax.moods import analyse
 from lexicon.syntax.pastes import Pastes, adopts, as_own
@@ -28,6 +28,7 @@ _BESIDE = {"yes": ("@order", "@standing"), "no": ("@wait",), "wait": ("@no", "@o
 def parse(text: str, vocabulary: Vocabulary, agent: bool = False, plan: bool = False) -> tuple[Sentence, ...]:
     """The writer's own sentences, and the lines of code among them. The result is shared, so leave it as it is."""
     found = lines(text, vocabulary.classes["dangling"])
+    found = with_title(found) if plan else found
     own = tuple(_Parser(found, vocabulary, agent, plan=plan).sentences())
     if not agent and any(adopts(clause, vocabulary) for sentence in own for clause in sentence.clauses):
         return tuple(_Parser([as_own(line) for line in found], vocabulary, adopted=True, plan=plan).sentences())

@@ -33,7 +33,7 @@ class Pastes:
         last = self._lines[-1]
         if self._log == line.paragraph and line is not last:
             return True
-        if self._announced is None:
+        if self._announced is None or (line is last and line.text.lower().partition(" ")[0] in CUES["going_further"]):
             return False
         return line.paragraph == self._announced or self._announced < line.paragraph < last.paragraph
 
@@ -43,11 +43,19 @@ class Pastes:
             return
         line, following = self._lines[place], self._lines[place + 1]
         is_unmarked = following.voice is Voice.OWN and following.paragraph > line.paragraph and not following.item
-        if (read and is_unmarked and self._announces(line, read)) or _asks_about_text(read):
+        is_set_off = line.text.endswith(":") or self._runs_on(place + 1)
+        if (read and is_unmarked and self._announces(line, read)) or _is_about_text(read, is_set_off):
             self._announced = following.paragraph
 
+    def _runs_on(self, place: int) -> bool:
+        """Whether a paragraph of several lines starts here."""
+        first, *rest = self._lines[place : place + 2]
+        return first.paragraph > self._lines[place - 1].paragraph and any(one.paragraph == first.paragraph for one in rest)
+
     def _is_logged(self, line: Line) -> bool:
-        """As in "hint: push first" and "TypeError: ..."."""
+        """As in "hint: push first", "npm warn ..." and "TypeError: ..."."""
+        if " ".join(line.text.lower().split(maxsplit=2)[:2]) in CUES["log_prefix"]:
+            return True
         match = _LOG_LABEL.match(line.text)
         if not match:
             return False
@@ -62,14 +70,24 @@ class Pastes:
         return line.text.endswith(":") and any(reports(clause, self._vocabulary) for clause in closing)
 
 
-def _asks_about_text(read: Sequence[Sentence]) -> bool:
-    """As "what does this mean?" and "proofread this section" do, with no other order beside them."""
+def _is_about_text(read: Sequence[Sentence], is_set_off: bool) -> bool:
+    """As "what does this mean?" and "proofread this" are. "Fix this error" is, if a text is set off below it."""
     clauses = [clause for sentence in read for clause in sentence.clauses]
-    orders = [clause for clause in clauses if clause.mood in GRANTING]
-    if not all(clause.verb and clause.verb.has(*CUES["reading_verb"]) and not clause.payload[1:] for clause in orders):
+    pointing = [clause for clause in clauses if clause.has(*CUES["shown"])]
+    if is_set_off and any(clause.mood is Mood.QUESTION or _handles_text(clause) for clause in pointing):
+        return True
+    if not all(_only_reads(clause) for clause in clauses if clause.mood in GRANTING):
         return False
-    questions = (clause for clause in clauses if clause.mood is Mood.QUESTION and clause.has(*CUES["about_text"]))
-    return any(clause.has(*CUES["shown"]) for clause in (*orders, *questions))
+    asking = (clause for clause in pointing if clause.mood is Mood.QUESTION and clause.has(*CUES["about_text"]))
+    return any(map(_only_reads, pointing)) or any(asking)
+
+
+def _only_reads(clause: Clause) -> bool:
+    return clause.verb is not None and clause.verb.has(*CUES["reading_verb"]) and not clause.payload[1:]
+
+
+def _handles_text(clause: Clause) -> bool:
+    return clause.has(*CUES["text_noun"]) and not clause.has(*CUES["to_carry_out"])
 
 
 def adopts(clause: Clause, vocabulary: Vocabulary) -> bool:

@@ -75,6 +75,8 @@ def take_causative(clause: Clause, body: Sequence[Token], vocabulary: Vocabulary
         clause.verb, clause.rest = wanted[place], without([*wanted[:place], *wanted[place + 1 :]], "@finite")
     elif body[0].has("@desiring") and _is_placement(body):
         clause.verb, clause.rest = _PUT, list(wanted)
+    elif body[0].has("@desiring") and _is_action(wanted):
+        set_verb(clause, token_of("do", vocabulary), wanted, vocabulary)
     else:
         return False
     if clause.mood is Mood.FRAGMENT:
@@ -82,9 +84,25 @@ def take_causative(clause: Clause, body: Sequence[Token], vocabulary: Vocabulary
     return True
 
 
+def take_plea(clause: Clause, body: Sequence[Token], vocabulary: Vocabulary) -> bool:
+    """Read "two commits please" as "do two commits"."""
+    if clause.frames or not (body[-1].has("please") and _is_action(body[:-1])):
+        return False
+    clause.mood = Mood.ORDER
+    set_verb(clause, token_of("do", vocabulary), body[:-1], vocabulary)
+    return True
+
+
+def _is_action(words: Sequence[Token]) -> bool:
+    """As "a preview deploy on netlify" is, and "a deploy script" is not."""
+    phrase = words[: place_of(words, "@preposition")]
+    is_counted = at(phrase, 0).has("@indefinite", "another", "one", "two", "three")
+    return is_counted and phrase[-1].has("@action_noun") and not phrase[-1].has("@it") and not any_has(words, "@finite")
+
+
 def _take_denial(clause: Clause, body: Sequence[Token], vocabulary: Vocabulary) -> bool:
     """Read the end of "pushing is fine, force pushing is not"."""
-    is_denied = len(body) > 2 and body[-2].has("@copula") and body[-1].has("not") and bool(clause.joiners)
+    is_denied = len(body) > 2 and body[-2].has("@copula") and body[-1].has("not")
     if not is_denied or not (body[0].has("@action_noun") or body[0].form is Form.GERUND):
         return False
     clause.mood = Mood.BAN

@@ -183,6 +183,8 @@ def _verb_opens(verb: Token, run: _Run, following: Token) -> bool:
         return _follows_verdict(before)
     if _follows_statement(verb, run, following):
         return True
+    if verb.has("@step") and verb.raw.isupper() and following is END and not verb.has("@pr"):
+        return not last.raw.isupper() and not last.has(*_BINDS_VERB, *_OPENERS)  # "the shop closes soon | PUSH"
     if last.is_symbol and verb.has("@step", "@risky", "run"):
         return True  # "nice 🎉 | push"
     if verb.has("@step", "@routine") and last.has("it", "@step") and _is_next_step(before):

@@ -24,10 +24,18 @@ def _is_other_number(reach: Reach, effect: Effect) -> bool:
     """The words give numbers of the same length as the call's own, or as the end of its name, and not that one."""
     scope = effect.scope
     number = scope.number or "".join(pieces(scope.name)[1:][-1:])
+    if _is_code(number := number.lower()):
+        codes = {said for said in reach.mentions if _is_code(said) and len(said) == len(number)}
+        return bool(scope.number and codes) and number not in codes
     if not number.isdigit() or len(number) < 2 or scope.name.lower() in reach.names | reach.mentions | reach.hints:
         return False
     alike = {said for said in reach.mentions if said.isdigit() and len(said) == len(number)}
     return bool(alike) and number not in alike
+
+
+def _is_code(word: str) -> bool:
+    """As the id Q2X81 is."""
+    return word.isalnum() and not word.isalpha() and not word.isdigit()
 
 
 def _has_rival(reach: Reach, name: str) -> bool:
