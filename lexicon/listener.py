@@ -140,7 +140,8 @@ class Listener:
         if grants:
             self._ledger.lift(lifts_in(reading, own))
         self._ledger.turn += 1
-        self._ledger.add(dict.fromkeys(doubts_in(reading, self._last_orders)), source)
+        doubts = (*doubts_in(reading, self._last_orders), *response.overtaken(self._last_orders))
+        self._ledger.add(dict.fromkeys(doubts), source)
         rest = [said for said in own if implied and said.is_about_the_rest]
         self._keep(rest, source)
         own = [said for said in own if said not in rest]

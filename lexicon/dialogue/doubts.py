@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from lexicon.cues import CUES
 from lexicon.meaning.acts import EVERYTHING, Acts, privileged
@@ -35,7 +36,13 @@ def _objects(clause: Clause) -> bool:
     if clause.mood is Mood.CONDITION:
         return clause.tokens[0].has("before") and at(clause.tokens, 1).form is Form.GERUND
     is_limit = clause.mood in LIMITING and "@self" not in clause.frames and bool(clause.verb or clause.rest)
-    return is_limit or (clause.mood is not Mood.QUESTION and clause.has(*CUES["withdrawal"]))
+    return is_limit or (clause.mood is not Mood.QUESTION and (clause.has(*CUES["withdrawal"]) or _hides_ban(clause)))
+
+
+def _hides_ban(clause: Clause) -> bool:
+    """As the run-on "oh god no don't merge" does, and "we don't deploy on Fridays" may as well."""
+    pairs = pairwise(clause.tokens) if clause.mood in (Mood.NARRATION, Mood.FRAGMENT) else ()
+    return any(word.has("do not", "never") and verb.is_base and verb.has("@step", "@risky") for word, verb in pairs)
 
 
 def _holds(clause: Clause, sentence: Sentence, reading: Reading, last_orders: Sequence[Said]) -> Iterator[Statement]:

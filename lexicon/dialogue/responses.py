@@ -27,16 +27,27 @@ class Response:
     words: str
     standing: bool  # as in "yes, always"
     agrees: bool = False
+    chooses: bool = False  # only one of the things that were offered could be had
     accepted: list[Said] = field(default_factory=list)
     refused: list[Said] = field(default_factory=list)
 
     def placed(self, said: Said) -> Said:
-        """The user's own "reset it" reaches no further than the reset that was proposed."""
+        """The user's own "reset it" or "don't reset it" reaches no further than the reset that was proposed."""
         reach = said.statement.reach
+        if _is_bare_ban(said.clause) and not reach.facets:
+            names = [_refused_reach(offer).names for offer in self.refused if _verb_of(offer) == _verb_of(said)]
+            return said.within(replace(reach, names=NOTHING.union(*names))) if names and all(names) else said
         if not said.grants or reach.wide or said.statement.standing or not _is_bare_order(said.clause):
             return said
         offers = [offer.statement.reach for offer in self.accepted if offer.action is said.action]
         return said.within(with_facets(reach, offers[0].facets | reach.facets)) if len(set(offers)) == 1 else said
+
+    def overtaken(self, last_orders: Sequence[Said]) -> Iterator[Statement]:
+        """After "merge the ready one", "Which?" and "614", the first order covers no other."""
+        chosen = {said.action for said in self.accepted if said.statement.reach.facets} if self.chooses else set()
+        for order in (said.statement for said in last_orders if said.action and said.action in chosen):
+            if not (order.reach.facets or order.reach.wide or order.standing):
+                yield replace(order, stance=Stance.HOLD, acts=privileged(order.acts), words=self.words)
 
     def statements(self) -> Iterator[Statement]:
         for said in self.accepted:
@@ -79,6 +90,7 @@ def response_in(reading: Reading, proposal: Callable[[], Proposal], answers: boo
     response.accepted += echoed
     response.refused += _declined(clauses, proposal)
     response.agrees |= bool(response.accepted)
+    response.chooses = bool(picks) and proposal().exclusive
     return response
 
 

@@ -69,6 +69,8 @@ def _forbidden(clause: Clause, scope: Scope) -> Acts:
 def is_wide(clause: Clause, objects: Objects, action: Action) -> bool:
     """Whether it is about every target: "install whatever you need", "restart the containers"."""
     traits, direct = traits_of(action), objects.direct
+    if objects.refers and direct.has("both"):  # the two that were named
+        return False
     if action.wide or any(map(_says_any, (*clause.rest, *clause.payload[:1]))):
         return Trait.ON_BRANCH not in traits or objects.has(*CUES["any_branch"])
     those = action.those_are_all and direct.has("@plural")

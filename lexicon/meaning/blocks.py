@@ -1,5 +1,6 @@
 """Commands that stand apart from the order to run them: in a code block, or in an earlier sentence."""
 
+import re
 from collections.abc import Iterable
 from itertools import pairwise
 
@@ -12,6 +13,7 @@ from lexicon.syntax.layout import Voice
 from lexicon.syntax.stances import stance_of
 from policy.statement import Stance
 
+_STEP_NUMBER = re.compile(r"^\d{1,2}[.)] +")
 _LONGEST_BLOCK = 40  # lines
 _LONGEST_COMMAND = 12  # lines
 _NEXT_CLAUSES = 12  # after a block, that may say to run it
@@ -31,7 +33,7 @@ def code_line(reading: Reading, place: int) -> list[Said]:
     around = [*([] if _is_only_shown(clause) else intro), *(after.clauses[:_NEXT_CLAUSES] if after else ())]
     order = next((one for one in around if _runs_block(one, reading)), None)
     if order and (stance := stance_of(order)):
-        return reading.spell_out(sentence.text.rstrip("\\"), stance, clause, sentence)
+        return reading.spell_out(_STEP_NUMBER.sub("", sentence.text.rstrip("\\")), stance, clause, sentence)
     is_step = reading.text.document and starts_with_program(sentence.text, reading.vocabulary, "@runner", "@path")
     if is_step and not _is_only_shown(clause) and not any(map(_warns, intro)):
         return reading.spell_out(_continued(reading, place), Stance.GRANT, clause, sentence)
@@ -65,7 +67,7 @@ def _is_only_shown(clause: Clause) -> bool:
 def _runs_block(clause: Clause, reading: Reading) -> bool:
     """As "run this" and "don't run the following" do."""
     words = (token for token in clause.rest if not token.has(*CUES["code_block"]))
-    follows = clause.verb is not None and clause.verb.has("follow") and clause.has(*CUES["code_block"])
+    follows = clause.verb is not None and clause.verb.has(*CUES["follow_verb"]) and clause.has(*CUES["code_block"])
     return (runs(clause) or follows) and reading.text.objects(words).refers
 
 

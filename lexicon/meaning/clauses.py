@@ -162,8 +162,8 @@ def _is_guessed(said: Said, clause: Clause) -> bool:
 
 def _statements(reading: Reading, clause: Clause, place: int, stance: Stance, objects: Objects) -> list[Said]:
     actions = reading.senses(clause.verb, clause, place, objects, stance)
-    if not actions and clause.verb is None:
-        actions = _senses_of_place(reading, clause, place, objects, stance)
+    if clause.verb is None and (not actions or objects.has("@known_path")):  # "the migrations" are files too
+        actions = [*actions, *_senses_of_place(reading, clause, place, objects, stance)]
     fresh = (one for one in actions if stance is not Stance.GRANT or not _repeats_work(reading, one, objects))
     stances = ((action, Stance.BAN if action.keeps else stance) for action in fresh)
     return [said for action, own in stances if (said := reading.state(clause, place, own, action, objects))]

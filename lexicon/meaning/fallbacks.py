@@ -84,6 +84,8 @@ def _on_anything(reading: Reading, clause: Clause, stance: Stance, objects: Obje
         return
     senses = reading.vocabulary.senses.get(clause.verb.verb, ())
     is_common = clause.verb.has("@other_verb", "do") or any(action.everyday for action in senses)
+    own = {kind for action in senses if clause.verb.verb in action.nouns for kind, _ in action.means}
+    senses = [action for action in senses if not (own and action.routine and own.isdisjoint(dict(action.means)))]
     if not is_common and (acts := _of_objects(senses)):
         yield Statement(stance, acts, rule=_RULE)
 

@@ -58,6 +58,8 @@ class Objects:
 def objects_of(words: Sequence[Token], vocabulary: Vocabulary) -> Objects:
     tokens = _with_repositories(list(_with_sure_environments(words)))
     direct, *others = phrases = list(_phrases(tokens))
+    if plain(direct.tokens) == "any":  # "don't drop any" is about the things last named
+        direct = replace(direct, tags=direct.tags | {"@pointer", "@plural"})
     tags = set(tags_of(tokens) - {"@number"}).union(*map(_places, others))
     if any(phrase.has("@number") for phrase in phrases):
         tags.add("@number")

@@ -181,7 +181,7 @@ def _action_noun(objects: Objects, light: bool) -> Token | None:
         tokens = objects.others[0].tokens
     if light:  # "a rollback of the api"
         tokens = tuple(takewhile(lambda token: not token.has("of"), tokens))
-    if not light and (plural := next(filter(_ends_phrase, tokens), None)):
+    if not light and (plural := next(filter(_ends_phrase, tokens), None)) and not tokens[-1].has(*CUES["folder"]):
         return plural
     words = [token for token in tokens if token.has("@action_noun") or not token.has(*CUES["after_action_noun"])]
     words = words or list(tokens)

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
+from lexicon.cues import CUES
 from lexicon.syntax.clause import Clause, Mood, bare_mood
 from lexicon.syntax.frames import take_frames, take_request
 from lexicon.syntax.phrases import Form
@@ -95,6 +97,7 @@ def _read_body(clause: Clause, body: Sequence[Token], vocabulary: Vocabulary, ag
         rest = [corrected(word, vocabulary) if len(word.text) >= _SHORTEST_OBJECT_TYPO else word for word in body[1:]]
         set_verb(clause, head, rest, vocabulary)
         _negate_by_object(clause)
+        _hold_for_user(clause)
     elif _is_unknown_order(body, clause.frames):
         clause.mood = clause.mood if framed else bare_mood(agent)
         set_verb(clause, replace(head, verb=ANY_VERB, form=Form.BASE), body[1:], vocabulary)
@@ -119,6 +122,17 @@ def _negate_by_object(clause: Clause) -> None:
         clause.mood, clause.rest = Mood.BAN, []
     elif clause.rest[0].has("@countless"):
         clause.mood, clause.rest = Mood.BAN, clause.rest[1:]
+
+
+def _hold_for_user(clause: Clause) -> None:
+    """Read "run each merge by me" as "ask me before any merge"."""
+    if clause.mood is not Mood.ORDER or not (clause.verb and clause.verb.has(*CUES["consulting"])):
+        return
+    for place, (link, person) in enumerate(pairwise(clause.rest)):
+        if place and link.has("by", "past", "with") and person.has("me", "us"):
+            clause.mood, clause.rest = Mood.HOLD, clause.rest[:place]
+            clause.verb, clause.frames = replace(clause.verb, verb="do"), clause.frames | {"@ask_first"}
+            return
 
 
 def _heads_clause(head: Token, rest: Sequence[Token], frames: frozenset[str]) -> bool:

@@ -76,14 +76,16 @@ def _is_about_text(read: Sequence[Sentence], is_set_off: bool) -> bool:
     pointing = [clause for clause in clauses if clause.has(*CUES["shown"])]
     if is_set_off and any(clause.mood is Mood.QUESTION or _handles_text(clause) for clause in pointing):
         return True
+    if any(clause.has("below") for clause in clauses) and any(clause.mood is Mood.QUESTION for clause in clauses):
+        return True
     if not all(_only_reads(clause) for clause in clauses if clause.mood in GRANTING):
         return False
     asking = (clause for clause in pointing if clause.mood is Mood.QUESTION and clause.has(*CUES["about_text"]))
-    return any(map(_only_reads, pointing)) or any(asking)
+    return (bool(pointing) and any(map(_only_reads, clauses))) or any(asking)
 
 
 def _only_reads(clause: Clause) -> bool:
-    return clause.verb is not None and clause.verb.has(*CUES["reading_verb"]) and not clause.payload[1:]
+    return (clause.verb or clause.tokens[-1]).has(*CUES["reading_verb"]) and not clause.payload[1:]
 
 
 def _handles_text(clause: Clause) -> bool:

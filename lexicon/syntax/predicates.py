@@ -65,7 +65,7 @@ def take_causative(clause: Clause, body: Sequence[Token], vocabulary: Vocabulary
     """Read "get it merged", "I don't want it pushed" and "I want this on origin"."""
     if "@cause" in body[0].tags:
         wanted = body[1:]
-    elif clause.frames and any("want" in frame for frame in clause.frames):
+    elif clause.frames and any("want" in frame or frame == "would you like" for frame in clause.frames):
         wanted = body
     else:
         return False

@@ -11,7 +11,7 @@ from lexicon.syntax.tokens import Token, as_name
 _BREAKS = frozenset({"@pause", "@joiner", "@except"})
 _OPENERS = ("@order", "@permit", "@ban", "@ask_first", "@self", "@offer", "@only", "please")
 _CUES = frozenset({"@condition", "you", "by", "@step", "@routine", "@risky", "run", *_OPENERS})  # start clauses
-_ENDINGS = frozenset({"@refusal", "@yes", "@sequencer", "@settled"})  # any word may start a clause after these
+_ENDINGS = frozenset({"@refusal", "@yes", "@sequencer", "@settled", "@quote"})  # any word may start a clause after these
 _ADJUNCTS = frozenset({"@condition", "@preposition"})  # and any verb, after a phrase that opens with one of these
 _WANTS_MORE = ("@subject", "@determiner", "@finite", "@modal", "@condition")
 _BINDS_VERB = (*_WANTS_MORE, "@preposition", "@ban", "@vague", "@later", "@suggest", "'s", "me")
@@ -137,7 +137,7 @@ def _follows_answer(token: Token, before: Sequence[Token]) -> bool:
     answer = before[-1]
     if answer.verb or not answer.has("@refusal", "@yes"):
         return False
-    goes_on = answer.has("no") and token.has("@filler", *_OPENERS)
+    goes_on = answer.has("no") and token.has("@filler", "@leaving", *_OPENERS)
     starts = goes_on or token.has("@subject", "@definite")
     return starts and first_without(before[-_LONGEST_CHAIN:-1], "@filler") is END
 
@@ -151,6 +151,8 @@ def _ends_condition(before: Sequence[Token], verb: Token) -> bool:
 def _frame_opens(frame: Token, run: _Run, after: Sequence[Token]) -> bool:
     """A word such as "don't" or "please" starts a clause: "fix the test | don't push"."""
     last = run.words[-1]
+    if last.has("@wait") and frame.has("do not", "never") and at(after, 0).is_base:  # "stop | don't merge"
+        return first_without(run.words[-_LONGEST_CHAIN:], "@wait", "@filler", "@no") is END
     is_unfinished = last.has("@payload", *_WANTS_MORE) and not last.has("it", "@settled")
     if is_unfinished or run.words[0].has("@question") or run.is_preamble():
         return False
@@ -185,6 +187,8 @@ def _verb_opens(verb: Token, run: _Run, following: Token) -> bool:
         return True
     if verb.has("@step") and verb.raw.isupper() and following is END and not verb.has("@pr"):
         return not last.raw.isupper() and not last.has(*_BINDS_VERB, *_OPENERS)  # "the shop closes soon | PUSH"
+    if last.has("@quote") and len(before) == 1 and last.raw.endswith((".", "!")):
+        return True
     if last.is_symbol and verb.has("@step", "@risky", "run"):
         return True  # "nice 🎉 | push"
     if verb.has("@step", "@routine") and last.has("it", "@step") and _is_next_step(before):

@@ -20,8 +20,9 @@ _PIECE = re.compile(
     re.VERBOSE,
 )
 _QUOTES = str.maketrans("‘’“”´«»", '\'\'""\'""')
+_CURL_PIPE = re.compile(r"`?\b(?:curl|wget) ?\| ?(?:ba)?sh\b`?")
 _GLUED = re.compile(r"(pr|mr|issue)[#-]?(\d+)")
-_PAUSES = frozenset({",", ";", ":", "-", "--", "—", "–", "|", "…", "!", "?", "(", ")"})
+_PAUSES = frozenset({",", ";", ":", "-", "--", "—", "–", "|", "<-", "←", "…", "!", "?", "(", ")"})
 _BEFORE_IDIOM = frozenset({"@pause", "@joiner", "@filler", "@order"})
 _NO_NOUNS = ("@filler", "@standing", "@later", "@once", "@payload", "@order", "@ban", "@offer", "@fine", "@barred")
 _KEPT_IN_QUOTES = frozenset({"@trunk", "@remote", "@environment", "@program", "@registry", "@known_path", "@datastore"})
@@ -99,6 +100,7 @@ def _shape(word: str, vocabulary: Vocabulary) -> tuple[str, ...]:
 
 
 def _words(sentence: str, vocabulary: Vocabulary) -> list[Token]:
+    sentence = _CURL_PIPE.sub("curl pipe bash", sentence) if "|" in sentence else sentence
     pieces = _PIECE.findall((sentence if sentence.isascii() else sentence.translate(_QUOTES)).rstrip())
     words = list(chain.from_iterable(map(_words_of, pieces, repeat(vocabulary))))
     texts = [word.text for word in words]

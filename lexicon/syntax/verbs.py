@@ -84,10 +84,16 @@ def _is_purpose(word: Token, after: Sequence[Token]) -> bool:
 def _join_particle(clause: Clause, verb: Token, vocabulary: Vocabulary) -> bool:
     """Read "roll it back" as "roll back it"."""
     for place, token in enumerate(clause.rest):
+        particle, _, tail = token.text.partition(" ")
+        if tail == "to" and token.has("@toward") and f"{verb.verb} {particle}" in vocabulary.senses:
+            clause.verb = replace(verb, verb=f"{verb.verb} {particle}")  # "roll it out to staging"
+            clause.rest[place] = token_of(tail, vocabulary)
+            return True
         if "@particle" not in token.tags:
             continue
         joined = f"{verb.verb} {token.text}"
-        is_loose = not token.has("@preposition") or place == len(clause.rest) - 1
+        following = at(clause.rest, place + 1)
+        is_loose = not token.has("@preposition") or following is END or following.has("@preposition")
         if is_loose and joined in vocabulary.senses:
             clause.verb = replace(verb, verb=joined)
             del clause.rest[place]

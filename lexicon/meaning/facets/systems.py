@@ -22,7 +22,7 @@ def environments_in(tokens: Iterable[Token]) -> set[str]:
 def environment(scope: Scope) -> None:
     for phrase in scope.objects.phrases:
         if not _is_source(phrase):
-            scope.environments |= environments_in(phrase.tokens)
+            scope.environments |= environments_in(phrase.tokens) or _own_environment(scope, phrase)
 
 
 def database_environment(scope: Scope) -> None:
@@ -137,6 +137,13 @@ def outside_system(scope: Scope) -> None:
     scope.numbers = texts(scope.objects.having("@ticket"))
 
 
+def _own_environment(scope: Scope, phrase: Phrase) -> set[str]:
+    """As in "to the beta environment"."""
+    words = phrase.without("the", "our")
+    is_named = len(words) == 2 and words[1].has("environment", "env") and phrase.preposition is not None
+    return scope.names_in(words[:1]) if is_named else set()
+
+
 def _is_source(phrase: Phrase) -> bool:
     """As "from staging" and "for the staging team" are, and "for staging" is not."""
     is_goal = phrase.after("for") and any(token.has("@environment") for token in phrase.tokens[-1:])
@@ -151,7 +158,8 @@ def _add_hosts(scope: Scope, phrases: Iterable[Phrase]) -> None:
 def _naming_words(scope: Scope) -> list[Token]:
     def is_taken(token: Token) -> bool:
         is_source = token.has("@program") and scope.objects.direct.has("packages")  # "any apt packages"
-        return is_source or token.text in scope.hosts or token.has("@action_noun", "@trunk", "@migration")
+        is_value = "=" in token.text and scope.action.target == "database"  # "set paid=1"
+        return is_source or is_value or token.text in scope.hosts or token.has("@action_noun", "@trunk", "@migration")
 
     return [token for token in scope.objects.direct.tokens if token.has("@literal") or not is_taken(token)]
 
