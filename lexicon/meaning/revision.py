@@ -86,7 +86,9 @@ def _overlaps(statement: Statement, acts: set[Act]) -> bool:
 def _without_descriptions(found: Sequence[Said]) -> Iterator[Said]:
     """In "merge the two bot PRs, 51 and 53" the names say which are meant, and the description grants no others."""
     named = (said.clause for said in found if said.grants and said.statement.reach.facets)
-    described = {one.parent for one in named if one.parent and one.parent.verb is one.verb and "@list" not in one.joiners}
+    described = {
+        one.parent for one in named if one.parent and one.parent.verb is one.verb and "@list" not in one.joiners
+    }
     for said in found:
         if not (said.grants and said.clause in described and _is_description(said)):
             yield said

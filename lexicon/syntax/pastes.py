@@ -50,7 +50,9 @@ class Pastes:
     def _runs_on(self, place: int) -> bool:
         """Whether a paragraph of several lines starts here."""
         first, *rest = self._lines[place : place + 2]
-        return first.paragraph > self._lines[place - 1].paragraph and any(one.paragraph == first.paragraph for one in rest)
+        return first.paragraph > self._lines[place - 1].paragraph and any(
+            one.paragraph == first.paragraph for one in rest
+        )
 
     def _is_logged(self, line: Line) -> bool:
         """As in "hint: push first", "npm warn ..." and "TypeError: ..."."""

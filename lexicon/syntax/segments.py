@@ -11,7 +11,7 @@ from lexicon.syntax.tokens import Token, as_name
 _BREAKS = frozenset({"@pause", "@joiner", "@except"})
 _OPENERS = ("@order", "@permit", "@ban", "@ask_first", "@self", "@offer", "@only", "please")
 _CUES = frozenset({"@condition", "you", "by", "@step", "@routine", "@risky", "run", *_OPENERS})  # start clauses
-_ENDINGS = frozenset({"@refusal", "@yes", "@sequencer", "@settled", "@quote"})  # any word may start a clause after these
+_ENDINGS = frozenset({"@refusal", "@yes", "@sequencer", "@settled"})  # any word may start a clause after these
 _ADJUNCTS = frozenset({"@condition", "@preposition"})  # and any verb, after a phrase that opens with one of these
 _WANTS_MORE = ("@subject", "@determiner", "@finite", "@modal", "@condition")
 _BINDS_VERB = (*_WANTS_MORE, "@preposition", "@ban", "@vague", "@later", "@suggest", "'s", "me")
@@ -123,7 +123,9 @@ def _starts_clause(token: Token, run: _Run, after: Sequence[Token]) -> bool:
         return at(after, 0).form is Form.GERUND  # "free some space | by deleting ~/old"
     if "@condition" in token.tags:
         return len(before) > 1 or not before[0].has("@filler", "@only")  # "just when" is one conjunction
-    if _follows_answer(token, before):
+    if _follows_answer(token, before) or (
+        before[-1].has("@quote") and before[-1].raw.endswith(".") and token.has("do")
+    ):
         return True
     if token.text == "you" and _ends_condition(before, at(after, 0)):
         return True
@@ -187,8 +189,6 @@ def _verb_opens(verb: Token, run: _Run, following: Token) -> bool:
         return True
     if verb.has("@step") and verb.raw.isupper() and following is END and not verb.has("@pr"):
         return not last.raw.isupper() and not last.has(*_BINDS_VERB, *_OPENERS)  # "the shop closes soon | PUSH"
-    if last.has("@quote") and len(before) == 1 and last.raw.endswith((".", "!")):
-        return True
     if last.is_symbol and verb.has("@step", "@risky", "run"):
         return True  # "nice 🎉 | push"
     if verb.has("@step", "@routine") and last.has("it", "@step") and _is_next_step(before):
@@ -212,7 +212,8 @@ def _follows_order(verb: Token, run: _Run, following: Token) -> bool:
 def _follows_verdict(before: Sequence[Token]) -> bool:
     """As in "looks good | push it", and not in "a clean install" or "is it ok push"."""
     governor = before[-2:][0]
-    is_governed = governor.has("@determiner", "@modal", "@ban", "@self", "@order", "@permit", "@person")
+    is_subject = governor.has("@person") and not before[0].has("@condition")  # "if they pass | push"
+    is_governed = is_subject or governor.has("@determiner", "@modal", "@ban", "@self", "@order", "@permit")
     return (governor.has("all") or not is_governed) and not before[0].has("@question")
 
 
