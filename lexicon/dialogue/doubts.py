@@ -83,6 +83,6 @@ def _has_other_object(ban: Clause) -> bool:
 def _only_points(clause: Clause) -> bool:
     """As "not there" and "don't do 2" do."""
     words = without(clause.rest, "@filler", "yet")
-    is_bare = clause.verb is None or clause.verb.has("do")
+    is_bare = clause.verb.has("do") if clause.verb else "skip" not in clause.frames
     is_pointer = all(word.has("@pointer", "@number", "@ordinal", "the", "@option") for word in words)
     return is_bare and is_pointer and 0 < len(words) <= _SHORT

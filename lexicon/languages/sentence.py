@@ -118,7 +118,8 @@ def _share_mood(reading: Reading, source: Reading, joint: Role | None, syntax: S
     clause = reading.clause
     if joint is Role.OR and source.mood is Mood.MENTION and source.clause.has(Role.NOT) and not clause.has(*LIGHT):
         reading.mood = Mood.MENTION  # "neither the push nor the deploy works"
-    if reading.mood not in (*GRANTS, Mood.PLAIN) or joint is Role.BUT:
+    is_past_aside = source.clause.leads and source.clause.has(Role.WITHOUT)  # "without rerunning: edit a.py"
+    if reading.mood not in (*GRANTS, Mood.PLAIN) or joint is Role.BUT or is_past_aside:
         return
     if syntax.verb_last and clause.has(Role.LINK, Role.AFTER):
         # "Commit and not push" orders a commit only if the two are set apart.

@@ -103,7 +103,7 @@ def _is_about_a_part(clause: Clause, scope: Scope) -> bool:
     objects, direct = scope.objects, scope.objects.direct
     if direct.has("@path") and not direct.has("@slashed"):
         return True
-    if not clause.verb:
+    if not clause.verb or direct.has(*scope.action.nouns):
         return direct.has("@migration", "@artifact") or any(token.is_unknown for token in direct.tokens)
     return not (objects.refers or scope.facets or direct.has("@work", "@branch"))
 

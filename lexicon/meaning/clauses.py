@@ -91,7 +91,7 @@ def _read_sentences(reading: Reading, places: Iterable[int]) -> None:
 def _is_mute(clause: Clause, sentence: Sentence, stance: Stance) -> bool:
     """A pasted line grants nothing, and a heading such as "Deploy" orders nothing."""
     is_pasted = sentence.muted and stance is Stance.GRANT
-    is_title = sentence.line.heading and not clause.frames
+    is_title = sentence.line.heading and (not clause.frames or "why not" in clause.frames)
     return is_pasted or is_title
 
 

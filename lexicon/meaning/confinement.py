@@ -40,4 +40,4 @@ def _edits_only(said: Said) -> bool:
     edits = clause.verb is not None and clause.verb.has("@change", "work")
     fronted = clause.mood is Mood.PERMISSION and said.sentence.clauses[0].has("only")
     is_sole = fronted or clause.has(*CUES["sole"])
-    return edits and is_sole and said.statement.speaks_of(Kind.WRITE, "edit")
+    return edits and is_sole and "why not" not in clause.frames and said.statement.speaks_of(Kind.WRITE, "edit")

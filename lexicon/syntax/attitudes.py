@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import takewhile
 
+from lexicon.cues import CUES
 from lexicon.syntax.phrases import Form
 from lexicon.syntax.spans import END, at, first_without
 from lexicon.syntax.tokens import Token, token_of
@@ -36,6 +38,26 @@ def as_orders(tokens: Sequence[Token], vocabulary: Vocabulary) -> list[Token]:
     """A plan is in the agent's words, and its "I will push" is the user's order once they approve it."""
     order = token_of("go ahead and", vocabulary)
     return [order if token.has("@planning") else token for token in tokens]
+
+
+def without_stress(tokens: list[Token]) -> list[Token]:
+    """A negation reaches its verb over words that only stress it: "do not, under any circumstances, push"."""
+    found: list[Token] = []
+    resume = 0
+    for place, token in enumerate(tokens):
+        if place >= resume:
+            found.append(token)
+            if "@ban" in token.tags and "@contrast" not in token.tags and at(tokens, place + 1).has("@pause"):
+                resume = _past_stress(tokens, place + 1)
+    return found
+
+
+def _past_stress(tokens: Sequence[Token], start: int) -> int:
+    """Where the verb is. After a lone comma it starts an order of its own: "don't, open a PR"."""
+    aside = list(takewhile(lambda word: word.has("@pause", *CUES["stress"]), tokens[start : start + _LONGEST]))
+    end = start + len(aside)
+    is_stress = any(word.has(*CUES["stress"]) for word in aside) or aside[0].text in (".", "…")
+    return end if is_stress and at(tokens, end).is_base else start
 
 
 @lru_cache(maxsize=8)

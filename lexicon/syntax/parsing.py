@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from lexicon.languages.gloss import UNREADABLE, gloss
-from lexicon.syntax.attitudes import as_orders, with_plain_frames
+from lexicon.syntax.attitudes import as_orders, with_plain_frames, without_stress
 from lexicon.syntax.clause import DIRECTIVE, Clause, Mood, Sentence, bare_mood
 from lexicon.syntax.coordination import coordinate
 from lexicon.syntax.layout import Line, Voice, lines, sentences, with_title
@@ -91,7 +91,7 @@ class _Parser:
 
     def _read_apart(self, read: Sequence[Sentence]) -> None:
         for sentence in read:
-            sentence.clauses = list(segments(self._in_plain_words(sentence)))
+            sentence.clauses = list(segments(without_stress(self._in_plain_words(sentence))))
         for sentence in read:
             for clause in sentence.clauses:
                 analyse(clause, self._vocabulary, self._agent)

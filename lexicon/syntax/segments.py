@@ -229,7 +229,7 @@ def _follows_statement(verb: Token, run: _Run, following: Token) -> bool:
 
 def _is_next_step(before: Sequence[Token]) -> bool:
     """As in "fix it | push" and "commit | push", and not in "let it deploy" or "merge commit"."""
-    if not before[0].is_base or before[0].has("@causative", "@witnessing"):
+    if not before[0].is_base or before[0].has("@causative", "@witnessing", "@leaving"):
         return False
     is_chain = len(before) <= _LONGEST_CHAIN and before[-1].has("@routine") and first_without(before, "@step") is END
     return is_chain or before[-1].has("it")

@@ -105,7 +105,8 @@ def _ban_by_leaving(clause: Clause, verb: Token, vocabulary: Vocabulary) -> None
     """Read "leave main alone" as "don't touch main", and "keep the stash" as "don't delete the stash"."""
     objects = clause.rest
     if verb.verb in vocabulary.classes["leaving"] and any_has(objects, "@untouched"):
-        clause.verb, clause.rest = token_of("touch", vocabulary), without(objects, "@untouched")
+        clause.verb = token_of("touch", vocabulary)
+        clause.rest = without(objects, "@untouched") or [token_of("following", vocabulary)]  # "keep unchanged:"
         clause.mood = Mood.NARRATION if clause.mood is Mood.BAN else Mood.BAN
     elif "@keeping" in verb.tags and clause.mood is Mood.ORDER and _is_keepsake(objects):
         clause.verb, clause.mood = token_of("delete", vocabulary), Mood.BAN
