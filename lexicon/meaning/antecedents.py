@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from lexicon.cues import CUES
 from lexicon.meaning.reading import Reading
@@ -32,7 +32,7 @@ def resolved(reading: Reading, clause: Clause, place: int) -> Resolved | None:
     for other in clauses_before(reading, clause, place):
         is_topic = other.mood in (Mood.NARRATION, Mood.FRAGMENT) or not other.frames.isdisjoint({"@barred", "@yours"})
         words = _subject(other) if is_topic else _object(other, is_place)
-        if is_place and not _is_named(words):
+        if is_place and not any_has(words, *CUES["proper_name"]):
             words = _object(other, is_place) or words
         if not without(words, *CUES["no_description"], "@filler", "@person", "you"):
             continue
@@ -78,7 +78,8 @@ def _is_predicate(word: Token) -> bool:
 def _object(clause: Clause, is_place: bool) -> list[Token]:
     """What an order acts on or, for "on it" and "there", the machine or the folder that it names."""
     if is_place:
-        return [word for word in clause.rest if word.has("@host", "@numbered", "@path", "@environment")][-1:]
+        places = [word for word in clause.rest if word.has("@host", "@numbered", "@path", "@environment")]
+        return (places or [name for word, name in pairwise(clause.rest) if word.has("on") and name.has("@ident")])[-1:]
     if clause.mood not in DIRECTIVE:
         return []
     return without(clause.rest[: place_of(clause.rest, "@preposition")], "@filler", "@it")

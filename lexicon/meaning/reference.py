@@ -68,7 +68,7 @@ def host(scope: Scope, context: Context) -> None:
         _last_host(scope, context)
     elif scope.objects.direct.has("it") and not (scope.hosts or scope.ban) and scope.action.target == "service":
         placed = (pair for passage in context.passages[:1] for pair in pairwise(passage))
-        scope.hosts = _hosts(name for word, name in placed if word.has("on") and name.has("@host", "@numbered"))
+        scope.hosts = _hosts(name for word, name in placed if word.has("on") and name.has("@host", "@ident"))
 
 
 def database_host(scope: Scope, context: Context) -> None:
@@ -145,7 +145,9 @@ def bucket(scope: Scope, context: Context) -> None:
 def workflow(scope: Scope, context: Context) -> None:
     """As in "nightly.yml did not fire. Trigger it"."""
     if context.points and not scope.numbers and not scope.names:
-        scope.names = texts(context.nearest("@path", within=_NEXT))
+        pairs = (pair for passage in context.passages[: min(context.own, _NEXT + 1)] for pair in pairwise(passage))
+        titles = [word for word, noun in pairs if noun.has("workflow") and word.is_unknown]  # "the lint workflow"
+        scope.names = texts(context.nearest("@path", within=_NEXT) or titles)
 
 
 def version(scope: Scope, context: Context) -> None:
@@ -201,7 +203,8 @@ def _last_names(scope: Scope, context: Context, shape: str) -> None:
         return
     own = {token for passage in context.passages[: min(context.own, _NEXT)] for token in passage}
     found = filter(_may_be_name, context.nearest(shape, within=_NEXT, every=True))
-    scope.names = scope.names_in(token for token in found if token.has("@literal", "@tagged") or token in own)
+    named = (token for token in found if token.has("@literal", "@tagged") or token in own)
+    scope.names = scope.names_in(named) - scope.hosts
 
 
 def _may_be_name(token: Token) -> bool:

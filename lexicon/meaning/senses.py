@@ -120,7 +120,7 @@ class _Judge:
 
 
 def _candidates(verb: Token | None, judge: _Judge, vocabulary: Vocabulary) -> Iterator[tuple[Fit, Action]]:
-    if verb:
+    if verb and (judge.ban or not _may_only_look(verb, judge.objects)):
         found = judge.fitting(vocabulary.senses.get(verb.verb, ()))
         yield from found
         settled = judge.ban or any(action.competes for _, action in found)
@@ -158,9 +158,15 @@ def _shapes(objects: Objects) -> frozenset[str]:
 
 def _only_moves(verb: Token, objects: Objects) -> bool:
     """Whether the destination says more than the verb: "chuck it into #releases"."""
-    if verb.has("@other_verb", "@remove", "@change"):
+    if verb.has("@other_verb", "@embed", "@remove", "@change"):
         return False
     return any(not phrase.tags.isdisjoint(_SHAPES) for phrase in objects.after("@toward", "in"))
+
+
+def _may_only_look(verb: Token, objects: Objects) -> bool:
+    """An unknown verb moves nothing that is in its place already: "study the setup in ~/.zshrc"."""
+    is_in_place = all(phrase.after("in") and phrase.has("@path", "@known_path") for phrase in objects.others)
+    return verb.verb == ANY_VERB and objects.direct.has("@definite") and is_in_place
 
 
 def _leads_astray(phrase: Phrase, action: Action) -> bool:

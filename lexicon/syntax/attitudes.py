@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from lexicon.cues import CUES
 from lexicon.syntax.phrases import Form
@@ -35,9 +35,12 @@ def with_plain_frames(tokens: list[Token], vocabulary: Vocabulary) -> list[Token
 
 
 def as_orders(tokens: Sequence[Token], vocabulary: Vocabulary) -> list[Token]:
-    """A plan is in the agent's words, and its "I will push" is the user's order once they approve it."""
-    order = token_of("go ahead and", vocabulary)
-    return [order if token.has("@planning") else token for token in tokens]
+    """A plan is in the agent's words, and its "I will push" is the user's order, and its "you" is the user."""
+    order, own = token_of("go ahead and", vocabulary), token_of("i will", vocabulary)
+    return [
+        order if token.has("@planning") else own if token.has(*CUES["plan_reader"]) and following.is_base else token
+        for token, following in pairwise([*tokens, END])
+    ]
 
 
 def without_stress(tokens: list[Token]) -> list[Token]:
@@ -56,7 +59,7 @@ def _past_stress(tokens: Sequence[Token], start: int) -> int:
     """Where the verb is. After a lone comma it starts an order of its own: "don't, open a PR"."""
     aside = list(takewhile(lambda word: word.has("@pause", *CUES["stress"]), tokens[start : start + _LONGEST]))
     end = start + len(aside)
-    is_stress = any(word.has(*CUES["stress"]) for word in aside) or aside[0].text in (".", "…")
+    is_stress = any(word.has(*CUES["stress"]) for word in aside)
     return end if is_stress and at(tokens, end).is_base else start
 
 
@@ -73,7 +76,7 @@ def _wish_at(tokens: Sequence[Token], start: int, vocabulary: Vocabulary) -> tup
     lead, verb = tokens[start:end], at(tokens, end)
     if not (verb.verb or verb.has("@action_noun")) or first_without(lead, *_LISTED) is END:
         return None
-    words = [word for token in lead if token.text in glue or not token.has("@filler") for word in token.text.split()]
+    words = [word for token in lead if glue.issuperset(token.text.split()) for word in token.text.split()]
     if tokens[start].has("@question") and not tokens[start].has("@wondering", "would", "what"):
         return None
     frame = _frame_for(words, verb, vocabulary) if _looks_ahead(words, verb, vocabulary) else ""

@@ -29,6 +29,9 @@ def take_frames(clause: Clause, vocabulary: Vocabulary, agent: bool) -> int:
     """Read the words before the verb, and return where they end."""
     tokens, frames = clause.tokens, _AGENT_FRAMES if agent else _USER_FRAMES
     for place, token in enumerate(tokens):
+        if agent and place == 0 and token.text == "i" and at(tokens, 1).has("@step", "@routine"):
+            clause.mood = Mood.OFFER  # "a) I push and open a PR"
+            continue
         if _BEFORE_VERB.isdisjoint(token.tags) and not token.text.endswith("ly"):
             if _is_link(clause, place):
                 continue
@@ -41,7 +44,7 @@ def take_frames(clause: Clause, vocabulary: Vocabulary, agent: bool) -> int:
         if mood:
             _add_frame(clause, token, mood)
         elif token.text == "you":
-            opens_order = not agent and place == 0 and not clause.joiners and following.has("@step")
+            opens_order = not agent and place == 0 and not clause.joiners and following.has("@step", "make")
             is_addressee = clause.frames or opens_order  # "don't you push", "you push it"
             if not (leads_verb and is_addressee):
                 return place

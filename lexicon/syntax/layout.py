@@ -37,6 +37,7 @@ _RECORD = re.compile(
         | \[?\{\s*+"                                              # JSON
         | (?:[\w\ .]{1,30}\s)? \[[^\]]{0,20}\d:\d\d[^\]]{0,20}\]  # Ana [10:42]
         | \d{1,2}:\d\d(?:\ ?[AP]M)?\ [\w\ .]{1,30}:               # 10:42 Ana:
+        | [\w\ .]{1,30}\ \d{1,2}:\d\d(?:\ ?[AP]M)?(?:\ \ |:\ |\t)  # Ana 10:42:
         | <\w+>\                                                  # <ana>
     """,
     re.VERBOSE,
@@ -55,7 +56,9 @@ _NUMBERED_ROW = re.compile(r"\|\s*+(\d{1,2}|[A-H])\s*+\|([^|\w]*+\w[^|]*+)\|")
 _HEADING = re.compile(r"\s{0,3}(#{1,6})\s+(.*)")
 _TAG = re.compile(r"\s*+</?([\w-]++)(?:\s[^<>]*+)?>\s*+")
 _BOLD = re.compile(r"\*\*(?<![/\w*]\*\*)([^*\n]{1,400}+)\*\*")
-_STACCATO = re.compile(r"\.(?<=[A-Z]{2}\.)(?= [A-Z]{2,20}[.!])")  # DO. NOT. PUSH.
+_STACCATO = re.compile(  # "DO. NOT. PUSH." and "don't... push"
+    r"\.(?:(?<=[A-Z]{2}\.)(?= [A-Z]{2,20}[.!])|(?:(?<=on't\.)|(?<=do not\.))\.\.(?= [a-z]))"
+)
 _MARKUP = re.compile(r"\x1b\[[\d;]*+m|</?(?:b|i|u|em|strong)>|[\0\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 _RULE = re.compile(r"[-=_*]{3,}+")
 _SENTENCE = re.compile(

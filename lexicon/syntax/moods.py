@@ -58,7 +58,7 @@ def _is_adverbial_after(clause: Clause) -> bool:
     """As in "comment on it, and after close it"."""
     verb, following = at(clause.tokens, 1), at(clause.tokens, 2)
     is_next = "and" in clause.joiners and clause.tokens[0].text == "after"
-    return is_next and verb.is_base and following.has("@determiner", "@it")
+    return is_next and verb.is_base and following.has("@determiner", "@it", "in", "@toward")
 
 
 def _is_listed_infinitive(clause: Clause) -> bool:
@@ -101,6 +101,8 @@ def _read_body(clause: Clause, body: Sequence[Token], vocabulary: Vocabulary, ag
     elif _is_unknown_order(body, clause.frames):
         clause.mood = clause.mood if framed else bare_mood(agent)
         set_verb(clause, replace(head, verb=ANY_VERB, form=Form.BASE), body[1:], vocabulary)
+    elif "@except" in clause.joiners and 0 < (end := place_of(body, "@relative")) < len(body):
+        clause.rest, clause.payload = list(body[:end]), list(body[end:])  # "except a.py which is wrong"
     elif _is_statement(body):
         clause.mood = Mood.NARRATION
     elif end := place_of(body, "@quoting"):
@@ -156,7 +158,7 @@ def _has_own_verb(rest: Sequence[Token]) -> bool:
     for place, word in enumerate(rest):
         following = at(rest, place + 1)
         is_adjective_next = "@determiner" in word.tags and following.form is Form.PAST
-        if is_adjective_next or not _RELATIVES.isdisjoint(word.tags):
+        if is_adjective_next or not _RELATIVES.isdisjoint(word.tags) or word.text.startswith("what "):
             break
         if "@resulting" not in word.tags and _is_finite(word, following):
             return True

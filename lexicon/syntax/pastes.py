@@ -29,6 +29,8 @@ class Pastes:
         """Whether the line is pasted. The end of a text is not, since that is where people ask their question."""
         if self._is_logged(line):
             self._log = line.paragraph
+            if self._announced is None and line.text.lower().startswith(CUES["mail_header"]):
+                self._announced = line.paragraph
             return True
         last = self._lines[-1]
         if self._log == line.paragraph and line is not last:

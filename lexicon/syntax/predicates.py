@@ -38,7 +38,10 @@ def take_predicate(clause: Clause, body: Sequence[Token], vocabulary: Vocabulary
         found = _take_reservation(clause, subject, predicate, vocabulary)
     else:
         clause.mood, found = Mood.BAN if predicate.has("@barred") else Mood.PERMISSION, True
-        _set_subject(clause, subject + after, vocabulary)
+        if at(after, 0).has("to") and at(after, 1).is_base and not after[1].has("@environment", "@release"):
+            set_verb(clause, after[1], subject + after[2:], vocabulary)  # "~/old is fine to delete"
+        else:
+            _set_subject(clause, subject + after, vocabulary)
     if found:
         clause.frames |= predicate.tags
     return found

@@ -174,7 +174,7 @@ def _contrasts(negator: Token, run: _Run, following: Token) -> bool:
     if _is_stop(following) or following.has("yet", "@joiner"):
         return False
     last = run.words[-1]
-    starts_object = negator.text == "no" and last.verb and not last.has("@step")
+    starts_object = negator.text == "no" and (last.has("for", "with") or (last.verb and not last.has("@step")))
     return not starts_object and not run.has("@finite", "@subject")
 
 

@@ -36,6 +36,7 @@ def _is_postponed(clause: Clause) -> bool:
     """As in "deploy tomorrow", and not in "comment that we deploy tomorrow"."""
     times = {token.text for token in clause.tokens if "@later" in token.tags}
     times |= {hour.text for word, hour in pairwise(clause.rest) if word.has("at") and hour.has("@clock")}
+    times -= {time.text for time, mark in pairwise(clause.tokens) if mark.has("'s")}  # "last night's log"
     if clause.mood is Mood.PERMISSION:  # "you may push tonight" is said before leaving
         times.difference_update(CUES["same_day"])
     return bool(times.difference(token.text for token in clause.payload))

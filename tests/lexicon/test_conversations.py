@@ -32,6 +32,11 @@ def test_words_that_look_like_a_ban_are_none(text, call):
     assert verdict(text, call) == "allow"
 
 
+@pytest.mark.parametrize("text", ["explain the alias in ~/.zshrc", "understand the setup in ~/.zshrc"])
+def test_a_verb_that_may_only_look_grants_no_change(text):
+    assert verdict(text, "echo x >> ~/.zshrc") == "ask"
+
+
 def test_cannot_with_no_subject_only_holds():
     assert verdict(["you may push", "The token can't: push code, delete branches"], "git push") != "deny"
     assert verdict(["you may push", "can't push yet"], "git push") == "ask"

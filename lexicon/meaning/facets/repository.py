@@ -138,6 +138,8 @@ def _described_branches(scope: Scope, phrase: Phrase) -> set[str]:
     """As in "the login branch" and "this branch"."""
     if named := [token for token in beside(phrase, "@branch") if not token.has("@branch_kind", "@far")]:
         return {token.raw if token.has("@ident", "@environment") else f"*{token.text}*" for token in named}
+    if phrase.has("branches") and (families := phrase.having(*CUES["branch_family"])):
+        return {f"{token.text}*" for token in families}
     is_current = phrase.has("branch") and phrase.has(*CUES["this_one"])
     return {scope.setting.branch} - {""} if is_current else set()
 
