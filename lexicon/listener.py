@@ -64,8 +64,8 @@ class Listener:
 
     def hear(self, turn: Turn) -> None:
         match turn:
-            case Ran(effects, output):
-                self._ledger.note_run(effects)
+            case Ran(effects, output, may_push):
+                self._ledger.note_run(effects, may_push)
                 if opened := _OPENED.fullmatch(output.rstrip().rpartition("\n")[2]):
                     self._ledger.note_pull_request(opened[1])
             case Reply(text):

@@ -86,6 +86,7 @@ class Ran:
 
     effects: Callable[[], Sequence[Effect]]
     output: str = ""  # its start and end; read only for the number of a pull request that it opened
+    may_push: bool = True  # if not, its effects are not worked out to learn which branches were pushed
 
 
 Turn = Prompt | SlashCommand | CommandBody | Reply | Answer | Plan | Rejection | Approval | Ran

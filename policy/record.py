@@ -10,6 +10,7 @@ from policy.kinds import Kind
 from policy.statement import Source, Stance, Statement
 
 LAPSE = 5  # prompts
+_PUSHES_KEPT = 50  # prompts, of those that are forgotten otherwise
 
 State = Literal["live", "spent", "lapsed"]
 
@@ -23,6 +24,7 @@ class Run:
 
     turn: int
     effects: Callable[[], Sequence[Effect]]
+    may_push: bool = True
 
 
 @dataclass(slots=True)
@@ -34,7 +36,6 @@ class Record:
     replies: set[int] = field(default_factory=set)  # prompts that only answered the agent's question
     runs: dict[int, list[Run]] = field(default_factory=dict)  # by prompt
     _spent: set[Statement] = field(default_factory=set)
-    _pushed: set[str] = field(default_factory=set)  # branches, under grants whose runs are forgotten
 
     def names(self, address: str) -> bool:
         """Whether the user named this host, or the host of this URL."""
@@ -56,25 +57,24 @@ class Record:
 
     def forget_before(self, prompt: int) -> None:
         """Let go of what only the grants of earlier prompts needed. Those have lapsed."""
-        for grant in self.statements:
-            if grant.prompt < prompt and grant.stance is Stance.GRANT and _is_to_push(grant):
-                self._pushed.update(self._branches_under(grant))
-        self.runs = {number: runs for number, runs in self.runs.items() if number >= prompt}
+        old = ((number, [run for run in runs if run.may_push]) for number, runs in self.runs.items() if number < prompt)
+        pushes = [(number, runs) for number, runs in old if runs][-_PUSHES_KEPT:]
+        self.runs = dict(pushes) | {number: runs for number, runs in self.runs.items() if number >= prompt}
         self.replies = {number for number in self.replies if number >= prompt}
         self._spent = {grant for grant in self._spent if grant.prompt >= prompt}
 
     def pushed_with_leave(self, branch: str) -> bool:
         pushes = (grant for grant in self.statements if grant.stance is Stance.GRANT and _is_to_push(grant))
-        return branch in self._pushed or any(branch in self._branches_under(grant) for grant in pushes)
+        return any(branch in self._branches_under(grant) for grant in pushes)
 
     def _branches_under(self, grant: Statement) -> Iterator[str]:
-        return (used.scope.branch for used in self.uses(grant) if used.privileged)
+        return (used.scope.branch for used in self._uses(grant, only_pushes=True) if used.privileged)
 
-    def uses(self, grant: Statement) -> Iterator[Effect]:
+    def _uses(self, grant: Statement, *, only_pushes: bool = False) -> Iterator[Effect]:
         """What has been done under a grant before the user last spoke."""
         for prompt in range(grant.prompt, self.prompt):
             for run in self.runs.get(prompt, ()):
-                if run.turn >= grant.turn:
+                if run.turn >= grant.turn and (run.may_push or not only_pushes):
                     yield from (effect for effect in run.effects() if grants.covers(grant, effect))
 
     def _finished(self, grant: Statement) -> bool:
@@ -92,7 +92,7 @@ class Record:
 
     def _done(self, grant: Statement) -> bool:
         waiting = set(grant.reach.numbers - {""})
-        for effect in self.uses(grant):
+        for effect in self._uses(grant):
             if effect.kind is Kind.WRITE and effect.action != "commit" and _is_privileged(grant):
                 continue
             waiting.discard(effect.scope.number.lower())

@@ -37,8 +37,8 @@ class Ledger:
         self.record.statements += added
         return added
 
-    def note_run(self, effects: Callable[[], Sequence[Effect]]) -> None:
-        self.record.runs.setdefault(self.record.prompt, []).append(Run(self.turn, effects))
+    def note_run(self, effects: Callable[[], Sequence[Effect]], may_push: bool) -> None:
+        self.record.runs.setdefault(self.record.prompt, []).append(Run(self.turn, effects, may_push))
 
     def note_pull_request(self, number: str) -> None:
         """After "open a PR and merge it", the merge is of those that were opened since."""

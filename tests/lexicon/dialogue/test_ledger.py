@@ -38,3 +38,11 @@ def test_a_long_conversation_keeps_no_more_than_a_short_one(ban):
         ear.hear(Ran(tuple))
         sizes.append(len(ear.record.statements) + len(ear.record.runs))
     assert max(sizes[300:]) <= max(sizes[:200])
+
+
+def test_forgetting_works_out_no_effects():
+    ear, asked = listener(), []
+    for number in range(120):
+        ear.hear(Prompt(f"fix step {number} and push", SETTING))
+        ear.hear(Ran(lambda: asked.append(1) or ()))
+    assert not asked
