@@ -43,7 +43,8 @@ def refuses(clauses: Sequence[Clause], vocabulary: Vocabulary) -> bool:
 
 def hedges(clauses: Sequence[Clause], vocabulary: Vocabulary) -> bool:
     """As "yes, but first ...", "ok, later" and "sure, no" do."""
-    return any(_defers(clause) or is_no(clause, vocabulary) for clause in clauses[:_FIRST])
+    others = (clause for clause in clauses[:_FIRST] if not is_yes(clause, vocabulary))
+    return any(_defers(clause) or is_no(clause, vocabulary) for clause in others)
 
 
 def only_nods(clauses: Sequence[Clause], vocabulary: Vocabulary) -> bool:

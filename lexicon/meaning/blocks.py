@@ -67,7 +67,7 @@ def _is_only_shown(clause: Clause) -> bool:
 def _runs_block(clause: Clause, reading: Reading) -> bool:
     """As "run this" and "don't run the following" do."""
     words = (token for token in clause.rest if not token.has(*CUES["code_block"]))
-    follows = clause.verb is not None and clause.verb.has(*CUES["follow_verb"]) and clause.has(*CUES["code_block"])
+    follows = clause.verb is not None and clause.verb.has(*CUES["follow_verb"]) and bool(clause.rest)
     return (runs(clause) or follows) and reading.text.objects(words).refers
 
 

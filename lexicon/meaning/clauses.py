@@ -13,6 +13,7 @@ from lexicon.meaning.confinement import confinement
 from lexicon.meaning.echoes import with_echo
 from lexicon.meaning.ellipsis import exceptions, is_nominal, last_spoken_of
 from lexicon.meaning.fallbacks import banned_flags, loose_limits
+from lexicon.meaning.homonyms import has_other_sense
 from lexicon.meaning.names import NO_NAME
 from lexicon.meaning.objects import Objects
 from lexicon.meaning.reading import OPENING, Reading
@@ -22,7 +23,7 @@ from lexicon.syntax.layout import Voice
 from lexicon.syntax.phrases import Form
 from lexicon.syntax.spans import at, without
 from lexicon.syntax.stances import stance_of
-from lexicon.syntax.tokens import token_of
+from lexicon.syntax.tokens import Token, token_of
 from lexicon.syntax.verbs import set_verb
 from policy.kinds import Kind
 from policy.statement import NOTHING, Stance
@@ -97,7 +98,7 @@ def _is_mute(clause: Clause, sentence: Sentence, stance: Stance) -> bool:
 
 def _by_senses(reading: Reading, clause: Clause, place: int, stance: Stance, spelled: bool) -> None:
     objects, found = _best_reading(reading, clause, place, stance)
-    if stance is Stance.GRANT and _keeps_other_sense(reading, clause, place, objects, found):
+    if stance is Stance.GRANT and has_other_sense(reading, clause, place, objects, _firm(found)):
         return
     if not found and clause.verb is None:
         _elliptical(reading, clause, place, stance)
@@ -108,22 +109,6 @@ def _by_senses(reading: Reading, clause: Clause, place: int, stance: Stance, spe
     for said in found if spelled else with_echo(reading, clause, place, stance, objects, found):
         reading.said += [said, *confinement(reading, said, objects)]
         _note_branch(reading, said)
-
-
-def _keeps_other_sense(reading: Reading, clause: Clause, place: int, objects: Objects, found: Sequence[Said]) -> bool:
-    """A verb has one sense in a sentence: "push it onto the stack, then push the sum"."""
-    if not (clause.verb and clause.verb.has("@step") and objects.direct.tokens):
-        return False
-    use, firm = (place, clause.verb.verb), _firm(found)
-    if not firm:
-        reading.other_senses.add(use)
-    is_guess = not (objects.head or any(said.statement.reach.facets for said in firm))
-    return bool(firm) and is_guess and use in reading.other_senses and _is_unplaced(objects)
-
-
-def _is_unplaced(objects: Objects) -> bool:
-    """A bare "push it" is not, since it wraps up any work."""
-    return bool(objects.others) or not objects.refers
 
 
 def _best_reading(reading: Reading, clause: Clause, place: int, stance: Stance) -> tuple[Objects, list[Said]]:
@@ -225,9 +210,13 @@ def _is_taken_over(clause: Clause) -> bool:
 
 def _taken_over(reading: Reading, clause: Clause, place: int) -> None:
     """Hold back whatever action "I'll press the merge button myself" mentions."""
-    for token in dict.fromkeys(token for token in clause.rest if token.has("@step", "@pr")):
+    for token in dict.fromkeys(token for token in clause.rest if _names_step(token)):
         verb, rest = (token, []) if token.verb else (None, [token])
         read_clause(reading, Clause([token], mood=Mood.HOLD, frames=frozenset({"@self"}), verb=verb, rest=rest), place)
+
+
+def _names_step(word: Token) -> bool:
+    return word.has("@step", "@pr") or (word.has("@action_noun") and word.form is Form.THIRD)
 
 
 def _elliptical(reading: Reading, clause: Clause, place: int, stance: Stance) -> None:

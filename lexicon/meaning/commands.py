@@ -90,8 +90,8 @@ def _bare(clause: Clause, words: Sequence[Token], vocabulary: Vocabulary) -> lis
         return [command]
     program = first.has("@program") or starts_with_program(first.text, vocabulary)
     if runs(clause):
-        is_banned_tool = clause.mood is Mood.BAN and first.is_unknown and " " not in command  # "don't run prettier"
-        return [command] if program or is_banned_tool or first.has("@runner", "@ident", "@flag") else []
+        is_tool = first.is_unknown and (" " in command) != (clause.mood is Mood.BAN)  # "don't run prettier"
+        return [command] if program or is_tool or first.has("@runner", "@ident", "@flag") else []
     is_task = first.has("make") and len(words) == 2 and words[1].has("@ident") and not words[1].has("@path")
     return [command] if (program or is_task) and " " in command else []
 

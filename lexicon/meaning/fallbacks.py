@@ -29,6 +29,7 @@ def loose_limits(
     limits = [] if is_read else list(_on_files(reading, clause, stance, objects))
     if not reading.text.document:
         limits += [
+            *_on_named_files(reading, clause, stance, objects),
             *_on_names(reading, clause, stance, objects, is_read),
             *_on_anything(reading, clause, stance, objects),
         ]
@@ -74,6 +75,15 @@ def _on_files(reading: Reading, clause: Clause, stance: Stance, objects: Objects
     if folders and is_all and clause.verb and clause.verb.has("@change"):
         action = reading.vocabulary.senses["touch"][0]
         paths = Scope(objects, action, reading.setting, reading.vocabulary, ban=True).paths_in(folders)
+        yield Statement(stance, reading.vocabulary.acts(["@files"]), Reach(paths=frozenset(paths)), rule=_RULE)
+
+
+def _on_named_files(reading: Reading, clause: Clause, stance: Stance, objects: Objects) -> Iterator[Statement]:
+    """A word that we do not know may be a file or a folder: "don't touch the Podfile"."""
+    words = objects.direct.without("@determiner")
+    is_name = len(words) == 1 and words[0].is_unknown and not objects.others
+    if is_name and clause.verb and clause.verb.has("touch", "edit", "modify"):
+        paths = {f"{reading.setting.root.lower()}*/{words[0].text}{ending}" for ending in ("", ".*")}
         yield Statement(stance, reading.vocabulary.acts(["@files"]), Reach(paths=frozenset(paths)), rule=_RULE)
 
 

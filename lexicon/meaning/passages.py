@@ -57,6 +57,6 @@ def _passage(clauses: Sequence[Clause], bans: bool) -> Passage:
 
 def _changed_on(ban: Clause) -> list[Token]:
     """The machine of "don't change the config on web1", which is not itself forbidden."""
-    if not (ban.verb and ban.verb.has("change", "edit", "modify")):
+    if not (ban.verb and ban.verb.has("change", "edit", "modify", "@risky")):
         return []
     return [name for word, name in pairwise(ban.rest[-LONGEST:]) if word.has("on") and name.has("@host", "@numbered")]

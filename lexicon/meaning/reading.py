@@ -130,7 +130,7 @@ class Reading:
         is_to_come = Trait.FOLLOWS_PR in traits and self._opens_pull_request()
         if is_general or is_to_come or scope.objects.has("@else"):
             return None
-        looks_back = scope.ban and scope.objects.direct.has("@pointer")
+        looks_back = (scope.ban or clause.mood is Mood.PERMISSION) and scope.objects.direct.has("@pointer")
         passages, own = self.passages(clause, place) if looks_back or not scope.action.is_trivial else ([], 0)
         if clause.payload and Trait.POSTED not in traits:
             passages, own = [clause.payload, *passages], own + 1

@@ -55,7 +55,7 @@ def context_of(scope: Scope, passages: Sequence[Passage], own: int) -> Context:
 
 def machine(scope: Scope, context: Context) -> None:
     """A bare "ssh in" means the host last named. A ban has to point to it: "stay off that box"."""
-    points = not scope.ban or scope.objects.has(*CUES["demonstrative"])
+    points = not scope.ban or scope.objects.has("it", *CUES["demonstrative"])
     left_open = points and not (scope.names or scope.paths or scope.environments)
     wanted = left_open or _says_there(scope)
     if wanted and not scope.hosts:
@@ -117,6 +117,9 @@ def name(scope: Scope, context: Context) -> None:
     is_definite = scope.objects.direct.has("the") and not scope.environments
     if context.points or is_definite:
         _last_names(scope, context, "@ident")
+    if scope.objects.direct.has("it") and context.own and not (scope.ban or scope.names or scope.numbers):
+        pairs = pairwise(context.passages[0])  # "the config service is down, roll it back"
+        scope.names = scope.names_in(word for word, noun in pairs if noun.has("service", "deployment"))
 
 
 def secret(scope: Scope, context: Context) -> None:

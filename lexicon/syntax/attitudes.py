@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
 from lexicon.cues import CUES
 from lexicon.syntax.phrases import Form
@@ -41,26 +41,6 @@ def as_orders(tokens: Sequence[Token], vocabulary: Vocabulary) -> list[Token]:
         order if token.has("@planning") else own if token.has(*CUES["plan_reader"]) and following.is_base else token
         for token, following in pairwise([*tokens, END])
     ]
-
-
-def without_stress(tokens: list[Token]) -> list[Token]:
-    """A negation reaches its verb over words that only stress it: "do not, under any circumstances, push"."""
-    found: list[Token] = []
-    resume = 0
-    for place, token in enumerate(tokens):
-        if place >= resume:
-            found.append(token)
-            if "@ban" in token.tags and "@contrast" not in token.tags and at(tokens, place + 1).has("@pause"):
-                resume = _past_stress(tokens, place + 1)
-    return found
-
-
-def _past_stress(tokens: Sequence[Token], start: int) -> int:
-    """Where the verb is. After a lone comma it starts an order of its own: "don't, open a PR"."""
-    aside = list(takewhile(lambda word: word.has("@pause", *CUES["stress"]), tokens[start : start + _LONGEST]))
-    end = start + len(aside)
-    is_stress = any(word.has(*CUES["stress"]) for word in aside)
-    return end if is_stress and at(tokens, end).is_base else start
 
 
 @lru_cache(maxsize=8)

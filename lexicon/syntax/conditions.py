@@ -29,6 +29,8 @@ def attach_conditions(clauses: Sequence[Clause]) -> None:
         if clause.mood is not Mood.CONDITION:
             if "so" in clause.joiners and clause.mood in LIMITING:  # what comes before is its reason
                 leading = []
+            elif last and clause.mood is Mood.BAN:  # "when it works, push, and don't merge" bans from now on
+                leading = [condition for condition in leading if not condition.tokens[0].has("when", "once")]
             for condition in leading:
                 _bind(clause, condition)
             last = last if clause.mood is Mood.FRAGMENT else clause

@@ -81,7 +81,8 @@ def _is_apposition(clause: Clause, last: Clause, later: Sequence[Clause]) -> boo
         and not last.payload
         and not any(word.has(*words[0].tags & _NAMES) for word in last.rest if is_name)
     )
-    return is_name and is_open and "," in clause.joiners and not _list_goes_on(later)
+    is_item = _list_goes_on(later) and not later[0].verb
+    return is_name and is_open and "," in clause.joiners and not is_item
 
 
 def _except(clause: Clause, rule: Clause | None) -> None:

@@ -158,7 +158,7 @@ def _is_under_label(topic: Clause) -> bool:
 
 def _orders_performer(clause: Clause) -> bool:
     """As in "write a script that:" and "write a guide covering:"."""
-    is_text = clause.verb is not None and clause.verb.has(*CUES["authoring"]) and clause.has("@covering")
+    is_text = clause.verb is not None and clause.verb.has(*CUES["authoring"]) and clause.has("@covering", "steps")
     is_program = clause.tokens[-1].has("to", "@specifying")
     return clause.mood in GRANTING and clause.has("@performer") and (is_text or is_program)
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from lexicon.languages.gloss import UNREADABLE, gloss
-from lexicon.syntax.attitudes import as_orders, with_plain_frames, without_stress
+from lexicon.syntax.attitudes import as_orders, with_plain_frames
 from lexicon.syntax.clause import DIRECTIVE, Clause, Mood, Sentence, bare_mood
 from lexicon.syntax.coordination import coordinate
 from lexicon.syntax.layout import Line, Voice, lines, sentences, with_title
@@ -14,6 +14,7 @@ from lexicon.syntax.moods import analyse
 from lexicon.syntax.pastes import Pastes, adopts, as_own
 from lexicon.syntax.questions import in_offer_order
 from lexicon.syntax.segments import segments
+from lexicon.syntax.speech import tidied
 from lexicon.syntax.tokens import Token, plain, tokenise
 from lexicon.syntax.typos import with_steps_corrected
 from lexicon.vocabulary import Vocabulary
@@ -91,7 +92,7 @@ class _Parser:
 
     def _read_apart(self, read: Sequence[Sentence]) -> None:
         for sentence in read:
-            sentence.clauses = list(segments(without_stress(self._in_plain_words(sentence))))
+            sentence.clauses = list(segments(self._in_plain_words(sentence)))
         for sentence in read:
             for clause in sentence.clauses:
                 analyse(clause, self._vocabulary, self._agent)
@@ -103,7 +104,8 @@ class _Parser:
             return sentence.tokens
         if self._plan:
             return as_orders(sentence.tokens, self._vocabulary)
-        return with_plain_frames(with_steps_corrected(sentence.tokens, self._vocabulary), self._vocabulary)
+        tokens = with_steps_corrected(tidied(sentence.tokens), self._vocabulary)
+        return with_plain_frames(tokens, self._vocabulary)
 
     def _read_in_context(self, line: Line, read: Sequence[Sentence], lead: Clause | None) -> None:
         is_pasted = not self._adopted and self._pastes.covers(line)

@@ -10,7 +10,7 @@ from lexicon.syntax.tokens import Token, as_name
 
 _BREAKS = frozenset({"@pause", "@joiner", "@except"})
 _OPENERS = ("@order", "@permit", "@ban", "@ask_first", "@self", "@offer", "@only", "please")
-_CUES = frozenset({"@condition", "you", "by", "@step", "@routine", "@risky", "run", *_OPENERS})  # start clauses
+_CUES = frozenset({"@condition", "you", "by", "@step", "@routine", "@risky", "run", "roll", *_OPENERS})  # start clauses
 _ENDINGS = frozenset({"@refusal", "@yes", "@sequencer", "@settled"})  # any word may start a clause after these
 _ADJUNCTS = frozenset({"@condition", "@preposition"})  # and any verb, after a phrase that opens with one of these
 _WANTS_MORE = ("@subject", "@determiner", "@finite", "@modal", "@condition")
@@ -219,7 +219,7 @@ def _follows_verdict(before: Sequence[Token]) -> bool:
 
 def _follows_statement(verb: Token, run: _Run, following: Token) -> bool:
     """As in "the worker has a leak | restart it"."""
-    if not (verb.has("@step", "@risky") and following.has("@at_hand")):
+    if not (verb.has("@step", "@risky", "roll") and following.has("@at_hand")):
         return False
     first, last = run.words[0], run.words[-1]
     if first.is_base or first.has("@question", "@condition") or last.has(*_BINDS_VERB, *_OPENERS):

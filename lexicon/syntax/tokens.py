@@ -61,7 +61,7 @@ class Token:
     @property
     def is_symbol(self) -> bool:
         """Whether it is an emoji or a stray sign."""
-        return self.is_unknown and not self.text[:1].isalnum()
+        return self.is_unknown and not self.text[-1:].isalnum() and not self.text[:1].isalnum()
 
 
 def tokenise(sentence: str, vocabulary: Vocabulary) -> list[Token]:

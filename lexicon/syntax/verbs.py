@@ -46,7 +46,8 @@ def _behind_light_verb(verb: Token, rest: Sequence[Token]) -> tuple[Token, Seque
 def _payload_start(rest: Sequence[Token]) -> int:
     for place, token in enumerate(rest):
         is_cue = token.form is Form.GERUND or not _PAYLOAD_CUES.isdisjoint(token.tags)
-        if (is_cue and _starts_payload(rest, place)) or (token.is_personal and not token.has("@retract")):
+        has_subject = (token.is_personal and not token.has("@retract")) or (place > 0 and token.text == "it is")
+        if has_subject or (is_cue and _starts_payload(rest, place)):
             return place
     return len(rest)
 

@@ -1,0 +1,31 @@
+"""Orders whose verb fits an entry, and whose sentence shows it to be about something else."""
+
+from collections.abc import Sequence
+
+from lexicon.meaning.objects import Objects
+from lexicon.meaning.reading import Reading
+from lexicon.meaning.said import Said
+from lexicon.syntax.clause import Clause, Sentence
+
+
+def has_other_sense(reading: Reading, clause: Clause, place: int, objects: Objects, firm: Sequence[Said]) -> bool:
+    """A verb has one sense in a sentence: "push it onto the stack, then push the sum"."""
+    if not (clause.verb and clause.verb.has("@step") and objects.direct.tokens):
+        return False
+    use = (place, clause.verb.verb)
+    if not firm:
+        reading.other_senses.add(use)
+        return False
+    wraps_up = objects.refers and not objects.others  # "push it" ends any work
+    if wraps_up or objects.head or any(said.statement.reach.facets for said in firm):
+        return False
+    return use in reading.other_senses or _pushes_data(clause, objects, reading.sentences[place])
+
+
+def _pushes_data(clause: Clause, objects: Objects, sentence: Sentence) -> bool:
+    """As "push the neighbours" does, with no word of git in its sentence."""
+    words = objects.direct.without("the")
+    if not (clause.verb and clause.verb.has("push") and len(words) == 1 and words[0].is_unknown):
+        return False
+    others = (token for token in sentence.tokens if token is not clause.verb)
+    return objects.direct.has("the") and not any(token.has("@routine", "@far", "@branch", "@pr") for token in others)
