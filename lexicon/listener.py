@@ -46,6 +46,7 @@ _SHORT_GO_AHEAD = 60
 _LATEST = sys.maxsize  # the turn of a prompt that has not reached the transcript, which comes after all that have
 _OPENED = re.compile(r"(?:Created pull request #|\s*https://\S+/(?:pull|merge_requests)/)(\d+)")
 _HOST = re.compile(r"(?<![\w.-])(?:[\w-]{1,63}\.){1,8}[a-z]{2,24}\b")
+_INTERVAL = re.compile(r"^\d+[smhd] ")  # of a loop
 _RECOMMENDED = re.compile(r" ?\(recommended\)", re.IGNORECASE)  # Claude Code's mark on an option
 
 
@@ -163,7 +164,7 @@ class Listener:
             self._ledger.next_prompt()
             self._ledger.turn += 2
             self._ledger.work_ordered()
-            found = self._revised(self._reading(turn.args, turn.setting))
+            found = self._revised(self._reading(_INTERVAL.sub("", turn.args), turn.setting))
             self._keep([said.lasting(True) for said in found] if _repeats(turn) else found, Source.COMMAND)
 
     def _command_body(self, turn: CommandBody) -> None:

@@ -39,6 +39,10 @@ class Response:
             return said.within(replace(reach, names=NOTHING.union(*names))) if names and all(names) else said
         if not said.grants or reach.wide or said.statement.standing or not _is_bare_order(said.clause):
             return said
+        if _removes(said) and (removals := [offer.statement for offer in self.accepted if _removes(offer)]):
+            said = replace(
+                said, statement=replace(said.statement, acts=frozenset().union(*(one.acts for one in removals)))
+            )
         offers = [offer.statement.reach for offer in self.accepted if offer.action is said.action]
         return said.within(with_facets(reach, offers[0].facets | reach.facets)) if len(set(offers)) == 1 else said
 
@@ -162,6 +166,10 @@ def _is_bare_ban(clause: Clause) -> bool:
         return False
     words = [token for token in clause.rest if not token.has("@filler", "yet")]
     return len(words) == 1 and words[0].has("@pointer")
+
+
+def _removes(said: Said) -> bool:
+    return said.clause.verb is not None and said.clause.verb.has("@remove")
 
 
 def _verb_of(said: Said) -> str | None:

@@ -216,7 +216,9 @@ def _taken_over(reading: Reading, clause: Clause, place: int) -> None:
 
 
 def _names_step(word: Token) -> bool:
-    return word.has("@step", "@pr") or (word.has("@action_noun") and word.form is Form.THIRD)
+    return (
+        word.has("@step", "@pr") or word.form is Form.GERUND or (word.has("@action_noun") and word.form is Form.THIRD)
+    )
 
 
 def _elliptical(reading: Reading, clause: Clause, place: int, stance: Stance) -> None:

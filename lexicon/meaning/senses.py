@@ -9,6 +9,7 @@ from lexicon.action import Action
 from lexicon.cues import CUES
 from lexicon.meaning.objects import Objects, Phrase, head_of, tags_of
 from lexicon.meaning.passages import Passage
+from lexicon.syntax.spans import at, place_of
 from lexicon.syntax.tokens import Token
 from lexicon.vocabulary import ANY_VERB, Vocabulary
 
@@ -45,6 +46,7 @@ def senses(
         (fit + _PLACED * judge.is_surely_placed(action), action)
         for fit, action in _candidates(verb, judge, vocabulary)
         if (not ban if action.keeps else action.forbids if ban else action.means)
+        if ban or action.weak or not _causes(verb, objects)
     ]
     best = max((score for score, action in fitting if action.competes), default=0)
     return list(dict.fromkeys(action for score, action in fitting if score == best or not action.competes))
@@ -141,11 +143,12 @@ def points(objects: Objects, ban: bool) -> bool:
 
 
 def _pointed(passage: Passage, vocabulary: Vocabulary) -> frozenset[str]:
-    """The tags of a passage's noun and of its last word."""
+    """The tags of a passage's noun, of its last word and of its subject."""
     if not passage:
         return frozenset()
     noun = head_of([token for token in passage if not token.has("@determiner")], vocabulary)
-    return tags_of([noun, passage[-1]] if noun else passage[-1:]) - {"@it"}
+    subject = passage[:end][-1:] if (end := place_of(passage, "@finite")) < len(passage) else ()
+    return tags_of([*([noun] if noun else ()), passage[-1], *subject]) - {"@it"}
 
 
 def _shapes(objects: Objects) -> frozenset[str]:
@@ -161,6 +164,12 @@ def _only_moves(verb: Token, objects: Objects) -> bool:
     if verb.has("@other_verb", "@embed", "@remove", "@change"):
         return False
     return any(not phrase.tags.isdisjoint(_SHAPES) for phrase in objects.after("@toward", "in"))
+
+
+def _causes(verb: Token | None, objects: Objects) -> bool:
+    """As "make it release" does, which says what the code should do."""
+    words = objects.direct.tokens
+    return verb is not None and verb.has("make") and at(words, 0).has("it") and at(words, 1).is_base
 
 
 def _may_only_look(verb: Token, objects: Objects) -> bool:

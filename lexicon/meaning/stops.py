@@ -19,9 +19,15 @@ def stops_in(sentences: Sequence[Sentence], vocabulary: Vocabulary) -> set[Claus
         clause
         for sentence in sentences
         for clause, following in zip_longest(sentence.clauses, sentence.clauses[1:])
-        if len(clause.tokens) <= _LONGEST and not clause.conditions
+        if len(clause.tokens) <= _LONGEST and not clause.conditions and clause.mood is not Mood.CONDITION
         if _stops(clause, openers, vocabulary) and _stands_alone(clause, following, sentence)
-    }
+    } | {sentence.clauses[-1] for sentence in sentences if _only_defers(sentence)}
+
+
+def _only_defers(sentence: Sentence) -> bool:
+    """As "actually, not until CI is green" does."""
+    *before, last = sentence.clauses or [Clause([])]
+    return last.has("@not_until") and not (sentence.muted or any(clause.verb or clause.rest for clause in before))
 
 
 @lru_cache(maxsize=8)

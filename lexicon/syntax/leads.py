@@ -47,7 +47,7 @@ class Outline:
             self._paragraph = line.paragraph
         elif line.voice is Voice.OWN and (self._paragraph != line.paragraph or self._is_quoting):
             self._intros.clear()
-        self._is_quoting = line.voice is Voice.QUOTED and (self._is_fresh or self._is_quoting) and not line.item
+        self._is_quoting = line.voice is not Voice.OWN and (self._is_fresh or self._is_quoting) and not line.item
         self._is_fresh = False
         return self._lead()
 

@@ -8,12 +8,14 @@ from lexicon.cues import CUES
 from lexicon.syntax.clause import DIRECTIVE, GRANTING, Clause, Mood, Sentence
 from lexicon.syntax.layout import Line, Voice, lines
 from lexicon.syntax.leads import reports
+from lexicon.syntax.spans import any_has
 from lexicon.syntax.tokens import plain
 from lexicon.vocabulary import Vocabulary
 
 _LOG_LABEL = re.compile(r"\W*+([A-Za-z][A-Za-z ]{0,23}+)\s*+(?:\[\w*+\])?[:!\]]")
 _QUOTED = re.compile(r'["“]([^"“”]{8,600}+)["”]')
 _OPENING = 3  # lines within which a paste is announced
+_NEAR = 2  # clauses at the end of the line that announces a text
 _LONGEST_ADOPTION = 5  # words after the verb
 
 
@@ -78,7 +80,7 @@ def _is_about_text(read: Sequence[Sentence], is_set_off: bool) -> bool:
     """As "what does this mean?" and "proofread this" are. "Fix this error" is, if a text is set off below it."""
     clauses = [clause for sentence in read for clause in sentence.clauses]
     pointing = [clause for clause in clauses if clause.has(*CUES["shown"])]
-    if is_set_off and any(clause.mood is Mood.QUESTION or _handles_text(clause) for clause in pointing):
+    if is_set_off and pointing and (_handles_text(clauses) or any(one.mood is Mood.QUESTION for one in pointing)):
         return True
     if any(clause.has("below") for clause in clauses) and any(clause.mood is Mood.QUESTION for clause in clauses):
         return True
@@ -92,8 +94,9 @@ def _only_reads(clause: Clause) -> bool:
     return (clause.verb or clause.tokens[-1]).has(*CUES["reading_verb"]) and not clause.payload[1:]
 
 
-def _handles_text(clause: Clause) -> bool:
-    return clause.has(*CUES["text_noun"]) and not clause.has(*CUES["to_carry_out"])
+def _handles_text(clauses: Sequence[Clause]) -> bool:
+    words = [word for clause in clauses[-_NEAR:] for word in clause.tokens]
+    return any_has(words, *CUES["text_noun"]) and not any_has(words, *CUES["to_carry_out"])
 
 
 def adopts(clause: Clause, vocabulary: Vocabulary) -> bool:

@@ -60,7 +60,13 @@ def started(reach: Reach, effect: Effect) -> bool:
 
 
 def tables(reach: Reach, effect: Effect) -> bool:
-    return not _narrowed(reach) if Mark.SWEEPING in effect.marks else any_target(reach, effect)
+    """Where the words near a drop hold names such as tmp_import, it is of one of those."""
+    if Mark.SWEEPING in effect.marks:
+        return not _narrowed(reach)
+    is_pointed = (
+        effect.action == "drop" and not (reach.names or reach.wide) and any("_" in hint for hint in reach.hints)
+    )
+    return named_target(reach, effect) if is_pointed else any_target(reach, effect)
 
 
 def fetched(reach: Reach, effect: Effect) -> bool:

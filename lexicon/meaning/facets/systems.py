@@ -124,7 +124,7 @@ def recipient(scope: Scope) -> None:
     objects = scope.objects
     scope.systems = texts(objects.having(*CUES["chat_system"]))
     scope.names = texts(objects.having("@handle"))
-    if scope.names:
+    if scope.names or (scope.ban and objects.has("anyone", "anybody")):
         return
     aimed = [phrase for phrase in objects.after(*CUES["chat_after"]) if scope.names_in(phrase.without("@chat"))]
     found = scope.names if aimed or scope.ban else scope.hints
