@@ -169,7 +169,7 @@ def _is_bare_ban(clause: Clause) -> bool:
 
 
 def _removes(said: Said) -> bool:
-    return said.clause.verb is not None and said.clause.verb.has("@remove")
+    return said.clause.verb is not None and said.clause.verb.has("@remove") and not said.is_everyday
 
 
 def _verb_of(said: Said) -> str | None:

@@ -147,8 +147,8 @@ def _pointed(passage: Passage, vocabulary: Vocabulary) -> frozenset[str]:
     if not passage:
         return frozenset()
     noun = head_of([token for token in passage if not token.has("@determiner")], vocabulary)
-    subject = passage[:end][-1:] if (end := place_of(passage, "@finite")) < len(passage) else ()
-    return tags_of([*([noun] if noun else ()), passage[-1], *subject]) - {"@it"}
+    subject = passage[:end] if 0 < (end := place_of(passage, "@finite")) < len(passage) else passage[-1:]
+    return tags_of([noun or passage[-1], passage[-1], head_of(subject, vocabulary) or subject[-1]]) - {"@it"}
 
 
 def _shapes(objects: Objects) -> frozenset[str]:
