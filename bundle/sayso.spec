@@ -12,13 +12,14 @@ from hook.registration import CLIENT_FILES
 ours = [file for file in files("sayso") if file.parts[0].isidentifier() and file.suffix != ".pyc"]
 modules = [".".join(file.with_suffix("").parts).removesuffix(".__init__") for file in ours if file.suffix == ".py"]
 data = [(file.locate(), file.parent) for file in ours if file.suffix != ".py"]
+compiled = [file.name.partition(".")[0] for file in files("tomli") if "__mypyc" in file.name]  # imported from C
 client = [(path, "hook") for path in CLIENT_FILES]
 python_licence = [(path, "python-licence") for path in Path(sysconfig.get_path("stdlib")).glob("LICENSE.txt")]
 licences = copy_metadata("sayso", recursive=True) + python_licence
 
 analysis = Analysis(
     [str(Path(SPECPATH, "launcher.py"))],
-    hiddenimports=modules + collect_submodules("sqlglot"),
+    hiddenimports=modules + compiled + collect_submodules("sqlglot"),
     binaries=[(find_shfmt(), ".")],
     datas=data + client + licences,
     excludes=["pkg_resources", "pygments", "readline", "setuptools", "tkinter", "unittest"],

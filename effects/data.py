@@ -2,18 +2,19 @@
 
 import fnmatch
 import re
-import tomllib
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+import tomli
+
 
 @cache
 def table(name: str) -> dict[str, Any]:
     """The table in `name`.toml, relative to this folder."""
-    return tomllib.loads((Path(__file__).parent / f"{name}.toml").read_text(encoding="utf-8"))
+    return tomli.loads((Path(__file__).parent / f"{name}.toml").read_text(encoding="utf-8"))
 
 
 @cache

@@ -1,11 +1,12 @@
 """Reading a TOML file that a person wrote. Every fault is a ValueError that starts with "file:line: "."""
 
 import re
-import tomllib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+import tomli
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
@@ -37,11 +38,11 @@ def parse_toml(path: Path, data: bytes) -> Checked[dict[str, Any]]:
     """Checks the encoding and the syntax alone, and so does not wait for pydantic to load."""
     try:
         text = data.decode("utf-8-sig")
-        return Checked(path, text, tomllib.loads(text))
+        return Checked(path, text, tomli.loads(text))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise ValueError(f"{path}:{line}: not UTF-8 text. Save the file as UTF-8.") from None
-    except tomllib.TOMLDecodeError as error:
+    except tomli.TOMLDecodeError as error:
         found = re.search(r"at line (\d+)", str(error))
         raise ValueError(f"{path}:{found[1] if found else len(text.splitlines())}: not valid TOML: {error}.") from None
     except RecursionError:

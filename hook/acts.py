@@ -1,10 +1,11 @@
 """Effects and statements in plain words, from the templates in acts.toml."""
 
 import re
-import tomllib
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+import tomli
 
 from effects.text import shown
 from hook.store.masking import mask
@@ -93,4 +94,4 @@ def _typical(statement: Statement, kind: Kind) -> Effect:
 
 @cache
 def _templates() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name("acts.toml").read_text("utf-8"))
+    return tomli.loads(Path(__file__).with_name("acts.toml").read_text("utf-8"))

@@ -1,11 +1,12 @@
 """The lexicon files, merged into the tables that the grammar looks words up in."""
 
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, cast
+
+import tomli
 
 from lexicon.action import Action, action_of
 from lexicon.schema import ActionEntry, LexiconFile
@@ -132,7 +133,7 @@ def load_vocabulary(folder: Path | None = None) -> Vocabulary:
 def builtin_files() -> tuple[LexiconFile, ...]:
     """In the order of their paths. Actions are put together only once every class is known."""
     paths = sorted(BUILTIN.rglob("*.toml"))
-    return tuple(cast(LexiconFile, tomllib.loads(path.read_text(encoding="utf-8"))) for path in paths)
+    return tuple(cast(LexiconFile, tomli.loads(path.read_text(encoding="utf-8"))) for path in paths)
 
 
 @cache

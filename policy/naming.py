@@ -1,6 +1,7 @@
 """Whether the user's words name a thing."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from functools import lru_cache
@@ -8,12 +9,13 @@ from functools import lru_cache
 from policy.statement import Words
 
 _PIECE = re.compile(r"[^\W_]+")
+_ACCENT = re.compile("[\u0300-\u036f]")
 _STEM = 6  # letters from which a word may be the short form of a longer one
 
 
 @lru_cache(maxsize=4096)
 def pieces(text: str) -> tuple[str, ...]:
-    return tuple(_PIECE.findall(text.lower()))
+    return tuple(_PIECE.findall(_ACCENT.sub("", unicodedata.normalize("NFD", text.lower()))))
 
 
 def _alike(said: str, piece: str) -> bool:

@@ -1,12 +1,13 @@
 """The table of library calls in `calls/*.toml`, which all languages share. `docs/scripts.md` describes its format."""
 
 import re
-import tomllib
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pathlib import Path
+
+import tomli
 
 from effects.code.values import Value
 from effects.data import function
@@ -33,9 +34,7 @@ class Entry:
 @cache
 def entries() -> tuple[Entry, ...]:
     return tuple(
-        Entry(**row)
-        for path in sorted(_FOLDER.glob("*.toml"))
-        for row in tomllib.loads(path.read_text("utf-8"))["calls"]
+        Entry(**row) for path in sorted(_FOLDER.glob("*.toml")) for row in tomli.loads(path.read_text("utf-8"))["calls"]
     )
 
 

@@ -1,10 +1,11 @@
 """Finding the spec for a name, parsing no more TOML than that takes."""
 
 import re
-import tomllib
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+
+import tomli
 
 from effects.data import table
 from effects.programs.schema import Section, Spec, SpecFile
@@ -75,4 +76,4 @@ def _index() -> dict[tuple[str, str], tuple[Path, str]]:
 
 @cache
 def _parsed(file: Path) -> SpecFile:
-    return tomllib.loads(file.read_text(encoding="utf-8"))  # type: ignore[return-value]
+    return tomli.loads(file.read_text(encoding="utf-8"))  # type: ignore[return-value]

@@ -3,11 +3,12 @@
 import posixpath
 import re
 import shlex
-import tomllib
 from collections.abc import Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from typing import Any
+
+import tomli
 
 from effects.actor import Actor
 from effects.programs.options import parse, value_options
@@ -134,5 +135,5 @@ def _settings(script: str) -> dict[str, Any]:
     settings: dict[str, Any] = {}
     for line in _HEADER.findall(script):
         with suppress(ValueError):
-            settings |= tomllib.loads(line)
+            settings |= tomli.loads(line)
     return settings

@@ -4,11 +4,12 @@ import json
 import posixpath
 import re
 import shlex
-import tomllib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
+
+import tomli
 
 from effects.actor import Actor
 from effects.code.limits import MAX_TASKS, report_limit
@@ -138,7 +139,7 @@ def _parsed(text: str, extension: str) -> dict[str, Any] | None:
     try:
         if extension in (".json", ".jsonc"):
             return section(json.loads(_JSON_EXTRAS.sub(lambda match: match[1] or "", text)))
-        return section(tomllib.loads(text) if extension == ".toml" else _yaml(text))
+        return section(tomli.loads(text) if extension == ".toml" else _yaml(text))
     except (ValueError, RecursionError):
         return None
 

@@ -1,13 +1,14 @@
 """Standing rules that would end an ask which keeps coming back. They are proposed, and never stored from here."""
 
 import re
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Literal
+
+import tomli
 
 from hook.store.answers import Answered, read_answers
 from hook.store.files import StoreError
@@ -104,4 +105,4 @@ def _is_narrow(statements: Sequence[Statement], effect: Effect) -> bool:
 
 @cache
 def _templates() -> dict[str, dict[str, str]]:
-    return tomllib.loads(Path(__file__).with_name("wording.toml").read_text(encoding="utf-8"))
+    return tomli.loads(Path(__file__).with_name("wording.toml").read_text(encoding="utf-8"))

@@ -22,11 +22,14 @@ _SHORT = 4  # tokens of a clause that only points
 def doubts_in(reading: Reading, last_orders: Sequence[Said]) -> Iterator[Statement]:
     """Holds that rank below the prompt's own grants, so that they cost a question at most."""
     read = {said.clause for said in reading.said if not said.grants and not said.statement.only_echoes}
+    ordered = {kind for said in last_orders for kind, _ in privileged(said.statement.acts)}
+    apt = {said.clause for said in reading.said if not ordered.isdisjoint(dict(said.statement.acts))}
     for sentence in reading.sentences[:OPENING]:
         if sentence.muted or sentence.asks or len(sentence.tokens) > _LONGEST:
             continue
         for clause in sentence.clauses:
-            if clause not in read and _objects(clause):
+            is_read = clause in read and (clause in apt or not _takes_over(clause))
+            if not is_read and _objects(clause):
                 holds = _holds(clause, sentence, reading, last_orders)
                 yield from (replace(hold, words=sentence.text[:QUOTED], rule="doubt") for hold in holds)
 
@@ -35,8 +38,14 @@ def _objects(clause: Clause) -> bool:
     """Whether it forbids, withdraws or asks for a say, in whatever words."""
     if clause.mood is Mood.CONDITION:
         return clause.tokens[0].has("before") and at(clause.tokens, 1).form is Form.GERUND
-    is_limit = clause.mood in LIMITING and "@self" not in clause.frames and bool(clause.verb or clause.rest)
+    only_tells = "@self" in clause.frames and not clause.has("@myself")
+    is_limit = clause.mood in LIMITING and not only_tells and bool(clause.verb or clause.rest)
     return is_limit or (clause.mood is not Mood.QUESTION and (clause.has(*CUES["withdrawal"]) or _hides_ban(clause)))
+
+
+def _takes_over(clause: Clause) -> bool:
+    """As "on second thought I'll do the upload myself" does, whatever the last order called it."""
+    return "@self" in clause.frames and clause.has("@retract") and clause.has("@myself")
 
 
 def _hides_ban(clause: Clause) -> bool:
@@ -54,11 +63,17 @@ def _holds(clause: Clause, sentence: Sentence, reading: Reading, last_orders: Se
     acts = frozenset().union(*(_mentioned(token, reading) for token in (clause.tokens if points else around)))
     if names and points:
         yield Statement(Stance.HOLD, EVERYTHING, Reach(names=names))
+    elif _takes_over(clause):
+        yield from _withdrawn(last_orders)
     elif acts and (clause.mood is not Mood.BAN or not clause.verb or not _has_other_object(clause)):
         yield Statement(Stance.HOLD, acts)
     elif _only_points(clause):
-        orders = (said.statement for said in last_orders if privileged(said.statement.acts) and not said.is_everyday)
-        yield from (replace(one, stance=Stance.HOLD, acts=privileged(one.acts), standing=False) for one in orders)
+        yield from _withdrawn(last_orders)
+
+
+def _withdrawn(last_orders: Sequence[Said]) -> Iterator[Statement]:
+    orders = (said.statement for said in last_orders if privileged(said.statement.acts) and not said.is_everyday)
+    return (replace(one, stance=Stance.HOLD, acts=privileged(one.acts), standing=False) for one in orders)
 
 
 def _name_of(token: Token) -> str:

@@ -54,7 +54,7 @@ def read_clause(reading: Reading, clause: Clause, place: int) -> None:
         reading.said += reading.spell_out(command, stance, clause, sentence)
     if clause.mood is Mood.BAN and (flags := banned_flags(reading, clause, place, stance)):
         reading.said += flags
-    elif _is_pro_verb(clause):
+    elif _is_pro_verb(clause) and not _is_label(sentence):
         _ban_last_mentioned(reading, clause, place)
     elif clause.verb is None and _is_taken_over(clause):
         _taken_over(reading, clause, place)
@@ -189,6 +189,12 @@ def _is_pro_verb(clause: Clause) -> bool:
     if not clause.verb:
         return not words and "not" not in clause.frames
     return clause.verb.has("do") and len(words) == 1 and words[0].has(*CUES["singular_pronoun"])
+
+
+def _is_label(sentence: Sentence) -> bool:
+    """As "Never:" is, over a list."""
+    is_set_off = sentence.line.heading or sentence.text.rstrip("*").endswith(":")
+    return is_set_off and len(sentence.clauses) == 1
 
 
 def _ban_last_mentioned(reading: Reading, clause: Clause, place: int) -> None:

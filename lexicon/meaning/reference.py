@@ -89,7 +89,7 @@ def path(scope: Scope, context: Context) -> None:
 def branch(scope: Scope, context: Context) -> None:
     """A push means the branch that is checked out, but "delete it" and "leave it alone" the one last named."""
     deletes = any(kind in (Kind.DELETE, Kind.DISCARD) for kind, _ in scope.action.means)
-    points = deletes or not scope.action.means
+    points = deletes or not scope.action.means or (scope.objects.has("there") and context.own > 0)
     if points and not scope.branches:
         found = context.nearest("@slashed", every=scope.objects.direct.has("@plural", "branches"))
         scope.branches = {without_remote(token.raw) for token in found}

@@ -9,6 +9,7 @@ from lexicon.action import Action
 from lexicon.cues import CUES
 from lexicon.meaning.objects import Objects, Phrase, head_of, tags_of
 from lexicon.meaning.passages import Passage
+from lexicon.syntax.phrases import Form
 from lexicon.syntax.spans import at, place_of
 from lexicon.syntax.tokens import Token
 from lexicon.vocabulary import ANY_VERB, Vocabulary
@@ -38,7 +39,8 @@ def senses(
 ) -> list[Action]:
     """The best-fitting entries, and those that hold beside them. A pronoun points into the first of the passages."""
     before = passages[0] if passages and points(objects, ban) else ()
-    nearby = tags_of([token for passage in passages[:_THERE] for token in passage] if objects.has("there") else before)
+    reach = _THERE if objects.has("there") else 1 + (at(before, 0).form is Form.GERUND)  # "it is stuck and | hanging"
+    nearby = tags_of([token for passage in passages[:reach] for token in passage] if before else ())
     is_empty = verb is not None and verb.has(*CUES["empty_verb"])
     pointed = frozenset() if is_empty else _pointed(before, vocabulary)
     judge = _Judge(objects, _shapes(objects), pointed, nearby, ban)

@@ -58,6 +58,8 @@ def _holds_back(clause: Clause) -> bool:
 
 def _stands_alone(clause: Clause, following: Clause | None, sentence: Sentence) -> bool:
     """The word is no order to stop now in "anything else, stop and report", nor as the label of a list."""
+    if "then" in clause.joiners:  # "push. Then stop"
+        return False
     if following is None:
         return not sentence.line.heading and not sentence.text.rstrip("*").endswith(":")
     is_step = bool(clause.verb and following.verb) and "@list" in following.joiners

@@ -31,6 +31,8 @@ def coordinate(sentence: Sentence, lead: Clause | None, agent: bool) -> None:
             share_setting(clauses)
         if asks:
             _question(clauses)
+        elif len(clauses) > 1 and not agent:
+            _refuse_by_afterword(*clauses[-2:])
     if lead and lead.conditions:
         for clause in sentence.clauses:
             clause.conditions += lead.conditions
@@ -258,6 +260,13 @@ def _doubtful_mood(clause: Clause, later: Sequence[Clause]) -> Mood | None:
     if is_conditional or clause.has("@step", "@pr"):
         return None
     return Mood.HOLD if clause.verb and clause.verb.has("@risky") else Mood.ORDER
+
+
+def _refuse_by_afterword(order: Clause, last: Clause) -> None:
+    """Read "push, no" as a ban."""
+    is_no = last.joiners <= _COMMA | {":", "-"} and len(last.tokens) == 1 and last.tokens[0].has("@refusal", "never")
+    if is_no and order.mood is Mood.ORDER and not order.frames:
+        order.mood, last.mood = Mood.BAN, Mood.FRAGMENT
 
 
 def _question(clauses: Sequence[Clause]) -> None:

@@ -144,6 +144,8 @@ def _heads_clause(head: Token, rest: Sequence[Token], frames: frozenset[str]) ->
     if head.form is Form.PAST:
         return False
     following = at(rest, 0)
+    if head.has("@pr") and following.has("@number"):  # "merge PR 4 and | PR 5"
+        return False
     if following.has("@determiner", "@it", "@handle"):
         return True
     if "@countless" not in frames:

@@ -80,7 +80,7 @@ def _is_about_text(read: Sequence[Sentence], is_set_off: bool) -> bool:
     """As "what does this mean?" and "proofread this" are. "Fix this error" is, if a text is set off below it."""
     clauses = [clause for sentence in read for clause in sentence.clauses]
     pointing = [clause for clause in clauses if clause.has(*CUES["shown"])]
-    if is_set_off and pointing and (_handles_text(clauses) or any(one.mood is Mood.QUESTION for one in pointing)):
+    if is_set_off and pointing and (_handles_text(clauses) or _wonders(read, pointing)):
         return True
     if any(clause.has("below") for clause in clauses) and any(clause.mood is Mood.QUESTION for clause in clauses):
         return True
@@ -88,6 +88,12 @@ def _is_about_text(read: Sequence[Sentence], is_set_off: bool) -> bool:
         return False
     asking = (clause for clause in pointing if clause.mood is Mood.QUESTION and clause.has(*CUES["about_text"]))
     return (bool(pointing) and any(map(_only_reads, clauses))) or any(asking)
+
+
+def _wonders(read: Sequence[Sentence], pointing: Sequence[Clause]) -> bool:
+    """As "why am I seeing this?" and "I get this, any ideas?" do, and "can you do these?" does not."""
+    is_question = read[-1].asks and not any(clause.mood in GRANTING for clause in read[-1].clauses)
+    return is_question or any(clause.mood is Mood.QUESTION for clause in pointing)
 
 
 def _only_reads(clause: Clause) -> bool:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from lexicon.cues import CUES
 from lexicon.syntax.clause import GRANTING, Clause, Mood
-from lexicon.syntax.spans import any_has
+from lexicon.syntax.spans import any_has, at
 from lexicon.syntax.tokens import Token
 from policy.statement import Stance
 
@@ -86,7 +86,8 @@ def _is_telling(word: Token) -> bool:
 def _describes_app(words: Sequence[Token]) -> bool:
     """As in "when a payment fails", which says what the code should do."""
     events = (word for word in words if word.has("@other_say", "@artifact", "@request", "@app_event"))
-    return words[0].has("@indefinite", "someone") and any(not word.has("test") for word in events)
+    is_work = any_has(words, "finished", "done")  # "whenever a step is done"
+    return words[0].has("@indefinite", "someone") and not is_work and any(not word.has("test") for word in events)
 
 
 def _waits_on_others(words: Sequence[Token]) -> bool:
@@ -97,6 +98,8 @@ def _waits_on_others(words: Sequence[Token]) -> bool:
 def _names_person(words: Sequence[Token]) -> bool:
     """An unknown subject is a person in "once Sam has it" and "if sam is happy", and a tool in "if mypy is quiet"."""
     subject = words[0]
+    if subject.has("my") and at(words, 1).is_unknown:  # "after my supervisor has seen it"
+        return not any_has(words[:3], "@checking", "@work")
     if not subject.is_unknown or subject.verb or any_has(words, "@checking"):
         return False
     return not subject.raw.islower() or any_has(words, "@personal")

@@ -42,7 +42,7 @@ def programs():
     name = f"python{sysconfig.get_python_version()}"
     python = shutil.which(name, path=os.defpath) or pytest.fail(f"as root, these tests need /usr/bin/{name}")
     with open_folder() as folder:
-        unused = shutil.ignore_patterns("mypy*", "*__mypyc*", "PyInstaller", "pip", "selenium", "ruff")
+        unused = shutil.ignore_patterns("mypy*", "PyInstaller", "pip", "selenium", "ruff")
         shutil.copytree(sysconfig.get_path("purelib"), folder / "source", ignore=unused)
         for package in ("policy", "effects", "lexicon", "hook", "sayso"):
             shutil.copytree(CHECKOUT / package, folder / "source" / package, dirs_exist_ok=True)
