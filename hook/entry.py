@@ -1,5 +1,6 @@
 """`sayso hook`: the processes that Claude Code and the client start."""
 
+import gc
 import os
 import sys
 
@@ -7,6 +8,7 @@ import sys
 def main(args: list[str]) -> None:
     """`serve` and `once` find their socket on standard input. Otherwise be the client of the program after `call`."""
     if args in (["serve"], ["once"]):
+        gc.disable()  # until the modules are loaded, of which none is garbage
         try:
             from hook import worker
         except Exception as error:

@@ -98,6 +98,7 @@ def main(*, resident: bool) -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY, _MEMORY))
     gc.freeze()
     gc.set_threshold(20_000)
+    gc.enable()
     if resident:
         Worker(Gate(resident=True)).serve(socket.socket(fileno=0))
     else:

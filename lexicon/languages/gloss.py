@@ -4,14 +4,8 @@ import unicodedata
 from collections.abc import Container
 from pathlib import Path
 
-from lexicon.languages.actions import CHOICE, WORK
-from lexicon.languages.clauses import CONDITIONS, CONTENT, Clause, split
 from lexicon.languages.detection import OTHER, detect
-from lexicon.languages.moods import Mood
-from lexicon.languages.schema import Role
-from lexicon.languages.sentence import GRANTS, Reading, is_conditional, read_clauses
 from lexicon.languages.tables import load_language, own_files
-from lexicon.languages.tokens import Token, tokenise
 
 UNREADABLE = "\0unreadable"
 LENGTH_LIMIT = 2000  # characters in one foreign sentence
@@ -31,83 +25,6 @@ def gloss(sentence: str, english: Container[str], *, agent: bool = False, folder
         return None
     if names == [OTHER] or len(sentence) > LENGTH_LIMIT:
         return UNREADABLE
-    languages = [load_language(name, own) for name in names]
-    tokens, language = min(
-        ((tokenise(sentence, language), language) for language in languages),
-        key=lambda read: [sum(token.role is role for token in read[0]) for role in (Role.UNKNOWN, Role.OR)],
-    )
-    tokens, question = _take_question(tokens, agent=agent)
-    readings = read_clauses(split(tokens, language.syntax), language.syntax, question=question)
-    return _proposal(readings, question=question) if agent else _statements(readings, question=question)
+    from lexicon.languages.rendering import render  # most users never wait for it to load
 
-
-def _take_question(tokens: list[Token], *, agent: bool) -> tuple[list[Token], bool]:
-    """The tokens without question marks, and whether there were any. A tag ("push it, ok?") asks nothing."""
-    kept = [token for token in tokens if token.role is not Role.QUESTION]
-    question = len(kept) < len(tokens)
-    if question and len(kept) > 1 and kept[-1].role is Role.ANSWER:
-        return kept[:-1], agent
-    return kept, question
-
-
-def _statements(readings: list[Reading], *, question: bool) -> str:
-    if len(readings) == 1 and (heading := readings[0].heading):
-        return "do not:" if heading is Mood.BAN else "ask me before:"  # the grammar puts the lines below under it
-    whole = Clause(tokens=[token for reading in readings for token in reading.clause.tokens])
-    wonders = question and not whole.has(Role.REQUEST, Role.CAN)
-    void = wonders or is_conditional(readings)
-    limited = whole.has(Role.UNTIL, Role.BEFORE, *CONDITIONS)
-    asks, until = whole.has(Role.ASK), " until I say so" if limited and whole.has(Role.SAY) else ""
-    lines = []
-    for reading in readings[:-1] if wonders else readings:
-        mood = reading.mood
-        if (asks and reading.clause.has(Role.BEFORE)) or (mood is Mood.BAN and limited and not until):
-            mood = Mood.HOLD
-        line = _line(reading, mood, until)
-        if line and not (void and (mood in GRANTS or line == "yes")):
-            lines.append(line)
-    if asks and not any(line.startswith("ask me") for line in lines):
-        lines.append("ask me first")
-    return ". ".join(dict.fromkeys(lines))
-
-
-def _line(reading: Reading, mood: Mood, until: str) -> str:
-    if reading.action is None:
-        return _reply(reading.clause, mood)
-    if mood is Mood.PERMIT and reading.action.verb == WORK:
-        return ""
-    action = reading.action.granted() if mood in GRANTS else reading.action.withheld()
-    frames = {
-        Mood.ORDER: action,
-        Mood.PERMIT: f"you can {action} {reading.clause.gloss_of(Role.STANDING)}".rstrip(),
-        Mood.BAN: f"do not {action}{until}",
-        Mood.HOLD: f"ask me before you {action}",
-        Mood.MINE: f"I will {action} myself",
-    }
-    return frames.get(mood, "") if action else ""
-
-
-def _reply(clause: Clause, mood: Mood) -> str:
-    """A clause without an action is about whatever was last proposed: "yes", "don't do that", "I'll do it"."""
-    if any(token.role in CONTENT and token.gloss != "it" for token in clause.tokens):
-        return ""
-    if mood is Mood.MINE and clause.has(Role.MINE):
-        return "I will do it myself"
-    return (
-        "no"
-        if mood is Mood.BAN and clause.has(Role.NOUN) and clause.has(Role.DO, Role.ORDER)
-        else clause.gloss_of(Role.ANSWER)
-    )
-
-
-def _proposal(readings: list[Reading], *, question: bool) -> str:
-    """The agent's offer as a question, its intention, or an item of its list as an order."""
-    offer = question or any(reading.mood is Mood.OFFER for reading in readings)
-    text = ""
-    for reading in readings:
-        if reading.action and reading.action.verb != CHOICE and reading.mood in (*GRANTS, Mood.OFFER, Mood.MINE):
-            joint = " or " if reading.clause.joint is Role.OR else " and "
-            text += (joint if text else "") + reading.action.granted()
-    if text and offer:
-        return f"shall I {text}?"
-    return f"I will {text}" if text and readings[0].clause.has(Role.ME) else text
+    return render(sentence, [load_language(name, own) for name in names], agent=agent)

@@ -26,7 +26,7 @@ def _without_false_starts(tokens: Sequence[Token]) -> Iterator[Token]:
     for place, token in enumerate(tokens):
         if place < resume:
             continue
-        if (resume := _past_stutter(tokens, place)) > place:
+        if token.has("i", "we", "you", "no") and (resume := _past_stutter(tokens, place)) > place:
             continue
         yield token
         if "@ban" in token.tags and "@contrast" not in token.tags and at(tokens, place + 1).has("@pause", "and"):
@@ -59,7 +59,11 @@ def _with_breaks(tokens: Sequence[Token]) -> Iterator[Token]:
         if place < resume:
             continue
         pair = tokens[place : place + 2]
-        if plain(pair) not in CUES["spoken_break"] or at(tokens, place - 1).has("@determiner", "@ban", "@modal"):
+        if (
+            token.text not in _SIGNS
+            or plain(pair) not in CUES["spoken_break"]
+            or at(tokens, place - 1).has("@determiner", "@ban", "@modal")
+        ):
             yield token
         elif token.text == "new":  # "new line", before an order
             is_spoken = at(tokens, place + 2).has("@step", "@routine")
