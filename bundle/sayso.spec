@@ -22,6 +22,7 @@ analysis = Analysis(
     hiddenimports=modules + compiled + collect_submodules("sqlglot"),
     binaries=[(find_shfmt(), ".")],
     datas=data + client + licences,
+    noarchive=True,  # plain files load faster than a compressed archive
     excludes=["pkg_resources", "pygments", "readline", "setuptools", "tkinter", "unittest"],
 )
 # The run-time hooks import inspect, pkgutil and multiprocessing, which triples the start-up time.
