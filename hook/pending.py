@@ -31,9 +31,12 @@ class Pending:
         self.landed: set[str] = set()  # prompt ids that the transcript has shown
         self._session = session
         self._latest = ("", 0)
+        self._offsets: dict[tuple[str, int], int] = {}  # where each prompt landed, by its id and gist
 
     def add(self, prompt: Submitted) -> None:
-        if (prompt.prompt_id, prompt.gist) != self._latest:
+        """A prompt can land between a look at the journal and the look at the transcript that follows it."""
+        key = (prompt.prompt_id, prompt.gist)
+        if key != self._latest and self._offsets.get(key, -1) < prompt.offset:
             self.prompts.append(prompt)
 
     def bans(self) -> Iterator[Statement]:
@@ -61,6 +64,7 @@ class Pending:
             return
         self.landed.update([prompt_id] if prompt_id else [])
         self._latest = (prompt_id, gist)
+        self._offsets[self._latest] = offset
         if opens and not same:  # the client expands pasted text and commands on their way to the transcript
             same = [prompt for prompt in due if prompt.prompt_id == prompt_id][:1]
         if same and not markup.marked_foreign(source):

@@ -18,6 +18,7 @@ _NO_OTHER_WAY = "Do not try another way"
 
 # The steps from a change to its release. People take leave for one as leave for the next, so an ask sets them apart.
 _DELIVERY = {Kind.COMMIT, Kind.PUSH, Kind.REWRITE, Kind.PR, Kind.COMMENT, Kind.MERGE, Kind.PUBLISH, Kind.DEPLOY}
+_UNNAMED = Mark.UNRESOLVED | Mark.SWEEPING
 
 _SOURCES = {
     Source.POLICY: 'the sayso policy rule "{words}" covers it',
@@ -64,7 +65,7 @@ def _order(effects: list[Effect], home: str) -> str:
     spelled = [effect for effect in effects if effect.via and _is_nameless(effect)]
     spelled += [effect for effect in effects if _through(effect)]
     commands = dict.fromkeys(_command(effect) for effect in spelled[:20])
-    if "" in commands:
+    if "" in commands or any(effect.kind is Kind.INSTALL and effect.scope.host for effect in spelled):  # piped in
         return ""
     rest = [effect for effect in effects if _command(effect) not in commands] if commands else effects
     orders = [*(f"run `{command}`" for command in commands), listed(rest, home) if rest else ""]
@@ -76,7 +77,8 @@ def _changes_elsewhere(effect: Effect) -> bool:
 
 
 def _is_nameless(effect: Effect) -> bool:
-    return effect.kind in (Kind.UNKNOWN, Kind.EXTERNAL) or Mark.UNRESOLVED in effect.marks
+    is_setting = effect.action in ("config", "filter") and not effect.scope.path and effect.kind is not Kind.DEPLOY
+    return effect.kind in (Kind.UNKNOWN, Kind.EXTERNAL) or is_setting or bool(effect.marks & _UNNAMED)
 
 
 def _allowed(verdict: Verdict, home: str) -> str:

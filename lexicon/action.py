@@ -10,6 +10,18 @@ from lexicon.syntax.phrases import expand
 from policy.kinds import PRIVILEGED
 from policy.statement import Act
 
+# The target of an entry that gives none, by the first kind that it means.
+_TARGETS: dict[str, Target] = {
+    "push": "branch",
+    "commit": "branch",
+    "merge": "merge",
+    "deploy": "deploy",
+    "database": "database",
+    "service": "service",
+    "remote": "host",
+    "message": "recipient",
+}
+
 
 class Wording(frozenset[str]):
     """Words, @classes and runs of words to look for anywhere in a clause."""
@@ -75,7 +87,7 @@ def action_of(name: str, entry: ActionEntry, acts: Callable[[Iterable[str]], fro
         unless=Wording(expand(entry.get("unless", ()))),
         means=acts(means),
         forbids=acts(entry.get("forbids", means)),
-        target=entry.get("target", "name"),
+        target=entry.get("target") or _TARGETS.get("".join(means[:1]).partition(":")[0], "name"),
         scope=cast(Mapping[str, list[str]], entry.get("scope", {})),
         **{switch: value for switch, value in entry.items() if isinstance(value, bool)},
     )

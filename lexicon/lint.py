@@ -1,6 +1,6 @@
 """Checking lexicon files, and running their examples."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from effects.tomlfile import read_checked
@@ -30,10 +30,19 @@ def lint(folder: Path | None = None) -> list[str]:
     if problems := problems or list(faults(files)) or lint_languages(folder):
         return problems
     own, builtin = load_vocabulary(folder), load_vocabulary()
+    problems += _unused_classes([file for file in files if not file.path.is_relative_to(BUILTIN)], builtin)
     for file in files:
         vocabulary = builtin if file.path.is_relative_to(BUILTIN) else own
         problems += [*_action_examples(file, vocabulary), *_word_examples(file, vocabulary)]
     return problems
+
+
+def _unused_classes(files: Sequence[File], builtin: Vocabulary) -> Iterator[str]:
+    """A new class that nothing refers to is a misspelt old one."""
+    for file in files:
+        for name in file.content.get("words", {}):
+            if not builtin.classes.get(name) and not any(f"@{name}" in other.text for other in files):
+                yield f"{file.at(f'words.{name}]')}: {name!r} is no built-in class, and no entry uses @{name}."
 
 
 def _action_examples(file: File, vocabulary: Vocabulary) -> Iterator[str]:

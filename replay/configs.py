@@ -5,8 +5,11 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
+from hook.store import memory, switch, trust
 from hook.store.config import Config, load_config
-from hook.store.policy_file import PROJECT_FILE, parse_policy
+from hook.store.policy_file import PROJECT_FILE, USER_FILE, parse_policy
+
+_CONTENTS = (USER_FILE, "lexicon", "specs", memory.FILE, trust.FILE, switch.FILE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +21,12 @@ class ConfigSource:
 
     @classmethod
     def named(cls, path: Path, current: Path) -> "ConfigSource":
-        return cls(path) if path.is_dir() else cls(current, path)
+        if not path.is_dir():
+            return cls(current, path)
+        names = {entry.name for entry in path.iterdir()}
+        if names and names.isdisjoint(_CONTENTS):
+            raise ValueError(f"{path} is no configuration folder: it holds none of {', '.join(_CONTENTS)}.")
+        return cls(path)
 
 
 @lru_cache(maxsize=16)

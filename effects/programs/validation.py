@@ -9,18 +9,22 @@ from effects.programs.filters import FILTERS
 from effects.programs.matching import OPERANDS
 from effects.programs.schema import CONDITIONS, SECTIONS, SELECTORS, Behaviour, Section, Spec, SpecFile
 from effects.programs.selection import ACTOR_FILTERS, FACTS
+from effects.programs.specs import launchers, names_in
 from effects.programs.words import words
 from effects.tomlfile import Checked, read_checked
 from policy.kinds import ACTIONS
 
 _VARIABLE = re.compile(r"\$[A-Z][A-Z\d_]*(#|$)")
+_SCOPE = ("environment", "host", "name", "number", "path", "context", "branch")
 _EFFECTS = {f"{kind}:{action}" for kind, actions in ACTIONS.items() for action in actions}
 
 
 def read_valid(path: Path) -> Checked[SpecFile]:
     """Raises ValueError with the first fault."""
     source = read_checked(path, SpecFile)
-    for _, key, spec in specs_in(source):
+    for section, key, spec in specs_in(source):
+        for word, fault in _program_faults(key, spec) if section == "programs" else ():
+            raise ValueError(f"{source.at(header(key), word)}: {word!r} {fault}.")
         for does in (spec, *spec.get("rules", ())):
             for word, fault in _faults(does):
                 raise ValueError(f"{source.at(header(key), word)}: {word!r} {fault}.")
@@ -34,6 +38,18 @@ def specs_in(source: Checked[SpecFile]) -> Iterator[tuple[Section, str, Spec]]:
 def header(key: str) -> str:
     """How a spec's table header ends, for finding its line."""
     return f".{key}]" if re.fullmatch(r"[\w-]+", key) else f'."{key}"]'
+
+
+def _program_faults(key: str, spec: Spec) -> Iterator[tuple[str, str]]:
+    """What would be ignored, or would lose a scope, without a word."""
+    for name in launchers().keys() & names_in(key):
+        yield name, "is read by sayso's own code, which a spec cannot replace"
+    parts: list[Behaviour] = [spec, *spec.get("rules", ())]
+    declared = {option.lstrip("!") for does in parts for option in names_in(does.get("value_options", ""))}
+    selectors = (each for does in parts for field in _SCOPE for each in str(does.get(field, "")).split())
+    for option in (re.split("[:#]", each)[0] for each in selectors if each.startswith("-")):
+        if option not in declared:
+            yield option, "gives a scope, so it takes a value. Add it to value_options"
 
 
 def _faults(does: Behaviour) -> Iterator[tuple[str, str]]:

@@ -1,5 +1,6 @@
 """Standing rules: the sentences in a policy file or in memory, and the statements that they make."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Literal, Protocol
 
@@ -9,6 +10,8 @@ from hook.store.policy_file import PolicyFile
 from lexicon.turns import Setting
 from policy.kinds import PRIVILEGED, Kind
 from policy.statement import Source, Stance, Statement
+
+_CLIENT_RULE = re.compile(r"[A-Z]\w*\(.*\)")
 
 
 class Reader(Protocol):
@@ -31,6 +34,8 @@ class Rule:
 
     def read(self, reader: Reader, setting: Setting) -> tuple[Statement, ...]:
         """The rule's statements. One that says nothing is an error: the user believes that it is in force."""
+        if _CLIENT_RULE.fullmatch(self.text):
+            raise self._fault('is in the syntax of Claude Code\'s own rules. Word it as an order: "push to dev".')
         stance = {"ask": Stance.HOLD, "deny": Stance.BAN}.get(self.list)
         statements = reader.read(self.text, setting, Source.MEMORY if self.list == "memory" else Source.POLICY)
         if stance:

@@ -61,7 +61,7 @@ def agrees(clauses: Sequence[Clause], vocabulary: Vocabulary) -> bool:
         return False
     first, opener = words[0], words[0].tokens[0]
     leads = opener.has("@yes") and opener is not first.verb and first.mood in GRANTING
-    is_praise = first.mood not in _NO_PRAISE or says(first, "weak_yes", vocabulary)  # "lgtm" is a verb too
+    is_praise = first.mood not in _NO_PRAISE
     after_praise = [one for one in words[1:_FIRST] if one.mood is not Mood.BAN] if is_praise else []
     return leads or any(is_yes(clause, vocabulary) for clause in (first, *after_praise))
 

@@ -27,7 +27,7 @@ def mood_of(clause: Clause, head: int | None, syntax: Syntax, *, question: bool)
         return _negated(clause, head, syntax)
     if clause.has(Role.ASK):
         return Mood.HOLD
-    if clause.has(Role.TELL, *SUBORDINATE):
+    if clause.has(*SUBORDINATE) or (clause.has(Role.TELL) and not _orders_result(clause, syntax)):
         return Mood.MENTION
     if clause.has(Role.OFFER):
         return Mood.OFFER
@@ -58,6 +58,12 @@ def is_terse(clause: Clause, head: int | None, syntax: Syntax) -> bool:
         before_name |= {Role.VERB, Role.NOUN}
     pairs = zip([Role.VERB, *roles], roles, strict=False)
     return all(role is not Role.PASS and (role is not Role.UNKNOWN or before in before_name) for before, role in pairs)
+
+
+def _orders_result(clause: Clause, syntax: Syntax) -> bool:
+    """With its object in front and no subject, a finished verb is an order: "把 PR 4 合并了"."""
+    telling = (token for token in clause.tokens if token.role is Role.TELL)
+    return clause.tokens[0][:2] == (Role.PLACE, "") and all(token.text in syntax.ordering for token in telling)
 
 
 def _inflected(clause: Clause, head: int, syntax: Syntax) -> bool:

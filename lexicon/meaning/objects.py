@@ -124,7 +124,7 @@ def _places(phrase: Phrase) -> set[str]:
 
 def _with_repositories(tokens: list[Token]) -> list[Token]:
     """In "issue 4 in acme/site" and "a PR in acme/site" the name is no path."""
-    start = next((place for place, token in enumerate(tokens) if token.has("@issue", "@pr")), len(tokens))
+    start = next((place for place, token in enumerate(tokens) if token.has("@issue", "@pr", "@cued")), len(tokens))
     for place in range(start + 2, len(tokens)):
         link, name = tokens[place - 1], tokens[place]
         is_in_topic = place - start > _NEAR  # "an issue for the slow query in src/cart"

@@ -57,6 +57,8 @@ def _passage(clauses: Sequence[Clause], bans: bool) -> Passage:
 
 def _changed_on(ban: Clause) -> list[Token]:
     """The machine of "don't change the config on web1", which is not itself forbidden."""
+    if not ban.verb and "no" in ban.frames:  # "no jq here" only says what is missing
+        return [word for word in ban.rest[:1] if word.is_unknown or word.has("@program", "@ident")]
     if not (ban.verb and ban.verb.has("change", "edit", "modify", "@risky")):
         return []
     return [name for word, name in pairwise(ban.rest[-LONGEST:]) if word.has("on") and name.has("@host", "@numbered")]

@@ -150,7 +150,9 @@ def _pointed(passage: Passage, vocabulary: Vocabulary) -> frozenset[str]:
         return frozenset()
     noun = head_of([token for token in passage if not token.has("@determiner")], vocabulary)
     subject = passage[:end] if 0 < (end := place_of(passage, "@finite")) < len(passage) else passage[-1:]
-    return tags_of([noun or passage[-1], passage[-1], head_of(subject, vocabulary) or subject[-1]]) - {"@it"}
+    topic = head_of(subject, vocabulary) or subject[-1]
+    is_unclear = topic.has("@slashed")  # a branch or a path
+    return tags_of([noun or passage[-1], passage[-1], *([] if is_unclear else [topic])]) - {"@it"}
 
 
 def _shapes(objects: Objects) -> frozenset[str]:

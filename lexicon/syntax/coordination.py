@@ -128,7 +128,7 @@ def _stands_for_verb(clause: Clause, last: Clause) -> bool:
 
 def _follow_with_verb(clause: Clause, last: Clause, later: Sequence[Clause]) -> bool:
     mood: Mood | None
-    if last.embeds and _is_embedded(clause, later):
+    if (last.embeds and _is_embedded(clause, later)) or _is_told_step(clause, last):
         mood, clause.embeds = Mood.NARRATION, True
     elif last.mood in GRANTING:
         mood = Mood.NARRATION if _continues_gerund(clause, last) else last.mood
@@ -141,6 +141,12 @@ def _follow_with_verb(clause: Clause, last: Clause, later: Sequence[Clause]) -> 
     if mood:
         clause.inherit(last, mood)
     return mood is not None
+
+
+def _is_told_step(clause: Clause, last: Clause) -> bool:
+    """As in "our flow is branch, | PR, merge"."""
+    tells_steps = last.embeds or (last.has(*CUES["procedure"]) and last.has("is") and last.has("our", "normally"))
+    return last.mood is Mood.NARRATION and tells_steps and "," in clause.joiners and not clause.rest
 
 
 def _continues_gerund(clause: Clause, last: Clause) -> bool:

@@ -108,6 +108,8 @@ def _lacks_object(parent: Clause, clause: Clause) -> bool:
     """As "restart" does in "don't restart or stop postgres"."""
     if parent.rest or not (parent.verb and clause.verb):
         return False
+    if parent.verb.has("@step") and at(clause.rest, 0).has("@indefinite", "any"):  # "don't push or open any PRs"
+        return False
     are_paired = parent.verb.has("@chained") and clause.verb.has("@chained")  # "start, stop and restart the api"
     return (
         not clause.joiners.isdisjoint({"@list", ","})

@@ -82,6 +82,9 @@ def _is_about_text(read: Sequence[Sentence], is_set_off: bool) -> bool:
     pointing = [clause for clause in clauses if clause.has(*CUES["shown"])]
     if is_set_off and pointing and (_handles_text(clauses) or _wonders(read, pointing)):
         return True
+    is_remark = bool(read) and (read[-1].asks or any(clause.has("@report") for clause in clauses[-1:]))
+    if is_set_off and is_remark and _handles_text(clauses):
+        return True
     if any(clause.has("below") for clause in clauses) and any(clause.mood is Mood.QUESTION for clause in clauses):
         return True
     if not all(_only_reads(clause) for clause in clauses if clause.mood in GRANTING):

@@ -14,7 +14,7 @@ _CUES = frozenset({"@condition", "you", "by", "@step", "@routine", "@risky", "ru
 _ENDINGS = frozenset({"@refusal", "@yes", "@sequencer", "@settled"})  # any word may start a clause after these
 _ADJUNCTS = frozenset({"@condition", "@preposition"})  # and any verb, after a phrase that opens with one of these
 _WANTS_MORE = ("@subject", "@determiner", "@finite", "@modal", "@condition")
-_BINDS_VERB = (*_WANTS_MORE, "@preposition", "@ban", "@vague", "@later", "@suggest", "'s", "me")
+_BINDS_VERB = (*_WANTS_MORE, "@preposition", "@ban", "@vague", "@later", "@suggest", "@self", "'s", "me")
 _NAMES = ("@host", "@path", "@number", "@slashed", "@ident", "@version", "@environment", "@handle", "@code")
 _STARTS_OBJECT = ("@determiner", "@it", "@preposition", "@trunk", "@filler", "@service", *_NAMES)
 _NO_JOINERS: frozenset[str] = frozenset()
@@ -76,7 +76,7 @@ def _names_in(aside: Sequence[Token]) -> list[Token]:
     if called := [as_name(word) for before, word in pairwise(aside) if before.has("@called")]:
         return called
     is_gloss = len(aside) <= _LONGEST_GLOSS and not any_has(aside, "@ban", "@except", "@finite", "/")
-    return [word for word in aside if word.has(*_NAMES)] if is_gloss else []
+    return [word for word in aside if word.has(*_NAMES, "@remote")] if is_gloss else []
 
 
 def _cut(tokens: Sequence[Token]) -> Iterator[Clause]:
@@ -192,7 +192,7 @@ def _verb_opens(verb: Token, run: _Run, following: Token) -> bool:
     if last.is_symbol and verb.has("@step", "@risky", "run"):
         return True  # "nice 🎉 | push"
     if verb.has("@step", "@routine") and last.has("it", "@step") and _is_next_step(before):
-        return True
+        return not (last.has("push") and verb.has("tag", "release"))  # "push tag v1" is one step
     return _follows_order(verb, run, following) or _follows_adjunct(verb, before, following)
 
 

@@ -63,9 +63,8 @@ def tables(reach: Reach, effect: Effect) -> bool:
     """Where the words near a drop hold names such as tmp_import, it is of one of those."""
     if Mark.SWEEPING in effect.marks:
         return not _narrowed(reach)
-    is_pointed = (
-        effect.action == "drop" and not (reach.names or reach.wide) and any("_" in hint for hint in reach.hints)
-    )
+    others = reach.hints - set(effect.scope.context)  # not the database that the table is in
+    is_pointed = effect.action == "drop" and not (reach.names or reach.wide) and any("_" in hint for hint in others)
     return named_target(reach, effect) if is_pointed else any_target(reach, effect)
 
 

@@ -84,6 +84,7 @@ def uninstall(scope: str | None) -> None:
         say("The plugin is still on. To remove it: claude plugin uninstall sayso")
     elif (current := managed_folder()) and not scope:
         leftovers = shlex.join((str(current.parent), str(places.home / ".local/bin/sayso")))
+        say("If you registered it in other projects with --scope, run `sayso uninstall` in each of those too.")
         say(f"Once open Claude Code sessions have ended, this deletes the program: rm -r {leftovers}")
 
 

@@ -23,6 +23,7 @@ def lint(as_json: bool) -> None:
     """
     folder = here.places().config
     found = [
+        *_misplaced(folder, Path(here.root())),
         *_file_problems(folder / USER_FILE),
         *_file_problems(Path(here.root(), PROJECT_FILE)),
         *lint_lexicon(_if_there(folder / "lexicon")),
@@ -35,6 +36,15 @@ def lint(as_json: bool) -> None:
         for problem in problems or ["No problems in the policy, memory, lexicon or specs."]:
             say(problem)
     raise SystemExit(1 if problems else 0)
+
+
+def _misplaced(folder: Path, root: Path) -> Iterator[str]:
+    """Files that look like configuration, and that nothing reads."""
+    for path in sorted(folder.glob("*.t*ml")):
+        if path.name != USER_FILE and not path.name.startswith("."):
+            yield f"{path}:1: this file is not read. Name it {USER_FILE}, or move it to lexicon/ or specs/."
+    if (path := root / PROJECT_FILE.lstrip(".")).is_file():
+        yield f"{path}:1: this file is not read. A project's policy is {PROJECT_FILE}."
 
 
 def _file_problems(path: Path) -> Iterator[str]:

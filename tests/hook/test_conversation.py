@@ -24,6 +24,16 @@ def test_a_submitted_ban_counts_at_once(chat, brief_lag):
     assert chat.ask(PUSH).decision == "deny"
 
 
+def test_prompts_that_land_before_their_journal_entries_are_read_do_not_stay_pending(chat, monkeypatch):
+    chat.say("hello")
+    with monkeypatch.context() as late:
+        late.setattr("hook.journal.Journal.news", lambda _: iter(()))
+        chat.say("don't push")
+        chat.say("ok, push the branch now")
+        chat.ask("ls")
+    assert chat.ask(PUSH).decision == "allow"
+
+
 def test_a_ban_typed_mid_turn_counts_at_once_and_can_be_lifted(chat, brief_lag):
     chat.say("push the branch")
     chat.send(chat.payload("UserPromptSubmit", prompt="don't push"))

@@ -75,6 +75,8 @@ def test_an_effect_inside_a_script_names_the_command_that_leads_to_it(chat, proj
         *("gh release create v1.2.0", "npm publish", "gh run rerun 99", "vercel deploy --prod", "brew install jq"),
         *("kubectl -n staging rollout restart deploy/api", "psql -h db1.example.com -c 'drop table users'"),
         *("curl -d x https://api.example.com/v1", "scp a.txt gpu1:", "cat .env", "echo x >> ~/.zshrc"),
+        *("git push origin v1.2.0", "git push upstream fix/login", "git stash clear", "gh workflow disable e2e.yml"),
+        *("gh issue comment 3 -R acme/site -b hi", "sudo usermod -aG docker kim", "git push --all origin"),
         *("sudo systemctl restart nginx", "frobnicate --all", "sudo apt install jq && frobnicate && npm publish"),
     ],
 )

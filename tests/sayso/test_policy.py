@@ -74,6 +74,35 @@ def test_lint_names_every_rule_that_says_nothing(sayso, policy, project):
     assert f"{policy}:" in sayso("check", "ls", status=2)
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "problem"),
+    [
+        ("policy.toml", 'deny = ["Bash(git push:*)"]', "Claude Code's own rules"),
+        ("policy.tml", 'deny = ["push"]', "is not read"),
+        ("team.toml", "version = 1", "is not read"),
+        ("lexicon/team.toml", 'version = 1\n[words.remvoe]\nphrases = ["yeet"]', "no built-in class"),
+        ("specs/team.toml", 'version = 1\n[programs.git]\neffect = "read:look"', "cannot replace"),
+        ("specs/team.toml", 'version = 1\n[programs.foo]\nenvironment = "--env"', "value_options"),
+    ],
+)
+def test_lint_names_what_would_be_ignored(sayso, policy, name, text, problem):
+    (policy.parent / name).parent.mkdir(exist_ok=True)
+    (policy.parent / name).write_text(text)
+    assert problem in sayso("lint", status=1)
+
+
+def test_a_teams_verb_for_deploying_reads_an_environment(verdict, policy):
+    (policy.parent / "lexicon").mkdir()
+    (policy.parent / "lexicon/team.toml").write_text(
+        'version = 1\n[actions.yolo]\nverbs = ["hurl"]\nmeans = ["deploy"]'
+    )
+    assert verdict("vercel deploy --prod", "--said", "hurl to production") == "allow"
+
+
+def test_a_replay_refuses_a_folder_that_holds_no_configuration(sayso, project):
+    assert "no configuration folder" in sayso("replay", str(project), "--config", str(project), status=2)
+
+
 @pytest.mark.parametrize("name", ["lexicon", "specs"])
 def test_a_broken_data_file_is_an_error(sayso, policy, name):
     (policy.parent / name).mkdir(parents=True)
