@@ -23,12 +23,12 @@ def doubts_in(reading: Reading, last_orders: Sequence[Said]) -> Iterator[Stateme
     """Holds that rank below the prompt's own grants, so that they cost a question at most."""
     read = {said.clause for said in reading.said if not said.grants and not said.statement.only_echoes}
     ordered = {kind for said in last_orders for kind, _ in privileged(said.statement.acts)}
-    apt = {said.clause for said in reading.said if not ordered.isdisjoint(dict(said.statement.acts))}
+    apt = {said.sentence for said in reading.said if not ordered.isdisjoint(dict(said.statement.acts))}
     for sentence in reading.sentences[:OPENING]:
         if sentence.muted or sentence.asks or len(sentence.tokens) > _LONGEST:
             continue
         for clause in sentence.clauses:
-            is_read = clause in read and (clause in apt or not _takes_over(clause))
+            is_read = sentence in apt if _takes_over(clause) else clause in read
             if not is_read and _objects(clause):
                 holds = _holds(clause, sentence, reading, last_orders)
                 yield from (replace(hold, words=sentence.text[:QUOTED], rule="doubt") for hold in holds)

@@ -78,7 +78,8 @@ def _is_predicate(word: Token) -> bool:
 def _object(clause: Clause, is_place: bool) -> list[Token]:
     """What an order acts on or, for "on it" and "there", the machine or the folder that it names."""
     if is_place:
-        places = [word for word in clause.rest if word.has("@host", "@numbered", "@path", "@environment")]
+        words = without(clause.rest, "@doubtful_environment")
+        places = [word for word in words if word.has("@host", "@numbered", "@path", "@environment")]
         return (places or [name for word, name in pairwise(clause.rest) if word.has("on") and name.has("@ident")])[-1:]
     if clause.mood not in DIRECTIVE:
         return []

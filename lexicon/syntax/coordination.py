@@ -130,6 +130,8 @@ def _follow_with_verb(clause: Clause, last: Clause, later: Sequence[Clause]) -> 
     mood: Mood | None
     if (last.embeds and _is_embedded(clause, later)) or _is_told_step(clause, last):
         mood, clause.embeds = Mood.NARRATION, True
+    elif last.mood is Mood.SUGGESTION and clause.joiners <= _COMMA and not _list_goes_on(later):
+        mood = None  # "I need to test it, | open a tunnel"
     elif last.mood in GRANTING:
         mood = Mood.NARRATION if _continues_gerund(clause, last) else last.mood
     elif _starts_afresh(clause):

@@ -26,7 +26,7 @@ def take_predicate(clause: Clause, body: Sequence[Token], vocabulary: Vocabulary
         return _take_denial(clause, body, vocabulary)
     start = 1 if body[0].has("@regarding") else 0  # "treat prod as read only"
     subject, predicate, after = list(body[start:place]), body[place], list(body[place + 1 :])
-    if not _is_subject(subject) or _is_consequence(clause, body[0], predicate):
+    if not _is_subject(subject) or _is_consequence(clause, body[0], predicate) or _hangs(predicate, after):
         return False
     if predicate.has(*_PASSIVES) and not predicate.has("@barred"):
         found = _take_passive(clause, subject, predicate, after, negative, vocabulary)
@@ -124,6 +124,11 @@ def _is_subject(words: Sequence[Token]) -> bool:
 def _is_consequence(clause: Clause, first: Token, predicate: Token) -> bool:
     """As in "it crashed, so the screen is frozen", which bans nothing."""
     return "so" in clause.joiners and predicate.has("@barred") and first.has("@definite", "it")
+
+
+def _hangs(predicate: Token, after: Sequence[Token]) -> bool:
+    """As a program that "is frozen again" does."""
+    return predicate.text.endswith("frozen") and at(after, 0).has("again", "up", "solid")
 
 
 def _take_passive(

@@ -63,6 +63,8 @@ def _without_asides(tokens: Sequence[Token]) -> tuple[list[Token], list[list[Tok
             start = len(main)
         elif token.text != ")":
             main.append(token)
+        elif start < 0 and main and len(main[-1].text) == 1 and at(main, len(main) - 2).has("@pause", "@joiner"):
+            main.pop()  # "two things: 1) push, 2) merge"
         elif start >= 0:
             aside = main[start:]
             main[start:], start = _names_in(aside), -1

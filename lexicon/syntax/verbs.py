@@ -137,7 +137,7 @@ def _lift_relative(clause: Clause) -> None:
 
 def _causes(verb: Token, objects: Sequence[Token]) -> bool:
     """As in "make the script build and deploy"."""
-    is_causative = "@causative" in verb.tags and at(objects, 0).has("@definite", "it")
+    is_causative = "@causative" in verb.tags and at(objects, 0).has("@definite", "it") and not at(objects, 2).has("of")
     return is_causative and any(word.is_base for word in objects[1 if objects[0].has("it") else 2 :])
 
 

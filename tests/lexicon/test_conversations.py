@@ -40,3 +40,8 @@ def test_a_verb_that_may_only_look_grants_no_change(text):
 def test_cannot_with_no_subject_only_holds():
     assert verdict(["you may push", "The token can't: push code, delete branches"], "git push") != "deny"
     assert verdict(["you may push", "can't push yet"], "git push") == "ask"
+
+
+def test_taking_over_one_step_leaves_the_others_granted():
+    turns = ["push the branch and merge PR 7", "actually I'll do the merge myself"]
+    assert [verdict(turns, call) for call in ("git push", "gh pr merge 7")] == ["allow", "ask"]

@@ -58,7 +58,7 @@ def merged_branches(scope: Scope) -> None:
 
 def item(scope: Scope) -> None:
     """The number of a pull request, an issue or a ticket."""
-    scope.systems = texts(scope.objects.having("@tracker"))
+    scope.systems = scope.names_in(scope.objects.having("@tracker"))
     for phrase in scope.objects.phrases:
         is_second = bool(scope.numbers) and phrase.after(*CUES["second_number_after"])
         if not is_second and not phrase.after(*CUES["other_number_after"]):
@@ -71,6 +71,8 @@ def repo(scope: Scope) -> None:
         scope.repos.update(link[1] for token in phrase.having("@cued") if (link := FORGE_LINK.search(token.raw)))
         if phrase.has("@repo") and phrase.has(*CUES["every_repo"]):
             scope.repos.add("*")
+        if phrase.preposition and phrase.has(*CUES["repo_word"]):  # "in the infra repo (~/infra)"
+            scope.repos |= {one.raw for one in phrase.having("@path") if one.raw.startswith(("~/", "/", "../"))}
         if not scope.ban:
             scope.hints |= texts(beside(phrase, *CUES["repo_word"]))
 
