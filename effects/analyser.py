@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
-from effects import tools
 from effects.call import Call
 from effects.changes import Changes
 from effects.footprint import Footprint, PastCommand
@@ -50,6 +49,8 @@ class Analyser:
         self._parser.close()
 
     def _run(self, call: Call, view: View) -> dict[Effect, None]:
+        from effects import tools  # a fifth of the start-up, which `sayso grants` mostly does without
+
         state = RunState(self._specs, self._parser, view)
         try:
             tools.use(call, Process(state, view.real(call.cwd or view.world.root)))
