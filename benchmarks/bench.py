@@ -2,11 +2,10 @@
 
 import argparse
 import json
-import os
 import random
+import shlex
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Iterable, Iterator, Mapping
@@ -55,8 +54,8 @@ class Bench:
         return elapsed, said
 
     def race(self, stream: Iterable[Json], others: Mapping[str, list[str]]) -> dict[str, Times]:
-        """Time the hook, an empty Python and the other commands on each call, in an order that keeps changing."""
-        python = [os.path.realpath(sys.executable), "-I", "-S", "-c", ""]
+        """Time the hook, an empty start of its own Python and the other commands, in an order that keeps changing."""
+        python = [shlex.split(self.hook.argv("PreToolUse")[-1])[0], "-I", "-S", "-c", ""]
         commands = {"sayso": self.hook.argv("PreToolUse"), EMPTY: python, **others}
         times, chat, dice = {name: Times() for name in commands}, self.chat(), random.Random(0)
         for call in stream:

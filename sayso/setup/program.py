@@ -1,6 +1,8 @@
 """How this copy of sayso is started, whichever way it was installed."""
 
+import os
 import sys
+import sysconfig
 from pathlib import Path
 
 import hook
@@ -20,10 +22,17 @@ def managed_folder() -> Path | None:
     return current if current.is_symlink() and build_folder().name.startswith("build-") else None
 
 
+def _system_twin() -> Path | None:
+    """The system's Python of our version. One that links libpython dynamically, as pyenv's does, starts more slowly."""
+    twin = Path(f"/usr/bin/python{sysconfig.get_python_version()}")
+    is_slower = sys.platform == "linux" and sysconfig.get_config_var("Py_ENABLE_SHARED")
+    return twin if is_slower and os.access(twin, os.X_OK) else None
+
+
 def hook_entries() -> Hooks:
     client = Path(hook.__file__).resolve().with_name("client.py")
     executable = Path(sys.executable)
-    python = None if FROZEN else executable.resolve()
+    python = None if FROZEN else _system_twin() or executable.resolve()
     if current := managed_folder():
         client = current / client.relative_to(build_folder())
         executable = current / ("sayso" if FROZEN else "bin/python")
