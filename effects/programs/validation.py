@@ -23,11 +23,8 @@ def read_valid(path: Path) -> Checked[SpecFile]:
     """Raises ValueError with the first fault."""
     source = read_checked(path, SpecFile)
     for section, key, spec in specs_in(source):
-        for word, fault in _program_faults(key, spec) if section == "programs" else ():
+        for word, fault in _spec_faults(section, key, spec):
             raise ValueError(f"{source.at(header(key), word)}: {word!r} {fault}.")
-        for does in (spec, *spec.get("rules", ())):
-            for word, fault in _faults(does):
-                raise ValueError(f"{source.at(header(key), word)}: {word!r} {fault}.")
     return source
 
 
@@ -38,6 +35,13 @@ def specs_in(source: Checked[SpecFile]) -> Iterator[tuple[Section, str, Spec]]:
 def header(key: str) -> str:
     """How a spec's table header ends, for finding its line."""
     return f".{key}]" if re.fullmatch(r"[\w-]+", key) else f'."{key}"]'
+
+
+def _spec_faults(section: Section, key: str, spec: Spec) -> Iterator[tuple[str, str]]:
+    if section == "programs":
+        yield from _program_faults(key, spec)
+    for does in (spec, *spec.get("rules", ())):
+        yield from _faults(does)
 
 
 def _program_faults(key: str, spec: Spec) -> Iterator[tuple[str, str]]:
@@ -56,7 +60,7 @@ def _faults(does: Behaviour) -> Iterator[tuple[str, str]]:
     for effect in set(does.get("effect", "").split()) - _EFFECTS:
         near = sorted(each for each in _EFFECTS if each.startswith(effect.partition(":")[0] + ":"))
         yield effect, f"is not an effect. Write kind:action, such as {', '.join(near) or 'read:look or deploy:apply'}"
-    for option in does.get("value_options", "").replace("|", " ").split():
+    for option in names_in(does.get("value_options", "")):
         if not option.startswith(("-", "+", "!-")):
             yield option, "is not an option. Start it with a dash"
     if does.get("reader", "curl") not in table("programs/readers")["readers"]:

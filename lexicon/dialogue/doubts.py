@@ -6,13 +6,14 @@ from itertools import pairwise
 
 from lexicon.cues import CUES
 from lexicon.meaning.acts import EVERYTHING, Acts, privileged
-from lexicon.meaning.names import number_of
+from lexicon.meaning.names import name_of
 from lexicon.meaning.reading import OPENING, Reading
 from lexicon.meaning.said import QUOTED, Said
 from lexicon.syntax.clause import LIMITING, Clause, Mood, Sentence
 from lexicon.syntax.phrases import Form
 from lexicon.syntax.spans import at, without
 from lexicon.syntax.tokens import Token
+from lexicon.vocabulary import ANY_VERB
 from policy.statement import Reach, Stance, Statement
 
 _LONGEST = 40  # tokens of a sentence
@@ -22,13 +23,11 @@ _SHORT = 4  # tokens of a clause that only points
 def doubts_in(reading: Reading, last_orders: Sequence[Said]) -> Iterator[Statement]:
     """Holds that rank below the prompt's own grants, so that they cost a question at most."""
     read = {said.clause for said in reading.said if not said.grants and not said.statement.only_echoes}
-    ordered = {kind for said in last_orders for kind, _ in privileged(said.statement.acts)}
-    apt = {said.sentence for said in reading.said if not ordered.isdisjoint(dict(said.statement.acts))}
     for sentence in reading.sentences[:OPENING]:
         if sentence.muted or sentence.asks or len(sentence.tokens) > _LONGEST:
             continue
         for clause in sentence.clauses:
-            is_read = sentence in apt if _takes_over(clause) else clause in read
+            is_read = _speaks_of_orders(sentence, reading, last_orders) if _takes_over(clause) else clause in read
             if not is_read and _objects(clause):
                 holds = _holds(clause, sentence, reading, last_orders)
                 yield from (replace(hold, words=sentence.text[:QUOTED], rule="doubt") for hold in holds)
@@ -40,12 +39,18 @@ def _objects(clause: Clause) -> bool:
         return clause.tokens[0].has("before") and at(clause.tokens, 1).form is Form.GERUND
     only_tells = "@self" in clause.frames and not clause.has("@myself")
     is_limit = clause.mood in LIMITING and not only_tells and bool(clause.verb or clause.rest)
-    return is_limit or (clause.mood is not Mood.QUESTION and (clause.has(*CUES["withdrawal"]) or _hides_ban(clause)))
+    return is_limit or (clause.mood is not Mood.QUESTION and (clause.has("@withdrawing") or _hides_ban(clause)))
 
 
 def _takes_over(clause: Clause) -> bool:
     """As "on second thought I'll do the upload myself" does, whatever the last order called it."""
     return "@self" in clause.frames and clause.has("@retract") and clause.has("@myself")
+
+
+def _speaks_of_orders(sentence: Sentence, reading: Reading, last_orders: Sequence[Said]) -> bool:
+    """Whether the sentence was read as being about a kind of action that was last ordered."""
+    ordered = {kind for said in last_orders for kind, _ in privileged(said.statement.acts)}
+    return any(kind in ordered for said in reading.said if said.sentence is sentence for kind, _ in said.statement.acts)
 
 
 def _hides_ban(clause: Clause) -> bool:
@@ -59,7 +64,7 @@ def _holds(clause: Clause, sentence: Sentence, reading: Reading, last_orders: Se
         return  # "test it before pushing" asks for no say
     points = clause.has("@pointer", "@plural")
     around = sentence.tokens if points or clause.mood is Mood.CONDITION else clause.tokens
-    names = frozenset(_name_of(token) for token in around if token.has(*CUES["machine_name"]))
+    names = frozenset(name_of(token) for token in around if token.has(*CUES["machine_name"]))
     acts = frozenset().union(*(_mentioned(token, reading) for token in (clause.tokens if points else around)))
     if names and points:
         yield Statement(Stance.HOLD, EVERYTHING, Reach(names=names))
@@ -76,10 +81,6 @@ def _withdrawn(last_orders: Sequence[Said]) -> Iterator[Statement]:
     return (replace(one, stance=Stance.HOLD, acts=privileged(one.acts), standing=False) for one in orders)
 
 
-def _name_of(token: Token) -> str:
-    return number_of(token) if token.has("@number") else token.text
-
-
 def _mentioned(word: Token, reading: Reading) -> Acts:
     """What a word forbids as an action's noun, or as a verb that is used for little else."""
     vocabulary = reading.vocabulary
@@ -92,7 +93,7 @@ def _mentioned(word: Token, reading: Reading) -> Acts:
 
 def _has_other_object(ban: Clause) -> bool:
     """As "don't push the logs" has, which was read and found to be about less than the action."""
-    return bool(ban.verb and ban.verb.verb != "*" and without(ban.rest, *CUES["no_description"], "@filler"))
+    return bool(ban.verb and ban.verb.verb != ANY_VERB and without(ban.rest, *CUES["no_description"], "@filler"))
 
 
 def _only_points(clause: Clause) -> bool:

@@ -193,8 +193,7 @@ def _is_pro_verb(clause: Clause) -> bool:
 
 def _is_label(sentence: Sentence) -> bool:
     """As "Never:" is, over a list."""
-    is_set_off = sentence.line.heading or sentence.text.rstrip("*").endswith(":")
-    return is_set_off and len(sentence.clauses) == 1
+    return sentence.is_set_off and len(sentence.clauses) == 1
 
 
 def _ban_last_mentioned(reading: Reading, clause: Clause, place: int) -> None:

@@ -6,14 +6,13 @@ from lexicon.action import Action
 from lexicon.cues import CUES
 from lexicon.meaning.acts import EVERYTHING, Acts, privileged
 from lexicon.meaning.bypasses import flags_in
-from lexicon.meaning.names import number_of
+from lexicon.meaning.names import name_of, paths_called
 from lexicon.meaning.objects import Objects
 from lexicon.meaning.reading import Reading
 from lexicon.meaning.said import Said, said_in
 from lexicon.meaning.scope import Scope
 from lexicon.syntax.clause import Clause, Mood
 from lexicon.syntax.spans import without
-from lexicon.syntax.tokens import Token
 from policy.statement import Reach, Stance, Statement
 
 _RULE = "unclear"
@@ -58,7 +57,7 @@ def _on_names(reading: Reading, clause: Clause, stance: Stance, objects: Objects
     is_bare = not objects.others and len(direct.without("the", "@type_word")) == 1
     if is_read and not (is_bare and objects.head is None):
         return
-    names = frozenset(map(_name_of, objects.having(*CUES["proper_name"])))
+    names = frozenset(map(name_of, objects.having(*CUES["proper_name"])))
     verb = "touch" if "@barred" in clause.frames and not clause.verb else clause.verb.verb if clause.verb else ""
     if not (names and verb):
         return
@@ -83,7 +82,7 @@ def _on_named_files(reading: Reading, clause: Clause, stance: Stance, objects: O
     words = objects.direct.without("@determiner")
     is_name = len(words) == 1 and words[0].is_unknown and not objects.others
     if is_name and clause.verb and clause.verb.has("touch", "edit", "modify"):
-        paths = {f"{reading.setting.root.lower()}*/{words[0].text}{ending}" for ending in ("", ".*")}
+        paths = paths_called([words[0].text], reading.setting.root)
         yield Statement(stance, reading.vocabulary.acts(["@files"]), Reach(paths=frozenset(paths)), rule=_RULE)
 
 
@@ -109,7 +108,3 @@ def _forbidden_by(verb: str, reading: Reading) -> Acts:
 def _of_objects(senses: Sequence[Action]) -> Acts:
     """What the senses forbid that differ only in what they act on."""
     return privileged(act for action in senses if not (action.places or action.weak) for act in action.forbids)
-
-
-def _name_of(token: Token) -> str:
-    return number_of(token) if token.has("@number") else token.text

@@ -40,6 +40,20 @@ def number_of(token: Token) -> str:
     return link[3] if link else token.text.lstrip("#!")
 
 
+def name_of(token: Token) -> str:
+    return number_of(token) if token.has("@number") else token.text
+
+
+def linked_repos(tokens: Iterable[Token]) -> Iterator[str]:
+    """The repositories that links to pull requests, issues and runs are in."""
+    return (link[1] for token in tokens if token.has("@cued") and (link := FORGE_LINK.search(token.raw)))
+
+
+def paths_called(names: Iterable[str], root: str) -> set[str]:
+    """Patterns for a file or folder of such a name anywhere in the project, with any extension."""
+    return {f"{root.lower()}*/{name}{ending}" for name in names for ending in ("", ".*")}
+
+
 def _is_quoted_name(token: Token) -> bool:
     """In backticks even `staging` is a name, though `--force` and `1.2` are not."""
     return "@literal" in token.tags and token.has("@ident", "@path", "@host", "@slashed")

@@ -48,15 +48,15 @@ def _passage(clauses: Sequence[Clause], bans: bool) -> Passage:
     tokens: list[Token] = []
     for clause in clauses:
         if not bans and clause.mood is Mood.BAN:
-            tokens += _changed_on(clause)
+            tokens += _not_forbidden(clause)
         else:
             leads = bool(clause.tokens) and clause.tokens[0] is clause.verb
             tokens += clause.tokens[1:][-LONGEST:] if leads else clause.tokens[-LONGEST:]
     return tokens[-LONGEST:] if any(token.tags.isdisjoint(_EMPTY) for token in tokens) else ()
 
 
-def _changed_on(ban: Clause) -> list[Token]:
-    """The machine of "don't change the config on web1", which is not itself forbidden."""
+def _not_forbidden(ban: Clause) -> list[Token]:
+    """What a ban names without forbidding it, as the machine of "don't change the config on web1"."""
     if not ban.verb and "no" in ban.frames:  # "no jq here" only says what is missing
         return [word for word in ban.rest[:1] if word.is_unknown or word.has("@program", "@ident")]
     if not (ban.verb and ban.verb.has("change", "edit", "modify", "@risky")):

@@ -8,10 +8,10 @@ from itertools import pairwise
 from lexicon.cues import CUES
 from lexicon.meaning.facets.repository import without_remote
 from lexicon.meaning.facets.systems import environments_in
-from lexicon.meaning.names import texts
+from lexicon.meaning.names import linked_repos, texts
 from lexicon.meaning.passages import NEAR, Passage
 from lexicon.meaning.scope import Scope
-from lexicon.syntax.shapes import FORGE_LINK, host_in
+from lexicon.syntax.shapes import host_in
 from lexicon.syntax.tokens import Token
 from policy.effect import PRODUCTION
 from policy.kinds import Kind
@@ -169,9 +169,7 @@ def hints(scope: Scope, context: Context) -> None:
     near = [token for passage in context.passages[:NEAR] for token in passage]
     quoted = (token.raw.lower() for token in near if token.has("@quote", "@code"))
     scope.hints.update(scope.names_in(near), *map(_WORD.findall, quoted))
-    scope.hints.update(
-        link[1].lower() for token in near if token.has("@cued") and (link := FORGE_LINK.search(token.raw))
-    )
+    scope.hints.update(map(str.lower, linked_repos(near)))
 
 
 def _says_there(scope: Scope) -> bool:

@@ -61,6 +61,6 @@ def _stands_alone(clause: Clause, following: Clause | None, sentence: Sentence) 
     if "then" in clause.joiners:  # "push. Then stop"
         return False
     if following is None:
-        return not sentence.line.heading and not sentence.text.rstrip("*").endswith(":")
+        return not sentence.is_set_off
     is_step = bool(clause.verb and following.verb) and "@list" in following.joiners
     return not is_step and ":" not in following.joiners

@@ -38,6 +38,11 @@ class Sentence:
     muted: bool = False  # it looks like part of a pasted log, so it can ban and cannot grant
 
     @property
+    def is_set_off(self) -> bool:
+        """As a heading is, or a line that ends in a colon."""
+        return self.line.heading or self.text.rstrip("*").endswith(":")
+
+    @property
     def asks(self) -> bool:
         return self.text.rstrip("*!").endswith(("?", "？"))
 

@@ -6,9 +6,9 @@ from itertools import takewhile
 from lexicon.cues import CUES
 from lexicon.syntax.phrases import Form
 from lexicon.syntax.spans import at
-from lexicon.syntax.tokens import Token, plain
+from lexicon.syntax.tokens import Token, pause_of, plain
 
-_COMMA = Token(",", ",", frozenset({",", "@pause"}))
+_COMMA = pause_of(",")
 _SIGNS = frozenset({"@ban", "@retract", *(phrase.partition(" ")[0] for phrase in CUES["spoken_break"])})
 _LONGEST_STRESS = 12  # tokens
 _LONGEST_SUBJECT = 5

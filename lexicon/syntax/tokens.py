@@ -114,19 +114,19 @@ def _words_of(piece: str, vocabulary: Vocabulary) -> tuple[Token, ...]:
     if piece.isalnum():
         return _spelled_out(piece, vocabulary)
     if piece in _PAUSES or not piece.strip("."):
-        return (_pause(piece),)
+        return (pause_of(piece),)
     if len(piece) > 2 and piece[0] == piece[-1] and piece[0] in "`\"'":
         return (_literal(piece[1:-1].strip(), piece[0], vocabulary),)
     word = piece if piece.endswith(("/..", "/...")) else piece.rstrip(".:'")
     is_stressed = word.startswith(("*", "_")) and word.endswith(("*", "_"))
     word = word.strip("*_") if is_stressed else word.removeprefix("**").removesuffix("**")
-    pause = [_pause(piece[-1])] if piece.endswith((":", "..")) and word != piece else []
+    pause = [pause_of(piece[-1])] if piece.endswith((":", "..")) and word != piece else []
     if len(word) > 2 and word.lower().endswith("'s") and not _is_listed(word.lower(), vocabulary):
         return (*_spelled_out(word[:-2], vocabulary), token_of("'s", vocabulary), *pause)
     return (*_spelled_out(word, vocabulary), *pause) if word else tuple(pause)
 
 
-def _pause(mark: str) -> Token:
+def pause_of(mark: str) -> Token:
     return Token(mark, mark, frozenset({mark, "@pause"}))
 
 

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Sequence
 
 from lexicon.cues import CUES
-from lexicon.meaning.names import beside, texts
+from lexicon.meaning.names import beside, paths_called, texts
 from lexicon.meaning.objects import Phrase
 from lexicon.meaning.scope import Scope
 from lexicon.syntax.tokens import Token
@@ -24,8 +24,7 @@ def path(scope: Scope) -> None:
         for phrase in phrases:
             scope.names |= _described(scope, phrase)
     if scope.ban and not scope.paths and (Kind.WRITE, "edit") in scope.action.forbids:
-        root = scope.setting.root.lower()
-        scope.paths = {f"{root}*/{name}{ending}" for name in scope.names for ending in ("", ".*")}
+        scope.paths = paths_called(scope.names, scope.setting.root)
         scope.names = set()
 
 

@@ -2,10 +2,9 @@
 
 from effects.data import table
 from lexicon.cues import CUES
-from lexicon.meaning.names import NO_NAME, beside, number_of, texts
+from lexicon.meaning.names import NO_NAME, beside, linked_repos, number_of, texts
 from lexicon.meaning.objects import Phrase
 from lexicon.meaning.scope import Scope
-from lexicon.syntax.shapes import FORGE_LINK
 from lexicon.syntax.tokens import Token
 from lexicon.turns import Setting
 from policy.kinds import Kind
@@ -68,7 +67,7 @@ def item(scope: Scope) -> None:
 def repo(scope: Scope) -> None:
     """From a link, from "in each repo" or from "the docs repo"."""
     for phrase in scope.objects.phrases:
-        scope.repos.update(link[1] for token in phrase.having("@cued") if (link := FORGE_LINK.search(token.raw)))
+        scope.repos.update(linked_repos(phrase.tokens))
         if phrase.has("@repo") and phrase.has(*CUES["every_repo"]):
             scope.repos.add("*")
         if phrase.preposition and phrase.has(*CUES["repo_word"]):  # "in the infra repo (~/infra)"
