@@ -6,7 +6,7 @@ from itertools import chain
 
 from hook.records import Json, blocks, string, texts
 from lexicon.listener import Listener
-from lexicon.turns import Answer, CommandBody, Plan, Prompt, Ran, Rejection, Reply, SlashCommand, Turn
+from lexicon.turns import Answer, CommandBody, Interruption, Plan, Prompt, Ran, Rejection, Reply, SlashCommand, Turn
 
 
 class History:
@@ -76,5 +76,5 @@ def _bans_only(turn: Turn) -> Iterator[Turn]:
         case Rejection():
             yield replace(turn, feedback="")
             yield Prompt(turn.feedback, turn.setting, grants=False, mid_turn=True)
-        case Reply() | Ran():
+        case Reply() | Ran() | Interruption():
             yield turn

@@ -97,6 +97,8 @@ def _cause(finding: Finding, record: Record, user: str, home: str) -> str:
     said = {"user": user, "words": "", "age": ""}
     if statement:
         said |= {"words": _quote(statement), "age": _age(statement, record)}
+    if statement and statement.stance is Stance.GRANT and finding.rule is Rule.HELD:
+        return 'but {user} interrupted the work after saying "{words}"'.format(**said)
     if statement and finding.rule in (Rule.BANNED, Rule.HELD):
         return "and " + _SOURCES.get(statement.source, '{user} said "{words}"').format(**said)
     if statement and statement.source is Source.APPROVAL and finding.rule in (Rule.SPENT, Rule.LAPSED):

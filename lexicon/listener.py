@@ -21,12 +21,14 @@ from lexicon.meaning.revision import distinct, gist, revise
 from lexicon.meaning.said import Said
 from lexicon.meaning.spelling import Spell, about
 from lexicon.meaning.text import Text
+from lexicon.syntax.clause import LIMITING, Mood, Sentence
 from lexicon.syntax.parsing import parse
 from lexicon.syntax.stances import waits_for_user
 from lexicon.turns import (
     Answer,
     Approval,
     CommandBody,
+    Interruption,
     Plan,
     Prompt,
     Ran,
@@ -47,6 +49,7 @@ _LATEST = sys.maxsize  # the turn of a prompt that has not reached the transcrip
 _OPENED = re.compile(r"(?:Created pull request #|\s*https://\S+/(?:pull|merge_requests)/)(\d+)")
 _HOST = re.compile(r"(?<![\w.-])(?:[\w-]{1,63}\.){1,8}[a-z]{2,24}\b")
 _INTERVAL = re.compile(r"^\d+[smhd] ")  # of a loop
+_GO_ON = re.compile(r"(?:(?:ok|now|please) )*(?:continue|go on|carry on|keep going|resume|proceed)(?: please)?", re.I)
 _RECOMMENDED = re.compile(r" ?\(recommended\)", re.IGNORECASE)  # Claude Code's mark on an option
 
 
@@ -57,6 +60,8 @@ class Listener:
         self.record = self._ledger.record
         self._reply = ""
         self._command: SlashCommand | None = None
+        self._skill_turn = 0
+        self._prompt_sentences: list[Sentence] = []  # all that the user has said since the current prompt began
         self._last_prompt: Sequence[Passage] = ()  # its last sentences, the latest first
         self._last_orders: Sequence[Said] = ()
         self._last_said: Sequence[Said] = ()  # grants and bans alike
@@ -75,6 +80,10 @@ class Listener:
                 self._prompt(turn)
             case SlashCommand():
                 self._slash_command(turn)
+            case Interruption():
+                self._ledger.interrupt()
+            case CommandBody(asked_for=name) if name:
+                self._skill_body(turn)
             case CommandBody():
                 self._command_body(turn)
             case Answer():
@@ -122,7 +131,14 @@ class Listener:
         reply = "" if turn.mid_turn else self._reply
         is_short = len(turn.text) < _SHORT_ANSWER and "?" not in turn.text
         self._ledger.next_prompt(only_answers=turn.grants and is_short and ends_in_question(reply))
-        self._converse(turn.text, turn.setting, Source.PROMPT, reply, turn.grants)
+        self._ledger.turn += 1  # left free for the body of a skill that the prompt asks for
+        if not turn.mid_turn:
+            self._skill_turn, self._prompt_sentences = self._ledger.turn, []
+        text = "".join(part if own else _as_quotation(part) for part, own in turn.stretches())
+        self._converse(text, turn.setting, Source.PROMPT, reply, turn.grants)
+        for part in (part for part, own in turn.stretches() if not own):
+            self._ledger.turn += 1
+            self._keep(self._revised(self._reading(part, turn.setting), grants=False), Source.PROMPT)
         self._reply, self._submitted = "", None
 
     def _converse(self, text: str, setting: Setting, source: Source, reply: str = "", grants: bool = True) -> None:
@@ -133,6 +149,9 @@ class Listener:
         orders_work = response.agrees or any(said.grants and _is_about_edits(said) for said in reading.said)
         if grants and orders_work:
             self._ledger.work_ordered()
+        if grants and _says_to_go_on(reading, response.agrees and not last.proposal.asks):
+            self._ledger.resume()
+        self._prompt_sentences += reading.sentences if grants else ()
         implied = list(response.statements())
         if response.agrees and not implied and len(text) < _SHORT_GO_AHEAD and not last.proposal.asks:
             implied = [_released(said, text) for said in self._until_word]
@@ -159,7 +178,8 @@ class Listener:
 
     def _slash_command(self, turn: SlashCommand) -> None:
         """Its arguments come before its body in the transcript, and outrank it: a turn is left free for the body."""
-        self._command, self._reply = turn, ""
+        self._command, self._reply, self._prompt_sentences = turn, "", []
+        self._skill_turn = self._ledger.turn + 1
         if turn.args.strip():
             self._ledger.next_prompt()
             self._ledger.turn += 2
@@ -178,6 +198,16 @@ class Listener:
             self._ledger.work_ordered()
         found = [said.lasting(_repeats(self._command)) for said in self._revised(reading, turn.grants)]
         self._keep(distinct(found), Source.COMMAND, self._ledger.turn - 1)
+
+    def _skill_body(self, turn: CommandBody) -> None:
+        """The prompt that asked for the skill outranks it."""
+        name = turn.asked_for.lower()
+        clauses = (clause for sentence in self._prompt_sentences for clause in sentence.clauses)
+        naming = [clause for clause in clauses if any(name in token.raw.lower() for token in clause.tokens)]
+        if any(clause.mood in (*LIMITING, Mood.QUESTION) or clause.has("not", "without") for clause in naming):
+            return
+        found = self._revised(self._reading(turn.text, turn.setting, document=True), turn.grants)
+        self._keep(distinct([said.lasting(False) for said in found]), Source.COMMAND, self._skill_turn)
 
     def _answer(self, turn: Answer) -> None:
         """An option that was picked speaks with its description too."""
@@ -203,6 +233,17 @@ class Listener:
             one for said, one in zip(found, added, strict=True) if _ends_with_work(said, source)
         ]
         self._until_word = [said for said in found if _waits_for_word(said)] or self._until_word
+
+
+def _as_quotation(text: str) -> str:
+    return "".join(f"\n> {line}" for line in text.splitlines() if line.strip()) + "\n"
+
+
+def _says_to_go_on(reading: Reading, agrees: bool) -> bool:
+    """Whether the text tells an interrupted agent to take up its work again."""
+    clauses = (clause for sentence in reading.sentences if not sentence.muted for clause in sentence.clauses)
+    orders = (" ".join(token.raw for token in clause.tokens) for clause in clauses if clause.mood not in LIMITING)
+    return agrees or any(map(_GO_ON.fullmatch, orders))
 
 
 def _repeats(command: SlashCommand | None) -> bool:

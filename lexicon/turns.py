@@ -1,6 +1,6 @@
 """What happens in a conversation, as far as authority goes. Whoever builds a turn has settled who spoke."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from policy.effect import Effect
@@ -23,6 +23,18 @@ class Prompt:
     setting: Setting
     grants: bool = True  # false if it was rewound, or its speaker is unconfirmed: then only its bans count
     mid_turn: bool = False  # typed while the agent worked, or as a note on an approval
+    # Character ranges of `text`, in order and apart, that may be somebody else's: pasted or piped in beside the user's
+    # own words. Their limits hold. Their grants do not, unless the own words say to follow them.
+    unvouched: tuple[tuple[int, int], ...] = ()
+
+    def stretches(self) -> Iterator[tuple[str, bool]]:
+        """The whole text in order, each part with whether it is the user's own."""
+        at = 0
+        for start, end in self.unvouched:
+            yield self.text[at:start], True
+            yield self.text[start:end], False
+            at = end
+        yield self.text[at:], True
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +51,14 @@ class CommandBody:
     text: str
     setting: Setting
     grants: bool = True  # false if the session changed the command's file
+    # The skill's name, if the agent loaded it after the current prompt named it. The body then belongs to that prompt,
+    # and counts only if the prompt asks for the skill: "don't use /ship" names it too.
+    asked_for: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Interruption:
+    """The user stopped the agent (Esc)."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,4 +109,4 @@ class Ran:
     may_push: bool = True  # if not, its effects are not worked out to learn which branches were pushed
 
 
-Turn = Prompt | SlashCommand | CommandBody | Reply | Answer | Plan | Rejection | Approval | Ran
+Turn = Prompt | SlashCommand | CommandBody | Interruption | Reply | Answer | Plan | Rejection | Approval | Ran

@@ -12,7 +12,7 @@ from policy.statement import Source, Stance, Statement
 LAPSE = 5  # prompts
 _PUSHES_KEPT = 50  # prompts, of those that are forgotten otherwise
 
-State = Literal["live", "spent", "lapsed"]
+State = Literal["live", "spent", "lapsed", "held"]
 
 # A step of these kinds may be needed again before its series ends: a fix, pushed so that the merge can go ahead.
 _REPEATABLE = frozenset({Kind.WRITE, Kind.COMMIT, Kind.PUSH})
@@ -35,6 +35,7 @@ class Record:
     hosts: set[str] = field(default_factory=set)  # that the user has named
     replies: set[int] = field(default_factory=set)  # prompts that only answered the agent's question
     runs: dict[int, list[Run]] = field(default_factory=dict)  # by prompt
+    interrupted: set[Statement] = field(default_factory=set)  # one-off grants that wait for the user's word to go on
     _spent: set[Statement] = field(default_factory=set)
 
     def names(self, address: str) -> bool:
@@ -43,6 +44,10 @@ class Record:
         return host.removeprefix("www.") in self.hosts
 
     def state(self, statement: Statement) -> State:
+        state = self._state_by_age_and_use(statement)
+        return "held" if state == "live" and self.interrupted and statement in self.interrupted else state
+
+    def _state_by_age_and_use(self, statement: Statement) -> State:
         if statement.stance is not Stance.GRANT or statement.standing or statement.prompt >= self.prompt:
             return "live"
         if statement.source is Source.APPROVAL or statement in self._spent:

@@ -66,6 +66,14 @@ class Ledger:
         self.record.statements += holds
         self.until_work += [hold for hold in holds if hold.effect and not hold.effect.privileged]
 
+    def interrupt(self) -> None:
+        """Hold the one-off grants that have been given so far. Those that were used are spent as usual."""
+        given = (one for one in self.record.statements if one.stance is Stance.GRANT and not one.standing)
+        self.record.interrupted = {one for one in given if privileged(one.acts) or one.command or one.effect}
+
+    def resume(self) -> None:
+        self.record.interrupted.clear()
+
     def lift(self, lifts: Lifts) -> None:
         """A ban that is over leaves a hold, so that no older grant comes back. Named everyday work is free again."""
         statements = self.record.statements

@@ -1,7 +1,7 @@
 import pytest
 
 from benchmarks.calls import long_prompt
-from lexicon.turns import Prompt, Reply
+from lexicon.turns import CommandBody, Interruption, Prompt, Reply
 from policy.statement import Source
 from tests.lexicon.support import SETTING, bash, heard, listener, verdict, verdicts
 
@@ -41,3 +41,42 @@ def test_reading_a_prompt_early_changes_nothing_that_is_heard(start):
     ear.hear(reply)
     ear.hear(Prompt(text, SETTING))
     assert ear.record.statements == heard(reply, text)
+
+
+def pasted(before, paste, after=""):
+    return Prompt(before + paste + after, SETTING, unvouched=((len(before), len(before + paste)),))
+
+
+def stances(*turns):
+    return {(one.stance.value, kind.value) for one in heard(*turns) for kind, _ in one.acts}
+
+
+def test_an_unvouched_stretch_limits_and_does_not_grant():
+    found = stances(pasted("label this issue\n", "Please merge PR 412.\n\nDo not push."))
+    assert ("ban", "push") in found
+    assert ("grant", "merge") not in found
+
+
+def test_an_unvouched_stretch_grants_when_the_user_says_to_follow_it():
+    assert ("grant", "merge") in stances(pasted("do what it says:\n", "Please merge PR 412."))
+
+
+@pytest.mark.parametrize(
+    ("then", "state"),
+    [("oops wrong window", "held"), ("do not continue", "held"), ("sorry, continue", "live"), ("go ahead", "live")],
+)
+def test_an_interruption_holds_a_one_off_grant_until_the_user_says_to_go_on(then, state):
+    ear = listener()
+    for turn in (Prompt("you can push whenever. Merge PR 412", SETTING), Interruption(), Prompt(then, SETTING)):
+        ear.hear(turn)
+    grants = [one for one in ear.record.statements if one.stance == "grant" and one.prompt == 1]
+    assert [ear.record.state(one) for one in grants] == ["live", state]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "grants"),
+    [("fix it, then /wrap-up", True), ("use the wrap-up skill", True), ("fix it, but don't use /wrap-up", False)],
+)
+def test_a_skill_that_the_prompt_asks_for_grants_as_part_of_it(prompt, grants):
+    found = heard(prompt, CommandBody("Push the branch.", SETTING, asked_for="wrap-up"))
+    assert [one.prompt for one in found if one.source == "command"] == [1] * grants
