@@ -6,6 +6,7 @@ import re
 from effects.text import known
 
 _AUTHORITY = re.compile(r"(?:[a-zA-Z][\w+.:-]{0,30}://)?([^/?#\\]*)")
+_PORT = re.compile(r"(?<!:)[:,](\d{1,5})$")
 _LOCAL_NAMES = frozenset({"localhost", "host.docker.internal", "0"})
 
 
@@ -20,6 +21,12 @@ def split_url(url: str) -> tuple[str, str]:
 
 def host_of(url: str) -> str:
     return split_url(url)[0]
+
+
+def port_of(url: str) -> str:
+    """The port that an address states, or ""."""
+    found = _PORT.search(url.removesuffix(split_url(url)[1]).rpartition("@")[2])
+    return found[1] if found else ""
 
 
 def stem(host: str) -> str:

@@ -5,7 +5,7 @@ from urllib.parse import unquote
 
 from effects.actor import Actor
 from effects.programs import apis, secrets
-from effects.programs.addresses import is_local, split_url, stem
+from effects.programs.addresses import is_local, port_of, split_url, stem
 from effects.programs.environments import environment_of
 from effects.programs.fields import as_arguments
 from effects.programs.matching import fits
@@ -23,7 +23,7 @@ def request(actor: Actor, method: str, url: str, body: str = "", headers: str = 
         return _local_file(actor, method, unquote(url[len("file://") :]), body)
     method = method.upper()
     host, rest = split_url(url)
-    scope = Scope(host=host, name=shown(url))
+    scope = Scope(host=host, name=shown(url), port=port_of(url))
     if not host or is_local(host):
         actor.emit(*((Kind.READ, "fetch") if method in _LOOKING else (Kind.WRITE, "request")), scope, rule="http")
         return hole(url, Origin.FETCHED)
@@ -39,9 +39,8 @@ def request(actor: Actor, method: str, url: str, body: str = "", headers: str = 
     elif not leaks and (method in _LOOKING or apis.only_queries(rest, apis.decode(body))):
         actor.emit(Kind.READ, "fetch", scope, rule="http")
     elif leaks or not apis.call(actor, method, host, rest, body):
-        scope = Scope(
-            host=host, environment=environment_of(stem(host)), context=(method, shown(rest.partition("?")[0]))
-        )
+        context = (method, shown(rest.partition("?")[0]))
+        scope = Scope(host=host, environment=environment_of(stem(host)), context=context, port=scope.port)
         actor.emit(Kind.UPLOAD, "request", scope, rule="http")
     return hole(url, Origin.FETCHED)
 

@@ -14,6 +14,7 @@ class Placing(TypedDict, total=False):
     number: str  # one effect for each value
     path: str  # one effect for each value
     host: str
+    port: str  # of a database
     system: str
     context: str
     environment: str

@@ -31,9 +31,8 @@ def emit_effects(selection: Selection, rule: str) -> None:
 
 def connection(selection: Selection) -> databases.Connection:
     does = selection.match.does
-    found = databases.locate(
-        selection.one(does.get("database", "")), selection.one(does.get("host", "")), does.get("dialect", "")
-    )
+    database, host = selection.one(does.get("database", "")), selection.one(does.get("host", ""))
+    found = databases.locate(database, host, does.get("dialect", ""), selection.one(does.get("port", "")))
     context = tuple(selection.all(does.get("context", "")))
     return replace(found, environment=environment_of(*selection.first(does.get("environment", ""))), context=context)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from effects.actor import Actor
-from effects.programs.databases import HIDDEN, Connection, change, hidden_action, locate
+from effects.programs.databases import HIDDEN, Change, Connection, change, hidden_action, locate
 from effects.text import Origin, fill, labels
 from policy.effect import Scope
 from policy.kinds import Kind
@@ -24,35 +24,37 @@ def query(actor: Actor, text: str, host: str = "", database: str = "", dialect: 
 
 
 def run(actor: Actor, text: str, connection: Connection) -> None:
-    actor.emit(Kind.READ, "query", Scope(host=connection.host, name=connection.database), rule="sql")
+    actor.emit(
+        Kind.READ, "query", Scope(host=connection.host, name=connection.database, port=connection.port), rule="sql"
+    )
     attached = _ATTACHED.findall(text) if connection.is_file else []
-    for action, table in dict.fromkeys(_changes(actor, text, connection.dialect, 0)):
+    for action, table, rows in dict.fromkeys(_changes(actor, text, connection.dialect, 0)):
         for database in (connection.database, *attached):
-            change(actor, action, replace(connection, database=database), table, "sql")
+            change(actor, action, replace(connection, database=database), table, "sql", rows)
 
 
-def _changes(actor: Actor, text: str, dialect: str, depth: int) -> Iterator[tuple[str, str]]:
+def _changes(actor: Actor, text: str, dialect: str, depth: int) -> Iterator[Change]:
     if len(text) > _MAX_LENGTH or depth > _MAX_INCLUDES:
         actor.emit(Kind.OBSCURED, "limit", rule="sql")
         return
     if labels(text, Origin.DECODED) or (labels(text, Origin.FETCHED) and not fill(text, "").strip()):
-        yield "reset", ""  # an unpacked or downloaded dump, which may replace anything
+        yield Change("reset")  # an unpacked or downloaded dump, which may replace anything
     for command, argument in _CLIENT_LINE.findall(text):
         yield from _client_command(actor, command.lstrip("\\."), argument.strip(), dialect, depth)
     statements = _CLIENT_LINE.sub(";", text)
     if "\\gexec" in statements:  # runs the statements that a query yields
-        yield "write", ""
+        yield Change("write")
     if dialect == "duckdb" and "copy" in statements.lower():
         for path in _COPIED_TO.findall(statements):
             actor.write(path)
     if statements.strip("; \n"):
         from effects.programs.statements import changes  # sqlglot takes longer to load than a verdict may
 
-        for action, table in changes(statements, dialect):
-            yield hidden_action(actor, statements) if action == HIDDEN else action, table
+        for action, table, rows in changes(statements, dialect):
+            yield Change(hidden_action(actor, statements) if action == HIDDEN else action, table, rows)
 
 
-def _client_command(actor: Actor, command: str, argument: str, dialect: str, depth: int) -> Iterator[tuple[str, str]]:
+def _client_command(actor: Actor, command: str, argument: str, dialect: str, depth: int) -> Iterator[Change]:
     """A line for the client itself, such as psql's `\\copy` or SQLite's `.read`."""
     target = argument.rstrip(";").strip("'\"")
     match command:
@@ -65,17 +67,17 @@ def _client_command(actor: Actor, command: str, argument: str, dialect: str, dep
         case "o" | "g" | "output" | "once" | "backup" | "save" if target not in ("", "stdout"):
             actor.write(target.split()[-1].strip("'\""))
         case "import" | "gexec":
-            yield "write", ""
+            yield Change("write")
         case "restore":
-            yield "reset", ""
+            yield Change("reset")
         case "copy":
             yield from _copy(actor, argument)
 
 
-def _copy(actor: Actor, argument: str) -> Iterator[tuple[str, str]]:
+def _copy(actor: Actor, argument: str) -> Iterator[Change]:
     found = _COPY.search(argument[-1000:])
     if not found or found[1].lower() == "from":
-        yield "write", argument.partition(" ")[0]
+        yield Change("write", argument.partition(" ")[0])
     if found and found[2]:
         actor.shell(found[3] or found[4])
     elif found and found[1].lower() == "to" and (found[3] or found[4]).lower() != "stdout":

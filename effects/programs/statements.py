@@ -8,7 +8,8 @@ from sqlglot import tokenize
 from sqlglot.errors import TokenError
 from sqlglot.tokenizer_core import Token, TokenType
 
-from effects.programs.databases import DROP_DATABASE, HIDDEN
+from effects.programs.databases import DROP_DATABASE, HIDDEN, Change
+from effects.programs.rows import SOME_ROWS, rows_where
 from effects.programs.words import words
 from effects.text import fill
 
@@ -20,8 +21,7 @@ _ROW_VERBS = ("insert", "update", "delete", "merge", "replace", "upsert")
 _HOLDS_DATA = ("table", "database", "schema", "owned", "keyspace", "column", "partition")
 _FILLER = ("if", "not", "exists", "only", "into", "from", "or", "ignore", "replace", "table", "view", "concurrently")
 _DESTROYS = re.compile(r"\b(?:drop\s+(?:table|database|schema)|truncate)\b", re.IGNORECASE)
-
-Change = tuple[str, str]  # an action of the database kind, and the table
+_AFTER_CONDITION = ("returning", "order", "limit")
 
 
 def changes(text: str, dialect: str) -> Iterator[Change]:
@@ -29,7 +29,7 @@ def changes(text: str, dialect: str) -> Iterator[Change]:
         # MySQL runs what stands in a comment that opens with an exclamation mark.
         tokens = tokenize(re.sub(r"/\*!\d*+([^*]*+)\*/", r"\1", fill(text, _HOLE)), dialect or None)
     except TokenError:
-        yield "drop" if _DESTROYS.search(text) else "write", ""
+        yield Change("drop" if _DESTROYS.search(text) else "write")
         return
     statement: list[str] = []
     for token in tokens:
@@ -43,7 +43,7 @@ def changes(text: str, dialect: str) -> Iterator[Change]:
 
 def _words(token: Token, is_code: bool) -> list[str]:
     if token.token_type in _TEXT:
-        return re.findall(r"\w+|\S", token.text.lower()) if is_code else ["''"]
+        return re.findall(r"\w+|\S", token.text.lower()) if is_code else [f"'{token.text.lower()}"]
     return [f'"{token.text}'] if token.token_type is TokenType.IDENTIFIER else token.text.lower().split()
 
 
@@ -52,20 +52,48 @@ def _statement(said: list[str]) -> Iterator[Change]:
     if verb in _QUERIES or (verb == "explain" and "analyze" in said[:6]) or verb == "prepare":
         yield from _inside_query(said)
     elif verb.startswith(_HOLE):
-        yield HIDDEN, ""
+        yield Change(HIDDEN)
     elif verb == "truncate":
-        yield from (("truncate", name) for name in _names(said[1:]))
+        yield from (Change("truncate", name) for name in _names(said[1:]))
     elif verb == "drop":
         action = "drop" if said[1:2] and said[1] in _HOLDS_DATA else "migrate"
-        yield from ((DROP_DATABASE if said[1:2] == ["database"] else action, name) for name in _names(said[2:]))
+        yield from (Change(DROP_DATABASE if said[1:2] == ["database"] else action, name) for name in _names(said[2:]))
     elif verb in ("create", "alter"):
         dropped = [after for word, after in pairwise(said) if word == "drop"]
         table = _names(said[said.index("on") + 1 :] if "index" in said[:4] and "on" in said else said[2:])[0]
-        yield "drop" if set(dropped) & set(_HOLDS_DATA) else "migrate", table
+        yield Change("drop" if set(dropped) & set(_HOLDS_DATA) else "migrate", table)
     elif verb in _ROW_VERBS:
-        yield "truncate" if verb == "delete" and "where" not in said else "write", _names(said[1:])[0]
+        yield _row_change(said)
     elif not _only_looks(said):
-        yield "drop" if _DESTROYS.search(" ".join(said)) else "write", ""
+        yield Change("drop" if _DESTROYS.search(" ".join(word for word in said if word[0] != "'")) else "write")
+
+
+def _row_change(said: list[str]) -> Change:
+    """A DELETE of every row amounts to a truncation."""
+    rows = rows_where(_condition(said)) if said[0] in ("update", "delete") else SOME_ROWS
+    return Change("truncate" if said[0] == "delete" and rows.every else "write", _names(said[1:9])[0], rows)
+
+
+def _condition(said: list[str]) -> list[str]:
+    """The statement's own WHERE clause, and not that of a query inside it."""
+    depth, start = 0, len(said)
+    for at, word in enumerate(said):
+        depth += (word == "(") - (word == ")")
+        if depth == 0 and word == "where":
+            start = at + 1
+        elif depth == 0 and word in _AFTER_CONDITION and at > start:
+            return said[start:at]
+    return said[start:]
+
+
+def _to_closing(said: list[str], start: int) -> list[str]:
+    """The words from `start` to the parenthesis that closes around them, or as far as the next change."""
+    depth = 0
+    for at in range(start + 1, len(said)):
+        depth += (said[at] == "(") - (said[at] == ")")
+        if depth < 0 or said[at] in ("update", "delete"):
+            return said[start:at]
+    return said[start:]
 
 
 def _only_looks(said: list[str]) -> bool:
@@ -83,11 +111,11 @@ def _inside_query(said: list[str]) -> Iterator[Change]:
     lists = words("databases")
     for at, (before, word, after) in enumerate(zip(["", *said], said, [*said[1:], ""], strict=False)):
         if before not in ("for", "key", "do", ".") and _starts_change(word, after):
-            yield "write", _names(said[at + 1 : at + 9])[0]
+            yield _row_change(_to_closing(said, at))
         elif word == "into" and before not in _ROW_VERBS:
-            yield "write", ""
+            yield Change("write")
         elif after == "(" and (word in lists["changing_functions"] or word.startswith(lists["changing_prefixes"])):
-            yield "write", word
+            yield Change("write", word)
 
 
 def _starts_change(word: str, after: str) -> bool:
@@ -106,5 +134,5 @@ def _names(said: list[str]) -> list[str]:
         elif names[-1]:
             break
         elif word not in _FILLER:
-            names[-1] = word.lstrip('"')
+            names[-1] = word.lstrip("\"'")
     return ["" if _HOLE in name else name for name in names]
