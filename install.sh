@@ -79,4 +79,5 @@ case :$PATH: in
 *:"${link%/*}":*) ;;
 *) echo "To type \`sayso\`, add this to your shell's profile: export PATH=\"\$HOME/.local/bin:\$PATH\"" ;;
 esac
-[ $register = no ] || "$link" install "$@"
+[ $register = yes ] || set -- --report
+"$link" install "$@"

@@ -12,12 +12,11 @@ def main(args: list[str]) -> None:
         try:
             from hook import worker
         except Exception as error:
-            from hook.launch import failure
+            from hook.launch import event_of, failure
 
             if args == ["once"]:
-                while os.read(0, 1 << 16):
-                    pass
-                os.write(0, failure(f"the install is damaged ({error}). Install sayso again.").encode() + b"\n")
+                event = event_of(b"".join(iter(lambda: os.read(0, 1 << 16), b"")))
+                os.write(0, failure(f"the install is damaged ({error}). Install sayso again.", event).encode() + b"\n")
             raise
         worker.main(resident=args == ["serve"])
     else:

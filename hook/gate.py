@@ -14,6 +14,7 @@ from effects.world import Site
 from effects.worlds.disk import DiskWorld
 from hook import journal, lag, reasons, wire
 from hook.conversation import Conversation
+from hook.launch import GATED, event_of
 from hook.limits import MAX_CONVERSATIONS, PATIENCE, RECORD_LAG
 from hook.live import Surroundings
 from hook.places import Places
@@ -48,17 +49,19 @@ class Gate:
         try:
             switch = read_switch(places.state)
             event = Event.parse(payload, env)
-            if event.name == "PreToolUse":
+            if event.name in GATED:
                 self._call(event, env, switch, reply)
-            elif event.name in ("UserPromptSubmit", "SessionStart"):
+            elif event.name in wire.HEARD:
                 self._notice(event, env, places, reply)
-            if self._cold:
+            if self._cold and event.name in wire.HEARD:
                 self._cold = False
                 reply.chores.append(partial(warm_up, env, event.project))
+        except wire.ForeignCallError as error:
+            reply.output = b"" if switch.silent else wire.refusal(reasons.error(ValueError(error)))
         except Exception as error:
-            if not event or event.name == "PreToolUse":
+            if not event or event.name in GATED:
                 reason = reasons.error(error)
-                reply.output = b"" if switch.silent else wire.printed(Decision.ASK, reason)
+                reply.output = b"" if switch.silent else wire.printed(event_of(payload), Decision.ASK, reason)
                 if event:
                     reply.chores.append(partial(_log, places, event, event.project, None, reason, switch, reply))
         yield reply.output
@@ -167,7 +170,7 @@ def _conclude(
     remember = remember_line(state, asked, session, session.setting(event.call.cwd)) if asked and event.attended else ""
     reason = reasons.reason(verdict, session.record, home=here.world.home, attended=event.attended, remember=remember)
     conversation.note_call(event, asked, allowed=verdict.decision is Decision.ALLOW)
-    reply.output = wire.printed(verdict.decision, reason) if shown else b""
+    reply.output = wire.printed(event.name, verdict.decision, reason) if shown else b""
     reply.chores.append(partial(_log, here.places, event, root, verdict, reason, switch, reply))
     reply.chores.append(session.analyser.warm)
 

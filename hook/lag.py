@@ -21,7 +21,7 @@ def worth_waiting(conversation: Conversation, event: Event, judgement: Judgement
     session, pending, waited = conversation.session, conversation.pending.prompts, looked - began
     weighty = judgement.verdict.decision is not Decision.ALLOW or any(effect.privileged for effect in judgement.effects)
     # A submitted prompt's bans are known, so it can only grant, lift, or end an earlier grant.
-    if weighty and pending and max(looked - pending[-1].time, waited) < PROMPT_LAG:
+    if weighty and pending and not event.expanding and max(looked - pending[-1].time, waited) < PROMPT_LAG:
         return True
     unseen = _unseen(conversation, event)
     if waited >= RECORD_LAG:

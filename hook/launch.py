@@ -11,15 +11,22 @@ import sys
 
 from hook.client import DEADLINE, exchange, folders, name, private
 
+GATED = ("PreToolUse", "PreSkillShellCommand")  # the events that wait for a verdict; the second is a skill's `!` line
+
 _ATTEMPTS = 2  # a worker may exit, or be killed, just as a call reaches it
 _MACOS_PEER_PID = (0, 2)  # SOL_LOCAL, LOCAL_PEERPID
 
 
-def failure(cause: str) -> str:
+def event_of(request: bytes) -> str:
+    """The event to answer a request under, told without parsing it. Inside a JSON string, a quote would be escaped."""
+    return GATED[b'"hook_event_name":"%b"' % GATED[1].encode() in request.replace(b'": "', b'":"')]
+
+
+def failure(cause: str, event: str) -> str:
     """The printed ask for a failure. `json` would cost a third of a start-up."""
     text = "".join(char if char.isprintable() and char not in '"\\' else "?" for char in cause)
     return (
-        '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"ask",'
+        f'{{"hookSpecificOutput":{{"hookEventName":"{event}","permissionDecision":"ask",'
         f'"permissionDecisionReason":"sayso error: {text}"}}}}'
     )
 
@@ -49,7 +56,8 @@ def recover(error: BaseException, link: _socket.socket, request: bytes, program:
     except Exception as failed:
         cause = str(failed) or type(failed).__name__
     _signal.alarm(0)
-    return failure(f"{cause}, so this call was not checked. If it happens again, run `sayso doctor`.").encode()
+    cause += ", so this call was not checked. If it happens again, run `sayso doctor`."
+    return failure(cause, event_of(request)).encode()
 
 
 def peer(link: _socket.socket) -> int:

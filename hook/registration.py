@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from hook.launch import failure
+from hook.launch import GATED, failure
 
 CLIENT_FILES = (Path(__file__).with_name("client.py"), Path(__file__).with_name("launch.py"))
 
 _TIMEOUT = 15  # seconds; the client's own deadline comes well before, even when it is the fallback's turn
 _SIGNATURE = " # sayso hook"
-_NOT_INSTALLED = failure("sayso did not start. Install it again, or remove its hooks from the settings.")
+_NOT_INSTALLED = "sayso did not start. Install it again, or remove its hooks from the settings."
 
 
 def entries(python: str | None, client: str | None, program: Sequence[str]) -> dict[str, list[dict[str, Any]]]:
@@ -23,12 +23,10 @@ def entries(python: str | None, client: str | None, program: Sequence[str]) -> d
         code = "import sys;sys.path.append(sys.argv[1]);import client;client.run(sys.argv[2:])"
         commands.insert(0, [python, "-I", "-S", "-c", code, os.path.dirname(client), *program])
     chain = " || ".join(map(shlex.join, commands))
-    # Older clients ignore onFailure and run the call, so the shell's last resort is a printed ask.
-    gate = _entry(f"{chain} || echo {shlex.quote(_NOT_INSTALLED)}") | {"onFailure": "block"}
     # Whatever these print goes to the model, and a failure could block the user's prompt.
     notice = _entry(f"{{ {chain}; }} >/dev/null 2>&1 || true")
     return {
-        "PreToolUse": [{"matcher": "*", "hooks": [gate]}],
+        **{event: [{"matcher": "*", "hooks": [_gate(chain, event)]}] for event in GATED},
         "UserPromptSubmit": [{"hooks": [notice]}],
         "SessionStart": [{"hooks": [dict(notice)]}],
     }
@@ -36,6 +34,11 @@ def entries(python: str | None, client: str | None, program: Sequence[str]) -> d
 
 def is_ours(entry: object) -> bool:
     return isinstance(entry, dict) and str(entry.get("command")).endswith(_SIGNATURE)
+
+
+def _gate(chain: str, event: str) -> dict[str, Any]:
+    """Older clients ignore onFailure and run the call, so the shell's last resort is a printed ask."""
+    return _entry(f"{chain} || echo {shlex.quote(failure(_NOT_INSTALLED, event))}") | {"onFailure": "block"}
 
 
 def _entry(command: str) -> dict[str, Any]:

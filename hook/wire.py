@@ -1,5 +1,6 @@
 """What Claude Code sends a hook, and what the hook prints."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import orjson
 
 from effects.call import Call
+from hook.launch import GATED
 from hook.limits import MAX_PAYLOAD
 from hook.records import Json, string
 from hook.transcript import parse_line
@@ -14,7 +16,16 @@ from policy.kinds import Kind
 from policy.record import Record
 from policy.verdict import Decision, Finding, Rule, Verdict
 
+HEARD = (*GATED, "UserPromptSubmit", "SessionStart")
+
 _LOCAL_HOSTS = ("localhost", "127.0.0.1", "0.0.0.0", "::1", "[::1]")
+_CALL_FIELDS = ("tool_name", "tool_input", "toolName", "toolArgs", "tool", "tool_call", "tool_info", "command")
+_BEFORE_A_CALL = re.compile(r"(?:pre|before)\w*(?:tool|shell|command|mcp|file)", re.IGNORECASE)
+_NO_VERDICT_DUE = re.compile(r"post|after|Permission(?:Request|Denied)$", re.IGNORECASE)
+
+
+class ForeignCallError(ValueError):
+    """The message announces a tool call, and not as Claude Code does. Other agents load Claude Code's hooks too."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +41,7 @@ class Event:
     source: str
     use_id: str
     call: Call
+    expanding: bool = False  # the call is part of the user's slash command, which is recorded only afterwards
 
     @classmethod
     def parse(cls, payload: bytes, env: Mapping[str, str]) -> "Event":
@@ -42,13 +54,13 @@ class Event:
 
     @classmethod
     def _of(cls, fields: Json, env: Mapping[str, str]) -> "Event":
-        name = string(fields, "hook_event_name") or "PreToolUse"
+        name = _event_name(fields)
         tool, arguments = string(fields, "tool_name"), fields.get("tool_input")
-        if name == "PreToolUse" and not (tool and isinstance(arguments, dict)):
+        if name in GATED and not (tool and isinstance(arguments, dict)):
             raise ValueError("Claude Code's message has no tool_name or no tool_input")
         project = env.get("CLAUDE_PROJECT_DIR") or string(fields, "cwd")
         cwd, transcript = string(fields, "cwd") or project, string(fields, "transcript_path")
-        if not (cwd.startswith("/") and project.startswith("/")):
+        if name in HEARD and not (cwd.startswith("/") and project.startswith("/")):
             raise ValueError("Claude Code's message names no absolute working folder")
         return cls(
             name=name,
@@ -62,13 +74,38 @@ class Event:
             source=string(fields, "source"),
             use_id=string(fields, "tool_use_id"),
             call=Call(tool, arguments if isinstance(arguments, dict) else {}, cwd),
+            expanding=string(fields, "invoked_by") == "user",
         )
 
 
-def printed(decision: Decision, reason: str) -> bytes:
+def _event_name(fields: Json) -> str:
+    """Raises ForeignCallError for a call under a name or in a shape that sayso does not know."""
+    name = string(fields, "hook_event_name") or string(fields, "hookEventName")
+    holds_call = any(field in fields for field in _CALL_FIELDS)
+    if name in HEARD or _NO_VERDICT_DUE.match(name) or not (holds_call or _BEFORE_A_CALL.match(name)):
+        return name or GATED[0]
+    if not name and "tool_name" in fields:
+        return GATED[0]
+    raise ForeignCallError(
+        f"the event {name[:40] or 'with no name'} is not one of Claude Code's, and sayso cannot judge its call. "
+        "Stop this agent from loading Claude Code's hooks, or upgrade sayso"
+    )
+
+
+def refusal(reason: str) -> bytes:
+    """A deny for a caller that is not known, in the words of each agent that could be it. Some ignore an ask."""
+    claude = {"hookSpecificOutput": _decided(GATED[0], Decision.DENY, reason), "decision": "block", "reason": reason}
+    cursor = {"permission": "deny", "user_message": reason, "agent_message": reason}
+    return orjson.dumps(claude | cursor | {"permissionDecision": "deny", "permissionDecisionReason": reason})
+
+
+def printed(event: str, decision: Decision, reason: str) -> bytes:
+    return orjson.dumps({"hookSpecificOutput": _decided(event, decision, reason)})
+
+
+def _decided(event: str, decision: Decision, reason: str) -> Json:
     reason = reason.encode(errors="replace").decode()  # a file name need not be valid Unicode
-    output = {"hookEventName": "PreToolUse", "permissionDecision": decision, "permissionDecisionReason": reason}
-    return orjson.dumps({"hookSpecificOutput": output})
+    return {"hookEventName": event, "permissionDecision": decision, "permissionDecisionReason": reason}
 
 
 def is_printed(verdict: Verdict, record: Record, mode: str, *, allow_writes: bool = False) -> bool:

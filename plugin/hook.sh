@@ -7,9 +7,11 @@ root=${0%/plugin/hook.sh}
 . "$root/bundle/environment.sh"
 commands=$app/current/plugin
 
-# A settings file that registers sayso already judges each call.
+# A settings file that registers sayso already judges each call. An older one has no entry for a skill's shell.
+gate=PreToolUse
+[ "$event" != PreSkillShellCommand ] || gate=$event
 project=${CLAUDE_PROJECT_DIR:-.}/.claude
-if grep -qs 'permissionDecision.* # sayso hook"' "${CLAUDE_CONFIG_DIR:-$HOME/.claude}/settings.json" \
+if grep -qs "hookEventName[^,]*$gate.* # sayso hook\"" "${CLAUDE_CONFIG_DIR:-$HOME/.claude}/settings.json" \
 	"$project/settings.json" "$project/settings.local.json"; then
 	exit 0
 fi
@@ -26,8 +28,8 @@ fi
 if [ -f "$commands/$event.sh" ]; then
 	# shellcheck source=/dev/null
 	. "$commands/$event.sh"
-elif [ "$event" = PreToolUse ]; then
-	printf '%s' '{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"ask",' \
+elif [ "$event" = "$gate" ]; then
+	printf '%s' '{"hookSpecificOutput":{"hookEventName":"' "$event" '","permissionDecision":"ask",' \
 		'"permissionDecisionReason":"sayso error: the plugin is not set up, so this call was not checked. ' \
 		'Start a new session; if that fails, ~/.local/share/sayso/app/plugin.log says why."}}'
 fi

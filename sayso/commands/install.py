@@ -16,7 +16,7 @@ from sayso.commands.switch import switch_line
 from sayso.output import say, say_verdict, table
 from sayso.setup import carry, plugin
 from sayso.setup.program import hook_entries, managed_folder
-from sayso.setup.settings import SCOPES, SettingsFile, settings_paths
+from sayso.setup.settings import SCOPES, Hooks, SettingsFile, settings_paths
 from sayso.setup.trial import SAMPLE, trial
 
 WHAT_CHANGES = """
@@ -31,17 +31,23 @@ From your next Claude Code session:
 @click.option("--shadow", is_flag=True, help="Decide and record, but stop nothing, until `sayso mode enforce`.")
 @click.option("--carry/--no-carry", "carrying", default=None, help="Carry your allow rules into the policy, or not.")
 @click.option("--plugin", "for_plugin", is_flag=True, hidden=True)
-def install(scope: str, shadow: bool, carrying: bool | None, for_plugin: bool) -> None:
+@click.option("--report", is_flag=True, hidden=True)  # for an upgrade that leaves the settings alone
+def install(scope: str, shadow: bool, carrying: bool | None, for_plugin: bool, report: bool) -> None:
     """Register the hook in Claude Code's settings, and send it a sample call. All other settings are kept."""
     if for_plugin:
         plugin.write_commands()
         return
     places, entries = here.places(), hook_entries()
     paths = settings_paths(places.claude, Path(here.root()))
+    if report:
+        _report_missing(paths, entries)
+        return
     settings = SettingsFile.read(paths.pop(scope))
     switch = change_switch(places.state, mode="shadow") if shadow else read_switch(places.state)
     changed = settings.register(entries)
     say(f"{'Registered' if changed else 'Already registered'} in {settings.path}.")
+    if settings.ours and (added := entries.keys() - settings.ours.keys()):
+        say(f"Added the missing entry for {', '.join(sorted(added))}. Open Claude Code sessions need a restart.")
     if scope == "project":
         say("The entries name paths on this machine. If others share that file, use --scope local instead.")
     files = [settings, *_readable(paths)]
@@ -94,6 +100,13 @@ def _readable(paths: dict[str, Path]) -> list[SettingsFile]:
         with suppress(ValueError, OSError):  # Claude Code runs no hook from a file that it cannot read either
             files.append(SettingsFile.read(path))
     return files
+
+
+def _report_missing(paths: dict[str, Path], entries: Hooks) -> None:
+    for scope, path in paths.items():
+        for file in _readable({scope: path}):
+            if file.ours and (missing := entries.keys() - file.ours.keys()):
+                say(f"{path} has no entry for {', '.join(sorted(missing))}. Run `sayso install --scope {scope}`.")
 
 
 def _review_rules(rules: list[str], personal: list[str], carrying: bool | None) -> None:

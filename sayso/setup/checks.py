@@ -60,7 +60,7 @@ def _registration(registered: Sequence[SettingsFile], hooks: Hooks) -> Iterator[
     gone = [word for word in words if word.startswith("/") and not os.path.exists(word)]
     if not hooks:
         yield Finding("fail", "registered", "no settings file registers the hook", fix)
-    elif missing := hook_entries().keys() - hooks.keys():
+    elif missing := hook_entries().keys() - {event for file in registered for event in file.ours} - hooks.keys():
         yield Finding("fail", "registered", f"{where} has no entry for {', '.join(sorted(missing))}", fix)
     elif gone:
         yield Finding("fail", "registered", f"the command runs {gone[0]}, which is gone", "Install sayso again.")

@@ -2,13 +2,15 @@ import os
 import shutil
 
 from benchmarks.driver import CHECKOUT, register_checkout
+from hook.launch import GATED
 from hook.registration import CLIENT_FILES, entries, is_ours
 
 
-def test_only_a_call_can_be_blocked_and_only_three_events_are_registered():
+def test_only_a_call_can_be_blocked_and_only_four_events_are_registered():
     registered = {event: groups[0]["hooks"][0] for event, groups in entries(None, None, ["/opt/sayso"]).items()}
     failures = {event: entry.get("onFailure") for event, entry in registered.items()}
-    assert failures == {"PreToolUse": "block", "UserPromptSubmit": None, "SessionStart": None}
+    assert failures == dict.fromkeys(GATED, "block") | {"UserPromptSubmit": None, "SessionStart": None}
+    assert all(f'"hookEventName":"{event}"' in registered[event]["command"] for event in GATED)
     assert all(map(is_ours, registered.values()))
     assert not any(map(is_ours, ({"command": "notify sayso hook users"}, {"type": "http"}, "text")))
 

@@ -149,3 +149,13 @@ def test_install_with_a_broken_policy_says_that_the_hook_does_not_work(sayso, se
     output = sayso("install", status=1)
     assert f"{policy}:1" in output
     assert "does not work" in output
+
+
+def test_an_upgrade_and_doctor_notice_an_entry_that_an_older_install_lacks(sayso, settings, quick):
+    older = {event: groups for event, groups in hook_entries().items() if event != "PreSkillShellCommand"}
+    SettingsFile.read(settings).register(older)
+    assert "has no entry for PreSkillShellCommand" in findings(sayso, 1)["registered"]["found"]
+    assert "has no entry for PreSkillShellCommand" in sayso("install", "--report")
+    assert "Added the missing entry for PreSkillShellCommand" in sayso("install")
+    assert SettingsFile.read(settings).ours == hook_entries()
+    assert not sayso("install", "--report")
