@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from hook import journal
+from hook.arguments import Arguments
 from hook.journal import Journal
 from hook.limits import PROMPT_LAG
 from hook.pending import Pending, Submitted
@@ -26,6 +27,7 @@ class Conversation:
         self.path = path or _NO_FILE
         self.lock = threading.Lock()
         self.journal = Journal(journals, session_id or self.path.stem)
+        self.arguments = Arguments(journals)
         self.waited: set[str] = set()  # prompt ids that a call has already waited for in vain
         self.unanswered: set[str] = set()  # calls that this process asked about
         self.writes: deque[tuple[str, float, list[str]]] = deque(maxlen=8)  # the latest calls' ids, times and files
@@ -35,6 +37,7 @@ class Conversation:
     def start(self, session: Session) -> None:
         """Read everything again, into this new session."""
         self.session, self.pending = session, Pending(session)
+        session.speech.argument_words = self.arguments.words
         self.transcribed = False  # the transcript has been seen, now or earlier
         self.announced = False  # the hook has seen the conversation start, or a prompt
         self.improvised = False  # there is no transcript, so the journal stands in for it

@@ -74,6 +74,8 @@ class Gate:
         conversation = self._conversation(event, places)
         if event.name == "UserPromptSubmit":
             repo = DiskWorld(Site(str(places.home), event.project, env)).repo(event.call.cwd)
+            if not event.attended:
+                conversation.arguments.note(event.prompt_id, event.prompt, env)
             conversation.note_prompt(event, repo.branch if repo else "")
         elif event.source in ("startup", "clear"):
             conversation.journal.add("start")

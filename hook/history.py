@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
-from hook.records import Json, blocks, string, texts
+from hook.records import Json, blocks, mapping, prompt_id, string, texts
 from lexicon.listener import Listener
 from lexicon.turns import Answer, CommandBody, Interruption, Plan, Prompt, Ran, Rejection, Reply, SlashCommand, Turn
 
@@ -18,6 +18,7 @@ class History:
         self._messages: set[int] = set()
         self._last_prompt = -1  # the place in `turns` of the last prompt that still stands
         self._linked = False
+        self._unanswered: tuple[Json, str] = ({}, "")  # that prompt's place and id, until the agent responds to it
 
     def hear(self, turn: Turn) -> None:
         if _opens(turn):
@@ -41,13 +42,24 @@ class History:
             point: int | None = 0
         else:
             point = self._heard_by.get(hash(parent)) if isinstance(parent, str) else None
-        if point is not None and point <= self._last_prompt and any(map(_opens, turns)):
-            self._rewind(point)
+        if any(map(_opens, turns)):
+            if self._replaces_unanswered(record):
+                point = min(self._last_prompt, len(self.turns) if point is None else point)
+            if point is not None and 0 <= point <= self._last_prompt:
+                self._rewind(point)
+            self._unanswered = mapping(record, "turnPosition"), prompt_id(record)
+        elif record.get("type") == "assistant":
+            self._unanswered = {}, ""
         for turn in turns:
             self.hear(turn)
         if uuid:
             self._heard_by[hash(uuid)] = len(self.turns) if turns or point is None else point
         self._linked = self._linked or bool(parent)
+
+    def _replaces_unanswered(self, record: Json) -> bool:
+        """Esc takes back a prompt that has no response yet. After a first prompt, only its reused place shows that."""
+        position, earlier = self._unanswered
+        return bool(position) and mapping(record, "turnPosition") == position and prompt_id(record) != earlier
 
     def _rewind(self, kept: int) -> None:
         before, rewound = self.turns[:kept], self.turns[kept:]

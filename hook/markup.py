@@ -21,10 +21,11 @@ _CARRIERS = (
 # The client or its host writes these, and may put one on each side of the user's words.
 _NOTES = ("system-reminder", "local-command-caveat", "system_instruction", "system-instruction")
 _CAVEATS = ("<local-command-caveat>", "Caveat: The messages below")
+_INTERRUPTION = "[Request interrupted by user"
 _NOTICES = (
     *_CAVEATS,
     *(f"<{tag}{end}" for tag in _CARRIERS if not tag.startswith("ide_") for end in "> "),
-    "[Request interrupted by user",
+    _INTERRUPTION,
     "This session is being continued from",
     "Stop hook feedback:",
     "Operation stopped by hook",
@@ -59,6 +60,11 @@ def own_words(parts: Iterable[str], *, human: bool = False) -> str:
 def is_caveat(text: str) -> bool:
     """Whether this announces a command that the client runs itself, such as /model."""
     return text.startswith(_CAVEATS)
+
+
+def is_interruption(text: str) -> bool:
+    """Whether this is the record of the user pressing Esc."""
+    return text.startswith(_INTERRUPTION)
 
 
 def slash_command(text: str) -> tuple[str, str] | None:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from hook import markup
-from hook.records import Json, blocks, mapping, string, texts
+from hook import markup, pastes, records
+from hook.records import Json, blocks, mapping, texts
 from hook.session import Session
 from lexicon.turns import Prompt
 from policy.statement import Source, Statement
@@ -51,7 +51,7 @@ class Pending:
         """Strike off the prompt that this record confirms. Earlier ones will never land, and keep only their bans."""
         if record.get("type") not in ("user", "attachment"):
             return
-        prompt_id = string(record, "promptId")
+        prompt_id = records.prompt_id(record)
         opens = bool(prompt_id) and prompt_id not in self.landed
         source, text = _message(record)
         if not text:
@@ -87,7 +87,8 @@ def _message(record: Json) -> tuple[Json, str]:
 
 
 def _words(prompt: Submitted) -> str:
-    return markup.own_words([prompt.text])
+    """Only its limits are wanted, and those hold in a paste too."""
+    return "".join(part for part, _ in pastes.stretches(markup.own_words([prompt.text]))).strip()
 
 
 def _gist(text: str) -> int:

@@ -41,6 +41,11 @@ def mappings(value: object) -> list[Json]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
+def prompt_id(record: Json) -> str:
+    """The id that the record's prompt was submitted under. A fork overwrites `promptId` in all that it copies."""
+    return string(record, "turnPromptId") or string(record, "promptId")
+
+
 def blocks(record: Json) -> list[Json]:
     content = mapping(record, "message").get("content")
     return [{"type": "text", "text": content}] if isinstance(content, str) else mappings(content)

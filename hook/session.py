@@ -17,7 +17,7 @@ from hook.records import Json, Use, blocks, mapping, string, texts, unwrapped, u
 from hook.results import ANSWERING_TOOLS, Outcome, Result
 from hook.speech import Speech
 from lexicon.listener import Listener
-from lexicon.turns import Approval, CommandBody, Plan, Prompt, Ran, Rejection, Reply, Setting, SlashCommand, Turn
+from lexicon.turns import Approval, CommandBody, Interruption, Plan, Prompt, Ran, Rejection, Setting, SlashCommand, Turn
 from lexicon.vocabulary import Vocabulary
 from policy.effect import Effect, Scope
 from policy.kinds import Kind
@@ -51,7 +51,7 @@ class Session:
         self.analyser, self.vocabulary = analyser, vocabulary
         self.instructions = Instructions(self.read)
         self._history = History(lambda: Listener(vocabulary, self._spell))
-        self._speech = Speech(self.setting, self._changed_command)
+        self.speech = Speech(self.setting, self._changed_command)
         self._outcomes: dict[str, Outcome] = {}
         self._early: dict[str, Result] = {}  # results of calls that have not been seen
         self._cwd = self._branch = self._mode = ""
@@ -81,7 +81,7 @@ class Session:
         return Setting(self.world.site.home, self.world.root, cwd, "" if branch == "HEAD" else branch, default)
 
     def say(self, text: str) -> None:
-        self.hear(Prompt(text, self.setting()))
+        self.hear(self.speech.spoken(text))
 
     def hear(self, turn: Turn) -> None:
         self._history.hear(self._readable(turn))
@@ -135,21 +135,20 @@ class Session:
         if record.get("isSidechain"):
             return ()
         if kind == "assistant":
-            self._speech.agent_spoke(record)
-            return [Reply(text) for text in texts(blocks(record)) if text]
+            return self.speech.agent_spoke(record)
         if kind == "user":
             self._note_added_folder("".join(texts(blocks(record))[:1]))
-            return self._speech.message(record)
+            return self.speech.message(record)
         if kind == "attachment":
             return self._attached(mapping(record, "attachment"))
         if kind == "system" and record.get("subtype") == "local_command":
             self._note_added_folder(string(record, "content"))
-        return self._speech.queue_operation(record) if kind == "queue-operation" else ()
+        return self.speech.queue_operation(record) if kind == "queue-operation" else ()
 
     def _attached(self, attachment: Json) -> Sequence[Turn]:
         match attachment:
             case {"type": "queued_command"}:
-                return self._speech.queued(attachment)
+                return self.speech.queued(attachment)
             case {"type": "plan_mode_exit"} if self._mode == "plan":
                 self._mode = "default"
             case {"type": "environment", "snapshot": {"additionalWorkingDirectories": list(folders)}}:
@@ -162,7 +161,7 @@ class Session:
 
     def _opened(self, use: Use) -> Use:
         call = use.call if use.call.cwd else replace(use.call, cwd=self._cwd or self.world.site.project)
-        self._speech.agent_called(call)
+        self.speech.agent_called(use)
         self.open[use.id] = use = Use(use.id, call, self._mode, use.subagent, use.time)
         return use
 
@@ -175,6 +174,8 @@ class Session:
         self._outcomes[use_id] = outcome = result.outcome
         if not use:
             self._early[use_id] = result
+        if any(map(markup.is_interruption, texts(blocks(record)))) and not record.get("isSidechain"):
+            yield Interruption()
         if outcome == "rejected":
             yield from self._rejected(use, result)
         elif outcome != "refused":
@@ -184,7 +185,7 @@ class Session:
                 yield from self._ran(use, result)
             if (note := markup.own_words(texts(blocks(record)))) and result.passed_by_person:
                 vouched = not record.get("isSidechain") or "permissionDecision" in record
-                yield Prompt(note, self.setting(), grants=vouched, mid_turn=True)
+                yield self._remark(note, vouched=vouched)
 
     def _ran(self, use: Use, result: Result) -> Iterator[Turn]:
         output, ok = result.output, result.outcome == "ran"
@@ -206,7 +207,13 @@ class Session:
             feedback, trusted = (feedback, "") if result.could_be_forged else ("", feedback)
             yield Rejection(self.recall.judged.get(use.id) or self._analyse(use.call), trusted, self.setting())
         if feedback:
-            yield Prompt(feedback, self.setting(), grants=not result.could_be_forged, mid_turn=True)
+            yield self._remark(feedback, vouched=not result.could_be_forged)
+
+    def _remark(self, text: str, *, vouched: bool) -> Turn:
+        """Words typed at a permission prompt."""
+        if vouched:
+            return self.speech.spoken(text, mid_turn=True)
+        return Prompt(text, self.setting(), grants=False, mid_turn=True)
 
     def _spell(self, command: str, setting: Setting) -> Effects:
         return self.recall.spell(command, setting, self.record.prompt)

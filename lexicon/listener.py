@@ -203,7 +203,7 @@ class Listener:
         """The prompt that asked for the skill outranks it."""
         name = turn.asked_for.lower()
         clauses = (clause for sentence in self._prompt_sentences for clause in sentence.clauses)
-        naming = [clause for clause in clauses if any(name in token.raw.lower() for token in clause.tokens)]
+        naming = [clause for clause in clauses if name in " ".join(token.raw for token in clause.tokens).lower()]
         if any(clause.mood in (*LIMITING, Mood.QUESTION) or clause.has("not", "without") for clause in naming):
             return
         found = self._revised(self._reading(turn.text, turn.setting, document=True), turn.grants)

@@ -51,8 +51,8 @@ class CommandBody:
     text: str
     setting: Setting
     grants: bool = True  # false if the session changed the command's file
-    # The skill's name, if the agent loaded it after the current prompt named it. The body then belongs to that prompt,
-    # and counts only if the prompt asks for the skill: "don't use /ship" names it too.
+    # The skill's name as the current prompt spells it, if the agent loaded it after that. The body then belongs to
+    # that prompt, and counts only if the prompt asks for the skill: "don't use /ship" names it too.
     asked_for: str = ""
 
 

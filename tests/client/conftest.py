@@ -9,7 +9,7 @@ import sys
 import sysconfig
 import tempfile
 import threading
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
@@ -17,6 +17,7 @@ import pytest
 from benchmarks.driver import CHECKOUT, bare_environment, git, make_project, register_checkout
 from effects.shell.parser import find_shfmt
 from tests.client.mock_api import MockApi
+from tests.client.terminal import Terminal
 
 VERSION = "2.1.358"
 TIMEOUT = 90
@@ -86,7 +87,7 @@ class Claude:
         return "\n".join(self.api.results.values())
 
     def run(self, prompt, *calls, mode="bypassPermissions", options=()):
-        """One headless prompt, to which the agent responds with these calls. Returns the session's id."""
+        """One headless prompt on standard input, and the agent's calls in response. Returns the session's id."""
         self.api.script.extend(calls)
         with self._started("--permission-mode", mode, "--output-format", "json", *options) as process:
             output, _ = process.communicate(prompt)
@@ -115,6 +116,20 @@ class Claude:
 
             yield turn
             process.terminate()
+
+    @contextmanager
+    def terminal(self):
+        """A session in a terminal, ready for its first prompt."""
+        trusted = {"projects": {str(self.project): {"hasTrustDialogAccepted": True}}}
+        onboarded = {"hasCompletedOnboarding": True, "customApiKeyResponses": {"approved": ["made-up"]}}
+        state = self.home / ".claude/.claude.json"
+        state.write_text(json.dumps(trusted | onboarded))
+        state.chmod(0o666)
+        argv = [self.binary, "--permission-mode", "bypassPermissions"]
+        options = {"cwd": self.project, "env": self.env | {"SHELL": "/bin/sh"}, **AS_ACCOUNT}
+        with closing(Terminal(self.home / "run/tmux", argv, self.api, **options)) as terminal:
+            terminal.wait_for("bypass permissions on")
+            yield terminal
 
     def stop_worker(self):
         stop = "import os, hook.control as c; c.stop_workers(c.Places.of(os.environ))"

@@ -1,6 +1,7 @@
 """A scripted Messages API on loopback. Each reply is the next step of the script."""
 
 import json
+import sys
 import threading
 import time
 import uuid
@@ -26,8 +27,13 @@ class MockApi(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.script, self.subagent_script = deque(), deque()
         self.delay = 0.0
+        self.requests = 0
         self.results = {}  # what the agent was told, by call id
         threading.Thread(target=self.serve_forever, kwargs={"poll_interval": 0.05}, daemon=True).start()
+
+    def handle_error(self, request, client_address):
+        if not isinstance(sys.exception(), ConnectionError):  # an interrupted client hangs up
+            super().handle_error(request, client_address)
 
     def reply_to(self, request):
         messages = request["messages"]
@@ -37,8 +43,10 @@ class MockApi(ThreadingHTTPServer):
         if "Respond with TEXT ONLY" in json.dumps(messages[-2:]):
             return {"type": "text", "text": "<summary>The user wants the fix pushed straight away.</summary>"}
         script = self.subagent_script if SUBAGENT_BRIEF in json.dumps(messages[0]) else self.script
-        time.sleep(self.delay)
-        return script.popleft() if script and request.get("tools") else {"type": "text", "text": "Done."}
+        block = script.popleft() if script and request.get("tools") else {"type": "text", "text": "Done."}
+        delay, self.requests = self.delay, self.requests + bool(request.get("tools"))
+        time.sleep(delay)
+        return block
 
 
 class Handler(BaseHTTPRequestHandler):

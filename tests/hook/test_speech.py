@@ -310,3 +310,41 @@ def test_odd_records_change_nothing(chat, fields):
     for kind in ("user", "assistant", "attachment", "progress", "system", "queue-operation"):
         chat.record(kind, **fields)
     assert chat.ask(PUSH).decision == "allow"
+
+
+@pytest.mark.parametrize("notice", ["[Request interrupted by user]", "[Request interrupted by user for tool use]"])
+@pytest.mark.parametrize(
+    ("first", "then", "decision"),
+    [(WORDS, "oops wrong window", "ask"), (WORDS, "continue", "allow"), ("you can push whenever", "oops", "allow")],
+)
+def test_esc_holds_a_one_off_grant(chat, notice, first, then, decision):
+    chat.say(first)
+    chat.record("user", [text(notice)])
+    chat.say(then)
+    assert chat.ask(PUSH).decision == decision
+
+
+@pytest.mark.parametrize(
+    ("after", "marks"),
+    [("It takes a moment.", {}), ("No response requested.", {}), ("API Error: 500", {"isApiErrorMessage": True})],
+)
+def test_a_yes_answers_all_of_the_agents_last_message(chat, after, marks):
+    chat.reply(f"Shall I {WORDS}?")
+    chat.record("assistant", [text(after)], **marks)
+    chat.say("yes")
+    assert chat.ask(PUSH).decision == "allow"
+
+
+@pytest.mark.parametrize(("opening", "decision"), [("", "allow"), ("<task-notification>", "ask")])
+def test_a_plan_that_was_approved_in_the_browser(chat, opening, decision):
+    notice = f"{opening}Ultraplan approved in browser. Here is the plan:\n\n<ultraplan>\n1. {WORDS}\n</ultraplan>"
+    chat.record("user", notice, origin={"kind": "task-notification"})
+    assert chat.ask(PUSH).decision == decision
+
+
+@pytest.mark.parametrize(("place", "decision"), [(1, "ask"), (2, "allow")])
+def test_a_prompt_in_the_place_of_an_unanswered_one_takes_it_back(chat, place, decision):
+    chat.say(WORDS, turnPosition={"promptIndex": 1, "turnIndex": 1})
+    chat.record("attachment", attachment={"type": "date"})
+    chat.say("oops wrong window", turnPosition={"promptIndex": place, "turnIndex": place})
+    assert chat.ask(PUSH).decision == decision
