@@ -19,7 +19,7 @@ from hook.limits import MAX_CONVERSATIONS, PATIENCE, RECORD_LAG
 from hook.live import Surroundings
 from hook.places import Places
 from hook.session import Judgement
-from hook.store import decisions
+from hook.store import decisions, departures
 from hook.store.answers import record_answer
 from hook.store.suggestions import remember_line
 from hook.store.switch import Switch, read_switch
@@ -171,10 +171,24 @@ def _conclude(
     _record_answers(conversation, here)
     remember = remember_line(state, asked, session, session.setting(event.call.cwd)) if asked and event.attended else ""
     reason = reasons.reason(verdict, session.record, home=here.world.home, attended=event.attended, remember=remember)
+    reason += _departure_note(verdict, here)
+    runs = switch.silent or verdict.decision is not Decision.DENY
+    departures.note_call(state, root, judgement.effects if runs else ())
     conversation.note_call(event, asked, allowed=verdict.decision is Decision.ALLOW)
     reply.output = wire.printed(event.name, verdict.decision, reason) if shown else b""
     reply.chores.append(partial(_log, here.places, event, root, verdict, reason, switch, reply))
     reply.chores.append(session.analyser.warm)
+
+
+def _departure_note(verdict: Verdict, here: Surroundings) -> str:
+    """What to add to the reason for a call that a departed limit stopped."""
+    if verdict.decision is Decision.ALLOW or not (file := here.config.departed):
+        return ""
+    limits, statement = file.content, verdict.findings[0].statement
+    by_rule = statement is not None and statement.words in (*limits.deny, *limits.ask)
+    if by_rule or (not statement and (limits.protected or limits.baseline)):
+        return f" Limits that have left {file.path.name} hold until the user runs `sayso trust`."
+    return ""
 
 
 def _log(

@@ -5,9 +5,11 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
+from typing import NamedTuple
 
 from effects.text import known
 from effects.world import World, lineage, within
+from hook.limits import MAX_PROMPT
 from lexicon.turns import Setting
 from policy.effect import Effect
 from policy.statement import Source, Statement
@@ -20,6 +22,11 @@ _IMPORT_DEPTH = 5  # as in Claude Code
 _MOST_FILES = 100
 
 
+class Held(NamedTuple):
+    statements: tuple[Statement, ...]
+    fault: str  # names a file that cannot be read whole, and the fix
+
+
 class Instructions:
     """The files are read for every call, and understood again only when their text has changed."""
 
@@ -30,9 +37,10 @@ class Instructions:
 
         self._understand = understand
 
-    def holds(self, world: World, cwd: str, effects: Iterable[Effect] = ()) -> tuple[Statement, ...]:
+    def holds(self, world: World, cwd: str, effects: Iterable[Effect] = ()) -> Held:
         """From the user's files, the project's, and those in the folders that a call runs in or touches."""
         holds: list[Statement] = []
+        fault = ""
         seen: set[str] = set()
         todo = [(path, folder, 0) for path, folder in _candidates(world, cwd, effects)]
         repo = world.repo(world.root)
@@ -41,11 +49,31 @@ class Instructions:
                 continue
             seen.add(path)
             setting = Setting(world.site.home, world.root, folder, "", repo.default_branch if repo else "main")
-            statements, imports = self._understand(text, setting)
+            fault = fault or _fault(path, text, world)
+            statements, imports = self._understand(text[:MAX_PROMPT], setting)
             holds += statements
             if depth < _IMPORT_DEPTH:
                 todo += [(_imported(name, path, world.site.home), folder, depth + 1) for name in imports]
-        return tuple(holds)
+        return Held(tuple(holds), fault)
+
+
+def _fault(path: str, text: str, world: World) -> str:
+    """Why a limit in this file could be missed, if it could."""
+    if len(text) > MAX_PROMPT:
+        return f"{path} has over {MAX_PROMPT:,} characters, so what it forbids is not known. Shorten it"
+    if "\0" in text or ("\ufffd" in text and world.live and not _is_utf8(path)):
+        return f"{path} is not UTF-8 text, so what it forbids is not known. Save it as UTF-8"
+    return ""
+
+
+def _is_utf8(path: str) -> bool:
+    """A replacement character may stand in the file itself."""
+    try:
+        with open(path, encoding="utf-8") as file:
+            file.read(MAX_PROMPT)
+    except UnicodeDecodeError:
+        return False
+    return True
 
 
 def _candidates(world: World, cwd: str, effects: Iterable[Effect]) -> Iterator[tuple[str, str]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from os.path import basename
 
 from hook.conversation import Conversation
-from hook.limits import PROMPT_LAG, RECORD_LAG
+from hook.limits import MAX_PROMPT, PROMPT_LAG, RECORD_LAG
 from hook.recall import changes_something
 from hook.session import Judgement
 from hook.wire import Event
@@ -20,7 +20,10 @@ def worth_waiting(conversation: Conversation, event: Event, judgement: Judgement
     """Whether a record that could change this verdict was still due when the call last `looked` for one."""
     session, pending, waited = conversation.session, conversation.pending.prompts, looked - began
     weighty = judgement.verdict.decision is not Decision.ALLOW or any(effect.privileged for effect in judgement.effects)
-    # A submitted prompt's bans are known, so it can only grant, lift, or end an earlier grant.
+    # A submitted prompt's bans are known if it was read whole, so it can only grant, lift, or end an earlier grant.
+    weighty = weighty or (
+        any(len(prompt.text) > MAX_PROMPT for prompt in pending) and changes_something(judgement.effects)
+    )
     if weighty and pending and not event.expanding and max(looked - pending[-1].time, waited) < PROMPT_LAG:
         return True
     unseen = _unseen(conversation, event)

@@ -9,3 +9,8 @@ MAX_CONVERSATIONS = 24  # held in the worker; the others are read again when the
 PROMPT_LAG = 1.0  # seconds from a prompt's submission in which its record is expected
 RECORD_LAG = 0.3  # seconds to wait for any other record that is on its way
 PATIENCE = 2.5  # seconds that a call waits for its conversation to be read; the client's deadline comes later
+
+
+def ends_of(text: str) -> str:
+    """The text if it is within the limit on a prompt, and otherwise its start and its end."""
+    return text if len(text) <= MAX_PROMPT else f"{text[: MAX_PROMPT // 100]}\n\n{text[-MAX_PROMPT // 100 :]}"

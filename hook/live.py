@@ -19,7 +19,8 @@ from hook.conversation import Conversation
 from hook.places import Places
 from hook.records import mapping, string
 from hook.session import Judgement, Session
-from hook.store.config import Config, load_config
+from hook.store import departures
+from hook.store.config import Config, load_config, main_root, with_departed
 from hook.transcript import parse_line, read
 from policy.statement import Statement
 
@@ -48,7 +49,9 @@ class Surroundings:
         places = Places.of(env)
         own, records = (*map(str, places.own), *_INSTALLED), (str(places.journals),)
         world = DiskWorld(Site(str(places.home), project, env, own=own, records=records))
-        config = load_config(places.config, world.root)
+        config = load_config(places.config, world.root, main := main_root(world))
+        if departed := departures.observe(places.state, world, main, config.project):
+            config = with_departed(config, departed)
         added, scratch = config.folders(world.site.home)
         site = replace(world.site, added=(*added, *_in_settings(places, project)), scratch=scratch)
         site = replace(site, protected=config.protected)

@@ -11,7 +11,7 @@ from effects.world import World
 from hook import markup
 from hook.history import History
 from hook.instructions import Instructions
-from hook.limits import MAX_PROMPT
+from hook.limits import MAX_PROMPT, ends_of
 from hook.recall import Effects, Recall, changes_something
 from hook.records import Json, Use, blocks, mapping, string, texts, unwrapped, uses
 from hook.results import ANSWERING_TOOLS, Outcome, Result
@@ -24,7 +24,7 @@ from policy.kinds import Kind
 from policy.record import Record
 from policy.settings import Settings
 from policy.statement import Source, Statement
-from policy.verdict import Verdict, decide
+from policy.verdict import Decision, Finding, Verdict, decide
 
 UNREAD_PROMPT = Effect(Kind.OBSCURED, "limit", Scope(name="a prompt was too long to read"), rule="limits")
 
@@ -55,7 +55,7 @@ class Session:
         self._outcomes: dict[str, Outcome] = {}
         self._early: dict[str, Result] = {}  # results of calls that have not been seen
         self._cwd = self._branch = self._mode = ""
-        self._overlong = False
+        self._unread = 0  # the number of the latest prompt that was too long to read whole
 
     @property
     def record(self) -> Record:
@@ -88,7 +88,7 @@ class Session:
 
     def read(self, text: str, setting: Setting, source: Source) -> tuple[Statement, ...]:
         """Statements from text that is no turn of the conversation, to pass as `standing`."""
-        return self._history.listener.read(self._within_limit(text), setting, source)
+        return self._history.listener.read(ends_of(text), setting, source)
 
     def judge(
         self,
@@ -101,10 +101,14 @@ class Session:
         effects = self._analyse(call)
         if use_id:
             self.recall.note(use_id, effects)
-        if self._overlong and changes_something(effects):
+        holds, fault = self.instructions.holds(self.world, call.cwd, effects)
+        verdict = decide(effects, self.record, (*standing, *holds), settings, plan_mode)
+        if fault and verdict.decision is not Decision.DENY and changes_something(effects):
+            raise ValueError(fault)
+        if any(map(self._may_be_limited_unread, verdict.findings)):
             effects += (UNREAD_PROMPT,)
-        holds = self.instructions.holds(self.world, call.cwd, effects)
-        return Judgement(effects, decide(effects, self.record, (*standing, *holds), settings, plan_mode))
+            verdict = decide(effects, self.record, (*standing, *holds), settings, plan_mode)
+        return Judgement(effects, verdict)
 
     def feed(self, record: Json) -> list[Use]:
         """Take in one record, and return the calls that it adds."""
@@ -232,14 +236,18 @@ class Session:
         return any(map(self.footprint.changed, paths))
 
     def _readable(self, turn: Turn) -> Turn:
+        """Of a text past the limit only the two ends are read, and only for their limits."""
         match turn:
             case Prompt(text) | CommandBody(text) | Plan(text) | SlashCommand(args=text) if len(text) > MAX_PROMPT:
-                return Prompt(self._within_limit(text), turn.setting, grants=False)
+                self._unread = self.record.prompt + 1
+                return Prompt(ends_of(text), turn.setting, grants=False)
         return turn
 
-    def _within_limit(self, text: str) -> str:
-        """Past the limit only a text's two ends are read, and from then on every call that changes something asks."""
-        if len(text) <= MAX_PROMPT:
-            return text
-        self._overlong = True
-        return f"{text[: MAX_PROMPT // 100]}\n\n{text[-MAX_PROMPT // 100 :]}"
+    def _may_be_limited_unread(self, finding: Finding) -> bool:
+        """A prompt's unread part may forbid any change until the next prompt, and may take back any earlier grant."""
+        if not self._unread or finding.effect.kind is Kind.READ:
+            return False
+        if self.record.prompt <= self._unread:
+            return True
+        granted_in = finding.statement.prompt if finding.statement else 0
+        return finding.effect.privileged and finding.decision is Decision.ALLOW and granted_in <= self._unread

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from hook.places import Places
 
 if TYPE_CHECKING:
+    from effects.world import World
     from hook.live import Surroundings
     from hook.session import Session
 
@@ -18,10 +19,21 @@ def places() -> Places:
 
 def root() -> str:
     """The workspace that the current folder is in."""
+    return world().root
+
+
+def main_root() -> str:
+    """The project that the current folder is in, under the name that all its worktrees share."""
+    from hook.store import config
+
+    return config.main_root(world())
+
+
+def world() -> "World":
     from effects.world import Site
     from effects.worlds.disk import DiskWorld
 
-    return DiskWorld(Site(str(places().home), os.getcwd(), os.environ)).root
+    return DiskWorld(Site(str(places().home), os.getcwd(), os.environ))
 
 
 @contextmanager

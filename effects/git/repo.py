@@ -46,6 +46,11 @@ class Repo:
     def has_ref(self, ref: str) -> bool | None:
         return None
 
+    @property
+    def last_move(self) -> float:
+        """When git last moved this work tree's HEAD, in epoch seconds. 0 if that is not known."""
+        return 0
+
     def previous_branch(self) -> str:
         return ""
 

@@ -73,6 +73,11 @@ class DiskRepo(Repo):
     def _packed(self) -> str:
         return read_text(f"{self.common}/packed-refs", _BIG) or ""
 
+    @property
+    def last_move(self) -> float:
+        logs = (f"{self._own}/logs/HEAD", f"{self._own}/reftable/tables.list")
+        return next((os.path.getmtime(log) for log in logs if os.path.exists(log)), 0)
+
     def previous_branch(self) -> str:
         moves = _MOVE.findall(read_text(f"{self._own}/logs/HEAD", _BIG) or "")
         return moves[-1] if moves else ""

@@ -7,7 +7,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hook.store import memory, trust
+from effects.tomlfile import Checked
+from effects.world import World
+from hook.store import departures, memory, trust
 from hook.store.files import StoreError, read_small
 from hook.store.policy_file import PROJECT_FILE, USER_FILE, PolicyFile, parse_policy
 from hook.store.rules import Reader, Rule, file_rules
@@ -32,18 +34,19 @@ class Config:
     memories: tuple[memory.Memory, ...]
     lexicon_stamp: Stamp
     specs_stamp: Stamp
+    departed: PolicyFile | None = None  # limits that have left the project's file, and still hold
     _standing: dict[tuple[Setting, int], tuple[Statement, ...]] = field(default_factory=dict, init=False)
 
     @property
     def settings(self) -> Settings:
         baselines = [file.content.baseline for file in self._loosening if file.content.baseline]
-        lowered = self.project and self.project.content.baseline == "read"
+        lowered = any(file and file.content.baseline == "read" for file in (self.project, self.departed))
         presets = frozenset(preset for file in self._loosening for preset in file.content.presets)
         return Settings("read" if lowered or baselines[-1:] == ["read"] else "write", presets)
 
     @property
     def protected(self) -> tuple[str, ...]:
-        return tuple(branch for file in self.files for branch in file.content.protected)
+        return tuple(branch for file in self._tightening for branch in file.content.protected)
 
     @property
     def workspace(self) -> tuple[str, ...]:
@@ -82,39 +85,68 @@ class Config:
         """The standing rules in force, from the loosest to the strictest."""
         yield from (rule for file in self._loosening for rule in file_rules(file, "allow"))
         yield from (Rule("memory", kept.text, kept) for kept in self.memories if not kept.expired)
-        yield from (rule for file in self.files for rule in file_rules(file, "ask"))
-        yield from (rule for file in self.files for rule in file_rules(file, "deny"))
+        yield from (rule for file in self._tightening for rule in file_rules(file, "ask"))
+        yield from (rule for file in self._tightening for rule in file_rules(file, "deny"))
 
     def standing(self, reader: Reader, setting: Setting) -> tuple[Statement, ...]:
         setting = replace(setting, cwd=setting.root, branch="")  # a rule means the same wherever the agent has gone
         key = (setting, sum(kept.expired for kept in self.memories))
         statements = self._standing.get(key)
         if statements is None:
-            statements = tuple(statement for rule in self.rules() for statement in rule.read(reader, setting))
+            statements = tuple(statement for rule in self.rules() for statement in self._read(rule, reader, setting))
             if len(self._standing) >= 64:
                 self._standing.clear()
             self._standing[key] = statements
         return statements
 
+    def _read(self, rule: Rule, reader: Reader, setting: Setting) -> tuple[Statement, ...]:
+        try:
+            return rule.read(reader, setting)
+        except StoreError:
+            if rule.origin is self.departed:  # it never held, and no file is left to mend
+                return ()
+            raise
+
     @property
     def _loosening(self) -> list[PolicyFile]:
         return [file for file in self.files if file is self.user or self.trusted]
 
+    @property
+    def _tightening(self) -> list[PolicyFile]:
+        return [*self.files, self.departed] if self.departed else self.files
 
-def load_config(folder: Path, root: str = "") -> Config:
-    """The configuration as it is on disk now. It is the same object for as long as no file changes."""
+
+def main_root(world: World) -> str:
+    """The one name that a project has in all its linked worktrees: its main work tree, or its bare repository."""
+    repo = world.repo(world.root)
+    if not repo or repo.root != world.root or "/.git/modules/" in repo.common:
+        return world.root
+    return repo.common.removesuffix("/.git")
+
+
+@lru_cache(maxsize=16)
+def with_departed(config: Config, limits: departures.Limits) -> Config:
+    return replace(config, departed=Checked(Path(config.root, PROJECT_FILE), "", departures.as_policy(limits)))
+
+
+def load_config(folder: Path, root: str = "", main: str = "") -> Config:
+    """The configuration as it is on disk now. It is the same object for as long as no file changes.
+
+    What the user stored for `main`, the project's `main_root`, applies in `root` too.
+    """
     user = read_small(folder / USER_FILE)
     project = read_small(Path(root, PROJECT_FILE)) if root else None
     trusted = read_small(folder / trust.FILE) if project is not None else None
     memories = read_small(folder / memory.FILE)
     lexicon = _stamp(folder / "lexicon") + _stamp(folder / "lexicon/languages")
-    return _build(folder, root, user, project, trusted, memories, lexicon, _stamp(folder / "specs"))
+    return _build(folder, root, main or root, user, project, trusted, memories, lexicon, _stamp(folder / "specs"))
 
 
 @lru_cache(maxsize=64)
 def _build(
     folder: Path,
     root: str,
+    main: str,
     user: bytes | None,
     project: bytes | None,
     trusted: bytes | None,
@@ -127,8 +159,8 @@ def _build(
         root,
         None if user is None else parse_policy(folder / USER_FILE, user),
         None if project is None else parse_policy(Path(root, PROJECT_FILE), project),
-        project is not None and trust.parse_trust(folder, trusted).get(root) == trust.digest(project),
-        tuple(kept for kept in memory.parse_memories(folder, memories) if kept.project in ("", root)),
+        project is not None and trust.digest(project) in map(trust.parse_trust(folder, trusted).get, (root, main)),
+        tuple(kept for kept in memory.parse_memories(folder, memories) if kept.project in ("", root, main)),
         lexicon,
         specs,
     )

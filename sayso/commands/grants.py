@@ -37,7 +37,10 @@ def grants(wanted: str | None, said: tuple[str, ...], as_json: bool) -> None:
 
 def _report(surroundings: Surroundings, session: Session, name: str, as_json: bool) -> None:
     project = session.world.site.project
-    standing = (*surroundings.standing(session, project), *session.instructions.holds(session.world, project))
+    standing = (
+        *surroundings.standing(session, project),
+        *session.instructions.holds(session.world, project).statements,
+    )
     statements = statements_json((*standing, *session.record.statements), session)
     if as_json:
         print_json({"session": name or None, "statements": statements})

@@ -36,7 +36,7 @@ def remember(words: tuple[str, ...], project: bool, length: float | None, as_jso
         example = 'Word it as an order or a ban, such as "push feature branches" or "never push to main".'
         raise click.ClickException(f'"{text}" names no action that sayso knows, so nothing was stored. {example}')
 
-    root, now = surroundings.world.root if project else "", time.time()
+    root, now = here.main_root() if project else "", time.time()
     with editing(folder) as memories:
         number = 1 + max((int(kept.id) for kept in memories if kept.id.isdecimal()), default=0)
         origin = f"sayso remember, in {surroundings.world.root}"
@@ -55,10 +55,10 @@ def remember(words: tuple[str, ...], project: bool, length: float | None, as_jso
 @click.argument("words", metavar="ID|TEXT", nargs=-1, required=True)
 def forget(words: tuple[str, ...]) -> None:
     """Remove a stored grant or ban, by its id or its words. `sayso remember` lists them."""
-    wanted, root = " ".join(words).strip(), here.root()
+    wanted, projects = " ".join(words).strip(), ("", here.root(), here.main_root())
     with editing(here.places().config) as memories:
         worded = [kept for kept in memories if kept.text.casefold() == wanted.casefold()]
-        in_force = [kept for kept in worded if kept.project in ("", root)]
+        in_force = [kept for kept in worded if kept.project in projects]
         found = [kept for kept in memories if kept.id == wanted] or in_force or worded
         if not found:
             raise click.ClickException(f'nothing is stored as "{wanted}". `sayso remember` lists what is.')

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import click
 
+from hook.store import departures
 from hook.store.files import read_small, write_atomic
-from hook.store.policy_file import PROJECT_FILE, USER_FILE, parse_policy
+from hook.store.policy_file import PROJECT_FILE, USER_FILE, PolicyFile, parse_policy
 from hook.store.trust import set_trust
 from sayso import here
 from sayso.commands.schema import FORMATS, json_schema
@@ -35,14 +36,21 @@ def init(project: bool) -> None:
 @click.command()
 @click.option("--revoke", is_flag=True, help="Stop trusting it.")
 def trust(revoke: bool) -> None:
-    """Let this project's policy file loosen as well as tighten, until its content changes."""
+    """Let this project's policy file loosen as well as tighten, until its content changes.
+
+    It also ends the limits that git or the agent has taken out of that file.
+    """
     folder, root = here.places().config, here.root()
     path = Path(root, PROJECT_FILE)
     if revoke:
-        set_trust(folder, root, None)
+        for name in (root, here.main_root()):
+            set_trust(folder, name, None)
         say(f"{path} can now only tighten.")
         return
     data = read_small(path)
+    released = _release_departed(None if data is None else parse_policy(path, data), path)
+    if data is None and released:
+        return
     if data is None:
         raise click.ClickException(f"there is no {path}. `sayso init --project` writes one.")
     settings = asdict(parse_policy(path, data).content)
@@ -52,3 +60,17 @@ def trust(revoke: bool) -> None:
         raise SystemExit(1)
     set_trust(folder, root, data)
     say("Trusted, for as long as the file stays as it is.")
+
+
+def _release_departed(file: PolicyFile | None, path: Path) -> bool:
+    """Show the limits that hold although they have left the file, and end them. Returns whether there were any."""
+    state, world = here.places().state, here.world()
+    if not (departed := departures.observe(state, world, here.main_root(), file)):
+        return False
+    say(f"These limits are no longer in {path}:")
+    table(departed, indent="  ")
+    if sys.stdin.isatty() and not click.confirm("Let them go?"):
+        raise SystemExit(1)
+    departures.release(state, world.root)
+    say("They no longer hold.")
+    return True

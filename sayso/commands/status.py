@@ -32,7 +32,7 @@ def status(as_json: bool) -> None:
     counts = Counter(entry.verdict for entry in recent)
     policies, remembered, problem = {}, 0, ""
     try:
-        config = load_config(places.config, root)
+        config = load_config(places.config, root, here.main_root())
         policies = {str(file.path): file is config.user or config.trusted for file in config.files}
         remembered = sum(not memory.expired for memory in config.memories)
     except StoreError as error:

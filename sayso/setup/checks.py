@@ -108,11 +108,17 @@ def _configuration() -> Iterator[Finding]:
         switch = read_switch(here.places().state)
         with here.conversation() as (surroundings, session):
             surroundings.standing(session, os.getcwd())
+            fault = session.instructions.holds(surroundings.world, os.getcwd()).fault
     except ValueError as error:
         yield Finding("fail", "config", str(error), "Every call asks until that is fixed. `sayso lint` lists more.")
         return
     config = surroundings.config
     yield Finding("ok", "config", ", ".join(str(file.path) for file in config.files) or "the defaults")
+    if fault:
+        yield Finding("fail", "instructions", f"{fault}.", "Every change asks until that is fixed.")
+    if config.departed:
+        found = f"limits that have left {config.departed.path} still hold"
+        yield Finding("warn", "limits", found, "`sayso trust` shows them and lets them go.")
     if switch.silent:
         fix = "Run `sayso resume`." if switch.paused else "Run `sayso mode enforce`."
         yield Finding("warn", "mode", f"{'paused' if switch.paused else 'shadow'}: nothing is stopped", fix)

@@ -302,3 +302,12 @@ def test_killing_the_worker_itself_changes_no_verdict(hook, home, project):
     undisturbed, disturbed = ([said.decision for _, said in run] for run in runs)
     assert disturbed == undisturbed
     assert {"allow", "ask"} <= set(disturbed)
+
+
+def test_a_prompt_past_the_limit_spoils_no_later_one(chat):
+    chat.say("you can push whenever")
+    chat.say("Merge PR 412.\n\n" + "word " * (MAX_PROMPT // 5))
+    chat.say("fix the redirect")
+    assert [chat.ask(call).decision for call in ("touch new.py", PUSH, "gh pr merge 412")] == ["allow", "ask", "ask"]
+    chat.say("push the branch")
+    assert chat.ask(PUSH).decision == "allow"
