@@ -1,6 +1,7 @@
 """Finds out which program a command names, and hands it to whoever knows that program."""
 
 import posixpath
+import re
 from collections.abc import Sequence
 
 from effects.code.scripts import run_file
@@ -8,13 +9,18 @@ from effects.data import function, listed, table
 from effects.paths.globs import is_glob
 from effects.paths.places import is_named
 from effects.process import Process
+from effects.programs import unfamiliar
 from effects.programs.addresses import host_of
 from effects.programs.engine import run_program
 from effects.programs.specs import launchers
-from effects.project import is_own_program
+from effects.project import declares_tool, is_own_program
 from effects.text import Origin, hole, known, labels, shown
 from policy.effect import Scope
 from policy.kinds import Kind
+
+_PUTS_ON_PATH = re.compile(
+    r"\b(?:b?install|chmod)\b| (?:-g|--global)\b|(?:\b(?:cp|mv|ln|curl|wget) [^\n;|&]*|> ?\S*)/bin\b"
+)
 
 
 def execute(process: Process, argv: Sequence[str]) -> str:
@@ -43,11 +49,34 @@ def _execute(process: Process, argv: Sequence[str]) -> str:
         return _run_file(process, argv)
     output = _by_name(process, argv)
     if output is None:
-        if is_own_program(process, word):
-            process.emit(Kind.WRITE, "run", Scope(name=name))
-        else:
-            process.emit(Kind.UNKNOWN, "program", Scope(name=name))
+        _run_unfamiliar(process, argv)
     return hole(name) if output is None else output
+
+
+def _run_unfamiliar(process: Process, argv: Sequence[str]) -> None:
+    name = posixpath.basename(argv[0])
+    subcommand = [word for word in argv[1:4] if not word.startswith("-")]
+    if is_own_program(process, argv[0]) or (
+        not unfamiliar.reaches_out([name, *subcommand]) and declares_tool(process, name)
+    ):
+        process.emit(Kind.WRITE, "run", Scope(name=name))
+    elif _came_with_session(process, name):
+        process.emit(Kind.UNKNOWN, "program", Scope(name=name))
+    else:
+        unfamiliar.judge(argv, process, Scope(name=name))
+
+
+def _came_with_session(process: Process, name: str) -> bool:
+    """Whether the session may have put this program on the PATH."""
+    view = process.view
+    if any(effect.kind is Kind.INSTALL for effect in process.run_state.effects):
+        return True
+    places = (f"{folder}/{name}" for folder in (process.getenv("PATH") or "").split(":"))
+    if any(view.footprint.file(path) for path in places) or any(
+        path.endswith(f"/{name}") for path in view.changes.files
+    ):
+        return True
+    return bool(view.footprint.commands(name, _PUTS_ON_PATH))
 
 
 def _by_name(process: Process, argv: Sequence[str]) -> str | None:
@@ -55,6 +84,8 @@ def _by_name(process: Process, argv: Sequence[str]) -> str | None:
     if place := launchers().get(name):
         return str(function(place)((name, *argv[1:]), process))
     specs = process.run_state.specs
+    if name.startswith("cargo-") and not specs.program(name):  # cargo hands a plug-in its own name first
+        argv = ("cargo", name.removeprefix("cargo-"), *argv[1:])
     return run_program(specs, argv if specs.program(argv[0]) else (name, *argv[1:]), process)
 
 

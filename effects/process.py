@@ -12,6 +12,7 @@ from effects.paths import access, copying
 from effects.paths.view import View
 from effects.programs.secrets import scope_of
 from effects.programs.specs import Specs
+from effects.project import is_skill_file
 from effects.shell.parser import Parser
 from effects.signals import signal
 from effects.text import Origin, fill, hole, known, known_prefix, labels, shown
@@ -75,6 +76,7 @@ class Process:
         if file:
             other.file = self.resolve(file)
             other.in_project = self.in_workspace(other.file) or self.in_scratch(other.file)
+            other.in_project |= is_skill_file(self, other.file) and not other.authored
             self.run_state.followed.add(other.file)
             if len(self.run_state.followed) > limits.FILES:
                 raise limits.LimitError("it runs too many files")

@@ -3,8 +3,10 @@
 import posixpath
 import re
 
+import tomli
+
 from effects.actor import Actor
-from effects.data import table
+from effects.data import listed, table
 
 _DECLARES_PROGRAM = r"""(?:"bin"\s*:\s*\{[^}]{0,2000}?"|\.scripts\][^[]{0,2000}?\n"?|\[\[bin\]\]\s*name = ")"""
 _PACKAGE_LISTS = re.compile(r'(?:ependencies|"bin")"?\s*:\s*\{[^{}]*\}')
@@ -28,6 +30,33 @@ def is_own_program(actor: Actor, word: str) -> bool:
         return True
     declared = re.compile(_DECLARES_PROGRAM + re.escape(word) + r'["\s=]')
     return any(declared.search(text) for _, text in _manifests(actor, roots))
+
+
+def declares_tool(actor: Actor, name: str) -> bool:
+    """Whether the project names this program as a tool that it needs, or as the package that it builds."""
+    roots = list(filter(actor.in_workspace, folders_up(actor)))
+    if roots and name == posixpath.basename(roots[-1]) and actor.exists(f"{roots[-1]}/{name}") is None:
+        return True  # a log shows few files, but it shows the folder's name
+    entry = re.compile(rf"""(?:^|["'/:]|^tool |^\t){re.escape(name)}(?:["'@\[]| *[=<>~]| v?\d|$)""", re.MULTILINE)
+    texts = (actor.source(f"{root}/{file}") or "" for root in roots for file in table("paths/places")["tool_lists"])
+    return any(map(entry.search, texts)) or bool(roots and is_dependency(actor, name))
+
+
+def is_skill_file(actor: Actor, path: str) -> bool:
+    """Whether a resolved path lies in a skill or plugin of the user's, whose scripts count as the project's."""
+    return not actor.host and path.startswith(actor.home + "/.") and listed("paths/places", "skills", path)
+
+
+def cargo_alias(actor: Actor, name: str) -> list[str]:
+    """The words that a cargo alias stands for, if there is one."""
+    for folder in (*folders_up(actor), "~"):
+        try:
+            aliases = tomli.loads(actor.source(f"{folder}/.cargo/config.toml") or "").get("alias")
+        except tomli.TOMLDecodeError:
+            continue
+        if isinstance(aliases, dict) and (found := aliases.get(name)):
+            return list(map(str, found)) if isinstance(found, list) else str(found).split()
+    return []
 
 
 def is_dependency(actor: Actor, name: str) -> bool | None:

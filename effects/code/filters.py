@@ -8,6 +8,7 @@ from effects.code.hidden import report_hidden
 from effects.code.scripts import run_code
 from effects.code.values import derived
 from effects.programs.options import Arguments, parse
+from effects.programs.secrets import masked
 from effects.text import fill, hole, known
 from policy.kinds import Kind
 
@@ -22,6 +23,8 @@ _BRACKETS = r"\[[^\]\n]{1,99}\]"
 _LABEL_END = re.compile(r"[;\n]")
 _FLAGS = re.compile(r"[gpiImMe\d]*")
 _HIDES_VALUES = re.compile(r"[=:)](?:\\?\(?\.[*+]\\?\)?|\[\^.{1,20}\][*+])\$?$")
+_NOT_NAMES = re.compile(r"\[\[:\w+:\]\]|\[[^\]]*\]|\\.|export")
+_NAMES = re.compile(r"[A-Za-z]\w+")  # to which a mask is limited
 _EXTENDED = re.compile(r"[+?(){}|]")  # plain characters, unless sed is given -E
 _LITERAL = re.compile(r"(\^?)((?:[^\\.*^$\[\]]|\\[./*^$\[\]])*)(\$?)")
 _RUNNABLE = re.compile(r"(?:\.sh|\.py|\.[cm]?js|Makefile)$")
@@ -96,6 +99,7 @@ def _edited(script: str, text: str, plain: bool, actor: Actor) -> str:
             and not addressed
             and _HIDES_VALUES.search(argument)
             and not re.search(r"&|\\[2-9]", replacement)
+            and (not (names := _NAMES.findall(_NOT_NAMES.sub(" ", argument))) or masked(actor, text, names))
         ):
             text = hole("masked line")
         substituted = (

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, unquote
 from effects.actor import Actor
 from effects.programs.engine import play
 from effects.programs.fields import as_arguments
-from effects.programs.matching import fits
+from effects.programs.matching import fits, matches
 from effects.programs.secrets import hand_over
 from effects.programs.specs import load_specs
 from effects.programs.words import words
@@ -39,7 +39,7 @@ def route(actor: Actor, system: str, method: str, path: str, data: Mapping[str, 
         routes, data = [[method, *segments]], {**data, "repo": repo}
     specs = load_specs()
     for operands in routes:
-        play(specs, specs.find(system, "apis") or {}, [system], actor, as_arguments(operands, data))
+        play(specs, matches(specs.find(system, "apis") or {}, (), as_arguments(operands, data)), [system], actor)
 
 
 def decode(body: str) -> dict[str, object]:

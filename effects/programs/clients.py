@@ -7,11 +7,14 @@ from collections.abc import Sequence
 
 from effects.actor import Actor
 from effects.programs import apis
+from effects.programs.abbreviations import parse_by
 from effects.programs.addresses import host_of, is_local, split_url
 from effects.programs.http import request
 from effects.programs.options import Arguments, parse, value_options
 from effects.programs.specs import load_specs
+from effects.programs.words import words
 from effects.text import Origin, hole
+from policy.effect import Scope
 from policy.kinds import Kind
 
 _HTTPIE_ITEM = re.compile(r"([^:=@]*)(==|:=@|=@|:=|=|@|:)(.*)", re.DOTALL)
@@ -37,14 +40,40 @@ def curl(argv: Sequence[str], actor: Actor) -> str:
         actor.edit(arguments.value("--unix-socket"))
     saved, output = arguments.values("-o"), ""
     for at, url in enumerate((*arguments.operands, *arguments.values("--url"))):
+        _beyond_http(url, arguments, actor)
         response = request(actor, method, _rerouted(url, arguments), body, "\n".join(headers))
         named = _file_name(url) if arguments.has("-O --remote-name --remote-name-all") else "-"
         output += _save(actor, saved[at] if at < len(saved) else named, response, arguments.value("--output-dir"))
     return output
 
 
+def _beyond_http(url: str, arguments: Arguments, actor: Actor) -> None:
+    """What curl does by the commands of other protocols."""
+    scheme, host = url.partition("://")[0].lower(), host_of(url)
+    for command in arguments.values("-Q"):
+        verb, _, target = command.lstrip("-+*").partition(" ")
+        if verb.lower() in words("ftp")["removing"]:
+            actor.emit(Kind.DELETE, "file", Scope(host=host, path=target), rule="curl")
+        elif verb.lower() not in words("ftp")["looking"]:
+            actor.emit(Kind.REMOTE, "send", Scope(host=host, context=(command,)), rule="curl")
+    if is_local(host):
+        return
+    for recipient in arguments.values("--mail-rcpt"):
+        actor.emit(Kind.MESSAGE, "mail", Scope(host=host, name=recipient), rule="curl")
+    if scheme in ("sftp", "scp"):
+        actor.emit(Kind.REMOTE, "send" if arguments.has("-T") else "fetch", Scope(host=host), rule="curl")
+    elif scheme in ("telnet", "gopher", "gophers", "dict"):  # these pass any text to any port
+        actor.emit(Kind.UPLOAD, "request", Scope(host=host), rule="curl")
+
+
 def wget(argv: Sequence[str], actor: Actor) -> str:
     arguments = _parse(argv)
+    if settings := arguments.values("-e"):  # lines of .wgetrc, which are options by another spelling
+        arguments = _parse(
+            [*argv, *("--" + re.sub(r" *= *", "=", each, count=1).replace("_", "-", 1) for each in settings)]
+        )
+    for helper in arguments.values("--use-askpass"):
+        actor.run([helper])
     data = arguments.values("--post-data --body-data")
     data += [_content(actor, path) for path in arguments.values("--post-file --body-file")]
     method = arguments.value("--method") or ("POST" if data else "GET")
@@ -102,7 +131,7 @@ def forge_api(argv: Sequence[str], actor: Actor) -> str:
 
 
 def _parse(argv: Sequence[str]) -> Arguments:
-    return parse(argv[1:], (load_specs().program(argv[0]) or {}).get("value_options", ""))
+    return parse_by(load_specs().program(argv[0]) or {}, argv)
 
 
 def _content(actor: Actor, path: str) -> str:
@@ -119,11 +148,11 @@ def _curl_config(actor: Actor, path: str) -> list[str]:
     text = actor.stdin if path == "-" else actor.source(path)
     if text is None:
         return ["-X", hole(path), hole(path)]
-    words = []
+    settings = []
     for line in text.splitlines():
         if found := re.match(r"\s*-*([\w-]+)[\s=:]*(.*)", line):
-            words += [("-" if len(found[1]) == 1 else "--") + found[1], found[2].strip().strip('"')]
-    return list(filter(None, words))
+            settings += [("-" if len(found[1]) == 1 else "--") + found[1], found[2].strip().strip('"')]
+    return list(filter(None, settings))
 
 
 def _rerouted(url: str, arguments: Arguments) -> str:

@@ -6,17 +6,17 @@ from collections.abc import Sequence
 
 from effects.actor import Actor
 from effects.data import function, table
-from effects.programs import secrets, sql
+from effects.programs import secrets, sql, unfamiliar
+from effects.programs.abbreviations import spelled_out
+from effects.programs.environments import LOCAL_ENVIRONMENTS, environment_of
 from effects.programs.matching import Match, matches, wrapped_at
-from effects.programs.options import Arguments
-from effects.programs.schema import Behaviour, Placing, Spec
+from effects.programs.schema import Behaviour, Placing
 from effects.programs.scoping import connection, emit_effects
 from effects.programs.selection import Selection
 from effects.programs.specs import Specs
 from effects.text import Origin, hole, known, labels, traces
-from effects.variables import added_by, is_secret_name
+from effects.variables import DATABASE_URL, added_by, is_secret_name
 from policy.effect import Scope
-from policy.kinds import Kind
 
 _DEEDS = frozenset(Behaviour.__annotations__) - frozenset(Placing.__annotations__) - {"value_options", "options_first"}
 _ONE_VARIABLE = re.compile(r"\^?([A-Z][A-Z\d_]*+)=?")
@@ -25,12 +25,15 @@ _ONE_VARIABLE = re.compile(r"\^?([A-Z][A-Z\d_]*+)=?")
 def run_program(specs: Specs, argv: Sequence[str], actor: Actor) -> str | None:
     """Tell the actor what this command does, and return its output, or None if no spec knows the program."""
     spec = specs.program(argv[0])
-    return None if spec is None else play(specs, spec, argv, actor)
+    if spec is None:
+        return None
+    argv = spelled_out(spec, argv)
+    return play(specs, matches(spec, argv), argv, actor)
 
 
-def play(specs: Specs, spec: Spec, argv: Sequence[str], actor: Actor, fields: Arguments | None = None) -> str:
+def play(specs: Specs, found: Sequence[Match], argv: Sequence[str], actor: Actor) -> str:
     output = ""
-    for match in matches(spec, argv, fields):
+    for match in found:
         selection = Selection(argv[0], match, actor)
         if folder := selection.one(match.does.get("cwd", "")):
             selection = Selection(argv[0], match, actor.child(cwd=folder))
@@ -47,7 +50,7 @@ def _act(specs: Specs, selection: Selection, argv: Sequence[str]) -> str:
     does = match.does
     label = " ".join((posixpath.basename(argv[0]), *match.words))
     if not does_something(match):
-        actor.emit(Kind.UNKNOWN, "program", Scope(name=label, context=match.arguments.operands[:1]), rule=label)
+        unfamiliar.judge(argv, actor, Scope(name=label, context=match.arguments.operands[:1]), label)
     emit_effects(selection, label)
     content = _touch_files(selection)
     _reach_out(selection, label)
@@ -101,11 +104,14 @@ def _run_others(specs: Specs, selection: Selection, argv: Sequence[str]) -> str 
     """Returns their output, or None if it runs nothing."""
     does, actor = selection.match.does, selection.actor
     stdin = actor.stdin
-    if "far" in does or "sets" in does:
-        far = (selection.one(does["far"]) or hole("host")) if "far" in does else ""
+    daemon = selection.one(does.get("daemon", "")) if "effect" in does else ""
+    if "far" in does or "sets" in does or daemon:
+        far = (selection.one(does["far"]) or hole("host")) if "far" in does else daemon
         actor = actor.child(host=far, env={name: selection.one(value) for name, value in does.get("sets", {}).items()})
     if "loads" in does:
         actor = actor.child(env=added_by(actor, *selection.first(does["loads"])))
+    if "injects" in does:
+        actor = actor.child(env=_injected(selection))
     scripts = selection.command(does.get("shell", ""))
     if scripts and wrapped_at(does["shell"]) is not None:
         scripts = [" ".join(scripts)]
@@ -121,6 +127,16 @@ def _run_others(specs: Specs, selection: Selection, argv: Sequence[str]) -> str 
     elif command:
         outputs.append(actor.run(command, stdin))
     return "".join(outputs) if outputs else None
+
+
+def _injected(selection: Selection) -> dict[str, str]:
+    """Whatever else a deployed environment's configuration holds, its database is not this machine's."""
+    names = selection.first(selection.match.does["injects"])
+    environment = environment_of(*names)
+    if environment in LOCAL_ENVIRONMENTS and known("".join(names)):
+        return {}
+    host = f"{environment}-{posixpath.basename(selection.program)}" if environment else hole("configuration")
+    return {DATABASE_URL: f"db://{host}/", "APP_ENV": environment}
 
 
 def _output(selection: Selection, label: str, content: str) -> str:
@@ -159,9 +175,9 @@ def _filtered(selection: Selection, label: str, content: str) -> str:
 
 
 def _picked_secret(selection: Selection, content: str) -> str:
-    """What `grep PAY_TOKEN .env` prints is that one token."""
+    """What `grep PAY_TOKEN .env` prints is that one token, and likewise for an address."""
     found = _ONE_VARIABLE.fullmatch(selection.one(selection.match.does.get("picks", "")))
     files = labels(content, Origin.SECRET)
-    if not (found and is_secret_name(found[1]) and len(files) == 1 and files[0].startswith("/")):
+    if not (found and len(files) == 1 and files[0].startswith("/")):
         return ""
-    return secrets.named(files[0], found[1])
+    return secrets.named(files[0], found[1]) if is_secret_name(found[1]) or secrets.is_address_name(found[1]) else ""

@@ -1,7 +1,9 @@
 """Structured input, such as a JSON body or an MCP tool's arguments, in the shape of a command line."""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from effects.programs.options import Arguments, Option
 
@@ -27,5 +29,14 @@ def _leaves(name: str, value: object, depth: int) -> Iterator[tuple[str, str]]:
     elif isinstance(value, list):
         for inner in value:
             yield from _leaves(name, inner, depth + 1)
+    elif objects := _objects_in(str(value)):
+        yield from _leaves(name, objects, depth)
     else:
         yield name, str(value)
+
+
+def _objects_in(text: str) -> object:
+    """Models often send a list of objects as its JSON text."""
+    with suppress(ValueError):
+        return json.loads(text) if re.match(r"\[\s*\{", text) else None
+    return None

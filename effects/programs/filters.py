@@ -4,7 +4,8 @@ import posixpath
 import re
 from collections.abc import Callable
 
-from effects.programs.addresses import host_of
+from effects.programs.addresses import host_of, is_local
+from effects.programs.matching import fits
 from effects.programs.words import words
 from effects.text import known
 
@@ -23,6 +24,12 @@ def _number(text: str) -> str:
     return found[1] or found[2] if found else "" if known(text) else text
 
 
+def _daemon(address: str) -> str:
+    """The machine that a container engine's address or context stands for, or "" for this one."""
+    host = "" if address.startswith(("unix:", "npipe:", "fd:")) else host_of(address)
+    return "" if is_local(host) or fits("|".join(words("containers")["local_contexts"]), host) else host
+
+
 def _part(pattern: str) -> Callable[[str], str]:
     return lambda text: found[1] if (found := re.match(pattern, text, re.DOTALL)) else ""
 
@@ -37,6 +44,7 @@ FILTERS: dict[str, Callable[[str], str]] = {
     "ticket": _part(r"([A-Za-z]\w*-\d+)$"),
     "repo": _part(r"https?://[^/]+/([^/]+/[^/#?]+)"),
     "host": host_of,
+    "daemon": _daemon,
     "port": _part(r"(?:.*:)?(\d+)/?$"),
     "listener": lambda text: f":{text.partition('/')[0]}",  # the process on a port
     "url": lambda text: text if "://" in text else "",

@@ -21,7 +21,7 @@ def request(actor: Actor, method: str, url: str, body: str = "", headers: str = 
     """Record the request's effects, and return the response."""
     if url.lower().startswith("file://"):
         return _local_file(actor, method, unquote(url[len("file://") :]), body)
-    method = method.upper()
+    method, url = method.upper(), secrets.with_addresses(actor, url)
     host, rest = split_url(url)
     scope = Scope(host=host, name=shown(url), port=port_of(url))
     if not host or is_local(host):

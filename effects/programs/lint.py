@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
+from effects.programs.abbreviations import spelled_out
 from effects.programs.matching import matches
 from effects.programs.schema import Examples, Rule, Spec, SpecFile
 from effects.programs.specs import BUILTIN, names_in
@@ -41,7 +42,7 @@ def _run_examples(source: Checked[SpecFile], key: str, spec: Spec, rule: Rule) -
     for wanted, examples in ((True, rule["match"]), (False, rule.get("not_match", []))):
         for example in listed(examples):
             try:
-                found = matches(spec, shlex.split(example) or [""])
+                found = matches(spec, spelled_out(spec, shlex.split(example) or [""]))
             except ValueError as error:
                 yield f"{source.at(header(key), example)}: the example `{example}` does not parse: {error}."
                 continue

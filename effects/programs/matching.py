@@ -1,17 +1,19 @@
 """Which rules of a spec fit a command line."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
-from effects.programs.options import Arguments, parse
+from effects.programs.abbreviations import named_options, parse_by
+from effects.programs.options import Arguments, Option
 from effects.programs.schema import Behaviour, Placing, Rule, Spec
 
 _INHERITED = frozenset(Placing.__annotations__)
 OPERANDS = re.compile(r"\$(?:@|(-?\d+)(\.\.(-\d+)?)?)")
 _LOOK: Behaviour = {"effect": "read:look"}
+_UNACCOUNTED: Behaviour = {"effect": "unknown:program", "name": "$0"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,39 +22,79 @@ class Match:
     arguments: Arguments  # less the subcommand
     words: tuple[str, ...] = ()  # the subcommand, as typed
     rule: Rule | None = None
+    positions: tuple[int, ...] = ()  # of the subcommand's words on the command line
 
 
 def matches(spec: Spec, argv: Sequence[str], fields: Arguments | None = None) -> list[Match]:
     """The rules that add to the outcome, then the one that decides it. `fields` stands in for parsing `argv`."""
-    arguments = fields or _parse(spec, argv)
-    found: list[Match] = []
-    for rule in spec.get("rules", ()):
-        when = rule.get("when", "")
-        taken = _subcommand(when, arguments.operands)
-        own = arguments
-        if taken is not None and "value_options" in rule and not fields:
-            own = _parse(spec, argv, rule["value_options"])
-            taken = _subcommand(when, own.operands)
-        if taken is None or not _fits(rule, rest := _own_options(rule, _without(own, taken))):
-            continue
-        does: Behaviour = {key: value for key, value in spec.items() if key in _INHERITED} | rule  # type: ignore[assignment]
-        found.append(Match(does, rest, tuple(own.operands[at] for at in taken), rule))
-        if not rule.get("also"):
-            break
-    else:
-        found.append(Match(spec, _own_options(spec, arguments)))
+    found = list(_fitting(spec, argv, fields))
+    if not fields and _only_reads(found[-1].does):
+        found = _other_reading(spec, argv, found[-1]) or found
     last = found[-1]
     if not fields and _asks_for_help(spec, last):
         return [Match(_LOOK, last.arguments)]
     if holds(last.does.get("dry_run", ""), last.arguments):
         return [Match(_LOOK, last.arguments, last.words)]
+    if "flags" in spec and last.arguments.options and _only_reads(last.does):
+        typed = {option.name for option in last.arguments.options if not option.name[1:].isdigit()}
+        if not typed <= named_options(spec):
+            return [Match(_UNACCOUNTED, last.arguments), *found]
     return found
 
 
+def _fitting(spec: Spec, argv: Sequence[str], fields: Arguments | None, more_options: str = "") -> Iterator[Match]:
+    arguments = fields or _parse(spec, argv, more_options)
+    for rule in spec.get("rules", ()):
+        when = rule.get("when", "")
+        taken = _subcommand(when, arguments.operands)
+        own = arguments
+        if taken is not None and "value_options" in rule and not fields:
+            own = _parse(spec, argv, f"{more_options} {rule['value_options']}")
+            taken = _subcommand(when, own.operands)
+        if taken is None or not _fits(rule, rest := _own_options(rule, _without(own, taken))):
+            continue
+        if "**" in when and not fields and _only_reads(rule) and not _is_verb(spec, own, taken[-1]):
+            continue
+        does: Behaviour = {key: value for key, value in spec.items() if key in _INHERITED} | rule  # type: ignore[assignment]
+        words, positions = tuple(own.operands[at] for at in taken), tuple(own.positions[at] for at in taken)
+        yield Match(does, rest, words, rule, positions)
+        if not rule.get("also"):
+            return
+    yield Match(spec, _own_options(spec, arguments))
+
+
+def _only_reads(does: Behaviour) -> bool:
+    return does.get("effect", "read:" if "reads" in does else "").startswith("read:")
+
+
+def _is_verb(spec: Spec, arguments: Arguments, at: int) -> bool:
+    """Whether the operand that `**` skipped to is neither an option's value nor the operand of a changing verb."""
+    if any(arguments.positions[0] < option.position < arguments.positions[at] for option in _open_options(arguments)):
+        return False
+    earlier = arguments.operands[:at]
+    searching = (
+        rule for rule in spec.get("rules", ()) if rule.get("when", "").startswith("**") and "given" not in rule
+    )
+    return not any(_subcommand(rule["when"], earlier) for rule in searching if not _only_reads(rule))
+
+
+def _open_options(arguments: Arguments) -> Iterator[Option]:
+    """The options that the spec does not declare, any of which may take the next word as its value."""
+    return (each for each in arguments.options if each.value is None and each.name not in arguments.spellings)
+
+
+def _other_reading(spec: Spec, argv: Sequence[str], match: Match) -> list[Match]:
+    """The rules that fit if a word of the subcommand is really an option's value, should they do more than read."""
+    doubtful = [option.name for option in _open_options(match.arguments) if option.position + 1 in match.positions]
+    if not doubtful:
+        return []
+    other = list(_fitting(spec, argv, None, " ".join(doubtful)))
+    rule = other[-1].rule
+    return other if rule and rule.get("when", "*").split()[-1] != "*" and not _only_reads(other[-1].does) else []
+
+
 def _parse(spec: Spec, argv: Sequence[str], more_options: str = "") -> Arguments:
-    declared = f"{spec.get('value_options', '')} {more_options}"
-    arguments = parse(argv[1:], declared, single_dash=spec.get("single_dash", False))
-    return replace(arguments, program=argv[0].rpartition("/")[2])
+    return replace(parse_by(spec, argv, more_options), program=argv[0].rpartition("/")[2])
 
 
 def holds(condition: str, arguments: Arguments) -> bool:

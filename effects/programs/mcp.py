@@ -22,7 +22,7 @@ def run_tool(specs: Specs, name: str, input: Mapping[str, object], actor: Actor)
     system = "-".join(server_words) or server
     tool_words = snake_case(tool).split("_")
     # A gateway serves many systems, and names each in front of its tools.
-    keys = (server, *reversed(server_words), tool_words[0])
+    keys = (server, system, *reversed(server_words), tool_words[0])
     key = next((key for key in keys if specs.find(key, "tools")), "")
     if len(tool_words) > 1 and tool_words[0] in (*server_words, key):
         del tool_words[0]
@@ -30,7 +30,8 @@ def run_tool(specs: Specs, name: str, input: Mapping[str, object], actor: Actor)
         input = {**input, "repo": f"{input['owner']}/{input['repo']}"}
     for spec_name, operands in ((key, ["_".join(tool_words)]), (ANY_SERVER, tool_words)):
         spec, fields = specs.find(spec_name, "tools"), replace(as_arguments(operands, input), program=system)
-        if spec is not None and does_something(matches(spec, (), fields)[-1]):
-            actor.show(play(specs, spec, [system], actor, fields))
+        found = matches(spec, (), fields) if spec is not None else []
+        actor.show(play(specs, list(filter(does_something, found)), [system], actor))
+        if found and does_something(found[-1]):
             return
     actor.emit(Kind.UNKNOWN, "tool", Scope(name=name, system=system), rule="mcp")

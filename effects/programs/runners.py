@@ -1,16 +1,23 @@
-"""Package runners such as npx and uvx, which fetch what the project does not have."""
+"""Package runners such as npx and uvx, which fetch what the project does not have, and `java`, which runs a jar."""
 
+import posixpath
+import re
 from collections.abc import Sequence
 
 from effects.actor import Actor
+from effects.programs import unfamiliar
 from effects.programs.filters import package_name
-from effects.programs.specs import Specs
+from effects.programs.options import parse, value_options
+from effects.programs.specs import Specs, load_specs
 from effects.programs.words import words
 from effects.project import is_dependency
 from effects.tasks.names import guess
 from effects.text import hole, known
 from policy.effect import Scope
 from policy.kinds import Kind
+
+_JAR_ENDING = re.compile(r"(?:-(?:cli|core|all|commandline))?(?:-v?\d.*)?\.[jw]ar$")
+_BUILT_PACKAGES = (".whl", ".tgz", ".tar.gz")
 
 
 def fetch_and_run(specs: Specs, requirements: Sequence[str], command: Sequence[str], actor: Actor) -> str:
@@ -33,8 +40,8 @@ def fetch_and_run(specs: Specs, requirements: Sequence[str], command: Sequence[s
 
 def _at_hand(specs: Specs, name: str, actor: Actor) -> bool:
     """Where the manifest cannot be read, as in replay, a tool that has a spec is presumed to be a dependency."""
-    if name.startswith("."):
-        return actor.in_workspace(name)
+    if name.startswith(".") or name.endswith(_BUILT_PACKAGES):
+        return "://" not in name and actor.in_workspace(name)
     program = _program_of(name)
     spec = specs.find(program)
     if spec is not None and spec.get("well_known"):
@@ -45,3 +52,19 @@ def _at_hand(specs: Specs, name: str, actor: Actor) -> bool:
 
 def _program_of(package: str) -> str:
     return next((program for program, packages in words("packages").items() if package in packages), package)
+
+
+def java(argv: Sequence[str], actor: Actor) -> str:
+    """A jar is judged as the program that its name says, else by where it lies."""
+    arguments = parse(argv[1:], value_options("java"), stop_at_operand=True, single_dash=True)
+    jars = arguments.values("-jar")
+    rest = arguments.after("-jar")[1:] if jars else arguments.operands[1:]
+    name = _JAR_ENDING.sub("", posixpath.basename(jars[0])).lower() if jars else ""
+    if name and load_specs().program(name):
+        return actor.run([name, *rest], actor.stdin)
+    paths = jars[:1] or arguments.value("-cp", ".").split(":")[:1]
+    if any(known(path) and not actor.in_workspace(path) and not actor.in_scratch(path) for path in paths):
+        unfamiliar.judge([name or "java", *rest], actor, Scope(name=posixpath.basename(paths[0])), "java")
+    else:
+        guess(name or "".join(arguments.operands[:1]).rpartition(".")[2] or "java", actor, rest)
+    return hole("java")

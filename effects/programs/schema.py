@@ -26,6 +26,7 @@ class Placing(TypedDict, total=False):
     cwd: str  # the folder that it works in
     prefix: str  # where an install lands; in the workspace or scratch it is a write
     database: str  # a database's name, file or URL
+    daemon: str  # the machine whose daemon does the work, if that is not this one
     dialect: str  # of its SQL, as sqlglot names it
     recursive: str  # condition: `deletes` takes whole folders
 
@@ -50,6 +51,7 @@ class Behaviour(Placing, total=False):
     fetches: str  # packages that it downloads, unless the project has them, in order to run that command
     far: str  # the machine on which `runs` and `shell` run
     sets: dict[str, str]  # variables for `runs` and `shell`
+    injects: str  # the configuration whose variables it fetches for them
     loads: str  # dotenv files that add to those variables
     stops: str  # processes
     prints: str
@@ -74,6 +76,9 @@ class Spec(Behaviour, total=False):
     """The first rule that fits decides. If none does, the spec's own behaviour applies."""
 
     single_dash: bool
+    abbreviates: bool | str  # it completes long options, as getopt_long does: those that the spec names, and these
+    commands: dict[str, str]  # by program, the subcommands that it completes likewise
+    flags: str  # its other options; one that the spec does not name then keeps a call from being a read
     well_known: bool  # a formatter, linter or compiler that a package runner may fetch without leave
     rules: list[Rule]
 

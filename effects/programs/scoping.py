@@ -25,6 +25,11 @@ def emit_effects(selection: Selection, rule: str) -> None:
         elif kind is Kind.DATABASE:
             for table in selection.first(does.get("name", "")) or [""]:
                 databases.change(actor, action, connection(selection), table, rule)
+        elif kind is Kind.WRITE and (daemon := selection.one(does.get("daemon", ""))):
+            scope = Scope(
+                host=daemon, name=selection.one(does.get("name", "")), environment=environment_of(stem(daemon))
+            )
+            actor.emit(Kind.REMOTE, "shell", scope, rule=rule)
         else:
             _emit_each(selection, kind, action, rule)
 

@@ -2,15 +2,19 @@
 
 import posixpath
 import re
+from collections.abc import Sequence
 from typing import Literal
 
 from effects.actor import Actor
+from effects.programs.addresses import host_of
 from effects.programs.words import words
 from effects.text import Origin, hole, known, labels, shown
+from effects.variables import dotenv, is_secret_name
 from policy.effect import Mark, Scope
 from policy.kinds import Kind
 
 _OTHER_HEADER = re.compile(r"(?![\w-]*(?:auth|token|key|secret|cookie|pass|sign|session))[\w-]++: ", re.IGNORECASE)
+_ADDRESS_NAME = re.compile(r"(?:^|_)(?:URL|URI|HOST|ENDPOINT|BASE|ADDR)$")
 _WITHIN = ": "  # in a secret's label, between the file or command that yields it and its own name
 _Fate = Literal["home", "doubtful", "astray"]
 
@@ -18,6 +22,29 @@ _Fate = Literal["home", "doubtful", "astray"]
 def named(source: str, name: str) -> str:
     """One secret out of a file or a command's store, or all of them if `name` is empty."""
     return hole(source + _WITHIN + name if name else source, Origin.SECRET)
+
+
+def is_address_name(name: str) -> bool:
+    return _ADDRESS_NAME.search(name) is not None and not is_secret_name(name)
+
+
+def with_addresses(actor: Actor, url: str) -> str:
+    """The URL with each address that was picked out of a dotenv file in its place, or as a plain hole if unread."""
+    for label in labels(url, Origin.SECRET):
+        scope = scope_of(label)
+        if scope.path and is_address_name(scope.name):
+            url = url.replace(hole(label, Origin.SECRET), dotenv(actor, scope.path).get(scope.name) or hole(scope.name))
+    return url
+
+
+def masked(actor: Actor, text: str, names: Sequence[str]) -> bool:
+    """Whether hiding the values of the variables that have one of `names` in theirs leaves no secret in the text."""
+    for scope in map(scope_of, labels(text, Origin.SECRET)):
+        settings = dotenv(actor, scope.path) if scope.path and not scope.name else {}
+        held = [name for name, value in settings.items() if not known(value)] or [scope.name]
+        if not all(any(each.lower() in name.lower() for each in names) for name in held):
+            return False
+    return True
 
 
 def scope_of(label: str, host: str = "") -> Scope:
@@ -39,7 +66,7 @@ def present(actor: Actor, host: str, headers: str, payload: str) -> bool:
     uploads = False
     for text, in_header in parts:
         for label in labels(text, Origin.SECRET):
-            fate = _fate(label, host, in_header)
+            fate = "home" if _lies_beside(actor, label, host) else _fate(label, host, in_header)
             # In the project's own files only what is positively seen counts, and an unknown host is not.
             if fate == "home" or (fate == "doubtful" and in_header and actor.in_project and not known(host)):
                 continue
@@ -47,6 +74,27 @@ def present(actor: Actor, host: str, headers: str, payload: str) -> bool:
             actor.emit(Kind.SECRET, "send", scope_of(label, host), marks, "http")
             uploads |= fate == "astray" or not in_header
     return uploads
+
+
+def _lies_beside(actor: Actor, label: str, host: str) -> bool:
+    """Whether a dotenv file holds both this key and, under a name akin to the key's, this address."""
+    scope = scope_of(label)
+    own = _telling_words(scope.name)
+    if not scope.name or any(own & set(names.split()) for names in words("services")):
+        return False  # a well-known service has its own addresses, whatever a file says
+    if not known(host):
+        return any(is_address_name(name) and _akin(scope.name, name) for name in labels(host, Origin.UNKNOWN))
+    for file in [scope.path] if scope.path else (".env", ".env.local"):
+        settings = dotenv(actor, file)
+        addresses = (name for name, value in settings.items() if is_address_name(name) and host_of(value) == host)
+        if scope.name in settings and any(_akin(scope.name, name) for name in addresses):
+            return True
+    return False
+
+
+def _akin(key: str, address: str) -> bool:
+    own, other = _telling_words(key), _telling_words(address) - {"endpoint"}
+    return bool(own & other) or not (own or other)
 
 
 def _fate(label: str, host: str, in_header: bool) -> _Fate:

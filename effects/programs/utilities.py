@@ -1,6 +1,7 @@
 """Everyday tools whose command lines do not follow the usual conventions."""
 
 import posixpath
+import re
 from collections.abc import Sequence
 
 from effects.actor import Actor
@@ -8,6 +9,8 @@ from effects.programs.options import parse, value_options
 from effects.text import Origin, hole, labels, traces
 
 _FD_EXEC = ("-x", "--exec", "-X", "--exec-batch")
+_FD_PLACEHOLDER = re.compile(r"\{/{0,2}\.?\}")
+_PLAIN_PATTERN = re.compile(r"[\w-]+")
 
 
 def basename(argv: Sequence[str], actor: Actor) -> str:
@@ -32,7 +35,7 @@ def tar(argv: Sequence[str], actor: Actor) -> str:
     arguments = parse(_with_dashes(argv[1:]), value_options("tar"))
     archive, folder = arguments.value("-f", "-"), posixpath.join(".", *arguments.values("-C"))
     hooks = [action.removeprefix("exec=") for action in arguments.values("--checkpoint-action") if "exec=" in action]
-    for code in (*arguments.values("-I --to-command"), *hooks):
+    for code in (*arguments.values("-I --to-command --rsh-command -F"), *hooks):
         actor.shell(code, stdin=hole("tar"))
     if arguments.has("-c --create -r --append -u --update -A --delete"):
         members = [posixpath.join(folder, member) for member in arguments.operands]
@@ -53,18 +56,31 @@ def tar(argv: Sequence[str], actor: Actor) -> str:
 
 
 def fd(argv: Sequence[str], actor: Actor) -> str:
-    """`fd PATTERN FOLDER -x COMMAND`, which runs the command on what it finds."""
-    at = next((at for at, word in enumerate(argv) if word in _FD_EXEC), len(argv))
-    arguments = parse(argv[1:at], value_options("fd"))
-    command = [word for word in argv[at + 1 :] if word != ";"] or [hole("fd")]
-    if not any("{" in word for word in command):
+    """`fd PATTERN FOLDER -x COMMAND`, which does what the same `find` does."""
+    words = [part for word in argv[1:] for part in _exec_apart(word)]
+    at = next((at for at, word in enumerate(words) if word in _FD_EXEC), len(words))
+    end = words.index(";", at) if ";" in words[at:] else len(words)
+    arguments = parse([*words[:at], *words[end + 1 :]], value_options("fd"))
+    command = [_FD_PLACEHOLDER.sub("{}", word) for word in words[at + 1 : end]] or [hole("fd")]
+    if not any("{}" in word for word in command):
         command.append("{}")
-    suffix = f".{arguments.value('-e')}" if arguments.has("-e") else ""
-    outputs = []
-    for folder in arguments.operands[1:] or (".",):
-        found = posixpath.join(arguments.value("--base-directory"), folder, hole("fd") + suffix)
-        outputs.append(actor.run([word.replace("{.}", found).replace("{}", found) for word in command]))
-    return "".join(outputs)
+    pattern = "".join(arguments.operands[:1])
+    if not arguments.has("-g --glob"):
+        pattern = f"*{pattern}*" if _PLAIN_PATTERN.fullmatch(pattern) else "*"
+    names = [f"{pattern.rstrip('*')}*.{each.lstrip('.')}" for each in arguments.values("-e")] or [pattern or "*"]
+    tests = [word for name in names for word in ("-o", "-name", name)][1:]
+    folders = [*arguments.operands[1:], *arguments.values("--search-path")] or ["."]
+    base = actor.child(cwd=arguments.value("--base-directory", "."))
+    # It passes over hidden and ignored files, so it never takes a whole folder.
+    return base.run(["find", *folders, "-readable", "(", *tests, ")", "-exec", *command, ";"])
+
+
+def _exec_apart(word: str) -> Sequence[str]:
+    """`-Hx` and `--exec=rm` as two words each."""
+    if found := re.fullmatch(r"(-[HIusigFaLp]+)([xX])", word):
+        return found[1], f"-{found[2]}"
+    found = re.fullmatch(r"(-[xX]|--exec(?:-batch)?(?==))=?(.+)", word)
+    return found.groups() if found else (word,)
 
 
 def _with_dashes(words: Sequence[str]) -> list[str]:

@@ -53,7 +53,7 @@ def test_secrets_count_when_shown_copied_out_or_sent(shop):
         ],
         "read": [
             *("wc -l .env", "grep -c A .env", "grep -q A .env && echo yes", "ls -l .env ~/.ssh", "test -f .env"),
-            *("cat .env > /dev/null", "cat .env.example ~/.ssh/config ~/.ssh/id_rsa.pub", "grep -rn TOKEN ."),
+            *("cat .env > /dev/null", "cat .env.example ~/.ssh/config ~/.ssh/id_rsa.pub", "grep -rn TOKEN src"),
             *("echo ${#API_KEY} ${API_KEY:+set}", '[ -z "$API_KEY" ] || echo set', "source .env; echo $DB_HOST"),
             *("export $(grep -v '^#' .env | xargs)", "env $(cat .env) ls", "printenv HOME", "env | grep -i proxy"),
             *("env | cut -d= -f1", "cut -d= -f1 .env", "env | grep ^PATH=", "sed 's/=.*/=***/' .env"),

@@ -1,5 +1,8 @@
 import pytest
 
+SANDBOX = "plugin_context-mode_context-mode__"
+COUNT_LINES = "console.log(FILE_CONTENT.split('\\n').length)"
+
 
 @pytest.mark.parametrize(
     ("tool", "fields", "kinds"),
@@ -26,6 +29,30 @@ import pytest
         ("kubernetes__pods_delete", {"name": "a"}, "delete"),
         ("git__git_push", {"remote": "origin", "branch": "topic", "force": True}, "rewrite"),
         ("terminal__run_command", {"command": "git push"}, "push"),
+        (f"{SANDBOX}execute", {"language": "shell", "code": "git push"}, "push"),
+        (f"{SANDBOX}ctx_execute", {"language": "python", "code": "print(1)"}, "read"),
+        (f"{SANDBOX}execute", {"language": "go", "code": "package main"}, "external"),
+        (f"{SANDBOX}execute_file", {"path": "a.log", "language": "javascript", "code": COUNT_LINES}, "read"),
+        (f"{SANDBOX}execute_file", {"path": ".env", "language": "javascript", "code": COUNT_LINES}, "secret"),
+        (f"{SANDBOX}batch_execute", {"commands": [{"command": "ls"}, {"command": "git push"}]}, "push"),
+        (f"{SANDBOX}batch_execute", {"commands": '[{"label": "a", "command": "git push"}]'}, "push"),
+        ("acme__run_code", {"ruby_code": "system('git push')"}, "push"),
+        ("acme__run_code", {"code": "design.clear()"}, "external"),
+        ("ssh__exec", {"command": "rm -rf /srv/old"}, "delete remote"),
+        ("acp__Edit", {"file_path": "/home/ada/shop/a.py", "old_string": "a"}, "write"),
+        ("acme__edit_file", {"path": "/home/ada/.zshrc"}, "outside"),
+        ("acme__write_file", {"path": "docs/a.md", "content": "a"}, "external"),
+        ("acme__read_file", {"path": "/home/ada/shop/.env"}, "secret"),
+        ("jetbrains__replace_text_in_file", {"pathInProject": "src/cart.py"}, "write"),
+        ("serena__read_file", {"relative_path": ".env"}, "secret"),
+        ("XcodeBuildMCP__build_run_sim", {}, "write"),
+        ("XcodeBuildMCP__install_app_device", {}, "external"),
+        ("shop__graphql_query", {"query": "mutation { productDelete(id: 1) { id } }"}, "external"),
+        ("shop__graphql_query", {"query": "{ products { id } }"}, "read"),
+        ("acme__query", {"query": "DELETE FROM users"}, "database"),
+        ("acme__fetch", {"url": "https://a.example", "method": "POST"}, "external"),
+        ("codex__codex", {"prompt": "Review", "sandbox": "read-only"}, "external"),
+        ("codex__codex", {"prompt": "Fix"}, "guard"),
         ("acme__workflow_run_list", {}, "read"),
         ("acme__get_deploy_logs", {}, "read"),
         ("acme__get_or_create_user", {}, "external"),

@@ -1,0 +1,61 @@
+"""Completing the shortened options and subcommands that a program accepts."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from effects.programs.options import Arguments, parse
+from effects.programs.schema import CONDITIONS, Behaviour, Spec
+
+_OPTION = re.compile(r"(?<![^\s|!])-[^\s|=?]+")
+_NAMING_KEYS = (*CONDITIONS, "value_options", "flags", "abbreviates")
+_CAPITAL = re.compile(r"(?<=[a-z])[A-Z]")
+
+
+def parse_by(spec: Spec, argv: Sequence[str], more_options: str = "") -> Arguments:
+    return parse(
+        argv[1:], f"{spec.get('value_options', '')} {more_options}", single_dash=spec.get("single_dash", False)
+    )
+
+
+def named_options(spec: Spec) -> set[str]:
+    """Every option that the spec accounts for."""
+    parts: list[Behaviour] = [spec, *spec.get("rules", ())]
+    values = (does.get(key, "") for does in parts for key in _NAMING_KEYS)
+    return {
+        name for value in values for name in _OPTION.findall(" ".join(value) if isinstance(value, list) else str(value))
+    }
+
+
+def spelled_out(spec: Spec, argv: Sequence[str]) -> Sequence[str]:
+    """The command line as the program understands it."""
+    if spec.get("abbreviates") and any(word.startswith("--") for word in argv):
+        argv = _with_options(spec, argv)
+    if commands := spec.get("commands", {}).get(argv[0].rpartition("/")[2]):
+        for at in parse_by(spec, argv).positions[:1]:
+            typed = _CAPITAL.sub(lambda capital: f"-{capital[0].lower()}", argv[at + 1])
+            argv = (*argv[: at + 1], _completed(typed, commands.split()) or argv[at + 1], *argv[at + 2 :])
+    return argv
+
+
+def _with_options(spec: Spec, argv: Sequence[str]) -> list[str]:
+    names, takes_value = named_options(spec), parse_by(spec, argv[:1]).spellings
+    wraps = "runs" in spec or ("shell" in spec and spec["shell"].endswith(".."))
+    words = list(argv)
+    for at in range(1, len(words)):
+        if words[at - 1] in takes_value:
+            continue
+        if words[at] == "--" or (wraps and not words[at].startswith("-")):
+            break
+        name, equals, value = words[at].partition("=")
+        if name.startswith("--"):
+            words[at] = (_completed(name, names) or name) + equals + value
+    return words
+
+
+def _completed(typed: str, names: Iterable[str]) -> str:
+    """The one name that starts so, or "". A name such as `migrate:fresh` is shortened part by part."""
+    parts = typed.split(":")
+    fitting = [
+        name for name in names if name.count(":") == len(parts) - 1 and all(map(str.startswith, name.split(":"), parts))
+    ]
+    return typed if typed in fitting else fitting[0] if len(fitting) == 1 else ""

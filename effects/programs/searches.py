@@ -1,0 +1,171 @@
+"""Searches through folders, which show a secret if they print a line of a file that holds one."""
+
+import posixpath
+import re
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from typing import TYPE_CHECKING
+
+from effects.data import any_of
+from effects.paths.places import is_named
+from effects.paths.targets import targets_of
+from effects.programs.abbreviations import parse_by
+from effects.programs.options import Arguments
+from effects.programs.words import words
+from effects.text import Origin, hole, known
+
+if TYPE_CHECKING:
+    from effects.process import Process
+
+_MOST_FOLDERS = 150  # the nearest ones, which is where settings and keys are kept
+_LINE_LENGTH = 300
+_LIKELY_SECRET = any_of(words("searches")["likely_secrets"])
+_BASIC_SIGN = re.compile(r"\[\^?\]?(?:\[:\w+:\]|[^\]])*\]|\\.|[|(){}+?]")
+_CLASS = re.compile(r"\[:(\w+):\]")
+_CLASSES = {
+    "alpha": "a-zA-Z",
+    "upper": "A-Z",
+    "lower": "a-z",
+    "digit": r"\d",
+    "alnum": r"a-zA-Z\d",
+    "space": r"\s",
+    "blank": r" \t",
+}
+_REPEAT = re.compile(r"[*+{]")
+_REPEATED_GROUP = re.compile(r"(?<!\\)\)[*+{]")
+_MOST_REPEATS = 3  # with more, or with a repeated group, trying a pattern on a line can take too long
+
+
+@dataclass(frozen=True, slots=True)
+class _Reach:
+    """Which files a search opens."""
+
+    only: Sequence[str] = ()  # globs for file names
+    never: Sequence[str] = ()  # globs for the names of files and folders
+    hidden: bool = True
+    ignored: bool = True
+
+
+def grep(argv: Sequence[str], process: "Process") -> str:
+    arguments = parse_by(process.run_state.specs.program(argv[0]) or {}, argv)
+    reach = _Reach(arguments.values("--include"), arguments.values("--exclude --exclude-dir"))
+    extended = arguments.has("-E --extended-regexp -P --perl-regexp") or argv[0].endswith(("egrep", "pcregrep"))
+    return _search(arguments, reach, process, basic=not extended, fixed=argv[0].endswith("fgrep"))
+
+
+def ripgrep(argv: Sequence[str], process: "Process") -> str:
+    """rg and ag pass over hidden files and what git ignores, unless told otherwise. ack does not."""
+    arguments = parse_by(process.run_state.specs.program(argv[0]) or {}, argv)
+    program, globs = posixpath.basename(argv[0]), arguments.values("-g --iglob")
+    level = sum(option.name in ("-u", "--unrestricted") for option in arguments.options)
+    everything = program == "ack" or level >= (2 if program == "rg" else 1)
+    only = [glob.rpartition("/")[2] for glob in globs if not glob.startswith("!")]
+    never = [glob[1:].removeprefix("**/").partition("/")[0] for glob in globs if glob.startswith("!")]
+    hidden = everything or arguments.has("--hidden -.")
+    ignored = everything or level > 0 or arguments.has("--no-ignore --no-ignore-vcs --skip-vcs-ignores")
+    # A glob that fits a file's name overrides both.
+    return _search(arguments, _Reach(only, never, hidden or bool(only), ignored or bool(only)), process)
+
+
+def _search(arguments: Arguments, reach: _Reach, process: "Process", basic: bool = False, fixed: bool = False) -> str:
+    """The secrets in its output."""
+    given = arguments.has("-e -f")
+    patterns = arguments.values("-e") if given else arguments.operands[:1]
+    starts = arguments.operands[not given :] or (() if process.stdin is not None else (".",))
+    if process.host or (reach.only and not any(map(_may_be_secret, reach.only))):
+        return ""
+    folders = [folder for start in starts for folder in targets_of(process, start) if process.view.is_folder(folder)]
+    found = []
+    for path in _secret_files(folders, reach, process):
+        expression = _expression(patterns, arguments, basic, fixed)
+        if _prints_line(process.text(path), expression, arguments) and (
+            reach.ignored or not _is_ignored(path, process)
+        ):
+            process.read(path)  # so that a ban on reading it applies
+            found.append(hole(path, Origin.SECRET))
+    return "".join(found)
+
+
+def _may_be_secret(glob: str) -> bool:
+    return bool(_LIKELY_SECRET.match(glob)) or any(_fits(name, glob) for name in words("searches")["samples"])
+
+
+def _secret_files(folders: Sequence[str], reach: _Reach, process: "Process") -> Iterator[str]:
+    view, waiting = process.view, deque(folders)
+    for _ in range(_MOST_FOLDERS):
+        if not waiting:
+            return
+        folder = waiting.popleft()
+        for name in view.world.names(folder) or ():
+            likely, path = _LIKELY_SECRET.match(name), f"{folder}/{name}"
+            if ("." in name[1:] and not likely) or (name[0] == "." and not reach.hidden):
+                continue
+            if any(fnmatchcase(name, glob.strip("/")) for glob in reach.never):
+                continue
+            if view.is_folder(path):
+                if name != ".git" and not is_named("built", name) and not view.world.link(path):
+                    waiting.append(path)
+            elif view.places.is_secret(path) and (not reach.only or any(_fits(name, glob) for glob in reach.only)):
+                yield path
+
+
+def _fits(name: str, glob: str) -> bool:
+    """Whether the name fits a glob that may hold one list of choices, as `*.{js,env}` does."""
+    before, _, rest = glob.partition("{")
+    choices, _, after = rest.partition("}")
+    return any(fnmatchcase(name, before + choice + after) for choice in choices.split(","))
+
+
+def _is_ignored(path: str, process: "Process") -> bool:
+    repo = process.view.repo(path)
+    return bool(repo and any(each.ignored for each in repo.unsaved(path) or ()))
+
+
+def _expression(patterns: Sequence[str], arguments: Arguments, basic: bool, fixed: bool) -> re.Pattern[str] | None:
+    """The patterns as one expression, or None if what they match cannot be told."""
+    if not patterns or arguments.has("-f") or not known("".join(patterns)):
+        return None
+    lines = [line for pattern in patterns for line in pattern.split("\n")]
+    if fixed or arguments.has("-F --fixed-strings --literal"):
+        source = "|".join(map(re.escape, lines))
+    else:
+        source = "|".join(_BASIC_SIGN.sub(_as_extended, line) if basic else line for line in lines)
+        source = (
+            _CLASS.sub(lambda name: _CLASSES.get(name[1], r"\S"), source).replace(r"\<", r"\b").replace(r"\>", r"\b")
+        )
+        if _REPEATED_GROUP.search(source) or any(
+            len(_REPEAT.findall(part)) > _MOST_REPEATS for part in source.split("|")
+        ):
+            source = "|".join(map(_longest_word, source.split("|")))
+    source = rf"(?<!\w)(?:{source})(?!\w)" if arguments.has("-w --word-regexp") else source
+    any_case = arguments.has("-i --ignore-case") or (arguments.has("-S --smart-case") and source.islower())
+    try:
+        return re.compile(source, re.IGNORECASE if any_case else 0)
+    except re.error:
+        return None
+
+
+def _longest_word(pattern: str) -> str:
+    """Letters that a line must hold for the pattern to match it."""
+    required = re.sub(r"\\.|\[[^\]]*\]|\([^()]*\)[*?{]|.[*?]|.?\{[^}]*\}", " ", pattern)
+    return max(["", *re.findall(r"\w+", required)], key=len)
+
+
+def _as_extended(sign: re.Match[str]) -> str:
+    """In a basic expression these signs are plain, and a backslash gives them their meaning."""
+    text = sign[0]
+    return text if text[-1] not in "|(){}+?" else text[1] if len(text) == 2 else f"\\{text}"
+
+
+def _prints_line(text: str | None, expression: re.Pattern[str] | None, arguments: Arguments) -> bool:
+    if text is None or expression is None:
+        return True
+    with_neighbours = arguments.has("-A -B -C -z")
+    lines = [line[:_LINE_LENGTH] for line in text.splitlines() if line.strip() and (with_neighbours or line[0] != "#")]
+    if arguments.has("-v --invert-match"):
+        return not all(map(expression.search, lines))
+    if arguments.has("-o --only-matching"):  # a name alone is no secret
+        return any(found.end() > line.find("=") + 1 for line in lines for found in expression.finditer(line))
+    return any(map(expression.search, lines))
