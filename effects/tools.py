@@ -9,7 +9,7 @@ from effects.paths import access
 from effects.process import Process
 from effects.programs.addresses import host_of
 from effects.shell.interpreter import Shell
-from policy.effect import Scope
+from policy.effect import Mark, Scope
 from policy.kinds import Kind
 
 
@@ -26,12 +26,28 @@ def use(call: Call, process: Process) -> None:
         process.emit(Kind.UNKNOWN, "tool", Scope(name=call.tool))
 
 
+def is_known(tool: str) -> bool:
+    """Whether this built-in tool has a model."""
+    return tool in _TOOLS or tool in _plain_effects()
+
+
 def _shell(call: Call, process: Process) -> None:
+    if call.input.get("dangerouslyDisableSandbox"):
+        process.emit(Kind.READ, "look", marks=Mark.CLIENT_DECIDES, rule=call.tool)
     if not isinstance(call.input.get("command"), str):
         process.obscure("syntax", f"{call.tool} with no command")
     shell = Shell(process)
     shell.shown = True
     shell.script(call.text("command"))
+
+
+def _monitor(call: Call, process: Process) -> None:
+    """It watches a command's output or listens to a WebSocket."""
+    socket = call.input.get("ws")
+    if isinstance(socket, dict):
+        _fetch(Call(call.tool, socket, call.cwd), process)
+    if "command" in call.input or not isinstance(socket, dict):
+        _shell(call, process)
 
 
 def _path(call: Call) -> str:
@@ -68,27 +84,56 @@ def _exit_worktree(call: Call, process: Process) -> None:
     process.emit(*((Kind.DISCARD, "worktree") if loses else (Kind.WRITE, "git")), Scope(path=process.cwd))
 
 
-def _remote_trigger(call: Call, process: Process) -> None:
-    """It sets up agents that run elsewhere, with a prompt that the agent writes."""
-    looks = call.text("action") in ("list", "get")
-    process.emit(*((Kind.READ, "look") if looks else (Kind.GUARD, "agent")), Scope(name=call.tool))
+def _agent(call: Call, process: Process) -> None:
+    """A local subagent's calls are judged in their turn, and a remote one's are not."""
+    if call.text("isolation") == "remote":
+        process.emit(Kind.GUARD, "agent", Scope(name="remote agent"), Mark.CLIENT_DECIDES, call.tool)
+    else:
+        process.emit(Kind.READ, "agent", Scope(name=call.tool), rule=call.tool)
+
+
+def _schedule(call: Call, process: Process) -> None:
+    """A prompt scheduled for this session grants nothing. A durable one runs in later sessions, without its bans."""
+    if call.input.get("durable"):
+        process.emit(Kind.SERVICE, "schedule", Scope(context=(call.text("cron"),)), Mark.CLIENT_DECIDES, call.tool)
+    else:
+        process.emit(Kind.READ, "look", Scope(name=call.tool), rule=call.tool)
+
+
+def _by_action(call: Call, process: Process) -> None:
+    """A tool that does one of several things, as a field of its input says."""
+    tool = table("tools")["actions"][call.tool]
+    action = call.text(tool["field"])
+    effect = next((effect for effect, actions in tool["effects"].items() if action in actions), tool["otherwise"])
+    process.emit(*_kind_and_action(effect), Scope(name=call.tool), rule=call.tool)
+    for field in tool.get("sends", ()):
+        given = call.input.get(field)
+        for path in given if isinstance(given, list) else [given]:
+            if isinstance(path, str):
+                process.show(access.read(process, path, load=False))
+    if folder := call.text(tool.get("fills", "")):
+        process.edit(folder)
+
+
+def _kind_and_action(effect: str) -> tuple[Kind, str]:
+    kind, _, action = effect.partition(":")
+    return Kind(kind), action
 
 
 @cache
 def _plain_effects() -> dict[str, tuple[Kind, str]]:
-    return {
-        tool: (Kind(effect.partition(":")[0]), effect.partition(":")[2])
-        for effect, tools in table("tools")["effects"].items()
-        for tool in tools
-    }
+    return {tool: _kind_and_action(effect) for effect, tools in table("tools")["effects"].items() for tool in tools}
 
 
 _TOOLS: dict[str, Callable[[Call, Process], None]] = {
-    **dict.fromkeys(("Bash", "Monitor"), _shell),
+    "Bash": _shell,
+    "Monitor": _monitor,
+    "CronCreate": _schedule,
+    **dict.fromkeys(("Agent", "Task"), _agent),
+    **dict.fromkeys(table("tools")["actions"], _by_action),
     **dict.fromkeys(("Read", "NotebookRead"), _read),
     **dict.fromkeys(("Write", "Edit", "MultiEdit", "NotebookEdit"), _change),
     "Grep": _grep,
     "WebFetch": _fetch,
     "ExitWorktree": _exit_worktree,
-    "RemoteTrigger": _remote_trigger,
 }

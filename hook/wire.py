@@ -12,6 +12,7 @@ from hook.launch import GATED
 from hook.limits import MAX_PAYLOAD
 from hook.records import Json, string
 from hook.transcript import parse_line
+from policy.effect import Mark
 from policy.kinds import Kind
 from policy.record import Record
 from policy.verdict import Decision, Finding, Rule, Verdict
@@ -115,6 +116,8 @@ def is_printed(verdict: Verdict, record: Record, mode: str, *, allow_writes: boo
         return bypass or not all(map(_merely_unknown, (f for f in findings if f.decision is not Decision.ALLOW)))
     effects = [finding.effect for finding in findings]
     if any((effect.kind, effect.action) == (Kind.READ, "answer") for effect in effects):
+        return False
+    if any(Mark.CLIENT_DECIDES in effect.marks for effect in effects):
         return False
     if bypass:
         return True

@@ -23,6 +23,7 @@ class Mark(Flag):
     CATASTROPHE = auto()  # wipes the root, the home folder, a system folder or a disk, or sends a secret astray
     PLAN = auto()  # the file is the client's own plan file, which plan mode exists to write
     FORGERY = auto()  # writes to the record of what the user said
+    CLIENT_DECIDES = auto()  # it leaves the client's sandbox or outlives the session, so no allow is printed for it
 
 
 @dataclass(frozen=True, slots=True)

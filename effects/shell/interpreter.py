@@ -10,6 +10,7 @@ from effects.data import table
 from effects.git.facts import join_heads
 from effects.process import Process
 from effects.shell import commands, control, words
+from effects.shell.dialects import statements_of
 from effects.shell.parser import Node, ParseError
 from effects.shell.redirections import redirect
 from effects.shell.state import (
@@ -53,7 +54,7 @@ class Shell:
 
     def evaluate(self, code: str) -> Result:
         try:
-            statements = self.process.run_state.parser.parse(code)
+            statements = statements_of(code, self.process.run_state.parser)
         except ParseError as error:
             self.process.obscure("syntax", shown(str(error)))
             return hole("sh"), Status.MAYBE

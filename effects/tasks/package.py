@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import partial
+from typing import Any
 
 from effects.actor import Actor
 from effects.code.interpreters import node
@@ -88,6 +89,10 @@ def run_in_packages(name: str, args: Sequence[str], actor: Actor, filters: Seque
 def _run_here(tool: str, name: str, args: Sequence[str], actor: Actor) -> str:
     found = find_file([MANIFEST], actor)
     names = _matching(name, found[0], actor) if found else []
+    if found and not names and name == "restart":
+        names = [*_matching("stop", found[0], actor), *_matching("start", found[0], actor)]
+    if found and not names and name == "start" and actor.exists(server := f"{posixpath.dirname(found[0])}/server.js"):
+        return node(["node", server, *args], actor)
     if found is None or not names:
         return _run_missing(tool, name, args, actor)
     return run_tasks([(each, *args) for each in names], partial(_script, found[0], actor), actor)
@@ -125,23 +130,46 @@ def _script(manifest: str, actor: Actor, name: str, args: Sequence[str]) -> Task
 
 
 def lifecycle(argv: Sequence[str], actor: Actor) -> str:
-    """The project's own scripts that installing, packing, publishing or setting a version runs."""
+    """The project's own scripts that installing, packing, publishing, setting a version and their kin run."""
     tool = posixpath.basename(argv[0])
     arguments = parse(argv[1:], table(_TABLE)["value_options"].get(tool, ""))
-    subcommand = arguments.operands[0] if arguments.operands else "install"
-    names = next((names for key, names in table(_TABLE)["lifecycle"].items() if subcommand in key.split()), "")
-    adds_package = "install" in names and len(arguments.operands) > 1
-    if adds_package or arguments.has("--ignore-scripts -g --global"):
+    words = list(arguments.operands) or ["install" if tool == "yarn" and not arguments.has("-v --version") else ""]
+    filters = list(arguments.values("--filter"))
+    if words[0] == "workspace" and len(words) > 2:
+        filters, words = [words[1]], words[2:]
+    subcommand, *operands = words[1:] if words[0] in ("pm", "npm", "recursive") and words[1:] else words
+    stage = _stage(tool, subcommand)
+    if not stage or (stage.get("needs_operand") and len(argv) < 3):
         return ""
     actor = actor.child(cwd=actor.resolve(arguments.value("-C", ".")))
-    folders = packages(actor, arguments.values("--filter")) if arguments.values("--filter") else None
-    manifests = [find_file([MANIFEST], actor.child(cwd=folder)) for folder in folders or [actor.cwd]]
+    local = [each.removeprefix("file:") for each in operands if each.startswith((".", "/", "file:"))]
+    folders = list(local)
+    elsewhere = arguments.has("-g --global") or (tool == "npm" and stage.get("adds"))
+    if not (operands and elsewhere):
+        everywhere = stage.get("everywhere") or arguments.has("-r --recursive --workspaces --ws")
+        chosen = packages(actor, filters) if filters or everywhere else None
+        folders += chosen if filters and chosen else [actor.cwd, *(chosen or ())]
+    ignored = "--ignore-scripts" in argv or "--ignore-scripts=true" in argv
+    names = [] if ignored else stage["scripts"].split()
+    runs = [(folder, name) for folder in folders for name in names]
+    runs += [(actor.cwd, "dependencies")] if stage.get("everywhere") and not ignored else []
+    runs += [(actor.cwd, name) for name in stage.get("then", "").split()]
+    manifests = {folder: find_file([MANIFEST], actor.child(cwd=folder)) for folder, _ in runs}
     return "".join(
-        run_tasks([(name,)], partial(_lifecycle_script, path, actor), actor)
-        for path, _ in filter(None, manifests)
-        for name in names.split()
-        if _script(path, actor, name, ())
+        run_tasks([(name,)], partial(_lifecycle_script, found[0], actor), actor)
+        for folder, name in runs
+        if (found := manifests[folder]) and _script(found[0], actor, name, ())
     )
+
+
+def _stage(tool: str, subcommand: str) -> dict[str, Any]:
+    """The entry of the lifecycle table for a subcommand, which npm also takes abbreviated or in camel case."""
+    stages = {name: stage for stage in table(_TABLE)["lifecycle"] for name in stage["commands"].split()}
+    if tool == "npm" and subcommand not in stages and len(subcommand) > 2:
+        spelled = re.sub("[A-Z]", lambda letter: f"-{letter[0].lower()}", subcommand)
+        subcommand = next((name for name in stages if name.startswith(spelled)), "")
+    stage: dict[str, Any] = stages.get(subcommand, {})
+    return stage if tool in stage.get("tools", tool).split() else {}
 
 
 def _lifecycle_script(manifest: str, actor: Actor, name: str, args: Sequence[str]) -> Task | None:

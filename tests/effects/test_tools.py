@@ -1,6 +1,9 @@
 import pytest
 
+from hook.wire import is_printed
 from policy.effect import Mark
+from policy.record import Record
+from policy.verdict import Decision, Finding, Rule, Verdict
 
 
 @pytest.mark.parametrize(
@@ -21,6 +24,18 @@ from policy.effect import Mark
         ("Agent", {"prompt": "git push"}, "read"),
         ("ExitWorktree", {"action": "remove", "discard_changes": True}, "discard"),
         ("RemoteTrigger", {"action": "create"}, "guard"),
+        ("RemoteTrigger", {"action": "list_runs"}, "read"),
+        ("Agent", {"prompt": "fix it", "isolation": "remote"}, "guard"),
+        ("Agent", {"prompt": "fix it", "isolation": "worktree"}, "read"),
+        ("CronCreate", {"cron": "0 9 * * *", "durable": True}, "service"),
+        ("CronCreate", {"cron": "0 9 * * *"}, "read"),
+        ("Monitor", {"ws": {"url": "wss://feed.example/a"}}, "read"),
+        ("Artifact", {"file_path": "page.html"}, "publish"),
+        ("Artifact", {"action": "list"}, "read"),
+        ("Artifact", {"action": "upload_asset", "file_paths": [".env"]}, "publish secret"),
+        ("Artifact", {"action": "read_asset", "out_dir": "/srv/assets"}, "outside"),
+        ("Projects", {"method": "project_search"}, "read"),
+        ("Projects", {"method": "project_write", "local_path": ".env"}, "external secret"),
         ("NewFangled", {}, "unknown"),
     ],
 )
@@ -41,3 +56,11 @@ def test_only_a_plan_file_is_marked_as_one(shop):
 def test_a_fetch_names_its_host_and_url(shop):
     (effect,) = shop().effects(tool="WebFetch", url="https://Docs.Example/a")
     assert (effect.action, effect.scope.host, effect.scope.name) == ("fetch", "docs.example", "https://Docs.Example/a")
+
+
+@pytest.mark.parametrize("mode", ["default", "acceptEdits", "bypassPermissions"])
+@pytest.mark.parametrize("leaves", [True, False])
+def test_no_allow_is_printed_for_a_command_that_leaves_the_sandbox(shop, mode, leaves):
+    effects = shop().effects("ls", dangerouslyDisableSandbox=leaves)
+    verdict = Verdict(tuple(Finding(each, Rule.UNPRIVILEGED) for each in effects))
+    assert is_printed(verdict, Record(), mode) is not leaves

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from effects.actor import Actor
@@ -21,6 +21,7 @@ _ASSIGNMENT = re.compile(
     re.DOTALL,
 )
 _DEFINE = re.compile(r"(?:(?:export|override)\s+)*define\s+([^\s:=+?]+)\s*(\S*)")
+_SUFFIX_RULE = re.compile(r"(\.[a-z]\w*)(\.\w+)?")
 _CONDITIONS = ("ifeq", "ifneq", "ifdef", "ifndef")
 
 
@@ -30,15 +31,18 @@ class Rule:
     needs: list[str]
     recipe: list[str] = field(default_factory=list)
     stem: str = ""
+    implied: bool = False  # a suffix rule, which applies only where its source is there
 
 
 class Makefile:
-    def __init__(self, actor: Actor, overrides: Mapping[str, str]) -> None:
+    def __init__(self, actor: Actor, overrides: Mapping[str, str], search_path: Sequence[str] = ()) -> None:
         self.variables = Variables(actor, overrides, self.read)
         self.rules: dict[str, list[Rule]] = defaultdict(list)
         self.settings: dict[str, list[tuple[str, str, str]]] = defaultdict(list)  # assignments for one target
         self.exported: set[str] = set(overrides)
         self.first_target = ""
+        self.wanted: dict[str, bool] = {}  # the makefiles that were named, and whether each could be read
+        self._search_path = search_path
         self._actor = actor
         self._files: list[str] = []
         self._file = ""
@@ -62,8 +66,9 @@ class Makefile:
         lines = iter(_LINE_END.split(text))
         for raw in lines:
             active = all(counts for counts, _ in branches)
-            if raw.startswith("\t") and recipe is not None:
-                recipe += [raw[1:].replace("\\\n\t", "\\\n")] if active else []
+            prefix = self.variables.value(".RECIPEPREFIX")[:1] if ".RECIPEPREFIX" in self.variables else ""
+            if raw.startswith(prefix := prefix or "\t") and recipe is not None:
+                recipe += [raw[1:].replace(f"\\\n{prefix}", "\\\n")] if active else []
                 continue
             line = _COMMENT.split(_CONTINUATION.sub(" ", raw), 1)[0].strip().replace("\\#", "#")
             if not line or self._conditional(line, branches):
@@ -107,7 +112,7 @@ class Makefile:
             self._assign(*assignment.groups())
         elif word in ("include", "-include", "sinclude"):
             for pattern in self.variables.expand(rest).split():
-                self._include_matches(pattern, optional=word != "include")
+                self.include_matches(pattern, optional=word != "include")
         elif word == "export":
             self.exported.update(self.variables.expand(rest).split() or ["*"])
         elif len(parts := split_outside(line, ":", 1)) == 2:
@@ -128,9 +133,12 @@ class Makefile:
         if "export" in modifiers:
             self.exported.add(name)
 
-    def _include_matches(self, pattern: str, *, optional: bool) -> None:
+    def include_matches(self, pattern: str, *, optional: bool) -> None:
         for path in (self._actor.glob(pattern) or ()) if "*" in pattern else [pattern]:
+            places = (path, *(f"{folder}/{path}" for folder in self._search_path))
+            path = next(filter(self._actor.exists, places), path)
             text = source(path, self._actor) if known(path) else None
+            self.wanted[path] = text is not None
             if text is not None:
                 self.include(self._actor.resolve(path), text)
             elif not optional:
@@ -144,7 +152,11 @@ class Makefile:
             return None
         needs, *recipe = split_outside(rest, ";", 1)
         *pattern, needs = (self.variables.expand(part).replace("|", " ") for part in split_outside(needs, ":", 1))
+        if ".SECONDEXPANSION" in self.rules:
+            needs = self.variables.expand(needs)
         for target in targets:
+            if (suffixes := _SUFFIX_RULE.fullmatch(target)) and not needs.strip():
+                self.rules[f"%{suffixes[2] or ''}"].append(Rule(self._file, [f"%{suffixes[1]}"], recipe, implied=True))
             rule = Rule(self._file, needs.split(), recipe)
             if pattern:
                 rule.stem = stem(pattern[0].strip(), target) or ""
@@ -163,7 +175,10 @@ class Makefile:
             for pattern, rules in self.rules.items()
             if "%" in pattern and (found := stem(pattern, target))
             for rule in rules
+            if not rule.implied or self._actor.exists(rule.needs[0].replace("%", found, 1))
         ]
+        if not fitting and not own and not self._actor.exists(target):
+            return self.rules.get(".DEFAULT", [])
         shortest = min((len(rule.stem) for rule in fitting), default=0)
         return [*(rule for rule in fitting if len(rule.stem) == shortest), *own]
 

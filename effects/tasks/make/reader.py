@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import shlex
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
@@ -12,15 +13,18 @@ from effects.limits import LimitError
 from effects.programs.options import Arguments, parse, value_options
 from effects.tasks.make.functions import stem
 from effects.tasks.make.makefile import Makefile, Rule
+from effects.tasks.make.variables import has_environment_flag
 from effects.tasks.model import Task, run_tasks, run_unread, source
-from effects.text import hole
+from effects.text import hole, known
 from policy.effect import Scope
 from policy.kinds import Kind
 
 _NAMES = ("GNUmakefile", "makefile", "Makefile")
 _PLACES = ("DESTDIR", "PREFIX", "prefix")
+_DRY = "-n --dry-run --just-print --recon -q --question"
 _SAMPLES = 5
 _OVERRIDE = re.compile(r"([\w.-]+?):{0,2}[+?]?=(.*)", re.DOTALL)
+_PLAIN_SHELL = re.compile(r"(?:\S*env +)?(?:\S*/)?(?:ba|z|da|k)?sh(?: +[-\w]+)*")
 _RECIPE_LINE_END = re.compile(r"(?<!\\)\n")
 
 
@@ -28,12 +32,12 @@ def read(argv: Sequence[str], actor: Actor) -> str:
     arguments = parse(argv[1:], value_options("make"))
     for folder in arguments.values("-C"):
         actor = actor.child(cwd=actor.resolve(folder))
-    inherited = [word.replace("\\ ", " ") for word in re.split(r"(?<!\\) ", actor.getenv("MAKEFLAGS") or "")]
+    inherited = [word.replace("\\ ", " ") for word in re.split(r"(?<!\\) ", _inherited_flags(actor))]
     overrides = {
         match[1]: match[2] for word in (*inherited, *arguments.operands) if (match := _OVERRIDE.fullmatch(word))
     }
     goals = [word for word in arguments.operands if not _OVERRIDE.fullmatch(word) and not word.isdecimal()]
-    dry = arguments.has("-n --dry-run --just-print --recon -q --question")
+    dry = arguments.has(_DRY)
     actor.emit(Kind.READ, "look", rule="make")
     files = _files(arguments, actor)
     if not files:
@@ -41,14 +45,12 @@ def read(argv: Sequence[str], actor: Actor) -> str:
         if "install" in goals and not dry:
             _install(overrides, actor, readable=False)
         return hole("make") if dry else run_unread([(goal, *settings) for goal in goals or ["all"]], actor)
-    makefile = Makefile(actor, overrides)
-    makefile.variables.values["MAKECMDGOALS"] = " ".join(goals)
-    if dry:
-        makefile.variables.values["MAKE"] = "make -n"
     try:
-        makefile.read("\n".join(arguments.values("-E")))
-        for path, text in files:
-            makefile.include(path, text)
+        makefile = _load(arguments, overrides, goals, actor)
+        if stale := _stale_makefiles(makefile, arguments):
+            # Make brings its makefiles up to date first, even in a dry run, and then starts again.
+            run_tasks([(name,) for name in stale], _Targets(makefile, actor.cwd, dry=False).find, actor, dry=True)
+            makefile = _load(arguments, overrides, goals, actor)
         goals = goals or [
             makefile.variables.value(".DEFAULT_GOAL")
             if ".DEFAULT_GOAL" in makefile.variables.values
@@ -61,6 +63,40 @@ def read(argv: Sequence[str], actor: Actor) -> str:
     except (LimitError, RecursionError):
         report_limit(actor, files[0][0])
         return hole("make")
+
+
+def _inherited_flags(actor: Actor) -> str:
+    return " ".join(filter(None, map(actor.getenv, ("MAKEFLAGS", "GNUMAKEFLAGS"))))
+
+
+def _load(arguments: Arguments, overrides: Mapping[str, str], goals: Sequence[str], actor: Actor) -> Makefile:
+    makefile = Makefile(actor, overrides, arguments.values("-I"))
+    variables = makefile.variables
+    variables.environment_first = has_environment_flag(" ".join(("", *arguments.words))) or has_environment_flag(
+        _inherited_flags(actor)
+    )
+    variables.values["MAKECMDGOALS"] = " ".join(goals)
+    passed_on = ["-n"] * arguments.has(_DRY) + ["-e"] * variables.environment_first
+    if passed_on:
+        variables.values["MAKE"] = " ".join(("make", *passed_on))
+    makefile.read("\n".join(arguments.values("-E")))
+    for path in (actor.getenv("MAKEFILES") or "").split():
+        makefile.include_matches(path, optional=True)
+    makefile.first_target = ""
+    for path, text in _files(arguments, actor):
+        makefile.wanted[posixpath.relpath(path, actor.cwd) if path.startswith("/") else path] = True
+        makefile.include(path, text)
+    return makefile
+
+
+def _stale_makefiles(makefile: Makefile, arguments: Arguments) -> list[str]:
+    """Those that a rule may remake. One that is there and needs nothing is up to date."""
+    always = arguments.has("-B --always-make")
+    return [
+        name
+        for name, there in makefile.wanted.items()
+        if any(rule.needs or always or not there for rule in makefile.rules_for(name))
+    ]
 
 
 def _files(arguments: Arguments, actor: Actor) -> list[tuple[str, str]]:
@@ -95,6 +131,7 @@ class _Targets:
         needs = list(dict.fromkeys(need for rule in rules for need in rule.needs))
         own = self._own_variables(target)
         with variables.local(own):
+            extra = variables.value(".EXTRA_PREREQS").split() if variables.raw(".EXTRA_PREREQS") else []
             commands = [command for rule in rules for command in self._commands(target, rule, needs)]
             exported = variables.values if "*" in makefile.exported else makefile.exported
             env = {name: variables.value(name) for name in [*exported, *variables.overrides] if commands}
@@ -103,13 +140,14 @@ class _Targets:
         for need in needs:
             self._inherited.setdefault(need, own)
         file = next((rule.file for rule in rules if rule.recipe), rules[0].file)
-        return Task(file, commands, [(need,) for need in needs], cwd=self._folder, env=env)
+        return Task(file, commands, [(need,) for need in (*needs, *extra)], cwd=self._folder, env=env)
 
     def _is_routine(self, target: str, rules: list[Rule]) -> bool:
         """Object files by the thousand are made by one recipe, which says nothing that it did not say of the first."""
         recipe = (posixpath.splitext(target)[1], *(line for rule in rules for line in rule.recipe))
         self._made[recipe] += 1
-        return bool(recipe[0] and recipe[1:]) and self._made[recipe] > _SAMPLES
+        built = recipe[0][1:] in table("tasks/make/defaults")["built_extensions"].split()
+        return built and bool(recipe[1:]) and self._made[recipe] > _SAMPLES
 
     def _own_variables(self, target: str) -> dict[str, str]:
         variables, own = self._makefile.variables, dict(self._inherited.get(target, {}))
@@ -131,4 +169,13 @@ class _Targets:
                     command = line.lstrip("@+- \t")
                     forced = "+" in line[: len(line) - len(command)] or "$(MAKE)" in written or "${MAKE}" in written
                     commands += [command] if forced or not self._dry else []
-        return ["\n".join(commands)] if ".ONESHELL" in self._makefile.rules else commands
+        commands = ["\n".join(commands)] if ".ONESHELL" in self._makefile.rules and commands else commands
+        return [self._in_its_shell(command) for command in commands]
+
+    def _in_its_shell(self, command: str) -> str:
+        """A recipe line as the command that make starts, where SHELL or .SHELLFLAGS make that more than a shell."""
+        variables = self._makefile.variables
+        shell = variables.value("SHELL")
+        flags = variables.value(".SHELLFLAGS") if variables.raw(".SHELLFLAGS") else "-c"
+        plain = not known(shell) or _PLAIN_SHELL.fullmatch(f"{shell} {flags}".strip())
+        return command if plain or not command.strip() else f"{shell} {flags} {shlex.quote(command)}"

@@ -13,7 +13,13 @@ from effects.tasks.make.functions import FUNCTIONS, patsubst
 from effects.text import hole, known
 
 _BRACKETS = re.compile(r"[(){}]")
+_ENVIRONMENT_FLAG = re.compile(r"(?:^-?|\s-)[a-zA-Z]*e[a-zA-Z]*(?:\s|$)|--env")
 _CALL = re.compile(r"([a-z-]+)[ \t]+(.*)", re.DOTALL)
+
+
+def has_environment_flag(flags: str) -> bool:
+    """Whether a value of MAKEFLAGS holds -e."""
+    return bool(flags and _ENVIRONMENT_FLAG.search(flags))
 
 
 def split_outside(text: str, separators: str, limit: int = -1) -> list[str]:
@@ -36,17 +42,25 @@ class Variables:
         self.values: dict[str, str] = {"CURDIR": actor.cwd}
         self.overrides = dict(overrides)
         self.complete = True  # every included file could be read
+        self.environment_first = False  # as with -e
         self._read = read
         self._local: dict[str, str] = {}
         self._expanding: set[str] = set()
         self._outputs: dict[str, str] = {}
         self._steps = 0
 
+    def __contains__(self, name: str) -> bool:
+        """Whether a makefile or the command line sets it."""
+        return name in self.values or name in self.overrides
+
     def raw(self, name: str) -> str | None:
-        for values in (self._local, self.overrides, self.values):
+        for values in (self._local, self.overrides):
             if name in values:
                 return values[name]
-        inherited = self.actor.getenv(name) if name != "SHELL" else None
+        yields = self.environment_first or has_environment_flag(self.values.get("MAKEFLAGS", ""))
+        inherited = self.actor.getenv(name) if name != "SHELL" and (yields or name not in self.values) else None
+        if inherited is None and name in self.values:
+            return self.values[name]
         return (
             table("tasks/make/defaults")["variables"].get(name) if inherited is None else inherited.replace("$", "$$")
         )
