@@ -45,7 +45,7 @@ def _execute(process: Process, argv: Sequence[str]) -> str:
     if "/" not in word and (found := _on_changed_path(process, word)):
         word = found
     argv = (word, *argv[1:])
-    if "/" in word and not _is_installed(process, word):
+    if "/" in word and not _is_installed(process, word) and (known(word) or not declares_tool(process, name)):
         return _run_file(process, argv)
     output = _by_name(process, argv)
     if output is None:

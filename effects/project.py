@@ -35,8 +35,11 @@ def is_own_program(actor: Actor, word: str) -> bool:
 def declares_tool(actor: Actor, name: str) -> bool:
     """Whether the project names this program as a tool that it needs, or as the package that it builds."""
     roots = list(filter(actor.in_workspace, folders_up(actor)))
-    if roots and name == posixpath.basename(roots[-1]) and actor.exists(f"{roots[-1]}/{name}") is None:
-        return True  # a log shows few files, but it shows the folder's name
+    for root in roots:
+        # A log shows few files, but it shows the folder's name.
+        has_app = actor.exists(f"{root}/{name}.xcodeproj")
+        if has_app or (has_app is None and root == roots[-1] and name.lower() == posixpath.basename(root).lower()):
+            return True
     entry = re.compile(rf"""(?:^|["'/:]|^tool |^\t){re.escape(name)}(?:["'@\[]| *[=<>~]| v?\d|$)""", re.MULTILINE)
     texts = (actor.source(f"{root}/{file}") or "" for root in roots for file in table("paths/places")["tool_lists"])
     return any(map(entry.search, texts)) or bool(roots and is_dependency(actor, name))

@@ -22,7 +22,7 @@ _ADDRESS = re.compile(
 _BRACKETS = r"\[[^\]\n]{1,99}\]"
 _LABEL_END = re.compile(r"[;\n]")
 _FLAGS = re.compile(r"[gpiImMe\d]*")
-_HIDES_VALUES = re.compile(r"[=:)](?:\\?\(?\.[*+]\\?\)?|\[\^.{1,20}\][*+])\$?$")
+_HIDES_VALUES = re.compile(r"[=:](?:\\s\*| \*)?(?:\\?\))?(?:\\?\(?\.[*+]\\?\)?|\[\^.{1,20}\][*+])\$?$")
 _NOT_NAMES = re.compile(r"\[\[:\w+:\]\]|\[[^\]]*\]|\\.|export")
 _NAMES = re.compile(r"[A-Za-z]\w+")  # to which a mask is limited
 _EXTENDED = re.compile(r"[+?(){}|]")  # plain characters, unless sed is given -E

@@ -9,6 +9,7 @@ from functools import lru_cache
 from effects.programs.abbreviations import named_options, parse_by
 from effects.programs.options import Arguments, Option
 from effects.programs.schema import Behaviour, Placing, Rule, Spec
+from effects.programs.words import words
 
 _INHERITED = frozenset(Placing.__annotations__)
 OPERANDS = re.compile(r"\$(?:@|(-?\d+)(\.\.(-\d+)?)?)")
@@ -56,8 +57,8 @@ def _fitting(spec: Spec, argv: Sequence[str], fields: Arguments | None, more_opt
         if "**" in when and not fields and _only_reads(rule) and not _is_verb(spec, own, taken[-1]):
             continue
         does: Behaviour = {key: value for key, value in spec.items() if key in _INHERITED} | rule  # type: ignore[assignment]
-        words, positions = tuple(own.operands[at] for at in taken), tuple(own.positions[at] for at in taken)
-        yield Match(does, rest, words, rule, positions)
+        typed, positions = tuple(own.operands[at] for at in taken), tuple(own.positions[at] for at in taken)
+        yield Match(does, rest, typed, rule, positions)
         if not rule.get("also"):
             return
     yield Match(spec, _own_options(spec, arguments))
@@ -72,6 +73,8 @@ def _is_verb(spec: Spec, arguments: Arguments, at: int) -> bool:
     if any(arguments.positions[0] < option.position < arguments.positions[at] for option in _open_options(arguments)):
         return False
     earlier = arguments.operands[:at]
+    if at > 1 and any(earlier[-1] in words("verbs")[kind] for kind in ("reaching", "changing")):
+        return False
     searching = (
         rule for rule in spec.get("rules", ()) if rule.get("when", "").startswith("**") and "given" not in rule
     )

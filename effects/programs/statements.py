@@ -101,7 +101,7 @@ def _only_looks(said: list[str]) -> bool:
         case ["set", "global" | "persist" | "password", *_] | ["reset" | "start", "master" | "slave" | "replica", *_]:
             return False
         case ["pragma", *_]:
-            return "=" not in said
+            return "=" not in said and set(said).isdisjoint(words("databases")["changing_pragmas"])
         case ["copy", *_]:
             return "stdout" in said and not any(_inside_query(said))
     return not said or said[0] in words("databases")["looking_statements"]

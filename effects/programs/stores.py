@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from effects.actor import Actor
+from effects.programs import secrets
 from effects.programs.databases import change, hidden_action, locate
 from effects.programs.matching import fits
 from effects.programs.options import parse, value_options
@@ -24,7 +25,7 @@ def redis(argv: Sequence[str], actor: Actor) -> str:
         arguments.value("-u") or arguments.value("-n"), arguments.value("-h"), port=arguments.value("-p")
     )
     commands = [list(arguments.operands)] if arguments.operands else map(str.split, (actor.stdin or "").splitlines())
-    lists = words("redis")
+    lists, output = words("redis"), hole("redis-cli")
     actor.emit(Kind.READ, "query", rule="redis")
     if arguments.has("--eval --cluster"):
         commands = [["eval"]]
@@ -40,9 +41,11 @@ def redis(argv: Sequence[str], actor: Actor) -> str:
             every = action == "reset" or name.lower() == "eval" or (keys is rest and not known("".join(keys)))
             rows = Rows(every, () if every else tuple(keys[1:]))
             change(actor, "write" if action == "stop" else action, connection, "".join(rest[:1]), "redis", rows)
+        elif name.lower() == "config" and re.search(r"pass|auth|^\*$", "".join(rest[1:]).lower()):
+            output += secrets.named("redis-cli", "requirepass")
     if arguments.has("--rdb"):
         actor.write(arguments.value("--rdb"))
-    return hole("redis-cli")
+    return output
 
 
 def mongo(argv: Sequence[str], actor: Actor) -> str:

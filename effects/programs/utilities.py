@@ -10,6 +10,7 @@ from effects.text import Origin, hole, labels, traces
 
 _FD_EXEC = ("-x", "--exec", "-X", "--exec-batch")
 _FD_PLACEHOLDER = re.compile(r"\{/{0,2}\.?\}")
+_VARIABLE = re.compile(r"\$\{?([A-Za-z_]\w*)\}?")
 _PLAIN_PATTERN = re.compile(r"[\w-]+")
 
 
@@ -91,3 +92,13 @@ def _with_dashes(words: Sequence[str]) -> list[str]:
     for letter in words[0]:
         options += [f"-{letter}", rest.pop(0)] if letter in "fCTXIb" and rest else [f"-{letter}"]
     return options + rest
+
+
+def envsubst(argv: Sequence[str], actor: Actor) -> str:
+    """Fills in the variables that its input names: those that its operand lists, else all."""
+    listed = {found[1] for found in _VARIABLE.finditer(" ".join(argv[1:]))}
+
+    def value(found: re.Match[str]) -> str:
+        return actor.getenv(found[1]) or hole(found[1]) if not listed or found[1] in listed else found[0]
+
+    return _VARIABLE.sub(value, actor.stdin or "")
