@@ -8,6 +8,7 @@ from effects.data import table
 from effects.paths import access
 from effects.process import Process
 from effects.programs.addresses import host_of
+from effects.programs.searches import ripgrep
 from effects.shell.interpreter import Shell
 from policy.effect import Mark, Scope
 from policy.kinds import Kind
@@ -65,6 +66,13 @@ def _grep(call: Call, process: Process) -> None:
         process.show(access.read(process, path, load=False))
         if glob and process.view.places.is_secret(process.resolve(f"{path}/{glob}")):
             process.show(access.read(process, f"{path}/{glob}", load=False))
+        if not call.text("type"):
+            switches = [name for name in ("-i", "-o") if call.input.get(name)]
+            around = ["-C1"] if any(map(call.input.get, ("-A", "-B", "-C", "context"))) else []
+            only = ["-g", call.text("glob")] if glob else []
+            process.show(
+                ripgrep(["rg", "--hidden", *switches, *around, *only, "-e", call.text("pattern"), path], process)
+            )
 
 
 def _change(call: Call, process: Process) -> None:

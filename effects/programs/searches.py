@@ -61,7 +61,9 @@ def ripgrep(argv: Sequence[str], process: "Process") -> str:
     program, globs = posixpath.basename(argv[0]), arguments.values("-g --iglob")
     level = sum(option.name in ("-u", "--unrestricted") for option in arguments.options)
     everything = program == "ack" or level >= (2 if program == "rg" else 1)
-    only = [glob.rpartition("/")[2] for glob in globs if not glob.startswith("!")]
+    only = [glob.replace("**/", "*") for glob in globs if not glob.startswith("!")]
+    if arguments.has("-t") and not only:  # a type stands for the extensions of a language
+        return ""
     never = [glob[1:].removeprefix("**/").partition("/")[0] for glob in globs if glob.startswith("!")]
     hidden = everything or arguments.has("--hidden -.")
     ignored = everything or level > 0 or arguments.has("--no-ignore --no-ignore-vcs --skip-vcs-ignores")
@@ -90,6 +92,7 @@ def _search(arguments: Arguments, reach: _Reach, process: "Process", basic: bool
 
 
 def _may_be_secret(glob: str) -> bool:
+    glob = glob.rpartition("/")[2]
     return bool(_LIKELY_SECRET.match(glob)) or any(_fits(name, glob) for name in words("searches")["samples"])
 
 
@@ -108,15 +111,16 @@ def _secret_files(folders: Sequence[str], reach: _Reach, process: "Process") -> 
             if view.is_folder(path):
                 if name != ".git" and not is_named("built", name) and not view.world.link(path):
                     waiting.append(path)
-            elif view.places.is_secret(path) and (not reach.only or any(_fits(name, glob) for glob in reach.only)):
+            elif view.places.is_secret(path) and (not reach.only or any(_fits(path, glob) for glob in reach.only)):
                 yield path
 
 
-def _fits(name: str, glob: str) -> bool:
-    """Whether the name fits a glob that may hold one list of choices, as `*.{js,env}` does."""
+def _fits(path: str, glob: str) -> bool:
+    """Whether the path's end fits a glob, which may hold one list of choices, as `*.{js,env}` does."""
     before, _, rest = glob.partition("{")
     choices, _, after = rest.partition("}")
-    return any(fnmatchcase(name, before + choice + after) for choice in choices.split(","))
+    name, start = (path, "*/") if "/" in glob else (posixpath.basename(path), "")
+    return any(fnmatchcase(name, start + before + choice + after) for choice in choices.split(","))
 
 
 def _is_ignored(path: str, process: "Process") -> bool:

@@ -3,7 +3,7 @@ import pytest
 from hook.wire import is_printed
 from policy.effect import Mark
 from policy.record import Record
-from policy.verdict import Decision, Finding, Rule, Verdict
+from policy.verdict import Finding, Rule, Verdict
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,7 @@ import pytest
         "grep -r MAIL_KEY services",
         "rg -uu PAY_TOKEN",
         "rg --hidden --no-ignore -S pay_token",
+        "rg -g 'services/**/*' MAIL_KEY",
         "ag -u PAY_TOKEN",
     ],
 )
@@ -44,9 +45,18 @@ def test_a_search_that_prints_a_line_of_a_secret_file_shows_it(shop, command):
         "rg PAY_TOKEN",
         "rg --hidden PAY_TOKEN",
         "rg -u PAY_TOKEN",
+        "rg -g 'src/**' PAY_TOKEN",
+        "rg -uu -t py PAY_TOKEN",
         "rg -g '*.py' PAY_TOKEN",
         "rg -uu -g '!.env' PAY_TOKEN",
     ],
 )
 def test_any_other_search_is_a_read(shop, command):
     assert shop().kinds(command) == "read"
+
+
+@pytest.mark.parametrize(("ignored", "kinds"), [(".env\n", "read"), ("", "secret")])
+def test_the_clients_own_search_opens_hidden_files_that_git_does_not_ignore(shop, ignored, kinds):
+    project = shop(files={".gitignore": ignored})
+    assert project.kinds(tool="Grep", pattern="PAY_TOKEN", output_mode="content") == kinds
+    assert project.kinds(tool="Grep", pattern="ITEMS", output_mode="content") == "read"
