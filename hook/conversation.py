@@ -7,13 +7,15 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from pathlib import Path
 
+from effects.call import Call
 from hook import journal
 from hook.arguments import Arguments
 from hook.journal import Journal
-from hook.limits import PROMPT_LAG
-from hook.pending import Pending, Submitted
+from hook.limits import MAX_PROMPT, PROMPT_LAG, ends_of
+from hook.pending import Pending, Submitted, gist
 from hook.recall import Effects, changes_something
 from hook.records import Json
+from hook.redaction import Redaction, Secrets
 from hook.session import Session
 from hook.transcript import NOT_A_RECORD, Placed, Transcript, forked_from, inherited
 from hook.wire import Event
@@ -29,15 +31,16 @@ class Conversation:
         self.journal = Journal(journals, session_id or self.path.stem)
         self.arguments = Arguments(journals)
         self.waited: set[str] = set()  # prompt ids that a call has already waited for in vain
-        self.unanswered: set[str] = set()  # calls that this process asked about
+        self.unanswered: dict[str, Effects] = {}  # by call id: what this process asked about, without secrets
         self.writes: deque[tuple[str, float, list[str]]] = deque(maxlen=8)  # the latest calls' ids, times and files
         self.started = False
         self._journals = journals
+        self._secrets = Secrets()
 
     def start(self, session: Session) -> None:
         """Read everything again, into this new session."""
         self.session, self.pending = session, Pending(session)
-        session.speech.argument_words = self.arguments.words
+        session.speech.argument_words, session.secrets = self.arguments.words, self._secrets
         self.transcribed = False  # the transcript has been seen, now or earlier
         self.announced = False  # the hook has seen the conversation start, or a prompt
         self.improvised = False  # there is no transcript, so the journal stands in for it
@@ -103,26 +106,38 @@ class Conversation:
         return True
 
     def note_prompt(self, event: Event, branch: str) -> None:
+        """Keep a submitted prompt without its secrets, and of one past the limit only the ends that are read."""
         offset = os.path.getsize(self.path) if self.path.exists() else 0
-        self.journal.add(
-            "prompt", id=event.prompt_id, text=event.prompt, offset=offset, cwd=event.call.cwd, branch=branch
-        )
+        self._secrets.learn(ends_of(event.prompt))
+        text = {"text": self._secrets.mask(ends_of(event.prompt)), "cut": len(event.prompt) > MAX_PROMPT}
+        where = {"offset": offset, "cwd": event.call.cwd, "branch": branch}
+        self.journal.add("prompt", id=event.prompt_id, gist=gist(event.prompt), **text, **where)
 
-    def note_call(self, event: Event, asked: Effects, *, allowed: bool) -> None:
+    def note_call(self, event: Event, asked: Effects, redaction: Redaction, *, allowed: bool) -> None:
         """Keep what a later worker could not work out again. `asked` is what our printed ask was about."""
-        for key in self.session.recall.spelled.keys() - self._spelled:
-            self._spelled.add(key)
-            self.journal.add("spelled", id=key, effects=journal.stored(self.session.recall.spelled[key]))
+        self._note_spelled()
         effects = self.session.recall.judged.get(event.use_id, ())
         if asked or any(effect.privileged or effect.action == "commit" for effect in effects):
-            self.journal.add("call", id=event.use_id, effects=journal.stored(effects), asked=journal.stored(asked))
+            kept = redaction.effects(effects)
+            stored = {"effects": journal.stored(kept), "asked": journal.stored(redaction.effects(asked))}
+            self.journal.add("call", id=event.use_id, masked=kept != effects, **stored)
         if asked:
-            self.unanswered.add(event.use_id)
+            self.session.asked[event.use_id] = asked
+            self.unanswered[event.use_id] = redaction.effects(asked)
         if paths := [effect.scope.path for effect in effects[:20] if effect.kind is Kind.WRITE and effect.scope.path]:
             self.writes.append((event.use_id, time.time(), paths))
         if self._fresh and ((allowed and changes_something(effects)) or "prompt" in event.call.input):
-            call = event.call
-            self.journal.add("unrecorded", id=event.use_id, tool=call.tool, input=call.input, cwd=call.cwd, ran=allowed)
+            call, arguments = event.call, redaction.data(dict(event.call.input))
+            self.journal.add("unrecorded", id=event.use_id, tool=call.tool, input=arguments, cwd=call.cwd, ran=allowed)
+
+    def _note_spelled(self) -> None:
+        """A command that holds a secret is left for a later worker to work out again."""
+        for key in self.session.recall.spelled.keys() - self._spelled:
+            self._spelled.add(key)
+            effects = self.session.recall.spelled[key]
+            redaction = Redaction(self._secrets, Call("Bash", {"command": key}, "/"), effects)
+            if redaction.data(key) == key and redaction.effects(effects) == effects:
+                self.journal.add("spelled", id=key, effects=journal.stored(effects))
 
     def _read_journal(self) -> None:
         for entry in self.journal.news():
@@ -140,9 +155,11 @@ class Conversation:
                 self._unplayed.append(entry)
 
     def _recall(self, entry: Json) -> None:
-        self.session.recall.judged[entry["id"]] = journal.restored(entry["effects"])
+        recall = self.session.recall
+        if entry["id"] not in recall.judged:
+            (recall.masked if entry.get("masked") else recall.judged)[entry["id"]] = journal.restored(entry["effects"])
         if entry["asked"]:
-            self.session.asked[entry["id"]] = journal.restored(entry["asked"])
+            self.session.asked.setdefault(entry["id"], journal.restored(entry["asked"]))
 
     def _news(self) -> Iterator[Placed]:
         for offset, record in self._transcript.news():
@@ -174,13 +191,20 @@ class Conversation:
 
 
 def _submitted(entry: Json) -> Submitted:
-    return Submitted(entry["id"], entry["text"], entry["time"], entry["offset"], entry["cwd"], entry["branch"])
+    where = entry["offset"], entry["cwd"], entry["branch"]
+    return Submitted(entry["id"], _text(entry), entry.get("gist") or gist(entry["text"]), entry["time"], *where)
+
+
+def _text(prompt: Json) -> str:
+    """A prompt that was cut gets a blank middle, which puts it past the limit again."""
+    text: str = prompt["text"]
+    return text[: len(text) // 2] + " " * MAX_PROMPT + text[len(text) // 2 :] if prompt.get("cut") else text
 
 
 def _as_records(entry: Json) -> Iterator[Json]:
     if entry["kind"] == "prompt":
         where = {"cwd": entry["cwd"], "gitBranch": entry["branch"], "promptId": entry["id"]}
-        yield {"type": "user", "message": {"content": entry["text"]}, **where}
+        yield {"type": "user", "message": {"content": _text(entry)}, **where}
         return
     use = {"type": "tool_use", "id": entry["id"], "name": entry["tool"], "input": entry["input"]}
     yield {"type": "assistant", "message": {"content": [use]}, "cwd": entry["cwd"]}

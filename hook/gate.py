@@ -18,6 +18,7 @@ from hook.launch import GATED, event_of
 from hook.limits import MAX_CONVERSATIONS, PATIENCE, RECORD_LAG
 from hook.live import Surroundings
 from hook.places import Places
+from hook.redaction import Redaction, Secrets
 from hook.session import Judgement
 from hook.store import decisions, departures
 from hook.store.answers import record_answer
@@ -145,9 +146,9 @@ def _read_on(conversation: Conversation, here: Surroundings) -> bool:
 def _record_answers(conversation: Conversation, here: Surroundings) -> None:
     session = conversation.session
     for use_id in [use_id for use_id in conversation.unanswered if session.outcome(use_id)]:
-        conversation.unanswered.discard(use_id)
+        asked = conversation.unanswered.pop(use_id)
         if (outcome := session.outcome(use_id)) != "refused":
-            record_answer(here.places.state, use_id, here.world.root, session.asked[use_id], outcome != "rejected")
+            record_answer(here.places.state, use_id, here.world.root, asked, outcome != "rejected")
 
 
 def _prepare(conversation: Conversation, event: Event, env: Mapping[str, str]) -> None:
@@ -170,13 +171,13 @@ def _conclude(
     asked = stopped if shown and verdict.decision is Decision.ASK else ()
     _record_answers(conversation, here)
     remember = remember_line(state, asked, session, session.setting(event.call.cwd)) if asked and event.attended else ""
-    reason = reasons.reason(verdict, session.record, home=here.world.home, attended=event.attended, remember=remember)
+    reason = judgement.reason(session.record, home=here.world.home, attended=event.attended, remember=remember)
     reason += _departure_note(verdict, here)
     runs = switch.silent or verdict.decision is not Decision.DENY
     departures.note_call(state, root, judgement.effects if runs else ())
-    conversation.note_call(event, asked, allowed=verdict.decision is Decision.ALLOW)
+    conversation.note_call(event, asked, judgement.redaction, allowed=verdict.decision is Decision.ALLOW)
     reply.output = wire.printed(event.name, verdict.decision, reason) if shown else b""
-    reply.chores.append(partial(_log, here.places, event, root, verdict, reason, switch, reply))
+    reply.chores.append(partial(_log, here.places, event, root, judgement, reason, switch, reply))
     reply.chores.append(session.analyser.warm)
 
 
@@ -192,17 +193,19 @@ def _departure_note(verdict: Verdict, here: Surroundings) -> str:
 
 
 def _log(
-    places: Places, event: Event, root: str, verdict: Verdict | None, reason: str, switch: Switch, reply: _Reply
+    places: Places, event: Event, root: str, judgement: Judgement | None, reason: str, switch: Switch, reply: _Reply
 ) -> None:
+    redaction = judgement.redaction if judgement else Redaction(Secrets(), event.call)
     decisions.record(
         places.state,
-        verdict,
+        redaction.verdict(judgement.verdict) if judgement else None,
         call_id=event.use_id,
         session=event.session,
         project=root,
         tool=event.call.tool,
         input=event.call.input,
         reason=reason,
+        redact=redaction.text,
         printed=bool(reply.output),
         mode="paused" if switch.paused else switch.mode,
     )

@@ -1,28 +1,29 @@
 """Prompts that were submitted and have not reached the transcript. Nothing says yet who wrote them."""
 
+import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from hook import markup, pastes, records
 from hook.records import Json, blocks, mapping, texts
 from hook.session import Session
+from hook.store.masking import mask
 from lexicon.turns import Prompt
 from policy.statement import Source, Statement
+
+_GIST_LENGTH = 500  # characters
 
 
 @dataclass(slots=True, eq=False)
 class Submitted:
     prompt_id: str  # of the running turn, if it was typed during one
     text: str
+    gist: int
     time: float
     offset: int  # the transcript's size at the time
     cwd: str
     branch: str
     bans: tuple[Statement, ...] | None = None
-    gist: int = field(init=False)
-
-    def __post_init__(self) -> None:
-        self.gist = _gist(self.text)
 
 
 class Pending:
@@ -57,13 +58,13 @@ class Pending:
         if not text:
             self.landed.update([prompt_id] if prompt_id and record.get("toolUseResult") else [])
             return
-        gist = _gist(text)
+        landed = gist(text)
         due = [prompt for prompt in self.prompts if prompt.offset <= offset or prompt.prompt_id == prompt_id != ""]
-        same = [prompt for prompt in due if prompt.gist == gist]
+        same = [prompt for prompt in due if prompt.gist == landed]
         if source.get("isMeta") and not same and not markup.marked_foreign(source):
             return
         self.landed.update([prompt_id] if prompt_id else [])
-        self._latest = (prompt_id, gist)
+        self._latest = (prompt_id, landed)
         self._offsets[self._latest] = offset
         if opens and not same:  # the client expands pasted text and commands on their way to the transcript
             same = [prompt for prompt in due if prompt.prompt_id == prompt_id][:1]
@@ -91,6 +92,8 @@ def _words(prompt: Submitted) -> str:
     return "".join(part for part, _ in pastes.stretches(markup.own_words([prompt.text]))).strip()
 
 
-def _gist(text: str) -> int:
+def gist(text: str) -> int:
+    """A checksum that a submitted prompt shares with its record. No secret goes into it."""
     command = markup.slash_command(text.lstrip())
-    return hash("".join(("".join(command) if command else markup.own_words([text]) or text).split()))
+    words = " ".join((" ".join(command) if command else markup.own_words([text]) or text).split())
+    return zlib.crc32(f"{len(words)} {mask(words[:_GIST_LENGTH])}".encode(errors="replace"))

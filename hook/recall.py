@@ -19,6 +19,7 @@ def changes_something(effects: Iterable[Effect]) -> bool:
 class Recall:
     def __init__(self, analyse: Callable[[Call], Effects], prefetch: Callable[[Sequence[str]], None]) -> None:
         self.judged: dict[str, Effects] = {}  # by call id; empty for a call that only reads
+        self.masked: dict[str, Effects] = {}  # by call id: as journaled, without the secrets that the call holds
         self.spelled: dict[str, Effects] = {}  # commands in the user's words
         self._analyse, self._prefetch = analyse, prefetch
         self._unparsed: dict[int, list[str]] = {}  # by prompt: commands that ran and were never judged
@@ -50,5 +51,5 @@ class Recall:
         if use_id not in self.judged:
             self._prefetch(batch)  # the rest of the prompt's commands are about to be asked for
             batch.clear()
-            self.judged[use_id] = self._analyse(call)
+            self.judged[use_id] = self.masked.pop(use_id, ()) + self._analyse(call)
         return self.judged[use_id]

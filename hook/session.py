@@ -3,28 +3,42 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from effects.analyser import Analyser
 from effects.call import Call
 from effects.footprint import Footprint
 from effects.world import World
-from hook import markup
+from hook import markup, reasons
 from hook.history import History
 from hook.instructions import Instructions
 from hook.limits import MAX_PROMPT, ends_of
 from hook.recall import Effects, Recall, changes_something
 from hook.records import Json, Use, blocks, mapping, string, texts, unwrapped, uses
+from hook.redaction import Redaction, Secrets
 from hook.results import ANSWERING_TOOLS, Outcome, Result
 from hook.speech import Speech
 from lexicon.listener import Listener
-from lexicon.turns import Approval, CommandBody, Interruption, Plan, Prompt, Ran, Rejection, Setting, SlashCommand, Turn
+from lexicon.turns import (
+    Answer,
+    Approval,
+    CommandBody,
+    Interruption,
+    Plan,
+    Prompt,
+    Ran,
+    Rejection,
+    Setting,
+    SlashCommand,
+    Turn,
+)
 from lexicon.vocabulary import Vocabulary
 from policy.effect import Effect, Scope
 from policy.kinds import Kind
 from policy.record import Record
 from policy.settings import Settings
 from policy.statement import Source, Statement
-from policy.verdict import Decision, Finding, Verdict, decide
+from policy.verdict import Decision, Finding, Rule, Verdict, decide
 
 UNREAD_PROMPT = Effect(Kind.OBSCURED, "limit", Scope(name="a prompt was too long to read"), rule="limits")
 
@@ -38,6 +52,13 @@ _ADDED_FOLDER = re.compile(r"<local-command-stdout>Added (?:\x1b\[1m)?(/[^\x1b\n
 class Judgement:
     effects: Effects
     verdict: Verdict
+    redaction: Redaction  # for all that is said or kept about the call
+
+    def reason(self, record: Record, **options: Any) -> str:
+        """The verdict in words that hold no secret. `options` are those of `reasons.reason`."""
+        if all(finding.rule is Rule.UNPRIVILEGED for finding in self.verdict.findings):  # it quotes nothing
+            return reasons.reason(self.verdict, record, **options)
+        return self.redaction.text(reasons.reason(self.redaction.verdict(self.verdict), record, **options))
 
 
 class Session:
@@ -48,6 +69,7 @@ class Session:
         self.open: dict[str, Use] = {}  # calls that have no result yet
         self.recall = Recall(self._analyse, analyser.prefetch)
         self.asked: dict[str, Effects] = {}  # by call id: what our own printed ask was about
+        self.secrets = Secrets()
         self.analyser, self.vocabulary = analyser, vocabulary
         self.instructions = Instructions(self.read)
         self._history = History(lambda: Listener(vocabulary, self._spell))
@@ -84,7 +106,7 @@ class Session:
         self.hear(self.speech.spoken(text))
 
     def hear(self, turn: Turn) -> None:
-        self._history.hear(self._readable(turn))
+        self._history.hear(self._taken_in(turn))
 
     def read(self, text: str, setting: Setting, source: Source) -> tuple[Statement, ...]:
         """Statements from text that is no turn of the conversation, to pass as `standing`."""
@@ -108,7 +130,7 @@ class Session:
         if any(map(self._may_be_limited_unread, verdict.findings)):
             effects += (UNREAD_PROMPT,)
             verdict = decide(effects, self.record, (*standing, *holds), settings, plan_mode)
-        return Judgement(effects, verdict)
+        return Judgement(effects, verdict, Redaction(self.secrets, call, effects))
 
     def feed(self, record: Json) -> list[Use]:
         """Take in one record, and return the calls that it adds."""
@@ -120,7 +142,7 @@ class Session:
             self._cwd = string(record, "cwd") or self._cwd
             self._branch = string(record, "gitBranch") or self._branch
             self._mode = string(record, "permissionMode") or self._mode
-        self._history.take(record, [self._readable(turn) for turn in self._turns_in(inner)])
+        self._history.take(record, [self._taken_in(turn) for turn in self._turns_in(inner)])
         fresh = (use for use in uses(inner) if use.id not in self._outcomes or use.id in self._early)
         return [self._opened(use) for use in fresh if use.id not in self.open]
 
@@ -209,7 +231,9 @@ class Session:
         feedback = result.feedback
         if use and use.call.tool not in ANSWERING_TOOLS:
             feedback, trusted = (feedback, "") if result.could_be_forged else ("", feedback)
-            yield Rejection(self.recall.judged.get(use.id) or self._analyse(use.call), trusted, self.setting())
+            yield Rejection(
+                self.recall.later(use, self.record.prompt)() or self._analyse(use.call), trusted, self.setting()
+            )
         if feedback:
             yield self._remark(feedback, vouched=not result.could_be_forged)
 
@@ -235,8 +259,11 @@ class Session:
         paths += [f"{folder}/SKILL.md" for folder in _SKILL_FOLDER.findall(body)]
         return any(map(self.footprint.changed, paths))
 
-    def _readable(self, turn: Turn) -> Turn:
-        """Of a text past the limit only the two ends are read, and only for their limits."""
+    def _taken_in(self, turn: Turn) -> Turn:
+        """Note the user's secrets. Of a text past the limit only the two ends are read, and only for their limits."""
+        match turn:
+            case Prompt(text) | SlashCommand(args=text) | Rejection(feedback=text) | Answer(answer=text):
+                self.secrets.learn(ends_of(text))
         match turn:
             case Prompt(text) | CommandBody(text) | Plan(text) | SlashCommand(args=text) if len(text) > MAX_PROMPT:
                 self._unread = self.record.prompt + 1

@@ -12,10 +12,11 @@ from effects.world import Site, World
 from hook import reasons
 from hook.places import Places
 from hook.records import Json, Use, uses
+from hook.redaction import Redaction, Secrets
 from hook.session import Judgement, Session
 from hook.store.config import Config
 from hook.store.decisions import subject
-from hook.store.masking import excerpt, mask
+from hook.store.masking import excerpt
 from lexicon.turns import Answer, CommandBody, Plan, Prompt, Rejection, Reply, SlashCommand, Turn
 from policy.effect import class_of
 from policy.statement import Stance
@@ -65,7 +66,9 @@ class Player:
         if self._keep_lines:
             # A rewind makes a new list of turns, which ends in the prompt that caused it.
             latest = turns[heard:] if self.session.turns is turns else self.session.turns[-1:]
-            self.lines += (Line(speaker, mask(text)) for turn in latest for speaker, text in spoken(turn))
+            self.lines += (
+                Line(speaker, self.session.secrets.mask(text)) for turn in latest for speaker, text in spoken(turn)
+            )
         return new
 
     def judge(self, use: Use) -> tuple[Judged, Asked]:
@@ -90,11 +93,11 @@ class Player:
             tool_use_id=use.id,
             conversation="",
             tool=use.call.tool,
-            call=shown(use.call, CALL_LENGTH if notable or self._keep_lines else ROUTINE_LENGTH),
+            call=shown(use.call, judgement.redaction, CALL_LENGTH if notable or self._keep_lines else ROUTINE_LENGTH),
             verdict=verdict.decision.value,
             call_class=call_class,
             kinds=tuple(dict.fromkeys(effect.kind.value for effect in effects if effect.privileged)),
-            reason=reasons.reason(verdict, session.record, home=session.world.site.home),
+            reason=judgement.reason(session.record, home=session.world.site.home),
             rule=verdict.findings[0].rule.value if verdict.findings else Rule.UNPRIVILEGED.value,
             deciding_kind=verdict.findings[0].effect.kind.value if verdict.findings else "",
             subagent=use.subagent,
@@ -111,19 +114,20 @@ class Player:
         statements = [finding.statement for finding in findings if finding.statement] or [
             each for each in record.statements if each.stance is Stance.GRANT and record.state(each) == "live"
         ][-GRANTS_QUOTED:]
+        mask = self.session.secrets.mask
         quotes = (Quote(each.stance.value, mask(each.words), each.source.value) for each in statements if each.words)
         return tuple(dict.fromkeys(quotes))
 
 
 def failed(use: Use, error: Exception) -> Judged:
-    call = shown(use.call, CALL_LENGTH)
+    call = shown(use.call, Redaction(Secrets(), use.call), CALL_LENGTH)
     return Judged(
         use.id, "", use.call.tool, call, "ask", "privileged", (), reasons.error(error), ERROR_RULE, time=use.time
     )
 
 
-def shown(call: Call, length: int) -> str:
-    return excerpt(subject(call.tool, call.input), length)
+def shown(call: Call, redaction: Redaction, length: int) -> str:
+    return excerpt(redaction.text(subject(call.tool, call.input)), length)
 
 
 def spoken(turn: Turn) -> Iterator[tuple[str, str]]:

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from hook.acts import phrase
 from hook.records import Json
 from hook.session import Session
-from hook.store.masking import mask
 from lexicon.describe import describe
 from policy.statement import Statement
 from sayso.output import table
@@ -14,8 +13,8 @@ from sayso.output import table
 def statements_json(statements: Iterable[Statement], session: Session) -> list[Json]:
     return [
         {
-            **{name: mask(value) for name, value in describe(said).items()},
-            "phrase": phrase(said, session.world.home),
+            **{name: session.secrets.mask(value) for name, value in describe(said).items()},
+            "phrase": session.secrets.mask(phrase(said, session.world.home)),
             "state": session.record.state(said),
             "source": said.source.value,
             "prompt": said.prompt,

@@ -3,7 +3,7 @@
 import json
 import os
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -52,8 +52,9 @@ def record(
     reason: str,
     printed: bool,
     mode: str = "enforce",
+    redact: Callable[[str], str] = str,
 ) -> None:
-    """Log a verdict, or with None the ask that an error led to."""
+    """Log a verdict, or with None the ask that an error led to. `redact` hides secrets that are known by value."""
     findings = verdict.findings if verdict else ()
     entry = {
         "id": os.urandom(4).hex(),
@@ -62,9 +63,9 @@ def record(
         "session": session,
         "project": project,
         "tool": tool,
-        "call": for_log(subject(tool, input)),
+        "call": for_log(redact(subject(tool, input))),
         "verdict": verdict.decision.value if verdict else "ask",
-        "reason": for_log(reason),
+        "reason": for_log(redact(reason)),
         "printed": printed,
         "mode": mode,
         "call_class": class_of(finding.effect for finding in findings) if verdict else "",

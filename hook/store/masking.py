@@ -1,62 +1,56 @@
-"""Hiding secrets in text that is logged or reported."""
+"""Finding secrets in text that is logged or reported, and hiding them."""
 
 import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import tomli
 
 MASK = "[masked]"
 _MARGIN = 2000  # characters: the longest secret that is known only by how it ends
-
-_NAME = r"(?:secret(?!:s(?:how|end)\b)|token|passw(?:or)?d|passphrase|pwd|_pass|"  # `secret:show` names an effect
-_NAME += r"api[_-]?key|(?:access|private|account)[_-]?key|_key|_auth)"
-_VALUE = r"""(?P<secret>"(?!\$)[^"\n]{1,2000}"|'[^'\n]{1,2000}'|(?![$=<{(\[])[^\s"'&;,)\\]++)"""
-_OPTIONS = r"(?: [^\n|;]{0,200}?)??"
-
-_NAME_CUES = "secret token pass pwd key _auth"
-_PREFIXES = (
-    *("ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "xapp-", "sk-", "sk_live_", "sk_test_"),
-    *("rk_live_", "rk_test_", "whsec_", "npm_", "pypi-", "hf_", "dop_v1_", "shpat_", "AIza", "ya29.", "SG.", "hvs."),
-    *("lin_api_", "sbp_", "dckr_pat_"),
+_MOST_VALUES = 200  # that are looked for again in one text
+_PART = re.compile(r"<<([a-z_]+)>>")
+_PLAIN = re.compile(r"[A-Za-z][a-z]{0,10}|\d{1,5}")
+# A constant, a path, or code that only refers to a secret.
+_NO_SECRET = re.compile(
+    r".{0,2}|true|false|null|none|nil|yes|off|str|string|[~./][\w./-]*+|\[masked\]"
+    r"|(?=[a-z_.]{0,60}?(?:token|key|secret|password|env))[a-z_.]++(?:[(\[].*)?",
+    re.IGNORECASE,
 )
-
-# Each pattern hides its `secret` group, or all of its match. Repeats are bounded or possessive, so time stays linear.
-# It is tried only on text that holds one of its cue words, since most text holds none and searching is slow.
-_PATTERNS = (
-    ("-----begin", r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(?s:.*?)(?:-----END [A-Z ]{1,60}-----|\Z)"),
-    (
-        " ".join(("xox", *_PREFIXES)).lower(),
-        rf"(?<![\w-])(?!npm_config_)(?:xox[a-z]-|{'|'.join(map(re.escape, _PREFIXES))})"
-        r"(?=[\w.-]{0,80}[\dA-Z])[\w.-]{20,}+",
-    ),
-    ("akia asia", r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b"),
-    ("eyj", r"(?<![\w-])eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+"),
-    ("hooks", r"(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/(?P<secret>[\w/-]++)"),
-    ("telegram", r"api\.telegram\.org/bot(?P<secret>\d++:[\w-]++)"),
-    ("://", r"://[^\s/:@]{0,200}:(?P<secret>(?!\$)[^\s/]{1,500})@"),
-    (
-        "bearer authorization",
-        r"(?i)\b(?:bearer|authorization\W{1,5}(?:basic|token|bot|apikey)) +(?P<secret>[\w.~+/=-]{8,}+)",
-    ),
-    ("authorization", r"(?i)\bauthorization\W{1,5}(?P<secret>[\w.~+/=-]{16,}+)"),
-    ("cookie:", r"(?i)\bcookie: *+(?P<secret>[^\n\"']++)"),
-    (
-        _NAME_CUES,
-        rf"(?i){_NAME}(?:_[a-z]{{1,10}})?(?<!_file)(?<!_path)(?<!_name)\\?[\"']? ?[=:] ?(?:\\\")?{_VALUE}",
-    ),
-    (_NAME_CUES, rf"(?i)(?<!\S)(?:--[a-z-]{{0,30}}|\w{{1,30}}_){_NAME} +(?!-){_VALUE}"),
-    ("key= sig= signature=", rf"(?i)[?&](?:key|sig|signature|x-amz-signature)={_VALUE}"),
-    ("curl", r"\bcurl\b[^\n|;]{0,300}? (?:-u ?|--user[ =])[\"']?[^\s:]{0,200}:(?P<secret>(?!\$)[^\s\"']++)"),
-    ("mysql mariadb", rf"\b(?:mysql|mariadb)\w{{0,10}}{_OPTIONS} -p{_VALUE}"),
-    ("sshpass login", rf"\b(?:sshpass|login){_OPTIONS} -p ?{_VALUE}"),
-    ("redis-cli secret", rf"\b(?:redis-cli{_OPTIONS} -a|secret set{_OPTIONS} (?:-b|--body))[ =]{_VALUE}"),
-    ("password identified", r"(?i)\b(?:password|identified by) '(?P<secret>[^'\n]{1,500})'"),
-)
-_CUED = [(cue, pattern) for cues, pattern in _PATTERNS for cue in cues.split()]
 
 
 def mask(text: str) -> str:
     """The text with keys, tokens and passwords replaced. A reference such as `$TOKEN` is no secret and stays."""
-    lowered = text.lower()
-    for pattern in {pattern: None for cue, pattern in _CUED if cue in lowered}:
-        text = re.sub(pattern, _hide, text)
+    kept: list[str] = []
+    spans, at = sorted(_spans(text)), 0
+    for start, end in spans:
+        if start >= at:
+            kept += (text[at:start], MASK)
+        at = max(at, end)
+    masked = "".join((*kept, text[at:]))
+    return hide(masked, filter(is_distinct, _values(text, spans))) if spans else text
+
+
+def secrets_in(text: str) -> list[str]:
+    """The values that `mask` would hide, less their quotes, to be hidden where nothing shows what they are."""
+    return _values(text, _spans(text))
+
+
+def is_distinct(value: str) -> bool:
+    """Whether a secret cannot be taken for an ordinary word or number."""
+    return not _PLAIN.fullmatch(value)
+
+
+def hide(text: str, values: Iterable[str]) -> str:
+    """The text without these values. One that is an ordinary word goes only where it stands alone."""
+    for value in sorted(values, key=len, reverse=True):
+        for spelling in (one for one in dict.fromkeys((value, value.lower())) if one in text):  # hosts are lowered
+            if is_distinct(value):
+                text = text.replace(spelling, MASK)
+            else:
+                text = re.sub(rf"(?:(?<=://)|(?<![\w/.\[-])){spelling}(?![\w/-]|\.\w)", MASK, text)
     return text
 
 
@@ -66,6 +60,34 @@ def excerpt(text: str, length: int) -> str:
     return masked if len(masked) <= length and len(text) <= length + _MARGIN else f"{masked[:length]}…"
 
 
-def _hide(match: re.Match[str]) -> str:
-    start, end = match.span("secret" if "secret" in match.re.groupindex else 0)
-    return match.string[match.start() : start] + MASK + match.string[end : match.end()]
+@cache
+def rules() -> dict[str, Any]:
+    return tomli.loads(Path(__file__).with_name("secrets.toml").read_text(encoding="utf-8"))
+
+
+def _spans(text: str) -> Iterator[tuple[int, int]]:
+    lowered = text.lower()
+    for pattern in {pattern: None for cue, patterns in _cued().items() if cue in lowered for pattern in patterns}:
+        compiled = _compiled(pattern)
+        yield from (found.span(compiled.groupindex.get("secret", 0)) for found in compiled.finditer(text))
+
+
+def _values(text: str, spans: Iterable[tuple[int, int]]) -> list[str]:
+    found = dict.fromkeys(text[start:end].strip("\"'`") for start, end in spans)
+    return [value for value in found if not _NO_SECRET.fullmatch(value)][:_MOST_VALUES]
+
+
+@cache
+def _cued() -> dict[str, list[str]]:
+    patterns: dict[str, list[str]] = {}
+    for rule in rules()["secrets"]:
+        for cue in rule["cues"]:
+            patterns.setdefault(cue, []).append(rule["pattern"])
+    return patterns
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    while _PART.search(pattern):
+        pattern = _PART.sub(lambda part: rules()["parts"][part[1]], pattern)
+    return re.compile(pattern)

@@ -5,7 +5,7 @@ import os
 import click
 
 from effects.call import Call
-from hook import reasons, wire
+from hook import wire
 from hook.store.decisions import finding_json
 from policy.effect import class_of
 from sayso import here
@@ -38,12 +38,13 @@ def check(command: str, said: tuple[str, ...], cwd: str, branch: str | None, mod
             repo.branch = branch
         for text in said:
             session.say(text)
-        verdict = surroundings.judge(session, Call("Bash", {"command": command}, cwd), mode=mode).verdict
+        judgement = surroundings.judge(session, Call("Bash", {"command": command}, cwd), mode=mode)
+        verdict = judgement.redaction.verdict(judgement.verdict)
         record = session.record
-        cited = [finding.statement for finding in verdict.findings if finding.statement]
+        cited = [finding.statement for finding in judgement.verdict.findings if finding.statement]
         statements = statements_json(dict.fromkeys((*record.statements, *cited)), session)
-        reason = reasons.reason(verdict, record, home=surroundings.world.home)
-        printed = wire.is_printed(verdict, record, mode, allow_writes=surroundings.config.allow_writes)
+        reason = judgement.reason(record, home=surroundings.world.home)
+        printed = wire.is_printed(judgement.verdict, record, mode, allow_writes=surroundings.config.allow_writes)
 
     findings = [finding_json(finding) for finding in verdict.findings]
     if as_json:

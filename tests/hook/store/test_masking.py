@@ -1,6 +1,8 @@
+import re
+
 import pytest
 
-from hook.store.masking import MASK, mask
+from hook.store.masking import MASK, hide, mask, rules
 
 BODY = "a1B2c3D4e5" * 4  # put together at run time, so that no scanner takes this file for a leak
 
@@ -57,7 +59,25 @@ def test_a_secret_is_hidden_and_the_rest_stays(text, secret):
         "ssh://git@example.com:22/app.git",
         "grant upload:file, secret:send api.example.com",
         "the bearer of bad news",
+        "Rotate the token: don't push it. The password is not in the repo, and the key is to keep main green.",
+        "The password is wrong, so never commit. Cookie: banner only, do not deploy",
+        "without GITLAB_TOKEN don't push, and use token::authority",
+        "git add login.py && git commit -m \"$(cat <<'E'\nFix the password reset.\nE\n)\"",
+        "docker run --name mongo -p 27017:27017 mongo",
+        "echo $TOKEN | docker login --password-stdin",
+        "git push origin claude/fix-login-011CUpR8aBcD3fGhJkLmNoPq",
+        "pytest -k testHandlesHttp404ErrorsGracefullyWhenOffline",
     ],
 )
 def test_other_text_is_left_alone(text):
     assert mask(text) == text
+
+
+@pytest.mark.parametrize("example", [example for rule in rules()["secrets"] for example in rule["examples"]])
+def test_each_rule_hides_its_examples(example):
+    assert mask(re.sub("[\u2039\u203a]", "", example)) == re.sub("\u2039[^\u203a]*\u203a", MASK, example)
+
+
+def test_a_secret_is_hidden_wherever_it_recurs():
+    assert mask("API_KEY=s3cret-1; run --with=s3cret-1") == f"API_KEY={MASK}; run --with={MASK}"
+    assert hide("psql -U kim /home/kim/a kimchi", ["kim"]) == f"psql -U {MASK} /home/kim/a kimchi"
