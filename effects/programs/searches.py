@@ -78,7 +78,7 @@ def _search(arguments: Arguments, reach: _Reach, process: "Process", basic: bool
     starts = arguments.operands[not given :] or (() if process.stdin is not None else (".",))
     if process.host or (reach.only and not any(map(_may_be_secret, reach.only))):
         return ""
-    starts = [start.removesuffix("/**") for start in starts]  # as `find` names all that a folder holds
+    starts = tuple(start.removesuffix("/**") for start in starts)  # as `find` names all that a folder holds
     folders = [folder for start in starts for folder in targets_of(process, start) if process.view.is_folder(folder)]
     found = []
     for path in _secret_files(folders, reach, process):
