@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _MOST_FOLDERS = 150  # the nearest ones, which is where settings and keys are kept
 _LINE_LENGTH = 300
 _LIKELY_SECRET = any_of(words("searches")["likely_secrets"])
-_BASIC_SIGN = re.compile(r"\[\^?\]?(?:\[:\w+:\]|[^\]])*\]|\\.|[|(){}+?]")
+_BASIC_SIGN = re.compile(r"\[\^?\]?(?:\[:\w+:\]|[^\]])*\]|\\.|[|{}?+()]")
 _CLASS = re.compile(r"\[:(\w+):\]")
 _CLASSES = {
     "alpha": "a-zA-Z",
@@ -34,7 +34,7 @@ _CLASSES = {
     "blank": r" \t",
 }
 _REPEAT = re.compile(r"[*+{]")
-_REPEATED_GROUP = re.compile(r"(?<!\\)\)[*+{]")
+_REPEATED_GROUP = re.compile(r"(?<!\\)\)[{+*]")
 _MOST_REPEATS = 3  # with more, or with a repeated group, trying a pattern on a line can take too long
 
 
@@ -161,7 +161,7 @@ def _longest_word(pattern: str) -> str:
 def _as_extended(sign: re.Match[str]) -> str:
     """In a basic expression these signs are plain, and a backslash gives them their meaning."""
     text = sign[0]
-    return text if text[-1] not in "|(){}+?" else text[1] if len(text) == 2 else f"\\{text}"
+    return text if text[-1] not in "|{}?+()" else text[1] if len(text) == 2 else f"\\{text}"
 
 
 def _prints_line(text: str | None, expression: re.Pattern[str] | None, arguments: Arguments) -> bool:
