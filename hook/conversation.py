@@ -141,14 +141,15 @@ class Conversation:
 
     def _read_journal(self) -> None:
         for entry in self.journal.news():
-            kind = entry["kind"]
+            kind, recall = entry["kind"], self.session.recall
+            recall.journaled_since = min(recall.journaled_since, entry["time"])
             self.announced = self.announced or kind in ("start", "prompt")
             self.transcribed = self.transcribed or kind == "transcribed"
             if kind == "prompt":
                 self.pending.add(_submitted(entry))
             elif kind == "spelled":
                 self._spelled.add(entry["id"])
-                self.session.recall.spelled[entry["id"]] = journal.restored(entry["effects"])
+                recall.spelled[entry["id"]] = journal.restored(entry["effects"])
             elif kind == "call":
                 self._recall(entry)
             if kind in ("prompt", "unrecorded") and not self.transcribed:

@@ -1,5 +1,6 @@
 """What a conversation's commands amounted to at the time. The disk moves on, so that is kept, not worked out again."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
@@ -21,6 +22,7 @@ class Recall:
         self.judged: dict[str, Effects] = {}  # by call id; empty for a call that only reads
         self.masked: dict[str, Effects] = {}  # by call id: as journaled, without the secrets that the call holds
         self.spelled: dict[str, Effects] = {}  # commands in the user's words
+        self.journaled_since = math.inf  # the time from which every privileged call is in `judged` or `masked`
         self._analyse, self._prefetch = analyse, prefetch
         self._unparsed: dict[int, list[str]] = {}  # by prompt: commands that ran and were never judged
 
@@ -29,6 +31,13 @@ class Recall:
 
     def only_read(self, use_id: str) -> bool:
         return self.judged.get(use_id) == ()
+
+    def may_push(self, use: Use) -> bool:
+        """False if the call is known to have pushed no branch and opened no pull request."""
+        effects = self.judged.get(use.id, self.masked.get(use.id))
+        if effects is None:
+            return use.epoch < self.journaled_since and not use.call.text("file_path")
+        return any(effect.kind in (Kind.PUSH, Kind.PR) for effect in effects)
 
     def later(self, use: Use, prompt: int) -> Callable[[], Effects]:
         """A way to get a past call's effects, which holds on to as little as it can."""

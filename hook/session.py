@@ -223,9 +223,7 @@ class Session:
         elif ok and not (self.recall.only_read(use.id) or result.ends_in_error):  # neither spends a grant
             output = "" if use.call.text("file_path") else output
             ends = output if len(output) <= 2 * _OUTPUT_END else f"{output[:_OUTPUT_END]}\n{output[-_OUTPUT_END:]}"
-            command = use.call.text("command")
-            may_push = any(word in command for word in ("push", "pr create", "mr create"))
-            yield Ran(self.recall.later(use, self.record.prompt), ends, may_push)
+            yield Ran(self.recall.later(use, self.record.prompt), ends, self.recall.may_push(use))
 
     def _rejected(self, use: Use | None, result: Result) -> Iterator[Turn]:
         feedback = result.feedback

@@ -311,3 +311,16 @@ def test_a_prompt_past_the_limit_spoils_no_later_one(chat):
     assert [chat.ask(call).decision for call in ("touch new.py", PUSH, "gh pr merge 412")] == ["allow", "ask", "ask"]
     chat.say("push the branch")
     assert chat.ask(PUSH).decision == "allow"
+
+
+@pytest.mark.parametrize("judged", [True, False])
+def test_a_push_is_known_by_its_effects_and_not_by_its_words(chat, gate, home, project, judged):
+    (home / ".config/sayso").mkdir(parents=True)
+    (home / ".config/sayso/policy.toml").write_text('presets = ["follow-up-pushes"]')
+    (project / "sync.sh").write_text(f"{PUSH}\n")
+    (chat.say if judged else chat.land)("push the branch")
+    chat.run("sh sync.sh") if judged else chat.finish(chat.call("sh sync.sh"), "")
+    chat.say("now fix the tests")
+    assert chat.ask(PUSH).decision == "allow"
+    gate.restart()
+    assert chat.ask(PUSH).decision == "allow"
