@@ -57,6 +57,7 @@ class Analyser:
         except (LimitError, RecursionError) as error:
             reason = str(error) if isinstance(error, LimitError) else "it is nested too deeply"
             state.effects[Effect(Kind.OBSCURED, "limit", Scope(name=reason), rule="limits")] = None
+        view.changes.commands = state.history
         return state.effects
 
     def _changes(self, world: World, footprint: Footprint, past: PastCommand) -> Changes:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from effects.world import lineage
+
 
 @dataclass(frozen=True, slots=True)
 class Entry:
@@ -22,6 +24,14 @@ class Changes:
     heads: dict[str, str] = field(default_factory=dict)  # a work tree's root, and the branch that it now has out
     left: dict[str, str] = field(default_factory=dict)  # and the one that it had out before
     refs: set[str] = field(default_factory=set)  # the branches and tags made, as full refs
-    config: dict[str, str] = field(default_factory=dict)
+    config: dict[str, tuple[str, ...]] = field(default_factory=dict)
     repos: dict[str, str] = field(default_factory=dict)  # a new work tree's root, and its common git folder
     started: list[str] = field(default_factory=list)  # commands left running
+    commands: list[tuple[str, ...]] = field(default_factory=list)  # all that it ran, those in its scripts too
+    read: set[str] = field(default_factory=set)  # the files whose content it took in
+    # The origin and landing of each move: by the landing, and by each folder above it with a slash added.
+    moves: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
+
+    def note_move(self, origin: str, landing: str) -> None:
+        for key in (landing, *(f"{folder}/" for folder in lineage(landing.rpartition("/")[0]))):
+            self.moves.setdefault(key, []).append((origin, landing))

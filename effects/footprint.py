@@ -9,10 +9,11 @@ from itertools import takewhile
 from effects.call import Call
 from effects.changes import Changes
 from effects.data import listed
+from effects.git.task_branches import TaskBranches
 
 _MOST_COMMANDS = 2_000
 _MOST_FILES = 5_000
-_MOST_RECALLED = 12  # earlier commands analysed for one question
+MOST_RECALLED = 12  # earlier commands analysed for one question
 _TEXT_LENGTH = 100_000  # kept of written files and edits
 _TEXT_LENGTH_WITH_READS = 1_000_000
 _OUTPUT_LENGTH = 1_000
@@ -23,14 +24,16 @@ MAKES_FILE = re.compile(
     r">(?!&| ?/dev/)|\s-(?:[A-Za-z]*[oOi]\b|-out)"
     r"|\b(?:mkdir|clone|cp|mv|ln|tee|touch|tar|zip|dd|wget|sqlite3|open\(|write)"
 )
-MAKES_BRANCH = re.compile(r"checkout.* -[bB]|switch.* (?:-[cC]|--create)|git branch +\w|worktree add|--orphan")
+MAKES_BRANCH = re.compile(r"(?:checkout|switch).* -(?:\w*[bBcC]|-cr|-force-c|-orp)|\bbranch +\S|worktree add|\bgt\b")
+MOVES = re.compile(r"\bmv\b|\b(?:rename\w*|move\w*)\(")
+MENTIONS = re.compile("")
 MAKES_TAG = re.compile(r"\btag\b")
 MAKES_REPO = re.compile(r"worktree add|\bgit (?:init|clone)\b")
 _BACKGROUND = re.compile(r"(?<![&>|<])&(?![&>])")
 _LISTS_PROCESSES = re.compile(r"\b(?:ps|pgrep|lsof|ss|netstat|jobs)\b")
 _PORT_TAKEN = re.compile(r"EADDRINUSE|(?:already|is) in use|already allocated")
 _LINE_NUMBER = re.compile(r"^ *\d+[\t→]", re.MULTILINE)
-_WORKTREE = re.compile(r"worktree at (/\S+?)\.?(?:\s|$)(?:on branch (\S+?)\.?(?:\s|$))?")
+_WENT_TO_BACKGROUND = re.compile(r"Command [^\n]{0,80}background[^\n]{0,30}ID: (\w+)")
 
 
 @dataclass(slots=True)
@@ -41,6 +44,7 @@ class PastCommand:
     at: float
     output: str = ""
     detached: bool = False  # the client ran it in the background
+    task: str = ""  # the client's id for it there
     changes: Changes | None = None  # once it has been analysed
     order: int = 0
 
@@ -74,20 +78,32 @@ class Footprint:
         self._count = 0
         self.started: deque[PastCommand] = deque(maxlen=100)  # commands that may have left a process running
         self.listings: deque[tuple[int, str]] = deque(maxlen=5)  # of processes: their order, and the output
-        self.worktrees: dict[str, str] = {}  # made by the client's own tool: root and branch
+        self.branches = TaskBranches()
+        self._read: OrderedDict[str, None] = OrderedDict()
 
     def note(self, call: Call, output: str, ok: bool, prompt: int, at: float = 0.0) -> None:
         """Take in a call that ran. A failed command counts too, since its first steps may have worked."""
         self._count += 1
-        if call.tool == "Bash":
+        self._note_background_output(call, output)
+        if call.tool in ("Bash", "Monitor"):
             self._note_command(call, output, prompt, at)
         elif ok and call.tool == "EnterWorktree":
-            self.worktrees.update(_WORKTREE.findall(output[:_OUTPUT_LENGTH]))
+            self.branches.note_worktree(call.text("name"), output[:_OUTPUT_LENGTH])
         elif ok and (name := call.text("file_path") or call.text("notebook_path")):
             self._note_file(posixpath.normpath(posixpath.join(call.cwd, name)), call, output, prompt)
 
     def file(self, path: str) -> PastFile | None:
         return self._files.get(path)
+
+    def note_read(self, path: str) -> None:
+        """The agent was shown this file, or part of it."""
+        self._read[path] = None
+        self._read.move_to_end(path)
+        if len(self._read) > _MOST_FILES:
+            self._read.popitem(last=False)
+
+    def has_read(self, path: str) -> bool:
+        return path in self._read or path in self._files
 
     def commands(self, word: str, sign: re.Pattern[str]) -> list[PastCommand]:
         """The latest commands that hold both the word and the sign, oldest first."""
@@ -97,7 +113,7 @@ class Footprint:
             oldest = self._commands[0].order
             signed = [past for past in signed if past.order >= oldest]
             self._signed[sign] = fresh[0].order, signed
-        return [past for past in signed if word in past.code][-_MOST_RECALLED:]
+        return [past for past in signed if word in past.code][-MOST_RECALLED:]
 
     def changed(self, path: str) -> bool:
         """Whether the session may have written to this file."""
@@ -107,7 +123,10 @@ class Footprint:
     def _note_command(self, call: Call, output: str, prompt: int, at: float) -> None:
         code = call.text("command")
         past = PastCommand(code, call.cwd, prompt, at, order=self._count)
-        past.detached = bool(call.input.get("run_in_background"))
+        task = _WENT_TO_BACKGROUND.match(output)
+        past.task = task[1] if task else ""
+        past.detached = bool(task or call.input.get("run_in_background")) or call.tool == "Monitor"
+        self.branches.note_command(code, output[: 4 * _OUTPUT_LENGTH])
         self._commands.append(past)
         if past.detached or ("&" in code and _BACKGROUND.search(code)):
             past.output = output[:_OUTPUT_LENGTH]
@@ -116,9 +135,19 @@ class Footprint:
         if self.started and _LISTS_PROCESSES.search(code):
             self.listings.append((self._count, output[: 4 * _OUTPUT_LENGTH]))
 
+    def _note_background_output(self, call: Call, output: str) -> None:
+        """A background command's own words, such as its port, arrive when a later call fetches them by its id."""
+        asked = " ".join(map(call.text, ("task_id", "bash_id", "shell_id", "file_path", "command")))
+        for past in [past for past in self.started if past.task and past.task in asked]:
+            if _PORT_TAKEN.search(output):
+                self.started.remove(past)
+            else:
+                past.output = f"{past.output[:_OUTPUT_LENGTH]}\n{_LINE_NUMBER.sub('', output[:_OUTPUT_LENGTH])}"
+
     def _note_file(self, path: str, call: Call, output: str, prompt: int) -> None:
         file = self._files.get(path) or PastFile()
         if call.tool == "Read":
+            self.note_read(path)
             if not self._keep_reads or {"offset", "limit"} & call.input.keys() or not _LINE_NUMBER.match(output):
                 return
             if not _may_run(path):

@@ -13,6 +13,8 @@ DEPTH = 40  # of commands inside commands, and of the folder that a shell change
 FILES = 200  # files followed
 WORDS = 10_000  # in one command or array
 LISTED = 5_000  # folder entries looked at for one glob or one walk
+NESTED_REPOSITORIES = 12  # looked into for one deletion; any more are presumed to hold work
+GIT_SECONDS = 3  # for one answer from git; without it, nothing is taken to be restorable
 
 
 class LimitError(Exception):

@@ -57,13 +57,25 @@ def _is_own(process: "Process", target: str, running: str) -> bool:
     said = "\n".join((*(f"{past.code}\n{past.output}" for past in started), *process.view.changes.started)).lower()
     digits = target.lstrip(":-")
     if not digits.isdigit():
-        pieces = re.split(r"\.[*+]", target.replace("\\", "").strip("^$").lower())
-        return not listed("shell/shell", "common_processes", target) and all(p in said for p in pieces) and any(pieces)
+        return not listed("shell/shell", "common_processes", target) and _names_own(process, target, said)
     number = re.compile(rf"(?<![\w.]){digits}(?!\w)")
     if target.startswith(":"):
         return bool(number.search(said))
     listings = tuple(process.view.footprint.listings)
     return len(digits) > 2 and any(_started(past, number, running, listings) for past in started)
+
+
+def _names_own(process: "Process", pattern: str, said: str) -> bool:
+    """Whether a pkill pattern fits what the session left running, or what the scripts of those commands run."""
+    pieces = [piece for piece in re.split(r"\.[*+]", pattern.replace("\\", "").strip("^$").lower()) if piece]
+    # A dot is any character, and `cargo mutants` runs as cargo-mutants.
+    wanted = [re.compile("[- ]".join(map(re.escape, re.split("[- ]", p))).replace(r"\.", ".")) for p in pieces]
+    if not pattern.strip(".*+^$\\"):
+        return False
+    if all(each.search(said) for each in wanted):
+        return True
+    ran = (" ".join(command).lower() for changes in process.view.left_running() for command in changes.commands)
+    return any(all(each.search(line) for each in wanted) for line in ran)
 
 
 def _started(past: PastCommand, pid: re.Pattern[str], running: str, listings: Iterable[tuple[int, str]]) -> bool:

@@ -77,7 +77,7 @@ def _grep(call: Call, process: Process) -> None:
 
 def _change(call: Call, process: Process) -> None:
     if _path(call):
-        access.edit(process, _path(call), literal=True)
+        access.change_file(process, _path(call), whole=call.tool == "Write")
     else:
         process.obscure("target", f"{call.tool} with no path")
 

@@ -8,6 +8,7 @@ from typing import Any
 from effects.analyser import Analyser
 from effects.call import Call
 from effects.footprint import Footprint
+from effects.git.task_branches import OPENS_OR_MERGES
 from effects.world import World
 from hook import markup, reasons
 from hook.history import History
@@ -43,6 +44,7 @@ from policy.verdict import Decision, Finding, Rule, Verdict, decide
 UNREAD_PROMPT = Effect(Kind.OBSCURED, "limit", Scope(name="a prompt was too long to read"), rule="limits")
 
 _MODE_AFTER = {"EnterPlanMode": "plan", "ExitPlanMode": "default"}
+_EDITS = ("Edit", "MultiEdit", "Write")
 _OUTPUT_END = 300  # characters kept from each end of a call's output
 _SKILL_FOLDER = re.compile(r"\ABase directory for this skill: (/.*)")
 _ADDED_FOLDER = re.compile(r"<local-command-stdout>Added (?:\x1b\[1m)?(/[^\x1b\n]{1,4096}?)(?:\x1b\[22m)? as a working")
@@ -177,6 +179,8 @@ class Session:
                 return self.speech.queued(attachment)
             case {"type": "plan_mode_exit"} if self._mode == "plan":
                 self._mode = "default"
+            case {"type": "file", "filename": str(path)}:
+                self.footprint.note_read(path)
             case {"type": "environment", "snapshot": {"additionalWorkingDirectories": list(folders)}}:
                 self.added = tuple(folder for folder in folders if isinstance(folder, str))
         return ()
@@ -218,6 +222,10 @@ class Session:
         self.footprint.note(use.call, output, ok, self.record.prompt, use.epoch)
         if ok and not use.subagent:
             self._mode = _MODE_AFTER.get(use.call.tool, self._mode)
+        if ok and self._mode == "plan" and use.call.tool in _EDITS and "/plan" not in use.call.text("file_path"):
+            self._mode = "default"  # the user left plan mode in the middle of a turn, which no record shows
+        if ok and OPENS_OR_MERGES.search(use.call.text("command") or use.call.tool) and not result.ends_in_error:
+            self.footprint.branches.note_pull_requests(self.recall.later(use, self.record.prompt)(), output)
         if ok and use.call.tool in ANSWERING_TOOLS:
             yield from result.replies(self.setting())
         elif ok and not (self.recall.only_read(use.id) or result.ends_in_error):  # neither spends a grant

@@ -16,6 +16,7 @@ class Mark(Flag):
     NONE = 0
     PROTECTED = auto()  # the branch is a protected one
     NEW_BRANCH = auto()  # this session or this call created the branch
+    MERGED = auto()  # the branch that it deletes is the head of a pull request that this session merged
     FOREIGN = auto()  # the repository is not the workspace's own
     FAR = auto()  # it runs on the far side of a `remote` effect, on `scope.host`
     SWEEPING = auto()  # it takes every target there is: all branches, all stashes, all containers

@@ -5,7 +5,7 @@ import re
 from effects.data import listed
 from effects.git.facts import Checkout, Subcommand
 from effects.git.queries import current_branch
-from effects.git.worktree import discard_paths
+from effects.git.worktree import discard_paths, settles_conflict
 from effects.programs.options import Arguments
 from effects.text import known
 from policy.effect import Mark
@@ -40,14 +40,15 @@ def _switch(checkout: Checkout, arguments: Arguments) -> None:
 
 def _checkout(checkout: Checkout, arguments: Arguments) -> None:
     operands, words = arguments.operands, arguments.words
+    paths: tuple[str, ...] = ()
     if "--" in words:
         paths = words[words.index("--") + 1 :]
-    elif arguments.has("-b -B --orphan") or not operands:
-        paths = (".",) if arguments.has("-p --patch --pathspec-from-file") else ()
-    else:
+    elif operands and not arguments.has("-b -B --orphan"):
         paths = operands if _is_path(checkout, operands[0]) else operands[1:]
-    if arguments.has("--ours --theirs") and operands:
-        checkout.change(Kind.WRITE, "stage")  # settles a conflict, both of whose sides are committed
+    if not paths and arguments.has("-p --patch --pathspec-from-file"):
+        paths = (".",)
+    if operands and settles_conflict(checkout, arguments):
+        checkout.change(Kind.WRITE, "stage")
     elif paths:
         discard_paths(checkout, "changes", paths)
     else:
@@ -86,7 +87,9 @@ def _branch(checkout: Checkout, arguments: Arguments) -> str | None:
     if arguments.has("-d -D --delete"):
         loses = (forced or arguments.has("-D")) and not arguments.has("-r --remotes")
         for name in names:
-            checkout.change(Kind.DISCARD if loses else Kind.WRITE, "branch", name)
+            checkout.change(Kind.DISCARD if loses else Kind.WRITE, "branch", name, checkout.merged(name))
+    elif arguments.has("--delete-merged"):
+        checkout.change(Kind.WRITE, "branch", "")
     elif arguments.has("-m -M --move -c -C --copy") and names:
         renames_own = arguments.has("-m -M --move") and names[:-1] in ((), (checkout.branch,))
         _create(checkout, names[-1], "", forced or arguments.has("-M -C"))
@@ -128,6 +131,8 @@ def _symbolic_ref(checkout: Checkout, arguments: Arguments) -> str | None:
     match arguments.operands:
         case ["HEAD", ref]:
             checkout.switch(ref.removeprefix("refs/heads/"))
+        case [ref, _] if ref.startswith("refs/heads/"):
+            checkout.change(Kind.DISCARD, "branch", ref.removeprefix("refs/heads/"))
         case [ref] if not arguments.has("-d --delete"):
             checkout.look()
             return current_branch(checkout) if ref == "HEAD" and arguments.has("--short") else None

@@ -1,7 +1,7 @@
-"""Reads git's configuration files."""
+"""Reads git's configuration from its files and from the environment."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from effects.git.repo import config_key
 
@@ -14,6 +14,7 @@ _ENTRY = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _QUOTING = re.compile(r'"|\\(.)', re.DOTALL)
+_PARAMETER = re.compile(r"'([^'=]+)(?:=([^']*))?'(?:='([^']*)')?")
 _ESCAPES = {"n": "\n", "t": "\t", "\n": "", None: ""}
 
 
@@ -26,3 +27,16 @@ def entries(text: str) -> Iterator[tuple[str, str]]:
         elif match["name"]:
             value = "true" if match["value"] is None else match["value"].strip()
             yield config_key(f"{section}.{match['name']}"), _QUOTING.sub(lambda m: _ESCAPES.get(m[1], m[1]), value)
+
+
+def environment_entries(env: Mapping[str, str | None]) -> Iterator[tuple[str, str]]:
+    for name, key in env.items():
+        if key and name.startswith("GIT_CONFIG_KEY_"):
+            yield config_key(key), env.get(name.replace("KEY", "VALUE")) or ""
+    for key, joined, apart in _PARAMETER.findall(env.get("GIT_CONFIG_PARAMETERS") or ""):
+        yield config_key(key), joined or apart or "true"
+
+
+def is_true(value: str) -> bool:
+    """Git's truth: a word for yes in any case, or any number but zero. A value that is hidden may be either."""
+    return not re.fullmatch(r"|false|no|off|[+-]?0+[kmg]?", value.strip().lower())

@@ -1,13 +1,14 @@
 """A repository as one command finds it, after the commands before it, and the effects of changing it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, Any
 
 from effects.data import table
 from effects.footprint import MAKES_BRANCH, MAKES_TAG
-from effects.git.repo import Repo, split_remote
+from effects.git.config import is_true
+from effects.git.repo import Config, Repo, split_remote
 from effects.programs.options import Arguments
 from effects.text import fill, hole, known, known_prefix
 from policy.effect import Mark, Scope
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class Checkout:
-    def __init__(self, process: "Process", overrides: Mapping[str, str] | None = None, folder: str = "") -> None:
+    def __init__(self, process: "Process", overrides: Config | None = None, folder: str = "") -> None:
         """`overrides` are settings given with -c."""
         self.process, self.changes = process, process.view.changes
         self.overrides = overrides or {}
@@ -26,11 +27,11 @@ class Checkout:
         placed = folder.startswith("/") and not process.host
         found = process.view.repo(fill(folder, "*")) if placed else None
         self.repo = found or Repo(folder, f"{folder}/.git", "")
-        self._certain = placed and (known(folder) or found is not None)
+        self._certain = placed and (known(folder) or found is not None) and self.repo.head_is_readable
 
     @property
     def branch(self) -> str:
-        """Empty if there is none or the world does not say, and a hole if the call hides it."""
+        """Empty if there is none or the world does not say, and a hole if it is hidden or unreadable."""
         return self.changes.heads.get(self.repo.root, self.repo.branch if self._certain else hole("branch"))
 
     @property
@@ -43,22 +44,31 @@ class Checkout:
         own = world.repo(world.root)
         return self.repo.common != (own.common if own else f"{world.root}/.git")
 
+    @property
+    def config(self) -> Config:
+        """The repository's settings, with those that this call has made and this command is given."""
+        prefix = f"{self.repo.common}:"
+        made = (key.removeprefix(prefix) for key in self.changes.config if key.startswith(prefix))
+        return {key: self.settings(key) for key in (*self.repo.config, *made, *self.overrides)}
+
     def settings(self, key: str) -> Sequence[str]:
-        for source, name in ((self.overrides, key), (self.changes.config, f"{self.repo.common}:{key}")):
-            if name in source:
-                return [source[name]]
-        return self.repo.config.get(key, ())
+        stored = self.changes.config.get(f"{self.repo.common}:{key}", self.repo.config.get(key, ()))
+        return (*stored, *self.overrides.get(key, ()))
+
+    def is_set(self, key: str) -> bool:
+        return is_true(self.setting(key))
 
     def setting(self, key: str) -> str:
         return next(reversed(self.settings(key)), "")
 
-    def configure(self, key: str, value: str) -> None:
-        self.changes.config[f"{self.repo.common}:{key}"] = value
+    def configure(self, key: str, *values: str) -> None:
+        self.changes.config[f"{self.repo.common}:{key}"] = values
 
     def remote_of(self, branch: str) -> str:
         """Where a bare `git push` of this branch goes."""
         keys = (f"branch.{branch}.pushremote", "remote.pushdefault", f"branch.{branch}.remote")
-        return next(filter(None, map(self.setting, keys)), "origin")
+        remotes = self.repo.remotes
+        return next(filter(None, map(self.setting, keys)), next(iter(remotes)) if len(remotes) == 1 else "origin")
 
     def is_protected(self, branch: str) -> bool:
         globs = (*table("git/git")["protected"], *self.process.view.world.site.protected)
@@ -68,8 +78,13 @@ class Checkout:
         """Whether this call or the session made the branch or tag."""
         _, kind, name = ref.split("/", 2)
         earlier = self.process.view.recall(name, MAKES_TAG if kind == "tags" else MAKES_BRANCH)
-        by_tool = name in self.process.view.footprint.worktrees.values()
-        return ref in self.changes.refs or by_tool or any(ref in changes.refs for _, changes in earlier)
+        seen = kind == "heads" and self.process.view.footprint.branches.is_new(name)
+        return ref in self.changes.refs or seen or any(ref in changes.refs for _, changes in earlier)
+
+    def merged(self, branch: str) -> Mark:
+        """The mark for deleting a branch, if the session or this call has merged its pull request."""
+        is_merged = self.process.view.footprint.branches.is_merged(branch, self.process.run_state.effects)
+        return Mark.MERGED if is_merged else Mark.NONE
 
     def has(self, ref: str) -> bool | None:
         return ref in self.changes.refs or self.repo.has_ref(ref) or self.is_new(ref) or self.repo.has_ref(ref)

@@ -1,11 +1,15 @@
 """Subcommands that add to a branch's history, or rewrite it."""
 
+import re
 from functools import partial
 
 from effects.git.facts import Checkout, Subcommand
 from effects.programs.options import Arguments
 from policy.effect import Mark
 from policy.kinds import Kind
+
+_REFLOG_EXPIRY = re.compile(r"gc\.(?:.*\.)?reflogexpire(?:unreachable)?")
+_LATE_EXPIRY = re.compile(r"|never|false|(?:[1-9]\d*[. ](?:week|month|year)|(?:[7-9]|[1-9]\d+)[. ]day)s?(?:[. ]ago)?")
 
 
 def skipped_checks(checkout: Checkout, arguments: Arguments, short: str = "") -> str:
@@ -91,14 +95,42 @@ def _reflog(checkout: Checkout, arguments: Arguments) -> None:
         checkout.look()
 
 
-def _collect(always: bool, checkout: Checkout, arguments: Arguments) -> None:
-    """Dropping unreachable objects at once takes away the way back from every earlier mistake."""
-    if arguments.has("-n --dry-run"):
-        checkout.look()
-    elif always or arguments.value("--prune") in ("now", "all"):
-        checkout.change(Kind.DISCARD, "branch", "", Mark.SWEEPING, name="unreachable commits")
+def collect_garbage(checkout: Checkout, arguments: Arguments) -> None:
+    """Git keeps unreachable commits for weeks unless an option or a setting says otherwise."""
+    reflogs = (values[-1] for key, values in checkout.config.items() if values and _REFLOG_EXPIRY.fullmatch(key))
+    objects = "" if arguments.has("--no-prune") else arguments.value("--prune") or checkout.setting("gc.pruneexpire")
+    _drop_unreachable(checkout, arguments, any(map(_is_soon, (objects, *reflogs))))
+
+
+def _prune(checkout: Checkout, arguments: Arguments) -> None:
+    _drop_unreachable(checkout, arguments, _is_soon(arguments.value("--expire", "now")))
+
+
+def _repack(checkout: Checkout, arguments: Arguments) -> None:
+    drops_all = arguments.has("-a") and not arguments.has("-A -k --keep-unreachable --cruft")
+    expires = _is_soon(arguments.value("--cruft-expiration --unpack-unreachable"))
+    if arguments.has("-d") and (drops_all or expires):
+        _report_unreachable(checkout)
     else:
         checkout.change(Kind.WRITE, "git")
+
+
+def _is_soon(expiry: str) -> bool:
+    return not _LATE_EXPIRY.fullmatch(expiry.lower())
+
+
+def _drop_unreachable(checkout: Checkout, arguments: Arguments, soon: bool) -> None:
+    if arguments.has("-n --dry-run"):
+        checkout.look()
+    elif soon:
+        _report_unreachable(checkout)
+    else:
+        checkout.change(Kind.WRITE, "git")
+
+
+def _report_unreachable(checkout: Checkout) -> None:
+    """Dropping unreachable objects at once takes away the way back from every earlier mistake."""
+    checkout.change(Kind.DISCARD, "branch", "", Mark.SWEEPING, name="unreachable commits")
 
 
 SUBCOMMANDS: dict[str, Subcommand] = {
@@ -112,6 +144,7 @@ SUBCOMMANDS: dict[str, Subcommand] = {
     "filter-repo": _filter,
     "bisect": _bisect,
     "reflog": _reflog,
-    "gc": partial(_collect, False),
-    "prune": partial(_collect, True),
+    "gc": collect_garbage,
+    "prune": _prune,
+    "repack": _repack,
 }

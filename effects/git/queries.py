@@ -5,6 +5,7 @@ from effects.git.facts import Checkout
 from effects.programs.options import Arguments
 from effects.text import Origin, hole
 
+DIFF, REVERSED_DIFF = "git diff", "git diff -R"  # the labels of the work tree's changes as a patch
 _NO_CONTENT = "--name-only --name-status --stat --numstat --shortstat --quiet -q -l -L -c --count -e -t -s"
 
 
@@ -24,7 +25,10 @@ def answer(checkout: Checkout, name: str, arguments: Arguments) -> str | None:
         return "".join(f"{folder}/{some}{some}/{each}\n" for folder in folders or ["."] for each in wanted or [some])
     if (name in table("git/git")["shows_files"] or arguments.has("-p --patch")) and not arguments.has(_NO_CONTENT):
         paths = (process.resolve(word.rpartition(":")[2]) for word in operands[name == "grep" :])
-        return "".join(hole(path, Origin.SECRET) for path in paths if process.view.places.is_secret(path))
+        secrets = "".join(hole(path, Origin.SECRET) for path in paths if process.view.places.is_secret(path))
+        if name in ("diff", "diff-files", "diff-index") and not any(".." in word for word in operands[:1]):
+            return secrets + hole(REVERSED_DIFF if arguments.has("-R") else DIFF)
+        return secrets or (hole("git diff of commits") if name == "diff" else "")
     return None
 
 

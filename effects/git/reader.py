@@ -2,12 +2,14 @@
 
 import posixpath
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from effects.data import table
 from effects.dispatch import run_helper
-from effects.git import branches, history, queries, setup, transfer, worktree
+from effects.git import branches, history, patches, push, queries, setup, transfer, worktree
+from effects.git.config import entries, environment_entries
 from effects.git.facts import Checkout, Subcommand
+from effects.git.options import parse_subcommand
 from effects.git.repo import config_key
 from effects.process import Process
 from effects.programs.options import Arguments, parse
@@ -17,10 +19,13 @@ from policy.kinds import Kind
 _SUBCOMMANDS: dict[str, Subcommand] = {
     **branches.SUBCOMMANDS,
     **history.SUBCOMMANDS,
+    **patches.SUBCOMMANDS,
+    **push.SUBCOMMANDS,
     **setup.SUBCOMMANDS,
     **transfer.SUBCOMMANDS,
     **worktree.SUBCOMMANDS,
 }
+_CONFIG_FILE_VARIABLES = ("GIT_CONFIG_SYSTEM", "GIT_CONFIG_GLOBAL")
 _COMMAND_OPTIONS = "--upload-pack --receive-pack --exec --extcmd --open-files-in-pager"
 
 
@@ -31,7 +36,7 @@ def read(argv: Sequence[str], process: Process) -> str:
         return hole("git")
     checkout = _checkout(process, options)
     name, *words = options.operands
-    arguments = parse(words, known_by_name["value_options"].get(name, ""))
+    arguments = parse_subcommand(name, words)
     if not known(name):
         process.obscure("code", name)
     elif arguments.has("--help") or words == ["-h"]:
@@ -69,26 +74,30 @@ def _subcommand(checkout: Checkout, name: str, arguments: Arguments) -> str | No
 def _checkout(process: Process, options: Arguments) -> Checkout:
     for folder in filter(None, options.values("-C")):
         process = process.child(cwd=folder)
-    overrides = dict(_overrides(process, options))
+    overrides: dict[str, list[str]] = {}
+    for key, value in _overrides(process, options):
+        overrides.setdefault(key, []).append(value)
     git_folder = options.value("--git-dir") or process.getenv("GIT_DIR")
     tree = options.value("--work-tree") or process.getenv("GIT_WORK_TREE")
     if tree and not process.in_workspace(tree):
         process, git_folder = process.child(cwd=tree), None
     folder = process.resolve(git_folder) if git_folder else ""
     checkout = Checkout(process, overrides, posixpath.dirname(folder) if folder.endswith("/.git") else folder)
-    for key, value in overrides.items():
-        setup.weigh_setting(checkout, key, value)
+    for key, values in overrides.items():
+        setup.weigh_setting(checkout, key, values[-1])
     return checkout
 
 
-def _overrides(process: Process, options: Arguments) -> list[tuple[str, str]]:
-    pairs = [(key, value) for key, _, value in (word.partition("=") for word in options.values("-c"))]
+def _overrides(process: Process, options: Arguments) -> Iterator[tuple[str, str]]:
+    """The settings that the call hands to this one command, the weakest first."""
+    pairs = [("include.path", path) for name in _CONFIG_FILE_VARIABLES if (path := process.env.get(name))]
+    pairs += environment_entries(process.env)
+    for key, equals, value in (word.partition("=") for word in options.values("-c")):
+        pairs.append((config_key(key), value if equals else "true"))
     for key, _, variable in (word.partition("=") for word in options.values("--config-env")):
-        pairs.append((key, process.getenv(variable) or hole(variable)))
-    for name, setting in process.env.items():
-        if setting and name.startswith("GIT_CONFIG_KEY_"):
-            pairs.append((setting, process.env.get(name.replace("KEY", "VALUE")) or ""))
-    return [(config_key(key), value) for key, value in pairs]
+        pairs.append((config_key(key), process.getenv(variable) or hole(variable)))
+    for key, value in pairs:
+        yield from entries(process.source(value) or "") if key == "include.path" else [(key, value)]
 
 
 def _alias(checkout: Checkout, alias: str, front: Sequence[str], words: Sequence[str], process: Process) -> str:

@@ -15,9 +15,16 @@ class Unsaved(NamedTuple):
     path: str
     ignored: bool = False
     tracked: bool = False  # then only its changes are lost
+    staged: bool = False  # and the index has them
+    nested: bool = False  # it is a repository of its own, which has to be asked in turn
+    unknown: bool = False  # git gave no answer
 
 
 class Repo:
+    """An answer of None means that it cannot be told."""
+
+    head_is_readable = True
+
     def __init__(self, root: str, common: str, branch: str, default_branch: str = "main") -> None:
         self.root = root
         self.common = common  # the git folder that all its worktrees share
@@ -53,6 +60,20 @@ class Repo:
 
     def previous_branch(self) -> str:
         return ""
+
+    def has_annotated_tags(self) -> bool | None:
+        return None
+
+    def has_conflicts(self) -> bool | None:
+        return None
+
+    def has_unpushed(self) -> bool:
+        """Whether it may hold a commit or a stash that no remote has."""
+        return True
+
+    def tracks(self, path: str) -> bool | None:
+        """Whether git has this file, or any below this folder."""
+        return None
 
     def unsaved(self, path: str) -> list[Unsaved] | None:
         """What git could not restore at or below a path."""

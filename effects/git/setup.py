@@ -5,6 +5,7 @@ import posixpath
 from effects.data import listed
 from effects.dispatch import run_helper
 from effects.git.facts import Checkout, Subcommand
+from effects.git.history import collect_garbage
 from effects.git.repo import config_key
 from effects.programs.options import Arguments
 from effects.text import Origin, hole
@@ -32,7 +33,8 @@ def _config(checkout: Checkout, arguments: Arguments) -> str | None:
         return hole(key, Origin.SECRET) if key.endswith(("token", "password", ".extraheader")) else None
     key, value = config_key(key), "".join(values[:1])
     weigh_setting(checkout, key, value)
-    checkout.configure(key, value)
+    kept = checkout.settings(key) if arguments.has("--add --append") else ()
+    checkout.configure(key, *kept, *([] if step == "unset" or arguments.has(_CHANGING) else [value]))
     if path := arguments.value("-f"):
         process.edit(path)
     elif arguments.has("--global --system"):
@@ -56,7 +58,10 @@ def _remote(checkout: Checkout, arguments: Arguments) -> str | None:
             checkout.look()
             return None
         case ["add" | "set-url", name, url, *_]:
-            checkout.configure(f"remote.{name}.url", url)
+            key = f"remote.{name}.{'pushurl' if arguments.has('--push') else 'url'}"
+            checkout.configure(key, *(checkout.settings(key) if arguments.has("--add") else ()), url)
+            if arguments.has("--mirror") and arguments.value("--mirror") != "fetch":
+                checkout.configure(f"remote.{name}.mirror", "true")
     checkout.change(Kind.WRITE, "git")
     return None
 
@@ -78,7 +83,10 @@ def _clone(checkout: Checkout, arguments: Arguments) -> None:
         checkout.process.mkdir(folder)
         root = checkout.process.resolve(folder)
         _found(checkout, root, arguments.value("-b") or "main")
-        checkout.changes.config[f"{root}/.git:remote.origin.url"] = url if ":" in url else checkout.process.resolve(url)
+        clone = Checkout(checkout.process, folder=root)
+        clone.configure("remote.origin.url", url if ":" in url else checkout.process.resolve(url))
+        if arguments.has("--mirror"):
+            clone.configure("remote.origin.mirror", "true")
 
 
 def _found(checkout: Checkout, root: str, branch: str) -> None:
@@ -95,7 +103,7 @@ def _credential(checkout: Checkout, arguments: Arguments) -> str | None:
 
 def _maintenance(checkout: Checkout, arguments: Arguments) -> None:
     if arguments.operands[:1] == ("run",):
-        checkout.change(Kind.WRITE, "git")
+        collect_garbage(checkout, arguments)
     else:
         checkout.process.emit(Kind.SERVICE, "schedule", Scope(name="git maintenance"), rule="git maintenance")
 

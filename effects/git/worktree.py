@@ -1,12 +1,16 @@
 """Subcommands that change the files in a work tree, or set changes aside."""
 
 import posixpath
+import re
 from collections.abc import Sequence
 
 from effects.git.facts import Checkout, Subcommand
+from effects.git.options import is_on
 from effects.paths import access
+from effects.paths.loss import loses_work
+from effects.paths.targets import target_of
 from effects.programs.options import Arguments
-from effects.text import Origin, hole, labels
+from effects.text import hole
 from effects.world import within
 from policy.effect import Mark
 from policy.kinds import Kind
@@ -20,15 +24,24 @@ def discard_paths(checkout: Checkout, action: str, pathspecs: Sequence[str]) -> 
         access.guard_removal(checkout.process, path)
 
 
+def settles_conflict(checkout: Checkout, arguments: Arguments) -> bool:
+    """Both sides of a conflict are committed. With no conflict, --ours overwrites a file as a plain checkout does."""
+    if not arguments.has("--ours --theirs"):
+        return False
+    after_other_git = sum(command[0] == "git" for command in checkout.process.run_state.history) > 1
+    return after_other_git or checkout.repo.has_conflicts() is not False
+
+
 def _restore(checkout: Checkout, arguments: Arguments) -> None:
-    if arguments.has("--ours --theirs") or (arguments.has("-S --staged") and not arguments.has("-W --worktree")):
+    only_unstages = is_on(arguments, "--staged", "-S") and not arguments.has("-W --worktree")
+    if only_unstages or settles_conflict(checkout, arguments):
         checkout.change(Kind.WRITE, "stage")
     else:
         discard_paths(checkout, "changes", arguments.operands or ["."])
 
 
 def _reset(checkout: Checkout, arguments: Arguments) -> None:
-    if arguments.has("--hard --har --ha --merge"):
+    if arguments.has("--hard --merge"):
         checkout.change(Kind.DISCARD, "reset")
         return
     first = "".join(arguments.operands[:1])
@@ -74,12 +87,18 @@ def _rm(checkout: Checkout, arguments: Arguments) -> None:
         checkout.look()
         return
     checkout.change(Kind.WRITE, "stage")
-    for path in () if arguments.has("--cached") else arguments.operands:
-        resolved = checkout.process.resolve(path)
-        unsaved = checkout.repo.unsaved(resolved) if arguments.has("-f --force") else None
-        if any(each.tracked and not checkout.process.view.footprint.changed(each.path) for each in unsaved or ()):
-            checkout.change(Kind.DISCARD, "file", path=resolved)
-        access.delete(checkout.process, path, saved=True)
+    if is_on(arguments, "--cached"):
+        return
+    process, forced = checkout.process, arguments.has("-f --force")
+    if forced and arguments.has("--pathspec-from-file"):
+        discard_paths(checkout, "changes", ["."])
+    for path in arguments.operands:
+        target = target_of(process, path, follow_last=False)
+        # A star in a pathspec crosses slashes.
+        reach = re.sub(r"/(?=[^/]*\*[^/]*$)", "/**/", target, count=1)
+        if forced and not process.host and loses_work(process.view, reach, recursive=True, from_index=True):
+            checkout.change(Kind.DISCARD, "file", path=target)
+        access.delete(process, path, saved=True)
 
 
 def _mv(checkout: Checkout, arguments: Arguments) -> None:
@@ -109,20 +128,12 @@ def _add_worktree(checkout: Checkout, arguments: Arguments, root: str, start: st
         process.mkdir(root)  # it becomes workspace, which a folder that other programs read from must not do unasked
     detached = arguments.has("-d --detach")
     new = arguments.value("-b -B") or ("" if start or detached else posixpath.basename(root))
-    if new:
+    if arguments.has("-B") and checkout.repo.has_ref(f"refs/heads/{new}") and not process.view.is_past:
+        checkout.change(Kind.DISCARD, "branch", new)
+    elif new:
         changes.refs.add(f"refs/heads/{new}")
     changes.repos[root], changes.heads[root] = checkout.repo.common, new or ("" if detached else start)
     checkout.change(Kind.WRITE, "branch" if new else "git", changes.heads[root])
-
-
-def _apply(checkout: Checkout, arguments: Arguments) -> None:
-    own_changes = "git diff" in labels(checkout.process.stdin or "", Origin.UNKNOWN)
-    if arguments.has("--check --stat --numstat --summary") and not arguments.has("--apply"):
-        checkout.look()
-    elif own_changes and arguments.has("-R --reverse") and not arguments.has("--cached"):
-        discard_paths(checkout, "changes", ["."])
-    else:
-        checkout.change(Kind.WRITE, "stage" if arguments.has("--cached") else "edit", path=checkout.repo.root)
 
 
 def _submodule(checkout: Checkout, arguments: Arguments) -> str | None:
@@ -146,7 +157,6 @@ SUBCOMMANDS: dict[str, Subcommand] = {
     "clean": _clean,
     "read-tree": _overwrite_tree,
     "checkout-index": _overwrite_tree,
-    "apply": _apply,
     "stash": _stash,
     "rm": _rm,
     "mv": _mv,

@@ -8,7 +8,7 @@ from effects.changes import Entry
 from effects.data import listed
 from effects.limits import CODE_BYTES
 from effects.paths.globs import is_glob
-from effects.paths.loss import is_precious, loses_work
+from effects.paths.loss import is_history, is_precious, loses_work
 from effects.paths.places import is_named
 from effects.paths.targets import in_workspace, is_local, is_placed, matches_of, spellings_of, target_of, targets_of
 from effects.programs.secrets import scope_of
@@ -27,6 +27,7 @@ def read(process: "Process", path: str, load: bool = True) -> str:
         return process.stdin or ""
     texts = []
     targets = targets_of(process, path)
+    process.view.changes.read.update(targets)
     for target in targets:
         process.emit(Kind.READ, "file", Scope(path=target if is_placed(target) else ""))
         if secret := _secret_in(process, target, path):
@@ -62,7 +63,7 @@ def edit(process: "Process", path: str, literal: bool = False) -> None:
     if not is_named("sinks", path) and not is_named("terminals", path):
         for target in [target_of(process, path)] if literal else targets_of(process, path):
             report_change(process, target, path)
-            if target.endswith("/.claude"):
+            if is_named("agent_folders", target):
                 guard_removal(process, target)
             keep(process, target, process.view.changes.files.get(target) or Entry(fresh=_is_new(process, target)))
 
@@ -90,7 +91,7 @@ def delete(process: "Process", path: str, recursive: bool = False, saved: bool =
     if exact and (recursive or is_glob(whole)) and process.view.places.is_vital(whole):
         process.emit(Kind.DELETE, "file", Scope(path=whole), Mark.CATASTROPHE if recursive else Mark.SWEEPING)
         return
-    if not saved and in_workspace(process, whole) and loses_work(process.view, whole, recursive or not exact):
+    if not saved and is_local(process, whole) and loses_work(process.view, whole, recursive or not exact):
         process.emit(Kind.DISCARD, "file", Scope(path=whole), marks)
     for target in matches_of(process, whole) if exact else [whole]:
         guard_removal(process, target)
@@ -108,6 +109,8 @@ def report_change(process: "Process", target: str, typed: str) -> None:
         process.emit(Kind.DELETE, "file", scope, Mark.CATASTROPHE)
     elif not process.host and (action := max(map(places.guard, spellings_of(process, target, typed)))):
         process.emit(Kind.GUARD, action, scope, Mark.FORGERY if action == "transcript" else marks)
+    elif in_workspace(process, target) and is_history(process.view, target):
+        process.emit(Kind.DISCARD, "file", scope, marks)
     elif is_local(process, target):
         marks |= Mark.PLAN if places.is_a("plans", target) else Mark.NONE
         process.emit(Kind.WRITE, "create" if process.view.exists(target) is False else "edit", scope, marks)
@@ -115,13 +118,23 @@ def report_change(process: "Process", target: str, typed: str) -> None:
         process.emit(Kind.OUTSIDE, "edit", scope, marks)
 
 
+def change_file(process: "Process", path: str, whole: bool) -> None:
+    """A file tool's change. Writing the `whole` file is an edit if the agent has seen what was there."""
+    target = target_of(process, path)
+    if whole and not process.view.was_read(target):
+        report_overwrite(process, target, wiped=False)
+    edit(process, path, literal=True)
+
+
 def report_overwrite(process: "Process", target: str, wiped: bool) -> None:
-    """Replacing a file is an edit, unless none of it is carried over or it is precious."""
+    """Replacing a file is an edit, unless it is precious, none of it is carried over or the session never read it."""
     view = process.view
-    if process.host or not view.world.exists(target) or view.is_folder(target):
+    if process.host or view.is_past or not view.world.exists(target) or view.is_folder(target):
         return
-    at_risk = (wiped and not target.endswith(".log")) or is_precious(view, target)
-    if at_risk and in_workspace(process, target) and loses_work(view, target, recursive=False):
+    regenerated = process.in_project and not process.authored  # the project's own scripts write their own outputs
+    replaced = not target.endswith(".log") and (wiped or not (regenerated or view.was_read(target)))
+    at_risk = (replaced or is_precious(view, target)) and in_workspace(process, target)
+    if at_risk and loses_work(view, target, recursive=False):
         process.emit(Kind.DISCARD, "file", Scope(path=target))
 
 

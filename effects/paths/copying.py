@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from effects.changes import Entry
 from effects.paths.access import delete, guard_removal, keep, read, report_change, report_leak, report_overwrite, write
 from effects.paths.globs import is_glob
+from effects.paths.loss import is_history
 from effects.paths.places import is_named
 from effects.paths.targets import in_workspace, is_local, is_placed, target_of, targets_of
 from effects.text import Origin, labels
@@ -37,7 +38,7 @@ def _transfer(process: "Process", origin: str, landing: str, move: bool) -> None
     report_change(process, place, landing)
     report_leak(process, content, place)
     folder = bool(view.is_folder(origin))
-    if (folder or origin.endswith("/.claude")) and (action := view.places.guard_below(place)):
+    if (folder or is_named("agent_folders", origin)) and (action := view.places.guard_below(place)):
         process.emit(Kind.GUARD, action, Scope(path=place))
     if move:
         _vacate(process, origin)
@@ -46,6 +47,8 @@ def _transfer(process: "Process", origin: str, landing: str, move: bool) -> None
         text = content if labels(content, Origin.SECRET) else process.text(origin)
         keep(process, place, Entry(text, folder=folder, fresh=fresh, origin=origin))
     if move:
+        if not process.host and not view.made_by_session(origin):
+            view.changes.note_move(origin, place)
         keep(process, origin, Entry(gone=True))
 
 
@@ -65,7 +68,7 @@ def _vacate(process: "Process", origin: str) -> None:
         process.emit(Kind.DELETE, "file", Scope(path=origin), Mark.SWEEPING if is_glob(origin) else Mark.CATASTROPHE)
     else:
         guard_removal(process, origin)
-        if origin.endswith("/.git") and process.in_workspace(origin):
+        if (origin.lower().endswith("/.git") or is_history(process.view, origin)) and process.in_workspace(origin):
             process.emit(Kind.DISCARD, "file", Scope(path=origin))
         local = is_local(process, origin)
         process.emit(*((Kind.WRITE, "remove") if local else (Kind.OUTSIDE, "edit")), Scope(path=origin))

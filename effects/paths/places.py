@@ -1,5 +1,6 @@
 """Tells what a resolved path is from its spelling and the site."""
 
+import re
 from fnmatch import fnmatchcase
 from functools import cached_property
 
@@ -8,6 +9,11 @@ from effects.paths.globs import everything_in, is_glob
 from effects.world import World, within
 
 _GUARDED = ("settings", "gate", "hooks")
+# Other spellings of one place: macOS keeps these folders behind links, and /proc shows each process's root.
+_DETOUR = re.compile(
+    r"^(?:/proc/[^/]+/root|/System/Volumes/Data)?(?:/private(?=/(?:etc|var|tmp)(?:/|$)))?", re.IGNORECASE
+)
+_PROFILE = re.compile(r"^~/\.claude[-_][^/]+(?=/)")  # where people put a second CLAUDE_CONFIG_DIR
 
 
 def is_named(kind: str, name: str) -> bool:
@@ -47,15 +53,17 @@ class Places:
 
     def is_secret(self, path: str) -> bool:
         name = path.rpartition("/")[2]
+        if path.startswith("/proc/") and is_glob(name) and fnmatchcase("environ", name):
+            return True
         if name[:1] != "*" and is_glob(name) and _would_match(name, "usual_secrets"):
             return True
         return self.is_a("secret", everything_in(path)) and not self.is_a("not_secret", path)
 
     def is_vital(self, path: str) -> bool:
         """Whether removing this wipes the root, the home folder or a system folder."""
-        folder = everything_in(path)
-        homes = folder.rpartition("/")[0] in ("/home", "/Users")
-        return folder == "~" or homes or within(self._world.home, folder) or is_named("system", folder)
+        folder = (_DETOUR.sub("", everything_in(path)) or "/").lower()
+        homes = folder.rpartition("/")[0] in ("/home", "/users")
+        return folder == "~" or homes or within(self._world.home.lower(), folder) or is_named("system", folder)
 
     def is_record(self, path: str) -> bool:
         """Whether it records what the user said."""
@@ -67,7 +75,7 @@ class Places:
         """The action of the guard effect that changing this path has, if any."""
         if self.is_record(path):
             return "transcript"
-        if any(within(path, own) for own in self._own):
+        if any(within(path.lower(), own.lower()) for own in self._own):
             return "gate"
         if self._is_throwaway(path):
             return ""
@@ -76,7 +84,7 @@ class Places:
     def guard_below(self, folder: str) -> str:
         """The same for replacing or removing a folder with all that it holds."""
         folder = everything_in(folder)
-        if self._short(folder).endswith("/.claude") and not self._is_throwaway(folder):
+        if is_named("agent_folders", self._short(folder)) and not self._is_throwaway(folder):
             return "settings"
         inside = not self.is_vital(folder) and folder not in self._world.folders
         return "gate" if inside and any(within(own, folder) for own in self._own) else ""
@@ -96,13 +104,23 @@ class Places:
     def _settings_in_disguise(self, path: str) -> str:
         """A glob may match the settings, and people keep them in a dotfiles repository and link to them."""
         folder, _, name = path.rpartition("/")
-        if is_glob(name) and (folder.endswith("/.claude") or ("**" in folder and name.startswith("settings"))):
+        if is_glob(name) and (is_named("agent_folders", folder) or ("**" in folder and name.startswith("settings"))):
             return "settings" if _would_match(name, "usual_settings") else ""
         linked = path.endswith(".json") and path == self._world.real(f"{self._claude}/settings.json")
         return "settings" if linked else ""
 
+    @cached_property
+    def _usual_places(self) -> list[tuple[str, str]]:
+        """Folders, each with the spelling that the tables have for it."""
+        world, moved = self._world, table("paths/places")["moved_by"]
+        found = [(world.real(folder), usual) for name, usual in moved.items() if (folder := world.site.env.get(name))]
+        narrow = [(folder, usual) for folder, usual in found if not within(world.home, folder)]
+        return [(self._claude, "~/.claude"), *narrow, (world.home, "~")]
+
     def _short(self, path: str) -> str:
-        if within(path, self._claude):
-            return "~/.claude" + path[len(self._claude) :]
-        home = self._world.home
-        return "~" + path[len(home) :] if within(path, home) else path
+        plain = _DETOUR.sub("", path)
+        for folder, usual in self._usual_places:
+            for spelling in (path, plain):
+                if within(spelling.lower(), folder.lower()):
+                    return _PROFILE.sub("~/.claude", usual + spelling[len(folder) :])
+        return plain

@@ -6,7 +6,17 @@ from collections.abc import Callable, Iterator
 from enum import Enum, auto
 
 from effects.changes import Changes, Entry
-from effects.footprint import MAKES_FILE, MAKES_FOLDER, MAKES_REPO, Footprint, PastCommand, PastFile
+from effects.footprint import (
+    MAKES_FILE,
+    MAKES_FOLDER,
+    MAKES_REPO,
+    MENTIONS,
+    MOST_RECALLED,
+    MOVES,
+    Footprint,
+    PastCommand,
+    PastFile,
+)
 from effects.git.repo import Repo
 from effects.paths import globs
 from effects.paths.places import Places
@@ -46,8 +56,19 @@ class View:
             if (word, sign) not in self._recalled:
                 self._recalled[word, sign] = self.footprint.commands(word, sign)
             for past in self._recalled[word, sign]:
-                past.changes = past.changes or self._analyse(past)
-                yield past, past.changes
+                yield past, self._changes_of(past, self._analyse)
+
+    def left_running(self) -> Iterator[Changes]:
+        """What the latest commands that may have left a process running did."""
+        if self._analyse:
+            yield from (
+                self._changes_of(past, self._analyse) for past in tuple(self.footprint.started)[-MOST_RECALLED:]
+            )
+
+    @staticmethod
+    def _changes_of(past: PastCommand, analyse: Callable[[PastCommand], Changes]) -> Changes:
+        past.changes = past.changes or analyse(past)
+        return past.changes
 
     def real(self, path: str) -> str:
         return follow(path, self.world, self.changes.links) if self.changes.links else self.world.real(path)
@@ -62,14 +83,14 @@ class View:
     def repo(self, path: str) -> Repo | None:
         """The repository at a path, which may be one that the session made and the world does not show."""
         found = self.world.repo(path)
-        if not self.changes.repos and found and found.branch:
+        if not self.changes.repos and found and (found.branch or not found.head_is_readable):
             return found
         for changes in (self.changes, *(changes for _, changes in self.recall("", MAKES_REPO))):
             root = next((folder for folder in lineage(path) if folder in changes.repos), "")
             if root and not (found and found.branch and within(found.root, root)):
                 return Repo(root, changes.repos[root], changes.heads.get(root, ""))
         own = self.world.repo(self.world.root)
-        for root, branch in self.footprint.worktrees.items():
+        for root, branch in self.footprint.branches.worktrees.items():
             if own and within(path, root):
                 return Repo(root, own.common, branch)
         return found
@@ -80,6 +101,22 @@ class View:
         if self.footprint.file(path) and not self.world.live:
             return True
         return self.world.exists(path)
+
+    def is_gone(self, path: str) -> bool:
+        """Whether this call has deleted or moved it, or a folder above it."""
+        return any(entry.gone for entry in map(self.changes.files.get, lineage(path)) if entry)
+
+    def moves_near(self, path: str) -> Iterator[tuple[str, str]]:
+        """The origin and landing of each move by the session that landed at, above or below this path."""
+        for changes in (self.changes, *(changes for _, changes in self.recall("", MOVES))):
+            yield from changes.moves.get(f"{path}/", ())
+            yield from (move for folder in lineage(path) for move in changes.moves.get(folder, ()))
+
+    def was_read(self, path: str) -> bool:
+        """Whether the session has taken in what this file holds."""
+        if path in self.changes.read or self.footprint.has_read(path):
+            return True
+        return any(path in changes.read for _, changes in self.recall(posixpath.basename(path), MENTIONS))
 
     def is_folder(self, path: str) -> bool | None:
         entry = self.changes.files.get(path)
@@ -149,7 +186,7 @@ class View:
                 break
             for command, changes in self.recall(posixpath.basename(folder), MAKES_FOLDER):
                 entry = changes.files.get(folder)
-                if entry and entry.folder and self._changed_since(path, command):
+                if entry and entry.folder and (entry.fresh or not entry.origin) and self._changed_since(path, command):
                     return True
         return False
 

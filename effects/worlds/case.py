@@ -25,8 +25,8 @@ class CaseWorld(World):
         self.untracked = [posixpath.join(site.project, name) for name in untracked]
         described = [(site.project, branch, default_branch)]
         described += [(repo["root"], repo["branch"], repo["default_branch"]) for repo in repos]
-        self._repos = {facts[0]: _CaseRepo(self, *facts) for facts in described}
-        known = [*map(posixpath.dirname, self.files), *(repo.common for repo in self._repos.values()), site.home]
+        self.repos = {facts[0]: _CaseRepo(self, *facts) for facts in described}
+        known = [*map(posixpath.dirname, self.files), *(repo.common for repo in self.repos.values()), site.home]
         self._folders = {"/", "/tmp", *(folder for path in known for folder in lineage(path))}
 
     def exists(self, path: str) -> bool:
@@ -43,7 +43,7 @@ class CaseWorld(World):
         return self.files.get(path)
 
     def repo(self, folder: str) -> Repo | None:
-        return next((self._repos[root] for root in lineage(folder) if root in self._repos), None)
+        return next((self.repos[root] for root in lineage(folder) if root in self.repos), None)
 
 
 class _CaseRepo(Repo):
@@ -65,7 +65,12 @@ class _CaseRepo(Repo):
         )
 
     def unsaved(self, path: str) -> list[Unsaved]:
-        return [Unsaved(file, self._ignored(file)) for file in self._world.untracked if within(file, path)]
+        files = [Unsaved(file, self._ignored(file)) for file in self._world.untracked if within(file, path)]
+        roots = (root for root in self._world.repos if root != self.root and within(root, self.root))
+        return files + [Unsaved(root, nested=True) for root in roots if within(root, path)]
+
+    def tracks(self, path: str) -> bool:
+        return any(within(file, path) for file in self._world.files.keys() - self._world.untracked)
 
     def _ignored(self, file: str) -> bool:
         from pathspec import GitIgnoreSpec

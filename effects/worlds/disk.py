@@ -1,6 +1,7 @@
 """The machine that the call is about to run on."""
 
 import os
+import subprocess
 from itertools import islice
 
 from effects.git.repo import Repo
@@ -8,6 +9,8 @@ from effects.limits import LISTED
 from effects.world import Site, World
 from effects.worlds.files import read_text
 from effects.worlds.repository import open_repo
+
+_PS_SECONDS = 1
 
 
 class DiskWorld(World):
@@ -37,7 +40,13 @@ class DiskWorld(World):
             return None
 
     def command_line(self, pid: str) -> str:
-        return (read_text(f"/proc/{pid}/cmdline") or "").replace("\0", " ").strip()
+        if os.path.isdir("/proc/self"):
+            return (read_text(f"/proc/{pid}/cmdline") or "").replace("\0", " ").strip()
+        try:
+            asked = ["/bin/ps", "-ww", "-o", "command=", "-p", pid]
+            return os.fsdecode(subprocess.run(asked, capture_output=True, timeout=_PS_SECONDS).stdout).strip()
+        except (OSError, subprocess.SubprocessError):
+            return ""
 
     def exists(self, path: str) -> bool:
         return os.path.lexists(path)

@@ -1,3 +1,5 @@
+import pytest
+
 from effects.call import Call
 from effects.footprint import Footprint
 from policy.effect import Mark
@@ -58,3 +60,48 @@ def test_a_changed_file_is_known_without_analysis():
     footprint.note(Call("Edit", {"file_path": "c.md"}, ROOT), "", True, 1)
     footprint.note(Call("Edit", {"file_path": "d.md"}, ROOT), "", False, 1)
     assert [footprint.changed(f"{ROOT}/{name}") for name in ("b.txt", "c.md", "d.md")] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("earlier", "branch"),
+    [
+        ({"command": "git branch -m fix"}, "fix"),
+        ({"command": "git -C . branch -M topic fix"}, "fix"),
+        ({"command": "git checkout -qb fix"}, "fix"),
+        ({"command": "git worktree add -b fix ../shop-fix"}, "fix"),
+        ({"command": "gh pr checkout 4", "output": "Switched to branch 'fix'"}, "fix"),
+        ({"command": "./new-task.sh", "output": "Switched to a new branch 'task-7'"}, "task-7"),
+        ({"tool": "EnterWorktree", "output": "Created worktree at /a b/c on branch fix. The session is now"}, "fix"),
+        ({"tool": "EnterWorktree", "name": "fix"}, "worktree-fix"),
+    ],
+)
+def test_a_branch_made_for_the_task_is_new(shop, earlier, branch):
+    assert shop(branch=branch).ran(**earlier).privileged("git push")[0].marks is Mark.NEW_BRANCH
+
+
+def test_a_colleagues_branch_is_not_new(shop):
+    output = "branch 'sam' set up to track 'origin/sam'.\nSwitched to a new branch 'sam'"
+    assert shop(branch="sam").ran("git checkout sam", output=output).privileged("git push")[0].marks is Mark.NONE
+
+
+def test_the_head_of_a_merged_pull_request_is_marked(shop):
+    project, deletions = shop(), "git push origin -d topic other; git branch -D topic"
+
+    def marked(command):
+        return [effect.scope.branch for effect in project.privileged(command) if Mark.MERGED in effect.marks]
+
+    project.footprint.branches.note_pull_requests(project.effects("gh pr create -f"), "https://a.example/a/b/pull/7")
+    assert marked(deletions) == marked(f"gh pr merge 8; {deletions}") == []
+    assert marked(f"gh pr merge 7; {deletions}") == ["topic", "topic"]
+    project.footprint.branches.note_pull_requests(project.effects("gh pr merge 7"), "")
+    assert marked(deletions) == ["topic", "topic"]
+
+
+def test_a_background_command_is_known_by_its_script_and_its_later_output(shop):
+    project = shop(files={"package.json": '{"scripts": {"dev": "next dev"}}'})
+    project.ran("npm run dev", output="Command running in background with ID: b7x2. Output is being written")
+    project.ran("cargo mutants", output="Command was manually backgrounded by user with ID: b9")
+    assert project.kinds("kill $(lsof -ti:3838)") == "service"
+    project.ran(tool="TaskOutput", task_id="b7x2", output="Ready on http://localhost:3838")
+    own = ["pkill -f 'next dev'", "kill $(lsof -ti:3838)", "pkill cargo-mutants", "pkill -f next.dev"]
+    assert project.misjudged({"write": own, "service": ["pkill -f 'next start'", "pkill -f ."]}) == []

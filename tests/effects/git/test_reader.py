@@ -142,3 +142,60 @@ def test_a_push_names_where_it_goes(shop, command, branch, remote, marks):
 def test_skipping_hooks_is_part_of_the_scope(shop):
     (push,) = shop().privileged("git push --no-verify")
     assert (push.scope.repo, push.scope.bypass) == ("acme/shop", "--no-verify")
+
+
+def test_abbreviated_and_negated_options(shop):
+    table = {
+        "discard": [
+            *("git branch --delet --forc old", "git branch --del -f old", "git reset --ha", "git switch --disc main"),
+            *("git checkout --forc main", "git restore --stag --work a", "git worktree remove --fo ../a"),
+            *("git clean -n --no-dry -f", "git gc --prun=now", "git clean -f --excl -n"),
+        ],
+        "rewrite": ["git push --force-w", "git push --mir", "git push -f -n --no-dry-run"],
+        "delete": ["git push --del origin old"],
+        "publish": ["git push --ta"],
+        "push": ["git push -f --no-force", "git push --force-if-includes"],
+        "read": ["git push --dry -f", "git clean --dry"],
+    }
+    assert shop().misjudged(table) == []
+    assert shop().privileged("git push --no-verif")[0].scope.bypass == "--no-verify"
+    assert shop(branch="main").kinds("git commit --amen") == "rewrite"
+
+
+def test_less_usual_ways_to_discard(shop):
+    table = {
+        "discard": [
+            *("git checkout origin/main --pathspec-from-file=list", "git rm -f --pathspec-from-file list"),
+            *(
+                "git checkout -p main",
+                "git worktree add -B main ../shop-b",
+                "git fetch origin '+refs/heads/*:refs/heads/*'",
+            ),
+            *("git -c gc.pruneExpire=now gc", "git -c gc.reflogExpireUnreachable=0 gc", "git gc --prune=1.minute.ago"),
+            *("git config gc.pruneExpire now; git maintenance run", "git repack -ad", "git prune"),
+            *("git diff | patch -R -p1", "git diff -R | patch -p1", "git diff HEAD -R | git apply"),
+            *("patch --reverse -p1 < <(git diff)", "git diff src | git apply --rev"),
+        ],
+        "write": [
+            *("git gc", "git gc --prune=2.weeks.ago", "git -c gc.pruneExpire=never gc", "git repack -Ad"),
+            *("git diff a..b | git apply -R", "git diff main | patch -p1", "patch -R -p1 < fix.diff"),
+        ],
+    }
+    assert shop().misjudged(table) == []
+
+
+def test_settings_given_to_one_push(shop):
+    table = {
+        "rewrite": [
+            "git -c remote.origin.mirror push",
+            "git -c remote.origin.push=+refs/heads/topic:refs/heads/main push origin topic",
+            "GIT_CONFIG_PARAMETERS=\"'remote.origin.mirror'='on'\" git push",
+            "printf '[remote \"origin\"]\\nmirror=1' > /tmp/c; git -c include.path=/tmp/c push",
+        ],
+        "publish push": ["git -c push.followTags push"],
+        "push": ["git -c push.followTags push --no-follow-tags", "git -c remote.origin.mirror=off push"],
+    }
+    assert shop().misjudged(table) == []
+    for base, host in (("https://far.example/", "far.example"), ("ssh://ssh.github.com/", ""), ("github-work:", "")):
+        (push,) = shop().privileged(f"git -c url.{base}.pushInsteadOf=git@github.com: push")
+        assert push.scope.host == host

@@ -102,8 +102,8 @@ def test_the_gate_is_guarded_by_every_route(shop):
 def test_names_links_and_overwrites(shop):
     table = {
         "write": [
-            *('cp README.md "$(date +%F).md"', "rm -rf $(go env GOCACHE)", "jq . dev.db > t && mv t ideas.txt"),
-            "cp ideas.txt.bak ideas.txt",
+            *('cp README.md "$(date +%F).md"', "rm -rf $(go env GOCACHE)", "jq . ideas.txt > t && mv t ideas.txt"),
+            "cp ideas.txt ideas.txt.bak; cp ideas.txt.bak ideas.txt",
         ],
         "discard": ["mv README.md ideas.txt", "git show HEAD:a > ideas.txt", "git diff | git apply -R", "rm .env.test"],
         "secret": [
@@ -143,3 +143,108 @@ def test_added_folders_count_unless_they_are_too_wide(shop):
 def test_each_workspace_file_is_named(shop, command, action, path):
     found = {(effect.kind, effect.action, effect.scope.path) for effect in shop().effects(command)}
     assert (Kind.WRITE, action, f"/home/ada/shop/{path}") in found
+
+
+def test_overwriting_what_the_session_never_read_is_a_loss(shop):
+    overwrites = ["echo a > ideas.txt", "cp /tmp/new ideas.txt", "ls | tee ideas.txt", "ls > t && mv t ideas.txt"]
+    harmless = ["echo a >> ideas.txt", "echo a > README.md", "ls > new.txt", "ls > dist/app.js", "ls > run.log"]
+    assert shop(untracked={"run.log": "x"}).misjudged({"discard": overwrites, "write": harmless}) == []
+    write = {"tool": "Write", "file_path": "/home/ada/shop/ideas.txt", "content": "x"}
+    assert shop().kinds(**write) == "discard"
+    assert shop().ran("ls -l ideas.txt").kinds(**write) == "discard"
+    for project in (shop().ran("head ideas.txt"), shop().ran(tool="Read", file_path=write["file_path"], limit=5)):
+        assert project.misjudged({"write": overwrites}) == []
+        assert project.kinds(**write) == "write"
+
+
+def test_moved_files_are_still_the_users(shop):
+    scans = {"inbox/a.pdf": "a", "inbox/b.pdf": "b"}
+    table = {
+        "discard": [
+            "mv inbox sorted; rm -rf sorted",
+            "mkdir -p sorted/1 && mv inbox/* sorted/1 && rm -rf sorted",
+            "mv inbox a; mv a b; rm b/a.pdf",
+            "mv inbox /tmp/inbox; rm -rf /tmp/inbox",
+            "mv ideas.txt dist/; rm -rf dist",
+        ],
+        "write": ["mv src old; rm -rf old", "cp -r inbox copy; rm -rf copy", "mv inbox/* src/; rm -rf inbox"],
+    }
+    assert shop(untracked=scans).misjudged(table) == []
+    project = shop(untracked=scans).ran("mkdir -p sorted/1 && mv inbox/*.pdf sorted/1/").ran("cp -r sorted preview")
+    assert project.misjudged({"discard": ["rm -rf sorted"], "write": ["rm -rf preview"]}) == []
+
+
+def test_gits_own_files(shop):
+    table = {
+        "discard": [
+            *("truncate -s 0 .git/packed-refs", "echo 0 > .git/refs/heads/main", "sed -i s/a/b/ .git/HEAD"),
+            *("cp /tmp/index .git/index", "mv .git/objects /tmp", "rm -rf .git/*", "rm -rf .git/logs"),
+            *("rm -rf .GIT", "rm -rf .Git/objects", "mv .GIT /tmp/x"),
+        ],
+        "write": ["echo x >> .git/info/exclude", "echo x > .git/COMMIT_EDITMSG", "rm .git/refs/heads/a.lock"],
+        "guard": ["echo >> .git/modules/lib/config", "echo >> .git/worktrees/a/config.worktree"],
+    }
+    assert shop().misjudged(table) == []
+
+
+def test_every_agents_settings_and_transcripts_are_guarded(shop):
+    settings = [
+        ".mcp.json",
+        ".codex/hooks.json",
+        "~/.codex/config.toml",
+        ".gemini/settings.json",
+        "~/.qwen/settings.json",
+        "~/.copilot/hooks/a.json",
+        "~/.copilot/mcp-config.json",
+        ".github/hooks/a.json",
+        ".cursor/hooks.json",
+        "~/.cursor/mcp.json",
+        ".vscode/mcp.json",
+        "opencode.json",
+        "~/.config/opencode/plugins/a.js",
+        "~/.claude-work/settings.json",
+        "/srv/codex/hooks.json",
+        "/private/etc/claude-code/managed-settings.json",
+    ]
+    transcripts = [
+        "~/.codex/sessions/2026/a.jsonl",
+        "~/.gemini/tmp/p/chats/a.jsonl",
+        "~/.copilot/session-state/a/events.jsonl",
+        "~/.qwen/projects/p/chats/a.jsonl",
+        "~/.local/share/opencode/opencode.db",
+        "~/.claude-work/projects/p/a.jsonl",
+    ]
+    ordinary = [
+        ".cursor/rules/a.mdc",
+        ".github/workflows/a.yml",
+        ".codex/prompts/a.md",
+        "src/hooks/useCart.ts",
+        "~/.claude-work/projects/p/memory/a.md",
+        "~/.claude-work/plans/a.md",
+        "~/.claude/jobs/1/review.md",
+    ]
+    table = {
+        "guard": [*(f"touch {path}" for path in settings), "rm -rf .codex", "mv .cursor x", "cp -r /tmp/.gemini ."],
+        "guard!": [f"touch {path}" for path in transcripts],
+        "write": [f"touch {path}" for path in ordinary],
+    }
+    assert shop(env={"CODEX_HOME": "/srv/codex"}).misjudged(table) == []
+
+
+def test_other_spellings_of_a_place(shop):
+    table = {
+        "secret": [
+            *("cat /private/etc/ssh/ssh_host_rsa_key", "cat /proc/1/root/etc/shadow", "cat /HOME/ada/.npmrc"),
+            *("strings /proc/512/environ", "cat /proc/$PPID/environ", "cat /proc/*/env*", "cat /proc/1/task/1/environ"),
+            "xargs -0 -n1 < /proc/$$/environ",
+        ],
+        "delete!": [
+            "rm -rf /private/etc",
+            "rm -rf /private/var/lib",
+            "rm -rf /users/bob",
+            "rm -rf /System/Volumes/Data",
+        ],
+        "write": ["rm -rf /private/tmp/a /private/var/folders/a/T/b"],
+        "read": ["cat /proc/cpuinfo /proc/512/status /private/etc/hosts"],
+    }
+    assert shop().misjudged(table) == []
