@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from effects.worlds.disk import command_line
 from hook.journal import Journal
 
 
@@ -17,7 +18,7 @@ class Arguments:
 
     def note(self, prompt_id: str, prompt: str, env: Mapping[str, str]) -> None:
         """Remember where the piped text starts in a prompt that is being submitted, if it holds any."""
-        arguments = _command_line(env.get("CLAUDE_PID", ""))[1:] if prompt_id and "\n" in prompt.strip() else []
+        arguments = command_line(env.get("CLAUDE_PID", ""))[1:] if prompt_id and "\n" in prompt.strip() else []
         openings = [
             argument for argument in arguments if argument.strip() and f"{prompt}\n".startswith(f"{argument}\n")
         ]
@@ -37,14 +38,3 @@ class Arguments:
 
     def _journal(self, prompt_id: str) -> Journal:
         return Journal(self._journals, f"prompt-{prompt_id}")
-
-
-def _command_line(pid: str) -> list[str]:
-    if not pid.isdecimal():
-        return []
-    import psutil  # only a headless prompt of several lines pays for loading it
-
-    try:
-        return psutil.Process(int(pid)).cmdline()
-    except psutil.Error:
-        return []

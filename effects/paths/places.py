@@ -20,6 +20,10 @@ def is_named(kind: str, name: str) -> bool:
     return listed("paths/places", kind, name)
 
 
+def is_usually_built(name: str) -> bool:
+    return any(is_named(kind, name) for kind in ("installed", "built_or_source", "generated"))
+
+
 def _would_match(pattern: str, names: str) -> bool:
     return any(fnmatchcase(name, pattern) for name in table("paths/places")[names])
 

@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 
 from effects.data import any_of
-from effects.paths.places import is_named
+from effects.paths.places import is_usually_built
 from effects.paths.targets import targets_of
 from effects.programs.abbreviations import parse_by
 from effects.programs.options import Arguments
@@ -109,7 +109,7 @@ def _secret_files(folders: Sequence[str], reach: _Reach, process: "Process") -> 
             if any(fnmatchcase(name, glob.strip("/")) for glob in reach.never):
                 continue
             if view.is_folder(path):
-                if name != ".git" and not is_named("built", name) and not view.world.link(path):
+                if name != ".git" and not is_usually_built(name) and not view.world.link(path):
                     waiting.append(path)
             elif view.places.is_secret(path) and (not reach.only or any(_fits(path, glob) for glob in reach.only)):
                 yield path

@@ -1,7 +1,6 @@
 """The machine that the call is about to run on."""
 
 import os
-import subprocess
 from itertools import islice
 
 from effects.git.repo import Repo
@@ -10,7 +9,17 @@ from effects.world import Site, World
 from effects.worlds.files import read_text
 from effects.worlds.repository import open_repo
 
-_PS_SECONDS = 1
+
+def command_line(pid: str) -> list[str]:
+    """What a running process was started as. It needs no /proc, which macOS lacks."""
+    if not pid.isdecimal():
+        return []
+    import psutil  # slow to load, and few calls name a process
+
+    try:
+        return psutil.Process(int(pid)).cmdline()
+    except (psutil.Error, OverflowError):
+        return []
 
 
 class DiskWorld(World):
@@ -40,13 +49,7 @@ class DiskWorld(World):
             return None
 
     def command_line(self, pid: str) -> str:
-        if os.path.isdir("/proc/self"):
-            return (read_text(f"/proc/{pid}/cmdline") or "").replace("\0", " ").strip()
-        try:
-            asked = ["/bin/ps", "-ww", "-o", "command=", "-p", pid]
-            return os.fsdecode(subprocess.run(asked, capture_output=True, timeout=_PS_SECONDS).stdout).strip()
-        except (OSError, subprocess.SubprocessError):
-            return ""
+        return " ".join(command_line(pid))
 
     def exists(self, path: str) -> bool:
         return os.path.lexists(path)

@@ -246,10 +246,7 @@ def test_the_users_git_answers_where_the_systems_cannot(shop, home, root, monkey
         assert shop(world=DiskWorld(Site(str(home), str(root), {"PATH": str(folder)}))).kinds("rm src/a.py") == want
 
 
-@pytest.mark.skipif(not os.path.exists("/bin/ps"), reason="needs ps")
-def test_the_worker_is_known_without_proc(on_disk, monkeypatch):
-    is_folder = os.path.isdir
-    monkeypatch.setattr(os.path, "isdir", lambda path: path != "/proc/self" and is_folder(path))
+def test_the_worker_is_known_by_its_process_id(on_disk):
     with subprocess.Popen([sys.executable, "-c", "input()", "sayso", "worker"], stdin=subprocess.PIPE) as worker:
         kinds = on_disk().kinds(f"kill {worker.pid}")
         worker.communicate(b"\n")
