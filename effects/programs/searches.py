@@ -14,7 +14,7 @@ from effects.paths.targets import targets_of
 from effects.programs.abbreviations import parse_by
 from effects.programs.options import Arguments
 from effects.programs.words import words
-from effects.text import Origin, hole, known
+from effects.text import Origin, hole, known, traces
 
 if TYPE_CHECKING:
     from effects.process import Process
@@ -53,6 +53,15 @@ def grep(argv: Sequence[str], process: "Process") -> str:
     reach = _Reach(arguments.values("--include"), arguments.values("--exclude --exclude-dir"))
     extended = arguments.has("-E --extended-regexp -P --perl-regexp") or argv[0].endswith(("egrep", "pcregrep"))
     return _search(arguments, reach, process, basic=not extended, fixed=argv[0].endswith("fgrep"))
+
+
+def git_grep(typed: Sequence[str], process: "Process") -> str:
+    """A `git grep` that also opens untracked files. Only `--untracked` passes over ignored ones by default."""
+    arguments = parse_by(process.run_state.specs.program("grep") or {}, ["grep", *typed])
+    ignored = arguments.has("--no-exclude-standard") or not arguments.has("--untracked --exclude-standard")
+    basic = not arguments.has("-E --extended-regexp -P --perl-regexp")
+    files = "".join(process.read(path) for path in arguments.operands[not arguments.has("-e -f") :])
+    return traces(files) + _search(arguments, _Reach(ignored=ignored), process, basic)
 
 
 def ripgrep(argv: Sequence[str], process: "Process") -> str:

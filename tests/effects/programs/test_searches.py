@@ -19,6 +19,8 @@ import pytest
         "rg -uu PAY_TOKEN",
         "rg --hidden --no-ignore -S pay_token",
         "rg -g 'services/**/*' MAIL_KEY",
+        "git grep --no-index PAY_TOKEN",
+        "git grep --untracked --no-exclude-standard -e PAY_TOKEN",
         "ag -u PAY_TOKEN",
     ],
 )
@@ -45,6 +47,8 @@ def test_a_search_that_prints_a_line_of_a_secret_file_shows_it(shop, command):
         "rg PAY_TOKEN",
         "rg --hidden PAY_TOKEN",
         "rg -u PAY_TOKEN",
+        "git grep PAY_TOKEN",
+        "git grep --untracked PAY_TOKEN",
         "rg -g 'src/**' PAY_TOKEN",
         "rg -uu -t py PAY_TOKEN",
         "rg -g '*.py' PAY_TOKEN",
