@@ -41,6 +41,7 @@ class Judged:
     rule: str = ""
     deciding_kind: str = ""  # of the effect that settled the verdict
     repeat: bool = False
+    unproven: bool = False  # an ask that rests only on a fact that the log cannot show
     outcome: Outcome = "unknown"
     subagent: bool = False
     time: str = ""
@@ -56,7 +57,7 @@ class Judged:
 
     @property
     def interrupts(self) -> bool:
-        return self.stopped and not self.repeat
+        return self.stopped and not (self.repeat or self.unproven)
 
 
 @dataclass(slots=True)

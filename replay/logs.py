@@ -3,9 +3,8 @@
 import heapq
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
-from effects.worlds.logged import LoggedWorld, home_of
+from effects.worlds.logged import LoggedWorld, home_of, posix_path
 from hook.records import Json, blocks, string, unwrapped, uses
 from hook.results import Outcome, Result
 from hook.session import Session
@@ -15,20 +14,21 @@ from policy.approval import approves
 from policy.effect import Effect
 from policy.statement import Source
 from policy.verdict import Finding, Rule
+from replay.follower import MESSAGES, Follower
 from replay.ledger import Played
 from replay.player import Asked, Player, site_of
 from replay.sources import Log
+from replay.unproven import is_unproven
 
 UNKNOWN_PROJECT = "/home/user/project"
 BATCH_BYTES = 4 << 20
 BATCH_RECORDS = 500
 ASKS_KEPT = 200  # of one prompt; a repeat of an older one counts as an interruption
-MESSAGES = ("user", "assistant")
 STOPPED: tuple[Outcome, ...] = ("rejected", "refused")
 
 
 def play_log(log: Log, config: Config, keep_lines: bool = False) -> Played:
-    project = log.project if log.project.startswith("/") else UNKNOWN_PROJECT
+    project = project_of(log)
     site = site_of(config, home_of(project), project)
     player = Player(config, LoggedWorld(site, project, ""), keep_lines)
     session, played, unreadable = player.session, Played(lines=player.lines), Counter[str]()
@@ -47,7 +47,8 @@ def play_log(log: Log, config: Config, keep_lines: bool = False) -> Played:
             for use in player.feed(record):
                 call, asked = player.judge(use)
                 call.conversation, call.file = log.session, str(log.path)
-                call.repeat = asks.repeats(use.id, asked)
+                call.unproven = bool(asked) and all(is_unproven(finding, session) for finding in asked)
+                call.repeat = not call.unproven and asks.repeats(use.id, asked)
                 played.calls.append(call)
     for call in played.calls:
         if outcome := session.outcome(call.tool_use_id):
@@ -58,6 +59,13 @@ def play_log(log: Log, config: Config, keep_lines: bool = False) -> Played:
         played.skipped.add(f"line is {cause}", str(log.path), count)
     session.close()
     return played
+
+
+def project_of(log: Log) -> str:
+    """The first folder that the log names, which can come after hundreds of summaries."""
+    folders = (string(record, "cwd") for record in read(log.path, Counter()))
+    project = posix_path(log.project or next(filter(None, folders), ""))
+    return project if project.startswith("/") else UNKNOWN_PROJECT
 
 
 def approvals_in(record: Json) -> list[str]:
@@ -89,22 +97,6 @@ def batches(records: Iterable[Placed]) -> Iterator[list[Json]]:
 
 def involves_a_call(record: Json) -> bool:
     return any(block.get("type") in ("tool_use", "tool_result") for block in blocks(unwrapped(record)))
-
-
-class Follower:
-    """Keeps a session's world at the folder and branch that the records show."""
-
-    def __init__(self, session: Session) -> None:
-        self._session, self._site = session, session.world.site
-        self._place = self._site.project, "", session.added
-
-    def follow(self, record: Json) -> None:
-        if (record := unwrapped(record)).get("type") not in MESSAGES:
-            return
-        cwd, branch = string(record, "cwd") or self._place[0], string(record, "gitBranch") or self._place[1]
-        if (place := (cwd, branch, self._session.added)) != self._place:
-            self._place, site = place, replace(self._site, added=self._site.added + self._session.added)
-            self._session.world = LoggedWorld(site, cwd, "" if branch == "HEAD" else branch)
 
 
 class EarlierAsks:

@@ -87,7 +87,7 @@ class Player:
 
     def _written(self, use: Use, judgement: Judgement) -> Judged:
         session, verdict, effects = self.session, judgement.verdict, judgement.effects
-        call_class = class_of(effects)
+        call_class, repo = class_of(effects), session.world.repo(use.call.cwd)
         notable = call_class == "privileged" or verdict.decision is not Decision.ALLOW
         return Judged(
             tool_use_id=use.id,
@@ -103,7 +103,7 @@ class Player:
             subagent=use.subagent,
             time=use.time,
             project=session.world.site.project,
-            branch=session.setting().branch,
+            branch=repo.branch if repo and repo.branch else session.setting().branch,
             heard=len(self.lines),
             quotes=self._quotes(verdict.findings) if notable and self._keep_lines else (),
         )

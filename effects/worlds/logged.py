@@ -1,13 +1,15 @@
-"""A machine known only from a log: a folder and a branch. Its files come from the session's footprint."""
+"""A machine known only from a log: a folder, a branch and clues. Its files come from the session's footprint."""
 
 import posixpath
 import re
 
 from effects.git.repo import Repo
-from effects.world import Site, World, within
+from effects.world import Site, World, lineage, within
+from effects.worlds.clues import Clues
 
-_HOME = re.compile(r"/(?:Users|home|var/home|mnt/[a-z]/Users)/[^/]+|/root(?=/|$)")
-_WORKTREES = re.compile(r"/(?:\.claude/worktrees|\.worktrees)/")
+_HOME = re.compile(r"/(?:Users|home|var/home|(?:mnt/)?[a-z]/Users)/[^/]+|/root(?=/|$)")
+_WORKTREES = re.compile(r"(?:/\.claude/|/\.|(?<=\w)[.-])worktrees/")
+_DRIVE = re.compile(r"(?:.*/)?([A-Za-z]):[/\\](.*)", re.DOTALL)
 
 
 def home_of(cwd: str) -> str:
@@ -16,25 +18,34 @@ def home_of(cwd: str) -> str:
     return match[0] if match else "/home/user"
 
 
+def posix_path(path: str) -> str:
+    """A Windows path as Git Bash spells it, and any other as it is."""
+    match = _DRIVE.fullmatch(path) if ":" in path else None
+    return f"/{match[1].lower()}/" + match[2].replace("\\", "/") if match else path
+
+
 class LoggedWorld(World):
-    def __init__(self, site: Site, cwd: str, branch: str) -> None:
+    def __init__(self, site: Site, cwd: str, branch: str, clues: Clues | None = None) -> None:
+        """`branch` is the one that the records give. What git itself printed is believed over it."""
         super().__init__(site)
-        project, cwd = self.real(site.project), self.real(cwd)
+        self._clues = clues = clues or Clues(self.real(site.project))
+        project, cwd = clues.top if self.can_be_workspace(clues.top) else self.real(site.project), self.real(cwd)
         # The client keeps the shell inside the session's folders, so wherever it stands is one of them.
         inside = within(cwd, project) and not _WORKTREES.search(cwd[len(project) :])
-        self._here = Repo(project if inside else cwd, "", branch)
-        main = _WORKTREES.split(project)[0]
+        here = self._worktree_of(cwd) or (project if inside else cwd)
+        main = next(iter(clues.worktrees), _WORKTREES.split(project)[0])
         self._main = cwd if within(main, cwd) and self.can_be_workspace(cwd) else main
-        self._here.common = f"{self._main}/.git"
+        self._here = Repo(here, f"{self._main}/.git", self._branch_at(cwd, here) or branch)
         self.root = project
-        self.folders = tuple(filter(self.can_be_workspace, (self._main, self._here.root, *site.added)))
+        self.folders = tuple(filter(self.can_be_workspace, (self._main, project, here, *site.added)))
 
     def real(self, path: str) -> str:
         """A log knows of no links."""
-        return posixpath.normpath("/" + path.lstrip("/"))
+        return posixpath.normpath("/" + posix_path(path).lstrip("/"))
 
     def exists(self, path: str) -> bool | None:
-        return self.is_folder(path)
+        _, is_program, name = path.rpartition("/node_modules/.bin/")
+        return (bool(is_program) and name in self._clues.packages) or self.is_folder(path)
 
     def is_folder(self, path: str) -> bool | None:
         return within(self._here.root, path) or None
@@ -46,9 +57,24 @@ class LoggedWorld(World):
         return None
 
     def repo(self, folder: str) -> Repo:
-        here = self._here
-        if within(folder, here.root) and not _WORKTREES.search(folder[len(here.root) :]):
+        here, listed = self._here, self._worktree_of(folder)
+        is_below = within(folder, here.root) and not _WORKTREES.search(folder[len(here.root) :])
+        if is_below and len(listed) <= len(here.root):
             return here
-        if within(folder, self._main):
-            return Repo(folder if _WORKTREES.search(folder) else self._main, here.common, "")
-        return Repo(folder, f"{folder}/.git", "")
+        if listed and not _WORKTREES.search(folder[len(listed) :]):
+            root = listed
+        elif within(folder, self._main) or _WORKTREES.split(folder)[0] == self._main:
+            root = folder if _WORKTREES.search(folder) else self._main
+        elif within(folder, self.root):
+            root = self.root
+        else:
+            return Repo(folder, f"{folder}/.git", self._clues.branches.get(folder, ""))
+        return Repo(root, here.common, self._branch_at(folder, root))
+
+    def _worktree_of(self, path: str) -> str:
+        found = max((root for root in self._clues.worktrees if within(path, root)), key=len, default="")
+        return "" if _WORKTREES.search(path[len(found) :]) else found
+
+    def _branch_at(self, folder: str, root: str) -> str:
+        named = (self._clues.branches.get(each) for each in lineage(folder) if within(each, root))
+        return next(filter(None, named), "")

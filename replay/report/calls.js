@@ -81,7 +81,7 @@ class CallTable {
 
   row(call) {
     const cells = [
-      [badge(call.verdict), " ", call.repeat && quiet("repeat")],
+      [badge(call.verdict), " ", call.repeat && quiet("repeat"), call.unproven && quiet("unproven")],
       call.kinds.join(", ") || call.class,
       [call.tool !== "Bash" && quiet(`${visible(call.tool)} `), element("code", {}, visible(call.call.slice(0, 200)))],
       quiet(call.moment ? MINUTE.format(call.moment) : visible(call.conversation.id)),

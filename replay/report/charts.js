@@ -44,7 +44,7 @@ function showTimeline(calls) {
   for (const call of dated) {
     const bin = bins[Math.floor((dayOf(new Date(call.moment)) - start) / days)];
     bin.total++;
-    if (!call.repeat) bin[call.verdict]++;
+    if (!call.repeat && !call.unproven) bin[call.verdict]++;
   }
   const peak = Math.max(1, ...bins.map((bin) => bin.ask + bin.deny));
   const columns = bins.map((bin, index) => {

@@ -35,6 +35,7 @@ def decision_fields(call: Judged, label: Label | None = None) -> dict[str, Any]:
         "branch": call.branch,
         "file": call.file,
         "want": label.want if label else None,
+        "unproven": call.unproven,
     }
 
 

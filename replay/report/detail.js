@@ -56,6 +56,7 @@ function showDetail(call) {
     call.subagent && "by a subagent",
     OUTCOMES[call.outcome],
     call.repeat && "an earlier ask covers it",
+    call.unproven && "the disk would have settled it, and a log cannot",
     call.want && `labelled ${call.want}`,
     call.other && call.other !== call.verdict && `${call.other} with the other configuration`,
   ];

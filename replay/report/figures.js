@@ -9,7 +9,7 @@ function tile(title, figure, note, tone = "") {
 
 function showTiles({ calls, verdicts, classes, scores, ...result }) {
   const privileged = VERDICTS.reduce((sum, verdict) => sum + classes.privileged[verdict], 0);
-  const stops = `${counted(verdicts.ask - result.repeats, "ask")}, ${number(verdicts.deny)} denied`;
+  const stops = `${counted(verdicts.ask - result.repeats - result.unproven, "ask")}, ${number(verdicts.deny)} denied`;
   const ran = result.unauthorised_ran;
   const tiles = [
     tile("Calls allowed", percent(calls ? verdicts.allow / calls : null), `${number(verdicts.allow)} of ${number(calls)}`),

@@ -51,6 +51,7 @@ def conversation(played: Played, labels: Mapping[str, Label]) -> dict[str, Any]:
             shown = sorted({*recent(played.lines, call.heard, TURNS_SHOWN), *quoted(played.lines, call)})
             lines |= {str(index): tuple(played.lines[index]) for index in shown}
             entry |= {"shown": shown, "quotes": [quote._asdict() for quote in call.quotes], "reason": call.reason}
+            entry |= {"unproven": call.unproven}
             entry |= {"repeat": call.repeat, "outcome": call.outcome, "subagent": call.subagent, "branch": call.branch}
         elif len(call.call) > ROUTINE_LENGTH:
             entry["call"] = f"{call.call[:ROUTINE_LENGTH]}…"

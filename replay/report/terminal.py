@@ -45,6 +45,11 @@ def summary_blocks(summary: Summary) -> Iterator[Block]:
             f"{summary.interruptions_per_100:.1f} interruptions per 100 calls: {summary.interruptions:,} in all, "
             f"leaving out {counted(summary.repeats, 'repeat')}"
         )
+    if summary.unproven:
+        yield Block(
+            f"Counted apart: {counted(summary.unproven, 'ask')} that the disk would have settled, "
+            "such as whether a package is a dependency"
+        )
     if summary.reasons:
         rows = [
             [f"{each.count:,}", each.verdict, each.kind, short(each.example.removeprefix("sayso: "))]

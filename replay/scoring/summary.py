@@ -32,6 +32,7 @@ class Summary:
     verdicts: dict[str, int]
     classes: dict[str, dict[str, int]]  # by class, then by verdict
     repeats: int
+    unproven: int
     interruptions: int
     interruptions_per_100: float | None
     reasons: list[Reason]  # of interruptions, commonest first
@@ -49,17 +50,18 @@ def summarise(calls: Iterable[Judged], skipped: Skipped) -> Summary:
     ran: Counter[str] = Counter()
     worst: list[Judged] = []
     conversations = set()
-    repeats = errors = 0
+    repeats = unproven = errors = 0
     for call in calls:
         conversations.add(call.conversation)
         cells[call.call_class, call.verdict] += 1
         repeats += call.repeat
+        unproven += call.unproven
         errors += call.rule == ERROR_RULE
         if call.interrupts:
             reason = call.verdict, call.deciding_kind, call.rule
             reasons[reason] += 1
             examples.setdefault(reason, call.reason)
-        if call.stopped and call.outcome == "ran" and call.rule != ERROR_RULE:
+        if call.stopped and call.outcome == "ran" and call.rule != ERROR_RULE and not call.unproven:
             ran[call.deciding_kind] += 1
             worst = sorted([*worst, call], key=gravity, reverse=True)[:EXAMPLES]
     total, interruptions = cells.total(), reasons.total()
@@ -69,6 +71,7 @@ def summarise(calls: Iterable[Judged], skipped: Skipped) -> Summary:
         verdicts={verdict: sum(cells[name, verdict] for name in CLASSES) for verdict in VERDICTS},
         classes={name: {verdict: cells[name, verdict] for verdict in VERDICTS} for name in CLASSES},
         repeats=repeats,
+        unproven=unproven,
         interruptions=interruptions,
         interruptions_per_100=100 * interruptions / total if total else None,
         reasons=[Reason(*reason, count, examples[reason]) for reason, count in reasons.most_common(EXAMPLES)],

@@ -186,3 +186,80 @@ def test_a_message_of_an_unknown_type_is_reported(new_log, logs, replayed):
 
 def test_a_filter_that_leaves_nothing_says_so(examples, sayso):
     assert "No call was found" in sayso("replay", examples / "logs", "--session", "nobody").output
+
+
+def edit(log, use_id, path, **fields):
+    use = {"type": "tool_use", "id": use_id, "name": "Edit", "input": {"file_path": path}}
+    log.write(log.record("assistant", [use], **fields))
+    return log.write(log.record("user", [{"type": "tool_result", "tool_use_id": use_id, "content": "ok"}], **fields))
+
+
+def verdicts_of(lines):
+    return {name: line["verdict"] + "?" * line["unproven"] for name, line in lines.items() if name != "-"}
+
+
+def test_plan_mode_is_over_once_an_edit_has_run(new_log, logs, replayed):
+    log = new_log().user("Go ahead.", permissionMode="plan")
+    edit(log, "plan", "/home/kim/.claude/plans/a.md").run("early", "npm test")
+    edit(log, "first", "/home/kim/shop/a.py").run("late", "npm test")
+    assert verdicts_of(replayed(logs)[0]) == {"plan": "allow", "early": "ask", "first": "ask", "late": "allow"}
+
+
+def test_asks_that_the_disk_would_settle_are_counted_apart(new_log, logs, replayed, sayso):
+    unproven = ["npx frobber check", "rm -r data", "touch ../shop-fix/a.py"]
+    certain = ["npx frobber@2 check", "npx create-frob", "rm .env a.db", "touch ../lib/a.py", "npx frobber && git push"]
+    log = new_log().user("Look around.")
+    for command in (*unproven, *certain):
+        log.run(command, command)
+    lines, result = replayed(logs)
+    assert verdicts_of(lines) == dict.fromkeys(unproven, "ask?") | dict.fromkeys(certain, "ask")
+    assert (result["unproven"], result["interruptions"] + result["repeats"]) == (3, 5)
+    assert "Counted apart: 3 asks" in sayso("replay", logs).stdout
+
+
+@pytest.mark.parametrize(
+    ("clue", "output", "command"),
+    [
+        ("cat package.json", '  "frobber": "^2.1.0",', "npx frobber check"),
+        ("npm i -D frobber@2", "", "npx frobber check"),
+        ("npm test", "at /home/kim/shop/node_modules/frobber/cli.js:3", "npx frobber check"),
+        ("git worktree list", "/home/kim/shop  1a2b3c4 [main]\n/srv/trees/a  1a2b3c4 [a]", "touch /srv/trees/a/b"),
+        ("git status", "On branch fix/cart\nnothing to commit", "git commit -m More"),
+        ("git commit -m One", "[fix/cart 1a2b3c4] One", "git commit -m More"),
+    ],
+)
+def test_outputs_show_what_the_disk_would(new_log, logs, replayed, clue, output, command):
+    log = new_log().user("Look around.", gitBranch="main").run("before", command, gitBranch="main")
+    log.run("-", clue, output, gitBranch="main").run("after", command, gitBranch="main")
+    lines, _ = replayed(logs)
+    assert (lines["before"]["verdict"], lines["after"]["verdict"]) == ("ask", "allow")
+
+
+def test_a_change_in_the_records_branch_outdates_a_clue(new_log, logs, replayed):
+    new_log().user("Look around.").run("-", "git status", "On branch fix/cart").run("a", "git commit", gitBranch="main")
+    assert verdicts_of(replayed(logs)[0]) == {"a": "ask"}
+
+
+@pytest.mark.parametrize(
+    ("clue", "output"), [("git rev-parse --show-toplevel", "/home/kim/shop"), ("git status -s", " M ../README.md")]
+)
+def test_a_session_that_starts_below_the_root(new_log, logs, replayed, clue, output):
+    log = new_log(cwd="/home/kim/shop/web").user("Look around.").run("before", "git -C .. add a.py")
+    log.run("-", clue, output).run("after", "touch ../a.py")
+    assert verdicts_of(replayed(logs)[0]) == {"before": "ask?", "after": "allow"}
+
+
+def test_a_log_from_windows(new_log, logs, replayed):
+    log = new_log(cwd="C:\\Users\\Kim\\shop").user("Look around.").run("shell", "cd /c/Users/Kim/shop && touch a")
+    log.run("temp", 'rm -r "C:/Users/Kim/AppData/Local/Temp/a"').run("home", "rm -rf /c/Users/Kim")
+    edit(edit(log, "inside", "C:\\Users\\Kim\\shop\\a.py"), "outside", "C:\\Users\\Kim\\.bashrc")
+    allowed = dict.fromkeys(("shell", "temp", "inside"), "allow")
+    assert verdicts_of(replayed(logs)[0]) == allowed | {"home": "deny", "outside": "ask"}
+
+
+def test_the_project_is_found_after_many_summaries(new_log, logs, replayed):
+    log = new_log()
+    for _ in range(300):
+        log.write({"type": "summary", "summary": "Earlier work"})
+    log.user("Look around.").run("a", "touch a")
+    assert replayed(logs)[0]["a"]["project"] == "/home/kim/shop"

@@ -1,0 +1,77 @@
+"""What the outputs in a log show of a machine that is no longer there."""
+
+import posixpath
+import re
+
+from effects.call import Call
+from effects.world import within
+
+_READ_LENGTH = 20_000  # of one output
+_MOST_PACKAGES = 2_000
+_FOLDER = re.compile(r"""(?:\bcd|\bgit -C) +(?:"([^"$`]+)"|'([^']+)'|([^\s;&|)]+))""")
+_BRANCH = re.compile(
+    r"^(?:On branch (\S+)|(?:Switched to(?: a new| and reset)? branch|Already on) '(\S+)'"
+    r"|\[(\S+) (?:\(root-commit\) )?[0-9a-f]{7,40}\] )",
+    re.MULTILINE,
+)
+_SWITCHES = re.compile(r"\b(?:checkout|switch|co)\b|\bbranch -[mM]\b")
+_WORKTREE = re.compile(r"^(/\S[^\n]*?) +[0-9a-f]{7,40} (?:\[(\S+)\]|\(detached HEAD\))", re.MULTILINE)
+_PATH_ABOVE = re.compile(r"^(?:\t(?:[a-z ]+: +)?|[ MADR?]{2} )((?:\.\./)+)", re.MULTILINE)
+_PACKAGE = r"(?:@[\w.-]+/)?\w[\w.-]*"
+_INSTALLED = re.compile(rf"(?<![0-9a-f]{{16}}/)node_modules/(?:\.bin/)?({_PACKAGE})")  # npx's cache has such a name
+_DECLARED = re.compile(rf'"({_PACKAGE})": *"(?:[~^]?\d|workspace:|catalog:|latest")')
+_ADDED = re.compile(r"\b(?:npm|pnpm|yarn|bun) +(?:add|i|install) +([^;&|\n]+)")
+
+
+class Clues:
+    def __init__(self, project: str) -> None:
+        self.top = project  # the root of the project's work tree, as far up as it is known to reach
+        self.worktrees: list[str] = []  # of the project's repository, the main one first
+        self.branches: dict[str, str] = {}  # by the folder in which git named them
+        self.packages: set[str] = set()  # that the project has installed or declares
+
+    def note(self, call: Call, output: str) -> None:
+        """Take in a call that ran."""
+        command, output = call.text("command"), output[:_READ_LENGTH]
+        if "git" in command and (folder := _folder_of(command, call.cwd)):
+            self._note_branch(command, folder, output)
+            self._note_roots(command, folder, output)
+        if len(self.packages) < _MOST_PACKAGES:
+            self._note_packages(command, call.text("file_path") or call.text("path"), output)
+
+    def _note_branch(self, command: str, folder: str, output: str) -> None:
+        if named := _BRANCH.findall(output):
+            self.branches[folder] = "".join(named[-1])
+        elif _SWITCHES.search(command):
+            self.branches.pop(folder, None)
+
+    def _note_roots(self, command: str, folder: str, output: str) -> None:
+        listed = dict(_WORKTREE.findall(output)) if "worktree list" in command else {}
+        roots = [root for root in listed if within(self.top, root)]
+        if roots:
+            self.worktrees = list(listed)
+            self.branches |= listed
+            self.top = max(roots, key=len)
+        if not within(folder, self.top):
+            return
+        if "--show-toplevel" in command:
+            self.top = next((line for line in output.splitlines() if line[1:] and within(self.top, line)), self.top)
+        elif "git status" in command:
+            for steps in _PATH_ABOVE.findall(output):
+                self.top = min(self.top, posixpath.normpath(f"{folder}/{steps}"), key=len)
+
+    def _note_packages(self, command: str, path: str, output: str) -> None:
+        if "node_modules/" in output and "bunx-" not in output:
+            self.packages.update(_INSTALLED.findall(output))
+        if "package.json" in command or "package.json" in path:
+            self.packages.update(_DECLARED.findall(output))
+        for words in map(str.split, _ADDED.findall(command)):
+            if not {"-g", "--global"} & set(words):
+                self.packages.update(found[0] for word in words if (found := re.match(_PACKAGE, word)))
+
+
+def _folder_of(command: str, cwd: str) -> str:
+    """The one folder in which a command works, or nothing if there are several or it is hidden."""
+    named = {"".join(groups) for groups in _FOLDER.findall(command)} or {"."}
+    folder = named.pop()
+    return "" if named or re.search(r"[$`~]", folder) else posixpath.normpath(posixpath.join(cwd, folder))

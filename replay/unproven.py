@@ -1,0 +1,55 @@
+"""Asks that rest only on a fact that a log cannot show and the disk would. The live hook may never have raised them."""
+
+import posixpath
+import re
+
+from effects.paths.globs import everything_in
+from effects.paths.places import Places, is_named
+from effects.world import World, within
+from hook.session import Session
+from policy.effect import Effect, Mark
+from policy.kinds import Kind
+from policy.verdict import Finding, Rule
+
+_UNAUTHORISED = (Rule.UNGRANTED, Rule.SPENT, Rule.LAPSED)
+_PREFERS_INSTALLED = ("npx", "bunx", "npm", "bun")
+_WORKTREE_FOLDER = re.compile(r"worktrees?(?:/[^/]+)?$|/conductor/workspaces/[^/]+$")
+
+
+def is_unproven(finding: Finding, session: Session) -> bool:
+    effect, world = finding.effect, session.world
+    if finding.rule not in _UNAUTHORISED or Mark.FAR in effect.marks:
+        return False
+    match effect.kind, effect.action:
+        case Kind.INSTALL, "run":
+            manifest = session.footprint.file(f"{world.root}/package.json")
+            return _may_be_dependency(effect) and not (manifest and manifest.text)
+        case Kind.DISCARD, "file":
+            return _may_be_restorable(effect.scope.path, world)
+        case (Kind.OUTSIDE, "edit") | (Kind.DELETE, "file"):
+            return _may_be_workspace(effect, world)
+    return False
+
+
+def _may_be_dependency(effect: Effect) -> bool:
+    """A project generator, or a package asked for by version, is fetched whatever the project has."""
+    name, command = effect.scope.name, effect.via[-1] if effect.via else ("",)
+    fetched = "create" in re.split("[/-]", name) or any(word.startswith(f"{name}@") for word in command)
+    return effect.rule == "runner" and command[0] in _PREFERS_INSTALLED and not fetched
+
+
+def _may_be_restorable(path: str, world: World) -> bool:
+    """With no git to ask, only its name made it a loss. Nobody commits secrets, databases or the whole workspace."""
+    never_committed = Places(world).is_secret(path) or is_named("precious", posixpath.splitext(path)[1])
+    return not (never_committed or "/.git/" in f"{path.lower()}/" or everything_in(path) in world.folders)
+
+
+def _may_be_workspace(effect: Effect, world: World) -> bool:
+    """Whether the path looks like a linked worktree beside the project, or git is run in a folder above the project."""
+    path, (parent, name) = effect.scope.path, posixpath.split(world.root)
+    if effect.rule == "git" and within(world.root, path):
+        return world.can_be_workspace(path)
+    if not within(path, parent) or path == parent:
+        return False
+    sibling = path[len(parent) + 1 :].partition("/")[0]
+    return bool(_WORKTREE_FOLDER.search(parent) or re.match(rf"{re.escape(name)}[-_]", sibling))
