@@ -34,6 +34,7 @@ class Conversation:
         self.unanswered: dict[str, Effects] = {}  # by call id: what this process asked about, without secrets
         self.writes: deque[tuple[str, float, list[str]]] = deque(maxlen=8)  # the latest calls' ids, times and files
         self.started = False
+        self.greeted = False  # this process has told the user what they should know once
         self._journals = journals
         self._secrets = Secrets()
 

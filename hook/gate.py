@@ -12,7 +12,7 @@ from pathlib import Path
 
 from effects.world import Site
 from effects.worlds.disk import DiskWorld
-from hook import journal, lag, reasons, wire
+from hook import journal, lag, reasons, registration, wire
 from hook.conversation import Conversation
 from hook.launch import GATED, event_of
 from hook.limits import MAX_CONVERSATIONS, PATIENCE, RECORD_LAG
@@ -75,9 +75,9 @@ class Gate:
         conversation = self._conversation(event, places)
         if event.name == "UserPromptSubmit":
             repo = DiskWorld(Site(str(places.home), event.project, env)).repo(event.call.cwd)
+            conversation.note_prompt(event, repo.branch if repo else "")
             if not event.attended:
                 conversation.arguments.note(event.prompt_id, event.prompt, env)
-            conversation.note_prompt(event, repo.branch if repo else "")
         elif event.source in ("startup", "clear"):
             conversation.journal.add("start")
         reply.chores.append(partial(_prepare, conversation, event, env))
@@ -177,6 +177,9 @@ def _conclude(
     departures.note_call(state, root, judgement.effects if runs else ())
     conversation.note_call(event, asked, judgement.redaction, allowed=verdict.decision is Decision.ALLOW)
     reply.output = wire.printed(event.name, verdict.decision, reason) if shown else b""
+    if event.attended and not (conversation.greeted or switch.silent):
+        conversation.greeted = True
+        reply.output = wire.with_notice(reply.output, registration.outdated(here.places.claude, event.project))
     reply.chores.append(partial(_log, here.places, event, root, judgement, reason, switch, reply))
     reply.chores.append(session.analyser.warm)
 
@@ -206,6 +209,6 @@ def _log(
         input=event.call.input,
         reason=reason,
         redact=redaction.text,
-        printed=bool(reply.output),
+        printed=b"permissionDecision" in reply.output,
         mode="paused" if switch.paused else switch.mode,
     )

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from effects.worlds.files import read_text
 from hook.launch import GATED, failure
 
 CLIENT_FILES = (Path(__file__).with_name("client.py"), Path(__file__).with_name("launch.py"))
@@ -29,6 +30,25 @@ def entries(python: str | None, client: str | None, program: Sequence[str]) -> d
         **{event: [{"matcher": "*", "hooks": [_gate(chain, event)]}] for event in GATED},
         "UserPromptSubmit": [{"hooks": [notice]}],
         "SessionStart": [{"hooks": [dict(notice)]}],
+    }
+
+
+def outdated(claude: Path, project: str) -> str:
+    """What to tell a user whose settings register sayso without all its gates, as after an upgrade by pip."""
+    paths = settings_paths(claude, Path(project)).values()
+    ours = [line for path in paths for line in (read_text(str(path)) or "").splitlines() if _SIGNATURE in line]
+    missing = [event for event in GATED if not any(event in line for line in ours)]
+    notice = f"sayso is not registered for {', '.join(missing)}, so such commands run unchecked. Run `sayso install`."
+    return notice if ours and missing else ""
+
+
+def settings_paths(claude: Path, project: Path) -> dict[str, Path]:
+    """Claude Code's settings files, by scope. Each overrides those before it."""
+    folder = project / ".claude"
+    return {
+        "user": claude / "settings.json",
+        "project": folder / "settings.json",
+        "local": folder / "settings.local.json",
     }
 
 

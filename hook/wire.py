@@ -104,6 +104,11 @@ def printed(event: str, decision: Decision, reason: str) -> bytes:
     return orjson.dumps({"hookSpecificOutput": _decided(event, decision, reason)})
 
 
+def with_notice(output: bytes, notice: str) -> bytes:
+    """The output with a line that the user is shown and the model is not."""
+    return orjson.dumps(orjson.loads(output or b"{}") | {"systemMessage": notice}) if notice else output
+
+
 def _decided(event: str, decision: Decision, reason: str) -> Json:
     reason = reason.encode(errors="replace").decode()  # a file name need not be valid Unicode
     return {"hookEventName": event, "permissionDecision": decision, "permissionDecisionReason": reason}

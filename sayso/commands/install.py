@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from hook.control import stop_workers
+from hook.registration import settings_paths
 from hook.store.files import StoreError
 from hook.store.policy_file import USER_FILE
 from hook.store.switch import change_switch, read_switch
@@ -16,7 +17,7 @@ from sayso.commands.switch import switch_line
 from sayso.output import say, say_verdict, table
 from sayso.setup import carry, plugin
 from sayso.setup.program import hook_entries, managed_folder
-from sayso.setup.settings import SCOPES, Hooks, SettingsFile, settings_paths
+from sayso.setup.settings import SCOPES, Hooks, SettingsFile
 from sayso.setup.trial import SAMPLE, trial
 
 WHAT_CHANGES = """

@@ -8,6 +8,7 @@ from time import time
 import click
 
 from hook.control import workers
+from hook.registration import settings_paths
 from hook.store.config import load_config
 from hook.store.decisions import read_decisions
 from hook.store.files import StoreError
@@ -17,7 +18,7 @@ from sayso import __version__, here
 from sayso.commands.switch import switch_json, switch_line
 from sayso.output import json_option, print_json, table
 from sayso.setup import plugin
-from sayso.setup.settings import SettingsFile, settings_paths
+from sayso.setup.settings import SettingsFile
 
 
 @click.command()

@@ -13,11 +13,12 @@ from pathlib import Path
 from typing import Literal
 
 from hook.control import workers
+from hook.registration import settings_paths
 from hook.store.switch import read_switch
 from sayso import here
 from sayso.setup import plugin
 from sayso.setup.program import hook_entries
-from sayso.setup.settings import Hooks, SettingsFile, settings_paths
+from sayso.setup.settings import Hooks, SettingsFile
 from sayso.setup.trial import SAMPLE, trial
 
 MANAGED = Path("/Library/Application Support/ClaudeCode" if sys.platform == "darwin" else "/etc/claude-code")

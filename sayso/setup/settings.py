@@ -15,11 +15,6 @@ SCOPES = ("user", "project", "local")  # each overrides those before it
 Hooks = dict[str, list[Json]]  # by event, the groups of entries
 
 
-def settings_paths(claude: Path, project: Path) -> dict[str, Path]:
-    paths = (claude / "settings.json", project / ".claude/settings.json", project / ".claude/settings.local.json")
-    return dict(zip(SCOPES, paths, strict=True))
-
-
 @dataclass(frozen=True, slots=True)
 class SettingsFile:
     path: Path

@@ -78,3 +78,12 @@ def test_the_plugin_answers_for_an_entry_that_the_settings_lack(env, home, tmp_p
     assert not printed["PreToolUse"]
     assert (f'"hookEventName":"{SKILL_SHELL}","permissionDecision":"ask"' in printed[SKILL_SHELL]) == outdated
     assert json.loads((CHECKOUT / "plugin/hooks.json").read_text())["hooks"].keys() == {*hooks, SKILL_SHELL}
+
+
+@pytest.mark.parametrize("outdated", [False, True])
+def test_the_user_is_told_once_of_an_entry_that_the_settings_lack(gate, chat, home, tmp_path, outdated):
+    chat.say("have a look")
+    hooks = {event: groups for event, groups in register_checkout(tmp_path).items() if event != SKILL_SHELL * outdated}
+    (home / ".claude/settings.json").write_text(json.dumps({"hooks": hooks}, indent=2))
+    notices = [answer(gate, chat.call("ls")).get("systemMessage", "") for _ in range(2)]
+    assert [SKILL_SHELL in notice for notice in notices] == [outdated, False]
