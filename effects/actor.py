@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Protocol
 
-from policy.effect import Mark, Scope
+from policy.effect import Command, Mark, Scope
 from policy.kinds import Kind
 
 
@@ -27,6 +27,18 @@ class Actor(Protocol):
     @property
     def in_project(self) -> bool:
         """Whether this code sits in the project's own files, where only effects that are positively seen count."""
+
+    @property
+    def env(self) -> Mapping[str, str | None]:
+        """The variables that the call itself has set or, with None, unset."""
+
+    @property
+    def via(self) -> tuple[Command, ...]:
+        """The commands that lead to it, from the call's own to this one."""
+
+    @property
+    def authored(self) -> int:
+        """The number of the prompt in which the session last changed the running file, or 0."""
 
     def getenv(self, name: str) -> str | None:
         """An environment variable, if it is known to be set."""

@@ -14,6 +14,8 @@ from effects.programs.addresses import host_of
 from effects.programs.engine import run_program
 from effects.programs.specs import launchers
 from effects.project import declares_tool, is_own_program
+from effects.tasks.names import guess
+from effects.tasks.programs import run_built
 from effects.text import Origin, hole, known, labels, shown
 from policy.effect import Scope
 from policy.kinds import Kind
@@ -59,7 +61,7 @@ def _run_unfamiliar(process: Process, argv: Sequence[str]) -> None:
     if is_own_program(process, argv[0]) or (
         not unfamiliar.reaches_out([name, *subcommand]) and declares_tool(process, name)
     ):
-        process.emit(Kind.WRITE, "run", Scope(name=name))
+        guess(name, process, argv[1:], subcommand=argv[1:])
     elif _came_with_session(process, name):
         process.emit(Kind.UNKNOWN, "program", Scope(name=name))
     else:
@@ -137,8 +139,10 @@ def _run_file(process: Process, argv: Sequence[str]) -> str:
     if fetched and process.in_scratch(path) and not process.exists(path):  # it comes out of what was just downloaded
         process.emit(Kind.INSTALL, "run", Scope(name=fetched[-1].name, host=fetched[-1].host), rule="shell")
         return hole(argv[0])
-    if own and (text is not None or process.in_scratch(path)) and not path.endswith((".sh", ".py")):
+    built = text is not None or process.in_scratch(path) or (own and "." not in posixpath.basename(path))
+    if own and built and not path.endswith((".sh", ".py")):
         process.emit(Kind.WRITE, "run", Scope(name=posixpath.basename(path), path=path))
+        run_built(path, argv[1:], process.run_state.history, process)
         return hole(argv[0])
     return run_file(argv[0], argv[1:], process)
 

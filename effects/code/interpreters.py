@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Sequence
+from itertools import accumulate, product
 
 from effects.actor import Actor
 from effects.code.scripts import run_code, run_file, run_operands
@@ -43,8 +44,13 @@ def _words_after(arguments: Arguments, option: Option) -> Sequence[str]:
 
 def _run_module(interpreter: str, module: str, args: Sequence[str], actor: Actor) -> str:
     stem = module.replace(".", "/")
-    for path in (f"{folder}{stem}{end}" for folder in ("", "src/") for end in (".py", "/__main__.py")):
-        if actor.source(path) is not None:
+    roots = ("", "src/", *(f"{each}/" for each in (actor.getenv("PYTHONPATH") or "").split(":") if each))
+    for root, end in product(roots, (".py", "/__main__.py")):
+        if actor.source(path := root + stem + end) is not None:
+            packages = accumulate(posixpath.dirname(stem + end).split("/"), posixpath.join)
+            for package in filter(None, packages):  # each is imported on the way
+                if code := actor.source(start := actor.resolve(f"{root}{package}/__init__.py")):
+                    run_code("python", code, [start], actor.child(file=start), start, {"__name__": package})
             return run_file(path, args, actor, "python")
     program = table("code/scripts")["modules"].get(module, module)
     if load_specs().program(program) is not None or not known(program):
@@ -123,6 +129,8 @@ def _line_editor(language: str, value_options: str, argv: Sequence[str], actor: 
         return actor.run(arguments.operands, actor.stdin)
     code = "\n".join(arguments.values("-e"))
     files = arguments.operands if code else arguments.operands[1:]
+    loads = [f"require '{name}';" for name in arguments.values("-r")]
+    loads += [f"use {name.partition('=')[0]};" for name in arguments.values("-M")]
     in_place = arguments.has("-i")
     for path in files if in_place else ():
         actor.edit(path)
@@ -131,7 +139,7 @@ def _line_editor(language: str, value_options: str, argv: Sequence[str], actor: 
     looping = arguments.has("-n -p -a") and not in_place
     lines = ("".join(map(actor.read, files)) if files else actor.stdin or "") if looping else ""
     line = derived(lines)
-    output = run_code(language, code, ["-e", *files], actor, names={"$_": line, "$F": line})
+    output = run_code(language, "".join((*loads, code)), ["-e", *files], actor, names={"$_": line, "$F": line})
     return "" if in_place else output + (line if arguments.has("-p") else "")
 
 

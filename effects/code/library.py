@@ -51,6 +51,12 @@ def knows(language: str, root: str) -> bool:
     return root in _index(language)
 
 
+def only_computes(language: str, root: str) -> bool:
+    """Whether the table knows this library, and lists no call of it that reaches beyond values and files."""
+    listed = [entry for _, entry in _index(language).get(root, ())]
+    return bool(listed) and not any(each.returns or each.does.startswith(("system.", "network.")) for each in listed)
+
+
 @cache
 def _index(language: str) -> dict[str, list[tuple[str, Entry]]]:
     index = defaultdict(list)

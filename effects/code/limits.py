@@ -6,6 +6,8 @@ from policy.kinds import Kind
 
 MAX_STEPS = 100_000  # syntax nodes evaluated in one process
 MAX_FILES = 40  # local modules that one process imports, or files that one task runner includes
+MAX_MODULES = 150  # the same, for modules of the project
+MAX_SCANNED = 1_000  # files searched for signs of an effect
 MAX_CALL_DEPTH = 24
 MAX_TASKS = 500  # tasks that one runner visits
 
@@ -14,10 +16,10 @@ MAX_OPTIONS = 256
 MAX_DATA_ITEMS = 32
 EXACT_STEPS = 2_000
 
-# Past this many steps, the project's own modules are followed only where the script itself calls them. An application
-# is too large to follow to its end on every run, and what is not seen in a project's files stays a write.
+# Past this many steps, a function is skipped if neither its module nor any that it imports has a sign of an effect.
 MODULE_STEPS = 3_000
-CHARACTERS_PER_STEP = 40  # parsing counts too
+SHORT_FUNCTION = 12  # lines; one that is shorter is followed all the same
+CHARACTERS_PER_STEP = 40  # of a Makefile
 
 
 def report_limit(actor: Actor, name: str) -> None:

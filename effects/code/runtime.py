@@ -1,7 +1,8 @@
 """One run of an interpreter: the evaluator, joined to the call table and to the actor."""
 
 import ast
-from collections.abc import Callable, Container, Sequence
+import posixpath
+from collections.abc import Callable, Container, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -12,10 +13,12 @@ from effects.code import library
 from effects.code.branches import Jump
 from effects.code.hidden import report_hidden
 from effects.code.library import Entry
-from effects.code.limits import CHARACTERS_PER_STEP, MAX_FILES, report_limit
+from effects.code.limits import MAX_FILES, MAX_MODULES, report_limit
 from effects.code.nodes import Node
+from effects.code.reach import Reach
 from effects.code.statements import CLASS, Statements
 from effects.code.templates import CallSite
+from effects.code.unlisted import UnlistedCalls, libraries
 from effects.code.values import (
     ENVIRONMENT,
     UNKNOWN,
@@ -50,6 +53,10 @@ class Language:
     imports: Callable[["Runtime", ast.Import | ast.ImportFrom], None] = lambda runtime, node: None
     finish: Callable[["Runtime"], None] = lambda runtime: None
     standard: Container[str] = ()  # modules that come with it
+    # For a file's path and text: the local files that it imports, and None for each library that may act.
+    imported: Callable[["Runtime", str, str], Iterable[str | None]] = lambda runtime, path, text: [None]
+    # The libraries that code uses, in a language whose names do not show where they come from.
+    uses: Callable[[str], Sequence[str]] = lambda code: ()
 
 
 class Runtime(Statements):
@@ -65,6 +72,9 @@ class Runtime(Statements):
         self.modules: dict[str, Names] = {}
         self.search_path: list[str] = []
         self.open_modules: list[str] = []  # libraries whose names were all imported
+        self.unlisted = UnlistedCalls()
+        self._used: list[str] = []
+        self._reach = Reach(actor, partial(language.imported, self))
 
     @property
     def actor(self) -> Actor:
@@ -98,9 +108,25 @@ class Runtime(Statements):
                 self.output += [text_of(last)] if echo else []
             with suppress(Jump):
                 self.language.finish(self)
+            self.run_postponed()
         except (LimitError, RecursionError, MemoryError):
-            report_limit(unit.actor, path or self.language.name)
+            if not unit.actor.in_project or len(code) > CODE_BYTES or self._rest_may_act(code, path):
+                report_limit(unit.actor, path or self.language.name)
+        self.unlisted.report(unit.actor, posixpath.basename(path) or self.language.name, self.argv[1:])
         return "".join(self.output)
+
+    def _rest_may_act(self, code: str, path: str) -> bool:
+        actor = self.frame.unit.actor
+        given_outside = any(not actor.in_workspace(word) and not actor.in_scratch(word) for word in self.argv[1:])
+        return given_outside or self._reach.may_act(path, code)
+
+    def may_act(self, unit: Unit) -> bool:
+        return self._reach.may_act(unit.path)
+
+    def on_Constant(self, node: ast.Constant) -> Value:
+        if isinstance(node.value, str):
+            self.unlisted.spell(node.value)
+        return super().on_Constant(node)
 
     def execute(self, code: str, frame: Frame) -> Value:
         """Run text as code. Text that is unknown as a whole statement could be anything."""
@@ -115,6 +141,7 @@ class Runtime(Statements):
         except SyntaxError:
             frame.unit.actor.emit(Kind.OBSCURED, "syntax", Scope(name=self.language.name), rule="code.syntax")
             return UNKNOWN
+        self._used += self.language.uses(code)
         return self.within(frame, body)
 
     def load(self, path: str) -> Names | None:
@@ -125,15 +152,11 @@ class Runtime(Statements):
         if code is None:
             return None
         self.emit(Kind.WRITE, "run")
-        if len(self.modules) >= MAX_FILES:
-            if self.actor.in_workspace(path):
+        if len(self.modules) >= (MAX_MODULES if self.actor.in_workspace(path) else MAX_FILES):
+            if self.actor.in_workspace(path) and not self._reach.may_act(path):
                 return {}
             raise LimitError("imported files")
         unit = Unit(self.actor.child(file=path), path, imported=True)
-        cost = len(code) // CHARACTERS_PER_STEP
-        if not self.follows(unit, cost):
-            return {}
-        self.steps += cost
         names = self.modules[path] = self.language.globals(self, unit)
         # Names are filled in apart from any branch that the import sits in, since the module runs only once.
         with self.settled(), suppress(Jump):
@@ -149,6 +172,8 @@ class Runtime(Statements):
         for module in self.open_modules:
             if any(library.lookup(self.language.name, f"{module}.{name}", flag) for flag in (False, True)):
                 return self.library_member(Ref(module, module=module), name)
+        if self._used and name.islower() and not library.knows(self.language.name, name):  # it may be a bare call
+            self.emit(Kind.WRITE, "run")
         return self.looked_up(Ref(name), None)
 
     def library_member(self, receiver: Value, name: str) -> Value:
@@ -180,6 +205,8 @@ class Runtime(Statements):
         entry = library.lookup(self.language.name, f"text.{name}") if isinstance(receiver, str) else None
         if entry := entry or library.lookup(self.language.name, f"any.{name}"):
             return self.perform(entry, site)
+        if receiver == UNKNOWN:
+            self.unlisted.note(self.actor, "", site, is_unknown=False)
         self._call_back(site)
         return derived(receiver)
 
@@ -207,16 +234,25 @@ class Runtime(Statements):
         site = CallSite(ref.name, receiver, args, named, self.setting)
         language = self.language.name
         entry = library.lookup(language, ref.name)
-        if entry is None and "." in ref.name:
-            entry = library.lookup(language, f"any.{ref.name}")
+        if entry is None:
+            self._note_unlisted(ref, site)
+            entry = library.lookup(language, f"any.{ref.name}") if "." in ref.name else None
         if entry:
             return self.perform(entry, site)
-        if ref.module and ref.module not in self.language.standard and not library.knows(language, ref.module):
-            self.emit(Kind.WRITE, "run")
         self._call_back(site)
         # What a library does with a key is its own business, but built-in functions only reshape their arguments.
         text = UNKNOWN if ref.module else derived(ref.text, args)
         return Ref(ref.name, ref.slots | site.keywords(), text, ref.module)
+
+    def _note_unlisted(self, ref: Ref, site: CallSite) -> None:
+        root = ref.name.partition(".")[0]
+        module = ref.module or next((each for each in self._used if each == root.lower()), "".join(self._used[:1]))
+        known_library = module in self.language.standard or library.knows(self.language.name, module)
+        is_unknown = bool(module) and (not known_library or module in libraries("unfollowed"))
+        if is_unknown:
+            self.emit(Kind.WRITE, "run")
+        if is_unknown or module in libraries("databases") or module in libraries("services"):
+            self.unlisted.note(self.actor, module.lower(), site, is_unknown=is_unknown)
 
     def _call_back(self, site: CallSite) -> None:
         """A function that is handed to unknown code may be called."""

@@ -1,14 +1,14 @@
 """Running statements and the code's own functions."""
 
 import ast
-from abc import ABC
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
 from effects.code.branches import Exit, Jump
 from effects.code.expressions import Expressions
-from effects.code.limits import EXACT_STEPS, MAX_CALL_DEPTH, MODULE_STEPS
+from effects.code.limits import EXACT_STEPS, MAX_CALL_DEPTH, MODULE_STEPS, SHORT_FUNCTION
 from effects.code.narrowing import narrowed
 from effects.code.nodes import Block, Later, Mixed, Node, Weak
 from effects.code.values import UNKNOWN, WILD, Frame, Function, Names, OneOf, Ref, Unit, Value, derived, one_of
@@ -24,6 +24,11 @@ class Statements(Expressions, ABC):
         self.commands: list[tuple[Function, Ref, list[Value]]] = []  # each with its mark and all its decorators
         self._results: dict[object, Value] = {}
         self._calls: list[tuple[Node, list[Value]]] = []  # the running functions, with what each has returned
+        self._postponed: dict[object, Callable[[], Value]] = {}  # calls that were nested too deeply to run at once
+
+    @abstractmethod
+    def may_act(self, unit: Unit) -> bool:
+        """Whether this file, or any that it imports, could hold a privileged effect."""
 
     def block(self, body: Sequence[Node]) -> Value:
         value = None
@@ -52,7 +57,7 @@ class Statements(Expressions, ABC):
             return [arg for arg in args[:1] if isinstance(arg, str) and WILD in arg] or derived(args)
         if self.steps < EXACT_STEPS:
             return self._run(function, args, named)
-        if not self.follows(function.frame.unit):
+        if not self._follows(function, [*args, *named.values()]):
             return UNKNOWN
         # Late in a long run, a function runs only once for the same arguments.
         key = (id(node), tuple(named), _outline([*args, *named.values()]))
@@ -60,15 +65,27 @@ class Statements(Expressions, ABC):
             self._results[key] = self._run(function, args, named)
         return self._results[key]
 
-    def follows(self, unit: Unit, cost: int = 0) -> bool:
-        """Whether to go on into the code of this unit, if that takes this many steps."""
-        in_module = unit.imported and unit.actor.in_project and self.frame.unit.imported
-        return not in_module or self.steps + cost < MODULE_STEPS
+    def _follows(self, function: Function, args: Sequence[Value]) -> bool:
+        """Whether to go into this function. A short one may only hand back a setting, which an effect then uses."""
+        unit, node = function.frame.unit, function.node
+        if self.steps < MODULE_STEPS or not (unit.imported and unit.actor.in_project):
+            return True
+        lines = (getattr(node, "end_lineno", 0) or 0) - getattr(node, "lineno", 0)
+        return lines < SHORT_FUNCTION or any(isinstance(arg, Function | Ref) for arg in args) or self.may_act(unit)
+
+    def run_postponed(self) -> None:
+        done = 0
+        while waiting := list(self._postponed.values())[done:]:
+            done += len(waiting)
+            for call in waiting:
+                self.maybe(call)
 
     def _run(self, function: Function, args: Sequence[Value], named: Names) -> Value:
         node = function.node
         if len(self._calls) >= MAX_CALL_DEPTH:
             if function.frame.unit.actor.in_project:
+                key = (id(node), _outline([*args, *named.values()]))
+                self._postponed.setdefault(key, partial(self._run, function, args, named))
                 return UNKNOWN
             raise LimitError("nested calls")
         returned: list[Value] = []
@@ -286,6 +303,8 @@ def _is_method(function: Function) -> bool:
 
 def _outline(value: Value, depth: int = 3) -> object:
     """What tells one argument from another as far as effects go."""
+    if isinstance(value, str) and value.startswith(UNKNOWN) and value.replace(UNKNOWN, "").isdecimal():
+        return UNKNOWN  # a sum with an unknown number, which looks like joined text
     if isinstance(value, str | bool | None):
         return value
     if isinstance(value, Function):

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 from effects.actor import Actor
+from effects.code.compiled import is_source
 from effects.programs import unfamiliar
 from effects.programs.filters import package_name
 from effects.programs.options import parse, value_options
@@ -12,6 +13,7 @@ from effects.programs.specs import Specs, load_specs
 from effects.programs.words import words
 from effects.project import is_dependency
 from effects.tasks.names import guess
+from effects.tasks.programs import judge_program
 from effects.text import hole, known
 from policy.effect import Scope
 from policy.kinds import Kind
@@ -66,5 +68,7 @@ def java(argv: Sequence[str], actor: Actor) -> str:
     if any(known(path) and not actor.in_workspace(path) and not actor.in_scratch(path) for path in paths):
         unfamiliar.judge([name or "java", *rest], actor, Scope(name=posixpath.basename(paths[0])), "java")
     else:
-        guess(name or "".join(arguments.operands[:1]).rpartition(".")[2] or "java", actor, rest)
+        main = "".join(arguments.operands[:1])
+        main = main if is_source(main) else main.rpartition(".")[2]
+        judge_program(name or main or "java", argv[1:], rest, [main, f"{main}.java"], actor)
     return hole("java")

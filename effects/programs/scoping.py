@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import product
 
+from effects import aim
 from effects.programs import databases
 from effects.programs.addresses import is_local, stem
 from effects.programs.environments import environment_of
@@ -32,6 +33,10 @@ def emit_effects(selection: Selection, rule: str) -> None:
             actor.emit(Kind.REMOTE, "shell", scope, rule=rule)
         else:
             _emit_each(selection, kind, action, rule)
+        if effect in ("write:test", "write:serve"):
+            aim.judge(
+                actor, rule, selection.match.arguments.words if action == "test" else (), serves=action == "serve"
+            )
 
 
 def connection(selection: Selection) -> databases.Connection:

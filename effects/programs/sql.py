@@ -16,6 +16,7 @@ _CLIENT_LINE = re.compile(r"^[ \t]*(\\[\w!?]+\+?|\.[a-z]+|source(?= )|system(?= 
 _ATTACHED = re.compile(r"(?:\battach (?:database )?'|^\.open )([^'\n]+)", re.IGNORECASE | re.MULTILINE)
 _COPIED_TO = re.compile(r"\bto\s+'([^']+)'", re.IGNORECASE)
 _COPY = re.compile(r"\b(from|to)\s+(program\s+)?(?:'([^']*)'|([^\s()]+))[^()]*(?:\([^()]*\))?\s*$", re.IGNORECASE)
+STATEMENT = re.compile(r"\s*(select|insert|update|delete|drop|truncate|alter|create|with|replace)\s", re.IGNORECASE)
 
 
 def query(actor: Actor, text: str, host: str = "", database: str = "", dialect: str = "") -> None:

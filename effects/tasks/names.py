@@ -3,10 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any
 
+from effects import aim
 from effects.actor import Actor
 from effects.code.hidden import report_hidden
+from effects.code.verbs import words_of
 from effects.data import table
 from effects.programs.databases import change, locate
 from effects.programs.environments import environment_of
@@ -16,39 +19,52 @@ from policy.effect import Scope
 from policy.kinds import Kind
 
 _TABLE = "tasks/names"
-_WORD = re.compile(r"[A-Z]?[a-z][a-z0-9]*|[A-Z]+(?![a-z])")
+_SUBCOMMAND = re.compile(r"[a-z][a-z:_-]*")
 _RULE = "task.name"
 
 
 def note(name: str, actor: Actor) -> None:
     """Running one of the project's own scripts or tasks is at least a write."""
-    words = _words(name)
+    actor.emit(Kind.WRITE, _action(name), Scope(name=name), rule=_RULE)
+
+
+def _action(name: str) -> str:
     writes: dict[str, str] = table(_TABLE)["writes"]
-    action = next((action for word in words for action, names in writes.items() if word in names.split()), "run")
-    actor.emit(Kind.WRITE, action, Scope(name=name), rule=_RULE)
+    found = (action for word in words_of(name) for action, names in writes.items() if word in names.split())
+    return next(found, "run")
 
 
-def guess(name: str, actor: Actor, args: Sequence[str] = ()) -> None:
-    """Judge a script or task that cannot be read. It is a write unless its name plainly says otherwise."""
+def guess(
+    name: str, actor: Actor, args: Sequence[str] = (), *, subcommand: Sequence[str] = (), has_data: bool = False
+) -> None:
+    """Judge a script or task that cannot be read. It is a write unless its name or its aim plainly says otherwise.
+
+    The plain words at the start of `subcommand` continue its name. `has_data`: it runs inside an application that has
+    a database.
+    """
     note(name, actor)
     if not known(name) and not fill(name, ""):
         report_hidden(actor, name, name)
-    if not set(args).isdisjoint(table(_TABLE)["harmless_options"].split()):
+    names = table(_TABLE)
+    if not set(args).isdisjoint(names["harmless_options"].split()):
         return
-    for part in " ".join(_words(name)).split(" and "):
-        if rule := _rule_for([*part.split(), _environment(name, args, actor)]):
-            _emit(rule["effect"], name, args, actor)
-
-
-def _words(name: str) -> list[str]:
-    return [word.lower() for word in _WORD.findall(fill(name, " "))]
+    if not subcommand and set(words_of(name)) & set(names["dispatchers"].split()):
+        subcommand = args
+    name = " ".join((name, *takewhile(_SUBCOMMAND.fullmatch, subcommand[:2])))
+    parts = " ".join(words_of(name)).split(" and ")
+    rules = [rule for part in parts if (rule := _rule_for([*part.split(), _environment(name, args, actor)]))]
+    for rule in rules:
+        _emit(rule["effect"], name, args, actor)
+    if all(rule["effect"].startswith(("write", "database", "message")) for rule in rules):
+        aim.judge(actor, name, args, serves=_action(name) == "serve", has_data=has_data)
 
 
 def _rule_for(words: Sequence[str]) -> dict[str, Any] | None:
     names, found = table(_TABLE), set(words)
     if not words or words[0] in names["harmless_first"].split() or not found.isdisjoint(names["harmless"].split()):
         return None
-    return next((rule for rule in names["rules"] if all(found & set(each.split()) for each in rule["words"])), None)
+    fitting = (rule for rule in names["rules"] if all(found & set(each.split()) for each in rule["words"]))
+    return next((rule for rule in fitting if found.isdisjoint(rule.get("unless", "").split())), None)
 
 
 def _environment(name: str, args: Sequence[str], actor: Actor) -> str:
@@ -59,9 +75,9 @@ def _environment(name: str, args: Sequence[str], actor: Actor) -> str:
 def _emit(effect: str, name: str, args: Sequence[str], actor: Actor) -> None:
     kind, _, action = effect.partition(":")
     environment = _environment(name, args, actor)
-    if kind == Kind.DATABASE:
+    if kind == Kind.DATABASE or action == "migrate":
         place = locate(setting(actor, DATABASE_URL) or "")
-        change(actor, action, replace(place, environment=environment), rule=_RULE)
+        change(actor, action, replace(place, environment=environment if kind == Kind.DATABASE else ""), rule=_RULE)
     else:
         scope = Scope(environment=environment if kind == Kind.DEPLOY else "", context=(name, *args))
         actor.emit(Kind(kind), action, scope, rule=_RULE)

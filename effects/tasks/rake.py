@@ -16,6 +16,7 @@ def read(argv: Sequence[str], actor: Actor) -> str:
     tasks = _tasks(text)
     names = [word.partition("[")[0] for word in parse(argv[1:], "-f|--rakefile").operands if "=" not in word]
     settings = [word for word in argv[1:] if "=" in word]
+    actor = actor.child(env=dict(word.split("=", 1) for word in settings if not word.startswith("-")))
     for name in names:
         if name.startswith("db:") and name not in tasks:
             actor.run(["rails", name, *settings])

@@ -2,13 +2,14 @@
 
 import ast
 import posixpath
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache, partial
 
 import tree_sitter
 import tree_sitter_typescript
 
-from effects.code import nodes
+from effects.code import library, nodes
 from effects.code.languages.javascript_tree import IS_MAIN, translate_all
 from effects.code.nodes import Node
 from effects.code.operations import texts
@@ -16,6 +17,11 @@ from effects.code.runtime import Language, Runtime
 from effects.code.values import UNKNOWN, Deferred, Names, Ref, Unit, Value, text_of
 from effects.data import table
 from effects.text import known
+
+_CONNECTING_GLOBALS = re.compile(
+    r"\b(?:new (?=[WX])|Bun\.|Deno\.)(WebSocket|XMLHttpRequest|sql|SQL|redis|s3|S3Client|connect)\b"
+)
+_IMPORT = re.compile(r"""(?:\bfrom|\bimport|\brequire)\s*\(?\s*["'](?:node:)?([^"'\n]+)["']""")
 
 
 @cache
@@ -57,11 +63,23 @@ def require(runtime: Runtime, unit: Unit, name: Value) -> Value:
     path = runtime.actor.resolve(posixpath.join(posixpath.dirname(unit.path), name))
     if path.endswith(".json"):
         return texts.from_json(runtime, runtime.actor.read(path))
-    endings = table("code/scripts")["module_endings"]
-    for candidate in (*(path + ending for ending in endings), f"{path.removesuffix('.js')}.ts"):
+    for candidate in _candidates(path):
         if (names := runtime.load(candidate)) is not None:
             return runtime.member(names.get("module"), "exports")
     return Ref("local", module="local")
+
+
+def _candidates(path: str) -> list[str]:
+    return [*(path + ending for ending in table("code/scripts")["module_endings"]), f"{path.removesuffix('.js')}.ts"]
+
+
+def _imported(runtime: Runtime, path: str, text: str) -> Iterator[str | None]:
+    for name in _IMPORT.findall(text):
+        if name.startswith((".", "/")):
+            candidates = _candidates(runtime.actor.resolve(posixpath.join(posixpath.dirname(path), name)))
+            yield next((each for each in candidates if runtime.actor.source(each) is not None), None)
+        elif not library.only_computes("javascript", name.partition("/")[0]):
+            yield None
 
 
 def _import(runtime: Runtime, node: ast.Import | ast.ImportFrom) -> None:
@@ -81,5 +99,9 @@ def _import(runtime: Runtime, node: ast.Import | ast.ImportFrom) -> None:
         )
 
 
+def _globals_used(code: str) -> list[str]:
+    return [name.lower() for name in _CONNECTING_GLOBALS.findall(code)]
+
+
 def language(name: str) -> Language:
-    return Language(name, parse, _globals, _import)
+    return Language(name, parse, _globals, _import, imported=_imported, uses=_globals_used)

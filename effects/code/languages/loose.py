@@ -7,7 +7,7 @@ may hold any value that is ever assigned to it.
 import ast
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from effects.code import nodes
 from effects.code.languages.tokens import Dialect, Token, dialect, tokens
@@ -24,7 +24,19 @@ _REDIRECTIONS = {">": "write_to", ">>": "append_to", "|": "pipe_to"}
 
 
 def language(name: str) -> Language:
-    return Language(name, lambda code, _: parse(code, name))
+    return Language(name, lambda code, _: parse(code, name), uses=partial(_libraries, dialect(name)))
+
+
+def _libraries(spoken: Dialect, code: str) -> list[str]:
+    """The libraries that the code loads or names, less those that come with the language or that it defines."""
+    outline = " ".join(
+        token.text if token.kind in ("word", "sign", "end") else f"'{token.text}'" if len(token.text) < 40 else "''"
+        for token in tokens(code, spoken)
+    )
+    named = ("".join(match.groups("")).lower() for match in re.finditer(spoken.libraries, outline))
+    defined = re.findall(r"\b(?:class|module|package) (\w+)|\b(\w+) = ", outline)
+    own = {*spoken.standard.split(), *("".join(each).lower() for each in defined)}
+    return [name for name in dict.fromkeys(named) if name not in own]
 
 
 @lru_cache(maxsize=64)

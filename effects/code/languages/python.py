@@ -16,6 +16,7 @@ from effects.code.runtime import Language, Runtime
 from effects.code.values import UNKNOWN, Deferred, Names, Ref, Unit, Value
 from effects.text import fill, known
 
+_IMPORT = re.compile(r"\bfrom +([\w.]+) +import +(\([^)]*|.*)|(?:^|[;:])[ \t]*import +(.*)", re.MULTILINE)
 _HOLE = "_from_the_shell"
 _QUIET_PARSING = threading.Lock()
 # Python 3.12 added these forms, which an older parser refuses.
@@ -108,16 +109,34 @@ def _from_module(runtime: Runtime, unit: Unit, name: str, member: str) -> Value:
 def find_module(runtime: Runtime, unit: Unit, name: str) -> Value:
     root = name.partition(".")[0]
     if root not in sys.stdlib_module_names and not library.knows("python", root):
-        stem = name.lstrip(".").replace(".", "/")
-        for folder in _folders(runtime, unit, len(name) - len(name.lstrip("."))):
-            for ending in (".py", "/__init__.py"):
-                if (names := runtime.load(posixpath.join(folder, stem).rstrip("/") + ending)) is not None:
-                    return names
+        for path in _candidates(runtime, unit.path, name):
+            if (names := runtime.load(path)) is not None:
+                return names
     return Ref(name.lstrip(".") or "package", module=root or "package")
 
 
-def _folders(runtime: Runtime, unit: Unit, level: int) -> list[str]:
-    here = posixpath.dirname(unit.path) or runtime.cwd
+def _imported(runtime: Runtime, path: str, text: str) -> Iterator[str | None]:
+    for package, members, modules in _IMPORT.findall(text):
+        names = re.findall(r"(?:^|[(,])\s*([\w.]+)", members or modules)
+        inner = [f"{package}{'' if package.endswith('.') else '.'}{name}" for name in names] if package else names
+        for name in filter(None, (package, *inner)):
+            root = name.partition(".")[0]
+            if root in sys.stdlib_module_names or library.only_computes("python", root):
+                continue
+            found = next(filter(runtime.actor.exists, _candidates(runtime, path, name)), None)
+            if found or not package or (name == package and root):
+                yield found
+
+
+def _candidates(runtime: Runtime, importer: str, name: str) -> Iterator[str]:
+    stem = name.lstrip(".").replace(".", "/")
+    for folder in _folders(runtime, importer, len(name) - len(name.lstrip("."))):
+        for ending in (".py", "/__init__.py"):
+            yield posixpath.join(folder, stem).rstrip("/") + ending
+
+
+def _folders(runtime: Runtime, importer: str, level: int) -> list[str]:
+    here = posixpath.dirname(importer) or runtime.cwd
     if level:
         return [posixpath.normpath(posixpath.join(here, *[".."] * (level - 1)))]
     start = posixpath.dirname(runtime.argv[0])
@@ -126,4 +145,4 @@ def _folders(runtime: Runtime, unit: Unit, level: int) -> list[str]:
 
 
 def language(name: str) -> Language:
-    return Language(name, parse, _globals, _import, run_commands, sys.stdlib_module_names)
+    return Language(name, parse, _globals, _import, run_commands, sys.stdlib_module_names, _imported)

@@ -38,6 +38,8 @@ class Dialect:
     field: str = "(?!)"  # code inside a string
     joins: str = ""  # the operator that joins strings
     member: str = ""  # the operators that reach into an object or a package
+    libraries: str = "(?!)"  # where code names a library, in its tokens joined by spaces
+    standard: str = ""  # the libraries that come with it or only compute, in lower case
     bare_calls: bool = False  # a call needs no parentheses
     multiline: bool = False  # a line's end does not end a statement
     adjacent_joins: bool = False
@@ -71,6 +73,7 @@ def tokens(code: str, language: Dialect) -> Iterator[Token]:
         expects_value = (
             is_function or last.kind == "end" or (last.kind == "sign" and last.text not in (")", "]", "}", "++"))
         )
+        expects_value |= language.name == "awk" and last == Token("sign", "}")  # the next rule's pattern
         if text in ("'", '"', "`") or (text[0] == "/" and expects_value and language.name not in ("r", "php")):
             last, at = _quoted(code, match.start(), text[0])
         elif kind == "quoted" and (expects_value or spaced or language.name == "perl") and not code.startswith("}", at):

@@ -3,6 +3,7 @@
 import posixpath
 import re
 
+from effects import aim
 from effects.code.limits import MAX_DATA_ITEMS
 from effects.code.operations import groups, texts
 from effects.code.runtime import Runtime
@@ -52,6 +53,8 @@ def write(runtime: Runtime, path: Value, text: Value = None, append: Value = Fal
     for each in _paths(path):
         if each in _STANDARD_OUTPUT:
             runtime.output.append(content or "")
+        elif target := aim.target_at(each) if "://" in each else None:
+            aim.report_target(runtime.actor, target, each)
         else:
             # Writing back a file that was read edits it and loses nothing, but a manifest must still parse afterwards.
             edited = each in runtime.opened and not each.endswith(_MANIFESTS)

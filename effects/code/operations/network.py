@@ -1,7 +1,5 @@
 """Requests and database statements, handed to the readers that the command-line clients use too."""
 
-import re
-
 from effects.code.operations import files, system, texts
 from effects.code.runtime import Runtime
 from effects.code.values import UNKNOWN, Function, Names, Ref, Value, concatenate, derived, leaves, text_of
@@ -11,7 +9,6 @@ from effects.text import known, known_prefix
 from policy.kinds import Kind
 
 _FIRST_USER_PORT = 1024
-_STATEMENT = re.compile(r"\s*(select|insert|update|delete|drop|truncate|alter|create|with|replace)\s", re.IGNORECASE)
 
 
 def request(
@@ -34,6 +31,7 @@ def request(
         body = None
     sent = "" if body is None else texts.to_json(runtime, body) if isinstance(body, dict | list) else _content(body)
     verb = text_of(method).upper() if method is not None else "GET" if body is None else "POST"
+    runtime.unlisted.account_for(address)
     lines = "\n".join(_header_lines(headers))
     response = http.request(runtime.actor, verb, address, sent, lines) or UNKNOWN
     if saved is not None:
@@ -92,7 +90,7 @@ def query(
     unseen = runtime.actor.in_project and (
         not known_prefix(statement.lstrip()) or (connection.is_file and not known(connection.database))
     )
-    if text is not None and not unseen and (not guessed or _STATEMENT.match(statement)):
+    if text is not None and not unseen and (not guessed or sql.STATEMENT.match(statement)):
         sql.run(runtime.actor, statement, connection)
 
 

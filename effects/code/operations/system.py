@@ -40,7 +40,9 @@ def run(
 ) -> Value:
     """Run a list of words, or a line of shell. Left open, `shell` holds for a lone string."""
     words = [word for word in _words([command, args]) if word is not None]
-    variables = {key: text_of(value) for key, value in env.items() if known(str(key))} if isinstance(env, dict) else {}
+    variables = (
+        {str(key): text_of(value) for key, value in env.items() if known(str(key))} if isinstance(env, dict) else {}
+    )
     actor = runtime.actor
     if cwd is not None or variables:
         actor = actor.child(cwd=None if cwd is None else actor.resolve(text_of(cwd)), env=variables)

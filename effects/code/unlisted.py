@@ -1,0 +1,121 @@
+"""Calls that the call table cannot account for, judged by their names and by the addresses that they may be given."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+
+from effects import aim
+from effects.actor import Actor
+from effects.code.templates import CallSite
+from effects.code.values import Ref, leaves
+from effects.code.verbs import database_action, says_change, says_removal, words_of
+from effects.data import table
+from effects.programs.addresses import host_of, is_local
+from effects.programs.sql import STATEMENT
+from effects.text import Origin, known, labels
+from effects.variables import DATABASE_URL, setting
+from policy.effect import Scope
+from policy.kinds import Kind
+
+_HOST_KEYS = ("host", "hostname", "hosts", "server", "contact_points", "bootstrap_servers")
+_MOST_CALLS = 2_000  # distinct ones; an application that makes more is past the step limit before long
+
+
+@cache
+def libraries(key: str) -> frozenset[str]:
+    return frozenset(table("code/unlisted")[key].split())
+
+
+@dataclass(frozen=True, slots=True)
+class _Call:
+    actor: Actor
+    library: str
+    words: tuple[str, ...]  # of the function's name
+    changes: bool
+    is_unknown: bool  # the call table has nothing on its library
+
+
+class UnlistedCalls:
+    """Collects what one run of an interpreter does out of sight, to judge it together once the run has ended."""
+
+    def __init__(self) -> None:
+        self._calls: dict[tuple[str, str, bool], _Call] = {}
+        self._handed: dict[aim.Target, set[str]] = {}  # with the libraries that were given each
+        self._spelled: dict[str, None] = {}
+        self._requested: set[str] = set()  # hosts whose requests are accounted for
+        self._signed_in: set[str] = set()
+        self._local: set[str] = set()  # libraries that were pointed at this machine
+
+    def spell(self, text: str) -> None:
+        """Note a string in the code, which may be an address."""
+        if "://" in text or "host=" in text:
+            self._spelled[text] = None
+
+    def account_for(self, url: str) -> None:
+        self._requested.add(host_of(url))
+
+    def note(self, actor: Actor, library: str, site: CallSite, *, is_unknown: bool) -> None:
+        """Note a call into a library. With no library, the method belongs to a value whose origin was lost."""
+        name = site.name.rpartition(".")[2]
+        words = words_of(name)
+        texts = list(leaves([site.args, site.named]))
+        verbs = [found[1].lower() for text in texts if (found := STATEMENT.match(text))]
+        if library:
+            is_class = name[:1].isupper()
+            changes = (says_change(words) and not is_class and "execute" not in words) or says_change(verbs)
+            self._note_addresses(library, site, texts)
+        else:
+            changes = says_removal(words) and words != ["drop"]
+        if changes or (is_unknown and len(self._calls) < _MOST_CALLS):
+            self._calls.setdefault((library, name, changes), _Call(actor, library, tuple(words), changes, is_unknown))
+
+    def _note_addresses(self, library: str, site: CallSite, texts: list[str]) -> None:
+        settings = site.keywords() | (site.receiver.slots if isinstance(site.receiver, Ref) else {})
+        hosts = [text for key in _HOST_KEYS for text in leaves(settings.get(key)) if known(text)]
+        for text in (*texts, *leaves(settings)):
+            target = aim.target_at(text, is_host=text in hosts, is_database=library in libraries("databases"))
+            if target and known(target.host):
+                self._handed.setdefault(target, set()).add(library)
+            elif ("://" in text or text in hosts) and is_local(host_of(text)):
+                self._local.add(library)
+        chain = words_of(site.name)
+        if not libraries("signing_in").isdisjoint(chain) or any(labels(text, Origin.SECRET) for text in texts):
+            self._signed_in.add(library)
+
+    def report(self, actor: Actor, name: str, args: Iterable[str]) -> None:
+        """Record the effects. `actor` is the process as the call started it, to run the script `name`."""
+        if not self._calls:
+            return
+        calls = list(self._calls.values())
+        spelled = [target for text in self._spelled if (target := aim.target_at(text)) and known(target.host)]
+        targets = [*self._handed, *(each for each in spelled if each.host not in self._requested)]
+        for call in calls:
+            self._report_call(call, targets)
+        outside = [call for call in calls if call.library]
+        if outside:
+            verb = next((" ".join(call.words) for call in outside if call.changes), "")
+            stores = any(call.library in libraries("databases") for call in outside)
+            aim.judge(actor, name if actor.in_project else verb or "inline code", list(args), has_data=stores)
+
+    def _report_call(self, call: _Call, targets: list[aim.Target]) -> None:
+        actor, name = call.actor, "_".join(call.words)
+        inline = not actor.in_project
+        stores, serves = call.library in libraries("databases"), call.library in libraries("services")
+        reached = [
+            target
+            for target in targets
+            if (inline and call.is_unknown)
+            or (call.changes and target.is_database and not serves and (stores or inline or actor.authored))
+            or (call.changes and call.library in self._handed.get(target, ()) and (inline or actor.authored))
+        ]
+        for target in reached:
+            aim.report_target(actor, target, call.library, database_action(call.words))
+        if reached or not call.changes:
+            return
+        if stores:
+            address = next(iter(self._spelled), "") if inline else ""
+            usual = aim.Target(address or setting(actor, DATABASE_URL) or "", is_database=True)
+            aim.report_target(actor, usual, call.library, database_action(call.words))
+        elif call.library not in self._local and (serves or (inline and call.library in self._signed_in)):
+            action = "delete" if says_removal(call.words) else "edit"
+            actor.emit(Kind.EXTERNAL, action, Scope(name=name, system=call.library.lstrip("@")), rule="code.unlisted")

@@ -1,0 +1,98 @@
+"""Programs that a project compiles and runs, and the tasks of its build tool, judged by name, arguments and source."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+
+from effects.actor import Actor
+from effects.code.compiled import is_source, scan
+from effects.data import table
+from effects.programs import unfamiliar
+from effects.programs.options import parse
+from effects.tasks.names import guess
+from effects.text import hole
+from policy.effect import Scope
+
+_TABLE = "code/compiled"
+_RUN = ("run", "r", "watch", "exec")
+_PROGRAM_SETTING = re.compile(r"(?:-Dexec\.mainClass|-PmainClass)=(?:.*\.)?(\w+)")
+_ARGUMENT_SETTING = re.compile(r"(?:--args|-Dexec\.args|-Dspring-boot\.run\.arguments)=(.*)", re.DOTALL)
+
+
+def run(argv: Sequence[str], actor: Actor) -> str:
+    """`go run`, `cargo run`, `dotnet run` and their kin."""
+    tool, runners = posixpath.basename(argv[0]), table(_TABLE)["runners"]
+    runner = runners.get("cargo" if tool == "cross" else tool, runners["other"])
+    declared, single_dash = runner.get("value_options", ""), tool == "go"
+    words, own = list(argv[1:]), []
+    while True:
+        arguments = parse(words, declared, stop_at_operand=True, single_dash=single_dash)
+        own += words[: len(words) - len(arguments.operands)]
+        words = list(arguments.operands)
+        if not words or words[0] not in _RUN or "--" in own:
+            break
+        del words[0]
+    names = parse(own, declared, single_dash=single_dash).values(runner.get("names", ""))[-1:]
+    if not names and words and "--" not in own and (is_source(words[0]) or "unnamed" not in runner):
+        names = [words.pop(0)]
+        while words and is_source(words[0]) and tool == "go":
+            names.append(words.pop(0))
+    patterns = [source.format(name) for name in names for source in runner["sources"]] or [runner.get("unnamed", "")]
+    judge_program(next(iter(names), tool), [*own, *words] if tool != "cargo" else words, words, patterns, actor)
+    return hole(tool)
+
+
+def run_script(argv: Sequence[str], actor: Actor) -> str:
+    """An interpreter whose language is only scanned. Anything but a script of the project's own is unknown."""
+    tool, path = posixpath.basename(argv[0]), "".join(argv[1:2])
+    if is_source(path) and (actor.in_workspace(path) or actor.in_scratch(path)):
+        judge_program(path, argv[2:], argv[2:], [path], actor)
+    else:
+        unfamiliar.judge(argv, actor, Scope(name=tool), "compiled")
+        scan("\n".join((*argv[1:], actor.stdin or "")), actor)
+    return hole(tool)
+
+
+def run_built(path: str, args: Sequence[str], commands: Sequence[Sequence[str]], actor: Actor) -> None:
+    """A binary of the project's own. `commands` came earlier in the call, and one of them may have compiled it."""
+    name = posixpath.basename(path)
+    builds = [command for command in commands if any(name in posixpath.basename(word) for word in command[1:])]
+    sources = [word for command in builds for word in command[1:] if is_source(word)]
+    judge_program(name, args, args, sources, actor)
+
+
+def judge_program(
+    name: str, args: Sequence[str], operands: Sequence[str], patterns: Sequence[str], actor: Actor
+) -> None:
+    """`name` is the program as typed, `operands` are its own arguments, and `patterns` may match its source files."""
+    parts = re.sub(r"\.(?:\w+proj|dll|jar)$", "", name).split("/")
+    parts[-1] = posixpath.splitext(parts[-1])[0] if is_source(name) else parts[-1]
+    telling = [part for part in parts if part.strip(".") and part.lower() not in table(_TABLE)["vague_names"].split()]
+    guess(telling[-1] if telling else name, actor, args, subcommand=operands)
+    if not {"-h", "--help"}.isdisjoint(args):
+        return
+    for path in (path for pattern in patterns for path in _sources(pattern, actor)):
+        code = actor.source(path)
+        # A file that is run by its own name is a script. An application's strings say little of what this run does.
+        if code and ((inside := actor.child(file=path)).authored or (is_source(name) and telling)):
+            scan(code, inside)
+
+
+def _sources(pattern: str, actor: Actor) -> list[str]:
+    paths = actor.glob(pattern) or [pattern.replace("*", "main")] if "*" in pattern else [pattern]
+    return [path for path in paths if is_source(path) and not path.endswith("_test.go")]
+
+
+def build_tasks(argv: Sequence[str], actor: Actor) -> str:
+    """The tasks given to Gradle, Maven, sbt and their kin, beyond those that their specs list."""
+    arguments = parse(
+        argv[1:], "-x|--exclude-task -p|--project-dir --tests -P --args -f|--file -pl -s", single_dash=True
+    )
+    given = [*arguments.values("--args"), *(found[1] for word in argv if (found := _ARGUMENT_SETTING.fullmatch(word)))]
+    passed = [word for text in given for word in text.split()]
+    programs = [found[1] for word in argv if (found := _PROGRAM_SETTING.fullmatch(word))]
+    for task in (*arguments.operands, *programs):
+        # Release is a variant of a build here, and the specs list the tasks that publish.
+        name = re.sub("(?i)release|publish", "", task.rpartition(":")[2] if task.startswith(":") else task) or "build"
+        guess(name, actor, [*(word for word in argv[1:] if word not in arguments.operands), *passed], subcommand=passed)
+    return hole(argv[0])
