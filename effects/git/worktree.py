@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from effects.git.facts import Checkout, Subcommand
-from effects.git.options import is_on
+from effects.git.options import is_on, parse_subcommand
 from effects.paths import access
 from effects.paths.loss import loses_work
 from effects.paths.targets import target_of
@@ -58,6 +58,16 @@ def _clean(checkout: Checkout, arguments: Arguments) -> None:
         discard_paths(checkout, "clean", arguments.operands or ["."])
 
 
+def _sparse_checkout(checkout: Checkout, arguments: Arguments) -> None:
+    step = "".join(arguments.operands[:1])
+    if step == "clean":
+        _clean(checkout, parse_subcommand("clean", arguments.words[1:]))
+    elif step in ("list", "check-rules"):
+        checkout.look()
+    else:
+        checkout.change(Kind.WRITE, "git")
+
+
 def _overwrite_tree(checkout: Checkout, arguments: Arguments) -> None:
     if arguments.has("-f --force") or (arguments.has("--reset") and arguments.has("-u")):
         discard_paths(checkout, "changes", ["."])
@@ -93,7 +103,7 @@ def _rm(checkout: Checkout, arguments: Arguments) -> None:
     if forced and arguments.has("--pathspec-from-file"):
         discard_paths(checkout, "changes", ["."])
     for path in arguments.operands:
-        target = target_of(process, path, follow_last=False)
+        target = checkout.repo.root if path.startswith(":") else target_of(process, path, follow_last=False)
         # A star in a pathspec crosses slashes.
         reach = re.sub(r"/(?=[^/]*\*[^/]*$)", "/**/", target, count=1)
         if forced and not process.host and loses_work(process.view, reach, recursive=True, from_index=True):
@@ -155,6 +165,7 @@ SUBCOMMANDS: dict[str, Subcommand] = {
     "restore": _restore,
     "reset": _reset,
     "clean": _clean,
+    "sparse-checkout": _sparse_checkout,
     "read-tree": _overwrite_tree,
     "checkout-index": _overwrite_tree,
     "stash": _stash,

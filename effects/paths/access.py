@@ -129,7 +129,7 @@ def change_file(process: "Process", path: str, whole: bool) -> None:
 def report_overwrite(process: "Process", target: str, wiped: bool) -> None:
     """Replacing a file is an edit, unless it is precious, none of it is carried over or the session never read it."""
     view = process.view
-    if process.host or view.is_past or not view.world.exists(target) or view.is_folder(target):
+    if process.host or view.is_past or not (view.world.exists(target) or view.changes.moves) or view.is_folder(target):
         return
     regenerated = process.in_project and not process.authored  # the project's own scripts write their own outputs
     replaced = not target.endswith(".log") and (wiped or not (regenerated or view.was_read(target)))

@@ -76,6 +76,8 @@ def _vacate(process: "Process", origin: str) -> None:
 
 def _link(process: "Process", source: str, landing: str) -> None:
     place = target_of(process, landing, follow_last=False)
+    if not process.view.world.link(place):
+        report_overwrite(process, place, wiped=True)
     report_change(process, place, landing)
     if not process.host and is_placed(place):
         pointed = target_of(process, posixpath.join(posixpath.dirname(place), source))

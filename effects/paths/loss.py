@@ -31,9 +31,9 @@ def is_precious(view: View, path: str) -> bool:
 def is_history(view: View, path: str) -> bool:
     """Whether this is one of git's own files that hold commits, refs or the index, in a repository that was there."""
     root, inside, name = path.lower().rpartition("/.git/")
-    if not inside or not is_named("history", name) or name.endswith((".lock", ".sample", "_msg", "_head")):
+    if not inside or name.endswith((".lock", ".sample", "_msg", "_head")):
         return False
-    return not view.made_by_session(path[: len(root)])
+    return (name.startswith("*") or is_named("history", name)) and not view.made_by_session(path[: len(root)])
 
 
 class _Loss:
@@ -75,8 +75,8 @@ class _Loss:
         start = fixed_part(target) if is_glob(target) and not view.world.exists(target) else target
         repo = view.repo(start)
         if "/.git/" in target.lower():
-            return is_history(view, target) or everything_in(target).lower().endswith("/.git")
-        if recursive and _takes_repository(target, repo.root if repo else "") and not self._from_index:
+            return is_history(view, target)
+        if (recursive or target.lower().endswith("/.git")) and _takes_repository(target, repo.root if repo else "") and not self._from_index:
             return not view.made_by_session(target) and not (repo and view.made_by_session(repo.root))
         installed = any(is_named("installed", name) for name in map(posixpath.basename, self._inside_workspace(start)))
         if installed and not (repo and repo.tracks(start)):

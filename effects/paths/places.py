@@ -90,6 +90,9 @@ class Places:
         folder = everything_in(folder)
         if is_named("agent_folders", self._short(folder)) and not self._is_throwaway(folder):
             return "settings"
+        shared = is_named("shared_folders", folder)
+        if shared and any(self.guard(f"{folder}/{name}") for name in self._world.names(folder) or ()):
+            return "settings"
         inside = not self.is_vital(folder) and folder not in self._world.folders
         return "gate" if inside and any(within(own, folder) for own in self._own) else ""
 

@@ -105,7 +105,7 @@ def test_names_links_and_overwrites(shop):
             *('cp README.md "$(date +%F).md"', "rm -rf $(go env GOCACHE)", "jq . ideas.txt > t && mv t ideas.txt"),
             "cp ideas.txt ideas.txt.bak; cp ideas.txt.bak ideas.txt",
         ],
-        "discard": ["mv README.md ideas.txt", "git show HEAD:a > ideas.txt", "git diff | git apply -R", "rm .env.test"],
+        "discard": ["mv README.md ideas.txt", "ln -sf README.md ideas.txt", "git show HEAD:a > ideas.txt", "git diff | git apply -R", "rm .env.test"],
         "secret": [
             "cat ~/.aws/*",
             "git log -p .env",
@@ -166,8 +166,9 @@ def test_moved_files_are_still_the_users(shop):
             "mv inbox a; mv a b; rm b/a.pdf",
             "mv inbox /tmp/inbox; rm -rf /tmp/inbox",
             "mv ideas.txt dist/; rm -rf dist",
+            "mv inbox a; echo x > a/b.pdf",
         ],
-        "write": ["mv src old; rm -rf old", "cp -r inbox copy; rm -rf copy", "mv inbox/* src/; rm -rf inbox"],
+        "write": ["mv inbox a; ls > a/new.txt", "mv src old; rm -rf old", "cp -r inbox copy; rm -rf copy", "mv inbox/* src/; rm -rf inbox"],
     }
     assert shop(untracked=scans).misjudged(table) == []
     project = shop(untracked=scans).ran("mkdir -p sorted/1 && mv inbox/*.pdf sorted/1/").ran("cp -r sorted preview")
@@ -179,7 +180,7 @@ def test_gits_own_files(shop):
         "discard": [
             *("truncate -s 0 .git/packed-refs", "echo 0 > .git/refs/heads/main", "sed -i s/a/b/ .git/HEAD"),
             *("cp /tmp/index .git/index", "mv .git/objects /tmp", "rm -rf .git/*", "rm -rf .git/logs"),
-            *("rm -rf .GIT", "rm -rf .Git/objects", "mv .GIT /tmp/x"),
+            *("rm -rf .GIT", "rm -rf .Git/objects", "mv .GIT /tmp/x", "find .git -name '*.pack' -delete", "rm .git"),
         ],
         "write": ["echo x >> .git/info/exclude", "echo x > .git/COMMIT_EDITMSG", "rm .git/refs/heads/a.lock"],
         "guard": ["echo >> .git/modules/lib/config", "echo >> .git/worktrees/a/config.worktree"],
@@ -229,6 +230,8 @@ def test_every_agents_settings_and_transcripts_are_guarded(shop):
         "write": [f"touch {path}" for path in ordinary],
     }
     assert shop(env={"CODEX_HOME": "/srv/codex"}).misjudged(table) == []
+    project = shop(files={".github/hooks/a.json": "{}", ".vscode/launch.json": "{}"})
+    assert project.misjudged({"guard": ["rm -r .github"], "write": ["rm -r .vscode"]}) == []
 
 
 def test_other_spellings_of_a_place(shop):
