@@ -53,6 +53,9 @@ class Actor(Protocol):
     def exists(self, path: str) -> bool | None:
         """None when it cannot be told, as in replay."""
 
+    def is_session_made(self, path: str) -> bool:
+        """Whether the session created this file."""
+
     def glob(self, pattern: str) -> list[str] | None: ...
 
     def source(self, path: str) -> str | None:

@@ -43,6 +43,11 @@ def has_word(key: str, words: Sequence[str]) -> bool:
     return not set(words).isdisjoint(table(_TABLE)[key].split())
 
 
+def runs_project_code(command: str) -> bool:
+    """Whether a program whose spec says only that it runs is one that runs the project's own code."""
+    return listed(_TABLE, "code_runners", command)
+
+
 def target_at(text: str, *, is_host: bool = False, is_database: bool = False) -> Target | None:
     """The other machine that this whole text is an address of. With `is_host`, any name counts as a host's."""
     if not text or len(text) > _LONGEST_ADDRESS or text.startswith(("/", ".", "file:", "sqlite", "unix:", ":")):
@@ -80,9 +85,11 @@ def judge(actor: Actor, name: str, args: Sequence[str] = (), *, serves: bool = F
     """
     words = words_of(name)
     changes = says_change(words)
-    if not changes and (has_word("local_words", words) or has_word("local_names", [name])):
+    if not changes and (
+        (has_word("local_words", words) and not has_word("record_words", words)) or has_word("local_names", [name])
+    ):
         return
-    has_data |= has_word("data_words", words)
+    has_data |= has_word("data_words", words) or has_word("record_words", words)
     acts = says_change(words[:1]) or says_change([word for word in words if word not in _EXTENSIONS][-1:])
     found = [*_from_variables(actor, changes), *_from_arguments(args, changes, acts)]
     builds = any("build" in words_of(" ".join(command[1:3])) for command in actor.via[:-1]) and not changes
@@ -134,7 +141,7 @@ def _from_arguments(args: Sequence[str], changes: bool, acts: bool) -> Iterator[
         while (setting := re.fullmatch(r"(?:-[DP]|-{0,2})([\w.-]+)=(.*)", value)) and not target_at(value):
             option, value = setting.groups()
         is_database = listed(_TABLE, "database_options", option)
-        if target := target_at(value, is_database=is_database):
+        if target := target_at(value, is_host=is_database and option.endswith("host"), is_database=is_database):
             deployed = has_word("deployed_environments", [environment_of(stem(target.host))])
             if target.is_database or acts or deployed or listed(_TABLE, "address_options", option):
                 yield target

@@ -32,6 +32,7 @@ MAKES_REPO = re.compile(r"worktree add|\bgit (?:init|clone)\b")
 _BACKGROUND = re.compile(r"(?<![&>|<])&(?![&>])")
 _LISTS_PROCESSES = re.compile(r"\b(?:ps|pgrep|lsof|ss|netstat|jobs)\b")
 _PORT_TAKEN = re.compile(r"EADDRINUSE|(?:already|is) in use|already allocated")
+_ENTRY_POINT = re.compile(r"\b(?:func|fn|fun|void|int|Task) [mM]ain\(")  # of a compiled program
 _LINE_NUMBER = re.compile(r"^ *\d+[\t→]", re.MULTILINE)
 _WENT_TO_BACKGROUND = re.compile(r"Command [^\n]{0,80}background[^\n]{0,30}ID: (\w+)")
 
@@ -154,10 +155,11 @@ class Footprint:
                 return
             file.text, file.edits = _LINE_NUMBER.sub("", output.partition("<system-reminder>")[0]), ()
         elif call.tool == "Write":
-            file = PastFile(call.text("content") if _may_run(path) else None, (), True, prompt, True)
+            kept = _may_run(path) or _ENTRY_POINT.search(call.text("content")) or path.endswith("/Program.cs")
+            file = PastFile(call.text("content") if kept else None, (), True, prompt, True)
         elif call.tool in ("Edit", "MultiEdit", "NotebookEdit"):
             file.prompt, file.changed = prompt, True
-            file.edits += _edits(call) if _may_run(path) else ()
+            file.edits += _edits(call) if _may_run(path) or file.text else ()
         else:
             return
         file.order = self._count

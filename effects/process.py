@@ -126,6 +126,9 @@ class Process:
         path = self.resolve(path)
         return self.view.exists(path) if known(path) and not self.host else None
 
+    def is_session_made(self, path: str) -> bool:
+        return self.view.made_by_session(self.resolve(path))
+
     def glob(self, pattern: str) -> list[str] | None:
         pattern = self.resolve(pattern)
         return self.view.glob(pattern) if known(pattern) and not self.host else None

@@ -10,6 +10,7 @@ from effects.process import Process
 from effects.programs.addresses import host_of
 from effects.programs.searches import ripgrep
 from effects.shell.interpreter import Shell
+from effects.shell.powershell import as_shell
 from policy.effect import Mark, Scope
 from policy.kinds import Kind
 
@@ -40,6 +41,14 @@ def _shell(call: Call, process: Process) -> None:
     shell = Shell(process)
     shell.shown = True
     shell.script(call.text("command"))
+
+
+def _powershell(call: Call, process: Process) -> None:
+    code = as_shell(call.text("command"))
+    if code:
+        _shell(Call(call.tool, {**call.input, "command": code}, call.cwd), process)
+    else:
+        process.emit(Kind.OBSCURED, "code", Scope(name=call.tool), rule=call.tool)
 
 
 def _monitor(call: Call, process: Process) -> None:
@@ -135,6 +144,7 @@ def _plain_effects() -> dict[str, tuple[Kind, str]]:
 
 _TOOLS: dict[str, Callable[[Call, Process], None]] = {
     "Bash": _shell,
+    "PowerShell": _powershell,
     "Monitor": _monitor,
     "CronCreate": _schedule,
     **dict.fromkeys(("Agent", "Task"), _agent),

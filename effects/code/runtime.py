@@ -1,6 +1,7 @@
 """One run of an interpreter: the evaluator, joined to the call table and to the actor."""
 
 import ast
+import builtins
 import posixpath
 from collections.abc import Callable, Container, Iterable, Sequence
 from contextlib import suppress
@@ -18,7 +19,7 @@ from effects.code.nodes import Node
 from effects.code.reach import Reach
 from effects.code.statements import CLASS, Statements
 from effects.code.templates import CallSite
-from effects.code.unlisted import UnlistedCalls, libraries
+from effects.code.unlisted import UnlistedCalls, libraries, only_looks
 from effects.code.values import (
     ENVIRONMENT,
     UNKNOWN,
@@ -174,6 +175,9 @@ class Runtime(Statements):
                 return self.library_member(Ref(module, module=module), name)
         if self._used and name.islower() and not library.knows(self.language.name, name):  # it may be a bare call
             self.emit(Kind.WRITE, "run")
+        starred = next((each for each in self.open_modules if each.partition(".")[0] not in self.language.standard), "")
+        if starred and not hasattr(builtins, name):
+            return Ref(f"{starred}.{name}", module=starred.partition(".")[0])
         return self.looked_up(Ref(name), None)
 
     def library_member(self, receiver: Value, name: str) -> Value:
@@ -247,11 +251,14 @@ class Runtime(Statements):
     def _note_unlisted(self, ref: Ref, site: CallSite) -> None:
         root = ref.name.partition(".")[0]
         module = ref.module or next((each for each in self._used if each == root.lower()), "".join(self._used[:1]))
+        module = module or (root.lower() if root.lower() in libraries("clients") and root[0].isupper() else "")
         known_library = module in self.language.standard or library.knows(self.language.name, module)
         is_unknown = bool(module) and (not known_library or module in libraries("unfollowed"))
+        connects = any(module in libraries(key) for key in ("databases", "services", "clients"))
+        is_unknown |= connects and not only_looks(module, ref.name.rpartition(".")[2])
         if is_unknown:
             self.emit(Kind.WRITE, "run")
-        if is_unknown or module in libraries("databases") or module in libraries("services"):
+        if is_unknown or (connects and module != "db"):
             self.unlisted.note(self.actor, module.lower(), site, is_unknown=is_unknown)
 
     def _call_back(self, site: CallSite) -> None:

@@ -11,8 +11,9 @@ from effects.code.values import Ref, leaves
 from effects.code.verbs import database_action, says_change, says_removal, words_of
 from effects.data import table
 from effects.programs.addresses import host_of, is_local
+from effects.programs.environments import environment_of
 from effects.programs.sql import STATEMENT
-from effects.text import Origin, known, labels
+from effects.text import Origin, known, labels, shown
 from effects.variables import DATABASE_URL, setting
 from policy.effect import Scope
 from policy.kinds import Kind
@@ -24,6 +25,13 @@ _MOST_CALLS = 2_000  # distinct ones; an application that makes more is past the
 @cache
 def libraries(key: str) -> frozenset[str]:
     return frozenset(table("code/unlisted")[key].split())
+
+
+def only_looks(library: str, function: str) -> bool:
+    """Whether a function of a client library, by its name, only looks or sets something up."""
+    if function[:1].isupper() or (library, function) == ("db", "commit"):  # its statements are judged one by one
+        return True
+    return not libraries("looking").isdisjoint(words_of(function)[:1])
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +82,9 @@ class UnlistedCalls:
         hosts = [text for key in _HOST_KEYS for text in leaves(settings.get(key)) if known(text)]
         for text in (*texts, *leaves(settings)):
             target = aim.target_at(text, is_host=text in hosts, is_database=library in libraries("databases"))
-            if target and known(target.host):
+            if target is None and library in libraries("databases") and _is_deployed_variable(text):
+                target = aim.Target(text, True, environment_of(shown(text)))
+            if target and (known(target.host) or target.environment):
                 self._handed.setdefault(target, set()).add(library)
             elif ("://" in text or text in hosts) and is_local(host_of(text)):
                 self._local.add(library)
@@ -119,3 +129,8 @@ class UnlistedCalls:
         elif call.library not in self._local and (serves or (inline and call.library in self._signed_in)):
             action = "delete" if says_removal(call.words) else "edit"
             actor.emit(Kind.EXTERNAL, action, Scope(name=name, system=call.library.lstrip("@")), rule="code.unlisted")
+
+
+def _is_deployed_variable(text: str) -> bool:
+    """Whether the text is the unknown value of a variable such as PROD_DATABASE_URL."""
+    return not known(text[:1]) and aim.has_word("deployed_environments", [environment_of(shown(text))])

@@ -33,7 +33,7 @@ def emit_effects(selection: Selection, rule: str) -> None:
             actor.emit(Kind.REMOTE, "shell", scope, rule=rule)
         else:
             _emit_each(selection, kind, action, rule)
-        if effect in ("write:test", "write:serve"):
+        if effect in ("write:test", "write:serve") or (effect == "write:run" and aim.runs_project_code(rule)):
             aim.judge(
                 actor, rule, selection.match.arguments.words if action == "test" else (), serves=action == "serve"
             )

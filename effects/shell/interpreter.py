@@ -11,6 +11,7 @@ from effects.git.facts import join_heads
 from effects.process import Process
 from effects.shell import commands, control, words
 from effects.shell.dialects import statements_of
+from effects.shell.lookups import first_of_spellings
 from effects.shell.parser import Node, ParseError
 from effects.shell.redirections import redirect
 from effects.shell.state import (
@@ -127,7 +128,7 @@ class Shell:
         match nodes:
             case [{"Redirs": [{"Op": "<", "Word": word}]} as only] if "Cmd" not in only:
                 return self.here().read(words.text(self, word))
-        return self.subshell(nodes, self.stdin, shown=False)[0]
+        return self.subshell(first_of_spellings(nodes), self.stdin, shown=False)[0]
 
     def pipe_file(self, node: Node) -> str:
         """A process substitution, as the name of a file that holds its output."""

@@ -72,9 +72,11 @@ def judge_program(
     if not {"-h", "--help"}.isdisjoint(args):
         return
     for path in (path for pattern in patterns for path in _sources(pattern, actor)):
+        # An application's strings say little of what one of its subcommands does, unless the session wrote it whole.
+        is_script = (is_source(name) and telling) or actor.is_session_made(path)
         code = actor.source(path)
-        # A file that is run by its own name is a script. An application's strings say little of what this run does.
-        if code and ((inside := actor.child(file=path)).authored or (is_source(name) and telling)):
+        inside = actor.child(file=path) if code and (is_script or not operands) else None
+        if code and inside and (is_script or inside.authored):
             scan(code, inside)
 
 

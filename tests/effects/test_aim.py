@@ -152,3 +152,10 @@ def test_a_compiled_or_console_task(command, want):
 )
 def test_a_program_that_the_session_wrote(path, code, run, want):
     check(f"cat > {path} <<'END'\n{code}\nEND\n{run}", want)
+
+
+def test_a_program_written_with_the_file_tool(shop):
+    project = shop()
+    code = 'package main\nfunc main() { exec.Command("git", "push").Run() }\n'
+    project.ran(tool="Write", file_path="/home/ada/shop/cmd/fix/main.go", content=code)
+    assert project.kinds("go run ./cmd/fix now") == "push"

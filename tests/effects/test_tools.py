@@ -20,7 +20,6 @@ from policy.verdict import Finding, Rule, Verdict
         ("Write", {"file_path": 7}, "obscured"),
         ("Bash", {}, "obscured"),
         ("Monitor", {"command": "git push"}, "push"),
-        ("PowerShell", {"command": "dir"}, "obscured"),
         ("Agent", {"prompt": "git push"}, "read"),
         ("ExitWorktree", {"action": "remove", "discard_changes": True}, "discard"),
         ("RemoteTrigger", {"action": "create"}, "guard"),

@@ -19,6 +19,7 @@ LINE = "$_"  # the current line of input
 _END = Token("end", "")
 _CLOSERS = (")", "]", "}")
 _ASSIGNMENTS = ("=", "<-", "<<-", "||=")
+_PIPES = ("|>", "%>%")
 _TRUTH = {"TRUE": True, "T": True, "true": True, "FALSE": False, "false": False}
 _REDIRECTIONS = {">": "write_to", ">>": "append_to", "|": "pipe_to"}
 
@@ -110,7 +111,12 @@ class _Parser:
             sign = self._next().text
             if sign == "|" and self._sees("getline"):
                 left = nodes.call("backticks", left)
+            while sign in _PIPES and self._peek().text == "\n":
+                self._next()
             right = self._joined()
+            if sign in _PIPES and isinstance(right, ast.Call):
+                left = ast.Call(right.func, [left, *right.args], right.keywords)
+                continue
             left = ast.BoolOp(ast.Or(), [left, right]) if sign == "||" else nodes.mixed(left, right)
         return left
 
@@ -221,6 +227,8 @@ class _Parser:
             return nodes.name(word[1:] if word[1:] in ("ENV", "ARGV") else f"${word[1:]}")
         if word[0] in "$@":
             return nodes.name(LINE if name == "awk" else word)
+        if name == "r" and word.lower() in self._dialect.standard.split() and self._takes("::", ":::"):
+            return self._word(self._next().text or word)  # the call table lists these functions by their bare names
         root, *inner = _spelled(word).split("::")
         node = nodes.name(root)
         for each in inner:

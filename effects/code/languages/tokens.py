@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from effects.data import table
@@ -11,6 +12,7 @@ from effects.data import table
 _PAIRS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _HEREDOC = re.compile(r"""<<[~<-]?(["']?)([A-Z_]{2,20})\1""")
 _SIGN = r"<<-|<-|->|=>|:::?|&\.|[=!<>.+*/%|&-]=|=~|!~|\|\||&&|>>|<<|\+\+|--|%[\w>*]{1,3}%|\|>|[^\s]"
+_AWK_PATTERN = re.compile(r"/(?:\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\n]){0,200}+\]|[^/\\\n])*+/")
 _READ = re.compile(r"<([^<>\s]{0,200})>")
 
 TokenKind = Literal["word", "text", "template", "command", "words", "opaque", "code", "sign", "end"]
@@ -74,8 +76,17 @@ def tokens(code: str, language: Dialect) -> Iterator[Token]:
             is_function or last.kind == "end" or (last.kind == "sign" and last.text not in (")", "]", "}", "++"))
         )
         expects_value |= language.name == "awk" and last == Token("sign", "}")  # the next rule's pattern
-        if text in ("'", '"', "`") or (text[0] == "/" and expects_value and language.name not in ("r", "php")):
+        if (
+            text[0] == "/"
+            and expects_value
+            and language.name == "awk"
+            and (found := _AWK_PATTERN.match(code, match.start()))
+        ):
+            last, at = Token("opaque", ""), found.end()
+        elif text in ("'", '"', "`") or (text[0] == "/" and expects_value and language.name not in ("r", "php")):
             last, at = _quoted(code, match.start(), text[0])
+        elif kind == "quoted" and language.name == "r":
+            last, at = _raw_string(code, at)
         elif kind == "quoted" and (expects_value or spaced or language.name == "perl") and not code.startswith("}", at):
             last, at = _quoted(code, at + code.startswith(" ", at), text)
         elif text == "<<" and (here := _HEREDOC.match(code, match.start())):
@@ -103,6 +114,16 @@ def _quoted(code: str, start: int, prefix: str) -> tuple[Token, int]:
     flags = re.compile("[a-z]*").match(code, end)
     assert flags
     return Token("code", replacement) if prefix == "s" and "e" in flags[0] else Token("opaque", ""), flags.end()
+
+
+def _raw_string(code: str, start: int) -> tuple[Token, int]:
+    """R's r"(…)", whose quote is at `start`, and where it ends."""
+    dashes = "".join(takewhile("-".__eq__, code[start + 1 : start + 100]))
+    body = start + len(dashes) + 2
+    closer = _PAIRS.get(code[body - 1], "") + dashes + code[start]
+    if (end := code.find(closer, body)) < 0:
+        raise SyntaxError(closer)
+    return Token("text", code[body:end]), end + len(closer)
 
 
 def _delimited(code: str, start: int) -> tuple[str, int]:

@@ -142,6 +142,12 @@ def call(runtime: Runtime, function: Value, args: Value = None, named: Value = N
     return runtime.maybe(partial(runtime.apply, function, given, named if isinstance(named, dict) else {}))
 
 
+def call_by_name(runtime: Runtime, function: Value, args: Value) -> Value:
+    if isinstance(function, str):
+        function = runtime.unbound(function.replace(".", "_") if known(function) else "hidden")
+    return call(runtime, function, args)
+
+
 def route(runtime: Runtime, target: Value, handlers: list[Value]) -> Value:
     """A server's handlers run on requests, which are other calls' doing. Inline code has no such excuse."""
     if not runtime.actor.in_project:

@@ -61,3 +61,17 @@ def test_one_liners(language, code, want):
 )
 def test_command_lines(command, want):
     check(command, want, {"tool.rb": "def ship\n  system 'git push'\nend\nship\n"})
+
+
+@pytest.mark.parametrize(
+    ("language", "code"),
+    [
+        ("awk", "/^<<<<<<</{p=1} p{print} /^>>>>>>>/{p=0}"),
+        ("awk", '{ gsub(/[/"]/, ""); if (length($0) > 80) print FNR }'),
+        ("awk", '/[[:space:]/]"/ { print }'),
+        ("r", 'x <- r"-(a")b)-"; print(x)'),
+        ("r", "x %>%\n  filter(a > 1) %>%\n  print()"),
+    ],
+)
+def test_ordinary_code_hides_nothing(language, code):
+    check(inline(language, code), "read")

@@ -38,6 +38,16 @@ DATABASE = "database db.example.com production"
         ("python", "import gspread; gspread.oauth().open('Budget').sheet1.clear()", "external"),
         ("python", "import gspread; print(gspread.oauth().open('Budget').sheet1.get('A1'))", "write"),
         ("python", "import newlib, os; newlib.Api(os.environ['CRM_TOKEN']).delete_contact(3)", "external"),
+        ("python", f"import psycopg2; psycopg2.connect('{PROD}').cursor().callproc('close_month')", DATABASE),
+        (
+            "python",
+            f"import psycopg2; c = psycopg2.connect('{PROD}'); c.cursor().execute('select 1'); c.commit()",
+            "read",
+        ),
+        ("python", "import redis; redis.Redis(host='cache.example.com').eval('x', 0)", "database cache.example.com"),
+        ("python", "import redis; print(redis.Redis(host='cache.example.com').hgetall('a'))", "read"),
+        ("python", "import dataset, os; dataset.connect(os.environ['PROD_DB'])['a'].delete()", "database production"),
+        ("python", f"from newlib import *; go('{PROD}')", DATABASE),
         ("python", "import newlib; newlib.Cart().clear()", "write"),
         (
             "javascript",

@@ -21,3 +21,11 @@ def test_a_lone_fence_hides_nothing(shop):
         "obscured": ['echo "```git push```"\ngrep "```" README.md'],
     }
     assert shop().misjudged(table) == []
+
+
+def test_a_program_found_under_either_of_its_names(shop):
+    table = {
+        "write": ["PY=$(command -v python3.12 2>/dev/null || which python); $PY -m pytest"],
+        "obscured": ["RUN=$(command -v python3 || command -v rm); $RUN -rf x"],
+    }
+    assert shop().misjudged(table) == []
