@@ -27,11 +27,11 @@ class Follower:
         if (record := unwrapped(record)).get("type") not in MESSAGES:
             return
         self._cwd, clues = string(record, "cwd") or self._cwd, self._clues
-        if branch := string(record, "gitBranch"):
-            self._note_branch(branch, bool(record.get("isSidechain")))
         for block in blocks(record):
             if use := self._session.open.get(string(block, "tool_use_id")):
                 clues.note(use.call, Result(record, block, use.call.tool).output)
+        if branch := string(record, "gitBranch"):
+            self._note_branch(branch, bool(record.get("isSidechain")))
         facts = self._cwd, self._branch, self._session.added, clues.top, clues.worktrees, dict(clues.branches)
         if facts != self._built_from:
             self._built_from, site = facts, replace(self._site, added=self._site.added + self._session.added)

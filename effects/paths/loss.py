@@ -76,7 +76,11 @@ class _Loss:
         repo = view.repo(start)
         if "/.git/" in target.lower():
             return is_history(view, target)
-        if (recursive or target.lower().endswith("/.git")) and _takes_repository(target, repo.root if repo else "") and not self._from_index:
+        if (
+            (recursive or target.lower().endswith("/.git"))
+            and _takes_repository(target, repo.root if repo else "")
+            and not self._from_index
+        ):
             return not view.made_by_session(target) and not (repo and view.made_by_session(repo.root))
         installed = any(is_named("installed", name) for name in map(posixpath.basename, self._inside_workspace(start)))
         if installed and not (repo and repo.tracks(start)):

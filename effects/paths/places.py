@@ -31,6 +31,7 @@ def _would_match(pattern: str, names: str) -> bool:
 class Places:
     def __init__(self, world: World) -> None:
         self._world = world
+        self._shortened: dict[str, str] = {}
 
     @cached_property
     def _claude(self) -> str:
@@ -125,6 +126,12 @@ class Places:
         return [(self._claude, "~/.claude"), *narrow, (world.home, "~")]
 
     def _short(self, path: str) -> str:
+        """The path as the tables spell it."""
+        if path not in self._shortened:
+            self._shortened[path] = self._shorten(path)
+        return self._shortened[path]
+
+    def _shorten(self, path: str) -> str:
         plain = _DETOUR.sub("", path)
         for folder, usual in self._usual_places:
             for spelling in (path, plain):

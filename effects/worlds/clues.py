@@ -14,7 +14,7 @@ _BRANCH = re.compile(
     r"|\[(\S+) (?:\(root-commit\) )?[0-9a-f]{7,40}\] )",
     re.MULTILINE,
 )
-_SWITCHES = re.compile(r"\b(?:checkout|switch|co)\b|\bbranch -[mM]\b")
+_SWITCHES = re.compile(r"\b(?:git|gt|pr|mr)(?: -C \S+)? (?:checkout|switch|co|branch -[mM])\b")
 _WORKTREE = re.compile(r"^(/\S[^\n]*?) +[0-9a-f]{7,40} (?:\[(\S+)\]|\(detached HEAD\))", re.MULTILINE)
 _PATH_ABOVE = re.compile(r"^(?:\t(?:[a-z ]+: +)?|[ MADR?]{2} )((?:\.\./)+)", re.MULTILINE)
 _PACKAGE = r"(?:@[\w.-]+/)?\w[\w.-]*"
@@ -40,9 +40,11 @@ class Clues:
             self._note_packages(command, call.text("file_path") or call.text("path"), output)
 
     def _note_branch(self, command: str, folder: str, output: str) -> None:
-        if named := _BRANCH.findall(output):
+        """A switch whose message was silenced or cut off leaves the branch unknown."""
+        named, switches = _BRANCH.findall(output), len(_SWITCHES.findall(command))
+        if named and len(named) >= switches:
             self.branches[folder] = "".join(named[-1])
-        elif _SWITCHES.search(command):
+        elif switches:
             self.branches.pop(folder, None)
 
     def _note_roots(self, command: str, folder: str, output: str) -> None:

@@ -263,3 +263,19 @@ def test_the_project_is_found_after_many_summaries(new_log, logs, replayed):
         log.write({"type": "summary", "summary": "Earlier work"})
     log.user("Look around.").run("a", "touch a")
     assert replayed(logs)[0]["a"]["project"] == "/home/kim/shop"
+
+
+def test_a_switch_whose_message_is_cut_off_is_not_guessed(new_log, logs, replayed):
+    switches = "git checkout main && git checkout fix/cart | tail -1"
+    new_log().user("Look around.").run("-", switches, "Switched to branch 'main'").run("a", "git commit")
+    assert verdicts_of(replayed(logs)[0]) == {"a": "allow"}
+
+
+def test_a_worktree_that_the_client_made_takes_over_a_bare_push(new_log, logs, replayed):
+    tree = "/home/kim/shop/.claude/worktrees/cart"
+    log = new_log().user("Fix the cart and push.")
+    use, result = log.exchange("-", "", f"Created worktree at {tree} on branch worktree-cart. The session is there.")
+    use["message"]["content"][0] |= {"name": "EnterWorktree", "input": {"name": "cart"}}
+    log.write(use).write(result).run("other", "git push origin other", cwd=tree, gitBranch="worktree-cart")
+    log.run("own", "git push -u origin HEAD", cwd=tree, gitBranch="worktree-cart")
+    assert verdicts_of(replayed(logs)[0]) == {"other": "ask", "own": "allow"}

@@ -172,7 +172,12 @@ def test_less_usual_ways_to_discard(shop):
                 "git fetch origin '+refs/heads/*:refs/heads/*'",
             ),
             *("git -c gc.pruneExpire=now gc", "git -c gc.reflogExpireUnreachable=0 gc", "git gc --prune=1.minute.ago"),
-            *("git config gc.pruneExpire now; git maintenance run", "git repack -ad", "git sparse-checkout clean -f", "git prune"),
+            *(
+                "git config gc.pruneExpire now; git maintenance run",
+                "git repack -ad",
+                "git sparse-checkout clean -f",
+                "git prune",
+            ),
             *("git diff | patch -R -p1", "git diff -R | patch -p1", "git diff HEAD -R | git apply"),
             *("patch --reverse -p1 < <(git diff)", "git diff src | git apply --rev"),
         ],

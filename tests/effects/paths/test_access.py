@@ -105,7 +105,13 @@ def test_names_links_and_overwrites(shop):
             *('cp README.md "$(date +%F).md"', "rm -rf $(go env GOCACHE)", "jq . ideas.txt > t && mv t ideas.txt"),
             "cp ideas.txt ideas.txt.bak; cp ideas.txt.bak ideas.txt",
         ],
-        "discard": ["mv README.md ideas.txt", "ln -sf README.md ideas.txt", "git show HEAD:a > ideas.txt", "git diff | git apply -R", "rm .env.test"],
+        "discard": [
+            "mv README.md ideas.txt",
+            "ln -sf README.md ideas.txt",
+            "git show HEAD:a > ideas.txt",
+            "git diff | git apply -R",
+            "rm .env.test",
+        ],
         "secret": [
             "cat ~/.aws/*",
             "git log -p .env",
@@ -168,7 +174,12 @@ def test_moved_files_are_still_the_users(shop):
             "mv ideas.txt dist/; rm -rf dist",
             "mv inbox a; echo x > a/b.pdf",
         ],
-        "write": ["mv inbox a; ls > a/new.txt", "mv src old; rm -rf old", "cp -r inbox copy; rm -rf copy", "mv inbox/* src/; rm -rf inbox"],
+        "write": [
+            "mv inbox a; ls > a/new.txt",
+            "mv src old; rm -rf old",
+            "cp -r inbox copy; rm -rf copy",
+            "mv inbox/* src/; rm -rf inbox",
+        ],
     }
     assert shop(untracked=scans).misjudged(table) == []
     project = shop(untracked=scans).ran("mkdir -p sorted/1 && mv inbox/*.pdf sorted/1/").ran("cp -r sorted preview")

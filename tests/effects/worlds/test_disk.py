@@ -161,7 +161,13 @@ def test_a_forced_git_rm_takes_the_staged_copy_too(on_disk, root):
         (root / name).write_text("changed")
     git(root, "add", "src")
     table = {
-        "discard": ["git rm -f src/new.py", "git rm --forc src/a.py", "git rm -rf src", "git rm -rf :/", "git rm -f '*.py'"],
+        "discard": [
+            "git rm -f src/new.py",
+            "git rm --forc src/a.py",
+            "git rm -rf src",
+            "git rm -rf :/",
+            "git rm -f '*.py'",
+        ],
         "write": ["rm src/new.py", "git rm --cached -f src/new.py", "git rm -f src/b.py"],
     }
     assert on_disk().misjudged(table) == []
