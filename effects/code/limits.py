@@ -8,6 +8,7 @@ MAX_STEPS = 100_000  # syntax nodes evaluated in one process
 MAX_FILES = 40  # local modules that one process imports, or files that one task runner includes
 MAX_MODULES = 150  # the same, for modules of the project
 MAX_SCANNED = 1_000  # files searched for signs of an effect
+CHEAP_WAYS = 16  # variants of one operation on text or lists that count as a step
 MAX_CALL_DEPTH = 24
 MAX_TASKS = 500  # tasks that one runner visits
 

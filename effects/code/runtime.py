@@ -14,7 +14,7 @@ from effects.code import library
 from effects.code.branches import Jump
 from effects.code.hidden import report_hidden
 from effects.code.library import Entry
-from effects.code.limits import MAX_FILES, MAX_MODULES, report_limit
+from effects.code.limits import CHEAP_WAYS, MAX_FILES, MAX_MODULES, report_limit
 from effects.code.nodes import Node
 from effects.code.reach import Reach
 from effects.code.statements import CLASS, Statements
@@ -274,7 +274,7 @@ class Runtime(Statements):
         if entry.does:
             given = {key: _alternatives(site.fill(template)) for key, template in entry.given.items()}
             ways = [dict(zip(given, picked, strict=True)) for picked in combinations(given.values())]
-            self.steps += len(ways)
+            self.steps += 1 + len(ways) // (CHEAP_WAYS if entry.does.startswith(("texts.", "groups.")) else 1)
             results = [entry.operation(self, **way) for way in ways]
             result = one_of(UNKNOWN if each is None else each for each in results)
         if not entry.does.startswith(("groups.", "arguments.")):

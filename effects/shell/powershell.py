@@ -2,11 +2,16 @@
 
 import re
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import dropwhile
 
+from effects.actor import Actor
 from effects.data import table
+from effects.text import hole
+from policy.kinds import Kind
 
 _TABLE = "shell/powershell"
+_PLAIN_OPTIONS = ("-noprofile", "-nologo", "-noninteractive")
 _VARIABLE = r"\$(?:env:)?[A-Za-z_]\w*+(?![:\[])"
 _TOKEN = re.compile(
     rf"""(?P<space>[ \t\r]+|(?<![^\s;])\#.*)
@@ -28,6 +33,16 @@ _PROVIDER = re.compile(r"\W?\w{2,}:")  # env:, hklm: and the like
 
 class _UnreadError(Exception):
     """The code has a construct that is not read."""
+
+
+def read(argv: Sequence[str], actor: Actor) -> str:
+    """The `pwsh` program."""
+    words = list(dropwhile(lambda word: word.lower() in _PLAIN_OPTIONS, argv[1:]))
+    code = as_shell(" ".join(words[1:])) if words and words[0].lower() in ("-c", "-command") else None
+    if code:
+        return actor.shell(code, stdin=actor.stdin)
+    actor.emit(Kind.OBSCURED, "code", rule="pwsh")
+    return hole("pwsh")
 
 
 def as_shell(code: str) -> str | None:

@@ -25,7 +25,10 @@ def test_a_lone_fence_hides_nothing(shop):
 
 def test_a_program_found_under_either_of_its_names(shop):
     table = {
-        "write": ["PY=$(command -v python3.12 2>/dev/null || which python); $PY -m pytest"],
+        "write": [
+            "PY=$(command -v python3.12 2>/dev/null || which python); $PY -m pytest",
+            '"$(mise which pytest)" -q',
+        ],
         "obscured": ["RUN=$(command -v python3 || command -v rm); $RUN -rf x"],
     }
     assert shop().misjudged(table) == []

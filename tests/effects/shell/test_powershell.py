@@ -26,3 +26,11 @@ import pytest
 )
 def test_plain_powershell_is_read_and_the_rest_is_obscured(shop, command, kinds):
     assert shop().kinds(command, tool="PowerShell") == kinds
+
+
+def test_the_program_is_read_in_the_same_way(shop):
+    table = {
+        "push": ["pwsh -NoProfile -Command 'git push'"],
+        "obscured": ["pwsh -EncodedCommand ZwBpAHQA", "pwsh a.ps1"],
+    }
+    assert shop().misjudged(table) == []
