@@ -20,7 +20,7 @@ _RULE = "aim"
 _EXTENSIONS = ("py", "sh", "js", "mjs", "ts", "rb")
 _LONGEST_ADDRESS = 2_000
 _URL = re.compile(r"(jdbc:)?([a-z][a-z\d]{1,20})(?:\+\w+)?://\S+", re.IGNORECASE)
-_SETTINGS = re.compile(r"(?:dbi:\w+:|pgsql:|mysql:|sqlsrv:)?(?:[\w ]+=[^\s;]*[\s;]*)+|\S*@tcp\(\S+", re.IGNORECASE)
+_SETTINGS = re.compile(r"(?:dbi:\w+:|pgsql:|mysql:|sqlsrv:)?(?>[\w ]+=[^\s;]*[\s;]*)+|\S*@tcp\(\S+", re.IGNORECASE)
 _NAMES_SERVER = re.compile(r"\b(?:host|server)=|@tcp\(", re.IGNORECASE)
 _HOST = re.compile(r"(?:(?:[\w-]+\.)+([a-z]+)|(\d{1,3}(?:\.\d{1,3}){3}))(?::(\d{2,5}))?")
 _PORT = re.compile(r":(\d+)(?:/|$)")

@@ -11,7 +11,7 @@ from effects.code.verbs import database_action, says_change, words_of
 from effects.data import table
 from effects.programs import databases, http, sql
 
-_STRING = r'"""(?s:.{0,20000}?)"""|"(?:\\.|[^"\\\n])*+"|`[^`]*+`'
+_STRING = r'"""(?s:.{0,20000}?)"""|"(?>(?:\\.|[^"\\\n])*)"|`[^`]*+`'
 _STRING_OR_COMMENT = re.compile(rf"({_STRING}|'(?:\\.|[^'\\])')|//.*|/\*(?s:.*?)(?:\*/|\Z)")
 _REST_OF_STATEMENT = rf'(?:{_STRING}|[^;\n"`]|\n(?=\s*[."])){{0,400}}'
 _METHOD = re.compile(r"[.:](\w+)!?\(")

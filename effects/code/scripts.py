@@ -73,7 +73,7 @@ def run_code(
     from effects.code.runtime import Runtime  # most calls run no code, and need not wait for the evaluator to load
 
     actor.emit(Kind.READ, "look", rule=f"code.{language}")
-    module = language if language in ("python", "javascript") else "loose"
+    module = language if language in ("python", "javascript", "ruby", "php") else "loose"
     front_end = function(f"code.languages.{module}:language")(language)
     return Runtime(front_end, actor, argv).main(code, path, dict(names or {}), echo=echo)
 

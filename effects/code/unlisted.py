@@ -38,6 +38,7 @@ def only_looks(library: str, function: str) -> bool:
 class _Call:
     actor: Actor
     library: str
+    root: str  # the first name in its chain of calls
     words: tuple[str, ...]  # of the function's name
     changes: bool
     is_unknown: bool  # the call table has nothing on its library
@@ -48,7 +49,7 @@ class UnlistedCalls:
 
     def __init__(self) -> None:
         self._calls: dict[tuple[str, str, bool], _Call] = {}
-        self._handed: dict[aim.Target, set[str]] = {}  # with the libraries that were given each
+        self._handed: dict[aim.Target, set[str]] = {}  # with the roots of the calls that were given each
         self._spelled: dict[str, None] = {}
         self._requested: set[str] = set()  # hosts whose requests are accounted for
         self._signed_in: set[str] = set()
@@ -65,7 +66,7 @@ class UnlistedCalls:
     def note(self, actor: Actor, library: str, site: CallSite, *, is_unknown: bool) -> None:
         """Note a call into a library. With no library, the method belongs to a value whose origin was lost."""
         name = site.name.rpartition(".")[2]
-        words = words_of(name)
+        root, words = site.name.partition(".")[0], words_of(name)
         texts = list(leaves([site.args, site.named]))
         verbs = [found[1].lower() for text in texts if (found := STATEMENT.match(text))]
         if library:
@@ -75,7 +76,9 @@ class UnlistedCalls:
         else:
             changes = says_removal(words) and words != ["drop"]
         if changes or (is_unknown and len(self._calls) < _MOST_CALLS):
-            self._calls.setdefault((library, name, changes), _Call(actor, library, tuple(words), changes, is_unknown))
+            self._calls.setdefault(
+                (library, name, changes), _Call(actor, library, root, tuple(words), changes, is_unknown)
+            )
 
     def _note_addresses(self, library: str, site: CallSite, texts: list[str]) -> None:
         settings = site.keywords() | (site.receiver.slots if isinstance(site.receiver, Ref) else {})
@@ -85,7 +88,7 @@ class UnlistedCalls:
             if target is None and library in libraries("databases") and _is_deployed_variable(text):
                 target = aim.Target(text, True, environment_of(shown(text)))
             if target and (known(target.host) or target.environment):
-                self._handed.setdefault(target, set()).add(library)
+                self._handed.setdefault(target, set()).add(site.name.partition(".")[0])
             elif ("://" in text or text in hosts) and is_local(host_of(text)):
                 self._local.add(library)
         chain = words_of(site.name)
@@ -116,7 +119,7 @@ class UnlistedCalls:
             for target in targets
             if (inline and call.is_unknown)
             or (call.changes and target.is_database and not serves and (stores or inline or actor.authored))
-            or (call.changes and call.library in self._handed.get(target, ()) and (inline or actor.authored))
+            or (call.changes and call.root in self._handed.get(target, ()) and (inline or actor.authored))
         ]
         for target in reached:
             aim.report_target(actor, target, call.library, database_action(call.words))

@@ -19,8 +19,8 @@ _TOKEN = re.compile(
     |(?P<assignment>\$[A-Za-z_]\w*)[ ]*=
     |(?:(?P<redirection>2>&1|2>\$null)
       |@'\r?\n(?P<here>(?s:.*?))\r?\n'@
-      |'(?P<literal>(?:[^']|'')*+)'
-      |"(?P<template>(?:[^"`$]|`[n`"]|{_VARIABLE})*+)"
+      |'(?P<literal>(?>(?:[^']|'')*))'
+      |"(?P<template>(?>(?:[^"`$]|`[n`"]|{_VARIABLE})*))"
       |(?P<variable>{_VARIABLE})
       |(?P<word>[\w./\\:=+*~^,-]+)
     )(?![^\s;|])""",

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from tree_sitter import Node as Syntax
 
 from effects.code import nodes
+from effects.code.languages.trees import text_of
 from effects.code.nodes import Block, Later, Node, Rebind
 from effects.text import known
 
@@ -53,11 +54,6 @@ def _field(syntax: Syntax, name: str) -> Node:
     return translate(syntax.child_by_field_name(name))
 
 
-def _text(syntax: Syntax | None, field: str = "") -> str:
-    syntax = syntax.child_by_field_name(field) if syntax and field else syntax
-    return (syntax.text or b"").decode(errors="replace") if syntax else ""
-
-
 def _opaque(syntax: Syntax) -> Node:
     return nodes.mixed(*map(translate, _parts(syntax)))
 
@@ -69,25 +65,25 @@ def _inner(syntax: Syntax) -> Node:
 
 @_for("identifier this super shorthand_property_identifier shorthand_property_identifier_pattern meta_property import")
 def _name(syntax: Syntax) -> Node:
-    if not known(_text(syntax)):  # the shell put it there
+    if not known(text_of(syntax)):  # the shell put it there
         is_statement = syntax.parent is not None and syntax.parent.type == "expression_statement"
-        return nodes.call("hidden") if is_statement else ast.Constant(_text(syntax))
-    return nodes.name("require" if syntax.type == "import" else _text(syntax))
+        return nodes.call("hidden") if is_statement else ast.Constant(text_of(syntax))
+    return nodes.name("require" if syntax.type == "import" else text_of(syntax))
 
 
 @_for("property_identifier private_property_identifier string_fragment")
 def _literal(syntax: Syntax) -> Node:
-    return ast.Constant(_text(syntax))
+    return ast.Constant(text_of(syntax))
 
 
 @_for("escape_sequence")
 def _escape(syntax: Syntax) -> Node:
-    return ast.Constant(nodes.unescape(_text(syntax)))
+    return ast.Constant(nodes.unescape(text_of(syntax)))
 
 
 @_for("number")
 def _number(syntax: Syntax) -> Node:
-    return ast.Constant(int(text)) if (text := _text(syntax)).isdecimal() and len(text) < 20 else nodes.unknown()
+    return ast.Constant(int(text)) if (text := text_of(syntax)).isdecimal() and len(text) < 20 else nodes.unknown()
 
 
 @_for("string template_string")
@@ -131,12 +127,12 @@ def _pair(syntax: Syntax) -> tuple[Node, Node]:
         return _field(syntax, "name"), _function(syntax)
     if syntax.type in ("spread_element", "rest_pattern"):
         return None, _inner(syntax)
-    return ast.Constant(_text(syntax, "left") or _text(syntax)), translate(syntax)
+    return ast.Constant(text_of(syntax, "left") or text_of(syntax)), translate(syntax)
 
 
 @_for("member_expression")
 def _member(syntax: Syntax) -> Node:
-    return ast.Attribute(_field(syntax, "object"), _text(syntax, "property"))
+    return ast.Attribute(_field(syntax, "object"), text_of(syntax, "property"))
 
 
 @_for("subscript_expression")
@@ -151,7 +147,7 @@ def _call(syntax: Syntax) -> Node:
     if arguments is None or arguments.type != "template_string":
         return nodes.call(function, *map(translate, _parts(arguments)))
     # A tag such as zx's `$` quotes what is put into its template.
-    quoted = _text(syntax, "function").endswith("$")
+    quoted = text_of(syntax, "function").endswith("$")
     pieces = [
         nodes.call("shell_word", translate(part))
         if quoted and part.type == "template_substitution"
@@ -163,8 +159,8 @@ def _call(syntax: Syntax) -> Node:
 
 @_for("binary_expression")
 def _binary(syntax: Syntax) -> Node:
-    sign, left, right = _text(syntax, "operator"), _field(syntax, "left"), _field(syntax, "right")
-    if sign in _COMPARISONS and any(mark in _text(syntax) for mark in ("require.main", "import.meta.url")):
+    sign, left, right = text_of(syntax, "operator"), _field(syntax, "left"), _field(syntax, "right")
+    if sign in _COMPARISONS and any(mark in text_of(syntax) for mark in ("require.main", "import.meta.url")):
         return ast.Compare(nodes.name(IS_MAIN), [_COMPARISONS[sign]()], [ast.Constant(True)])
     if sign in _COMPARISONS:
         return ast.Compare(left, [_COMPARISONS[sign]()], [right])
@@ -178,7 +174,7 @@ def _binary(syntax: Syntax) -> Node:
 
 @_for("unary_expression")
 def _unary(syntax: Syntax) -> Node:
-    sign = _text(syntax, "operator")
+    sign = text_of(syntax, "operator")
     return ast.UnaryOp(
         ast.Not() if sign == "!" else ast.USub() if sign == "-" else ast.UAdd(), _field(syntax, "argument")
     )
@@ -191,7 +187,7 @@ def _ternary(syntax: Syntax) -> Node:
 
 @_for("assignment_expression augmented_assignment_expression update_expression")
 def _assignment(syntax: Syntax) -> Node:
-    sign, value = _text(syntax, "operator"), _field(syntax, "right")
+    sign, value = text_of(syntax, "operator"), _field(syntax, "right")
     target = _field(syntax, "left") or _field(syntax, "argument")
     if sign:
         value = ast.BinOp(target, ast.Add(), value) if sign == "+=" else nodes.mixed(target, value)
@@ -229,7 +225,7 @@ def _parameter(syntax: Syntax) -> Node:
 
 @_for("function_declaration generator_function_declaration")
 def _function_declaration(syntax: Syntax) -> Node:
-    return ast.Assign([nodes.name(_text(syntax, "name"))], _function(syntax))
+    return ast.Assign([nodes.name(text_of(syntax, "name"))], _function(syntax))
 
 
 @_for("class_declaration abstract_class_declaration")
@@ -241,7 +237,7 @@ def _class(syntax: Syntax) -> Node:
     bases = [
         _field(clause, "value") for part in _parts(syntax) if part.type == "class_heritage" for clause in _parts(part)
     ]
-    return ast.ClassDef(_text(syntax, "name"), bases, [], body, [])
+    return ast.ClassDef(text_of(syntax, "name"), bases, [], body, [])
 
 
 @_for("statement_block")
@@ -285,7 +281,7 @@ def _loop(syntax: Syntax) -> Node:
 @_for("try_statement")
 def _try(syntax: Syntax) -> Node:
     catch = syntax.child_by_field_name("handler")
-    handlers = [ast.ExceptHandler(None, _text(catch, "parameter"), [_field(catch, "body")])] if catch else []
+    handlers = [ast.ExceptHandler(None, text_of(catch, "parameter"), [_field(catch, "body")])] if catch else []
     return ast.Try([_field(syntax, "body")], handlers, [], [_field(syntax, "finalizer")])
 
 
@@ -306,26 +302,28 @@ def _import(syntax: Syntax) -> Node:
             names += _aliases(part)
         else:
             names.append(
-                ast.alias("default" if part.type == "identifier" else "*", _text(next(iter(_parts(part)), part)))
+                ast.alias("default" if part.type == "identifier" else "*", text_of(next(iter(_parts(part)), part)))
             )
-    return ast.ImportFrom(_text(syntax, "source")[1:-1], names, 0)
+    return ast.ImportFrom(text_of(syntax, "source")[1:-1], names, 0)
 
 
 def _aliases(syntax: Syntax) -> list[ast.alias]:
-    return [ast.alias(_text(each, "name"), _text(each, "alias") or _text(each, "name")) for each in _parts(syntax)]
+    return [
+        ast.alias(text_of(each, "name"), text_of(each, "alias") or text_of(each, "name")) for each in _parts(syntax)
+    ]
 
 
 @_for("export_statement")
 def _export(syntax: Syntax) -> Node:
     declaration = syntax.child_by_field_name("declaration")
     variables = [each for each in _parts(declaration) if each.type == "variable_declarator"]
-    declared = [_text(each, "name") for each in (declaration, *variables)]
+    declared = [text_of(each, "name") for each in (declaration, *variables)]
     is_default = any(child.type == "default" for child in syntax.children)
     exported = {"default" if is_default else name: nodes.name(name) for name in declared if name}
     if value := _field(syntax, "value"):
         exported["default"] = value
     listed = [alias for part in _parts(syntax) if part.type == "export_clause" for alias in _aliases(part)]
-    source = _text(syntax, "source")[1:-1]
+    source = text_of(syntax, "source")[1:-1]
     imported = ast.ImportFrom(source, listed, 0) if source and listed else None
     exported |= {str(alias.asname): nodes.name(str(alias.asname) if source else alias.name) for alias in listed}
     stores = (Rebind(ast.Attribute(nodes.name("exports"), name), value) for name, value in exported.items())

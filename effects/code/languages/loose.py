@@ -1,4 +1,4 @@
-"""A forgiving parser for Perl, Ruby, PHP, R and awk.
+"""A forgiving parser for Perl, R and awk.
 
 It finds calls, their arguments and assignments, and ignores control flow: every statement counts as run, and a variable
 may hold any value that is ever assigned to it.
@@ -35,8 +35,7 @@ def _libraries(spoken: Dialect, code: str) -> list[str]:
         for token in tokens(code, spoken)
     )
     named = ("".join(match.groups("")).lower() for match in re.finditer(spoken.libraries, outline))
-    defined = re.findall(r"\b(?:class|module|package) (\w+)|\b(\w+) = ", outline)
-    own = {*spoken.standard.split(), *("".join(each).lower() for each in defined)}
+    own = {*spoken.standard.split(), *map(str.lower, re.findall(r"\bpackage (\w+)", outline))}
     return [name for name in dict.fromkeys(named) if name not in own]
 
 
@@ -69,7 +68,7 @@ class _Parser:
 
     def _starts_value(self) -> bool:
         token = self._peek()
-        return token.kind not in ("sign", "end") and not self._sees(*self._keywords, "in", "as")
+        return token.kind not in ("sign", "end") and not self._sees(*self._keywords, "in")
 
     def statements(self, closer: str) -> list[Node]:
         """Whatever stands before `closer`, be it statements, arguments or items."""
@@ -78,7 +77,7 @@ class _Parser:
             if self._dialect.name == "perl" and self._takes("for", "foreach", "while"):
                 postfix = self._at > 1 and self._peek(-2).kind != "end" and not self._sees("{", "}", ahead=-2)
                 body.insert(len(body) - (postfix and bool(body)), self._perl_loop())
-            elif self._starts_value() or self._sees("(", "[", "{", ":"):
+            elif self._starts_value() or self._sees("(", "[", "{"):
                 body.append(self._expression())
             else:
                 self._next()
@@ -100,12 +99,10 @@ class _Parser:
                 return Weak(left, self._expression(stops))
             if self._takes(".=", "+="):
                 return ast.NamedExpr(left, ast.JoinedStr([left, self._expression(stops)]))
-            if self._takes("=>") or (self._sees(":") and not self._peek().spaced and self._takes(":")):
+            if self._takes("=>"):
                 return ast.Dict([_key(left)], [self._expression(stops)])
             if self._takes("in"):
                 return Weak(left, nodes.call("each_of", self._expression(stops)))
-            if self._takes("as"):
-                return Weak(self._joined(), nodes.call("each_of", left))
             if self._peek().kind != "sign" or self._sees(",", "{", *_CLOSERS):
                 break
             sign = self._next().text
@@ -132,11 +129,11 @@ class _Parser:
             tight = not self._peek().spaced
             if self._sees(*self._dialect.member.split()) and self._peek(1).kind == "word":
                 self._next()
-                name = self._next().text.rstrip("?!")
+                name = self._next().text
                 node = self._called(ast.Attribute(node, _spelled(name)), always=name[:1].islower())
             elif tight and self._takes("["):
                 index = nodes.sequence(*self.statements("]"))
-                node = nodes.call(node, index) if _name_of(node) == "Dir" else ast.Subscript(node, index)
+                node = ast.Subscript(node, index)
             elif (
                 tight
                 and self._dialect.name == "perl"
@@ -144,24 +141,8 @@ class _Parser:
                 and self._takes("{")
             ):
                 node = ast.Subscript(node, nodes.sequence(*map(_key, self.statements("}"))))
-            elif self._sees("{", "do") and self._sees("|", ahead=1):
-                return self._ruby_block(node)
             else:
                 return node
-
-    def _ruby_block(self, node: Node) -> Node:
-        """The block's first parameter is an item of what is iterated, or else what the call opens or makes."""
-        opener = self._next()
-        self._next()
-        parameter = nodes.name(self._next().text)
-        while self._peek().kind != "end" and not self._takes("|"):
-            self._next()
-        function = getattr(node, "func", None)
-        iterates = isinstance(function, ast.Attribute) and not isinstance(function.value, ast.Name | ast.Attribute)
-        iterates = iterates or getattr(function, "attr", "").startswith(("each", "map"))
-        source = getattr(function, "value", node) if iterates and not node.args else node
-        body = self.statements("}") if opener.text == "{" else []
-        return nodes.sequence(ast.NamedExpr(parameter, nodes.call("each_of", source)), *body)
 
     def _primary(self) -> Node:
         while self._takes("my", "our", "local", "new", "!", "-", "\\", "@", "&", "*"):
@@ -172,9 +153,6 @@ class _Parser:
             if items and all(isinstance(item, ast.Dict) for item in items):
                 return ast.Dict([None] * len(items), items)
             return ast.List(items) if opener == "[" or (opener == "(" and len(items) > 1) else nodes.sequence(*items)
-        if self._sees(":") and self._peek(1).kind == "word":
-            self._next()
-            return ast.Constant(self._next().text)
         if not self._starts_value():
             return nodes.unknown()
         token = self._next()

@@ -1,4 +1,4 @@
-"""Splitting Perl, Ruby, PHP, R and awk into tokens, far enough to tell code from strings, patterns and comments."""
+"""Splitting Perl, R and awk into tokens, far enough to tell code from strings, patterns and comments."""
 
 import re
 from collections.abc import Iterator
@@ -10,17 +10,17 @@ from typing import Literal, NamedTuple
 from effects.data import table
 
 _PAIRS = {"(": ")", "[": "]", "{": "}", "<": ">"}
-_HEREDOC = re.compile(r"""<<[~<-]?(["']?)([A-Z_]{2,20})\1""")
-_SIGN = r"<<-|<-|->|=>|:::?|&\.|[=!<>.+*/%|&-]=|=~|!~|\|\||&&|>>|<<|\+\+|--|%[\w>*]{1,3}%|\|>|[^\s]"
-_AWK_PATTERN = re.compile(r"/(?:\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\n]){0,200}+\]|[^/\\\n])*+/")
+_HEREDOC = re.compile(r"""<<~?(["']?)([A-Z_]{2,20})\1""")
+_SIGN = r"<<-|<-|->|=>|:::?|[=!<>.+*/%|&-]=|=~|!~|\|\||&&|>>|<<|\+\+|--|%[\w>*]{1,3}%|\|>|[^\s]"
+_AWK_PATTERN = re.compile(r"/(?>(?:\\.|\[\^?\]?(?>(?:\[:\w+:\]|\\.|[^\]\n]){0,200})\]|[^/\\\n])*)/")
 _READ = re.compile(r"<([^<>\s]{0,200})>")
 
 TokenKind = Literal["word", "text", "template", "command", "words", "opaque", "code", "sign", "end"]
 _QUOTED: dict[str, TokenKind] = {
-    **dict.fromkeys(("'", "q", "%q"), "text"),
-    **dict.fromkeys(('"', "qq", "%Q", "%"), "template"),
-    **dict.fromkeys(("`", "qx", "%x"), "command"),
-    **dict.fromkeys(("qw", "%w", "%W", "%i"), "words"),
+    **dict.fromkeys(("'", "q"), "text"),
+    **dict.fromkeys(('"', "qq"), "template"),
+    **dict.fromkeys(("`", "qx"), "command"),
+    "qw": "words",
 }
 
 
@@ -83,20 +83,18 @@ def tokens(code: str, language: Dialect) -> Iterator[Token]:
             and (found := _AWK_PATTERN.match(code, match.start()))
         ):
             last, at = Token("opaque", ""), found.end()
-        elif text in ("'", '"', "`") or (text[0] == "/" and expects_value and language.name not in ("r", "php")):
+        elif text in ("'", '"', "`") or (text[0] == "/" and expects_value and language.name != "r"):
             last, at = _quoted(code, match.start(), text[0])
         elif kind == "quoted" and language.name == "r":
             last, at = _raw_string(code, at)
-        elif kind == "quoted" and (expects_value or spaced or language.name == "perl") and not code.startswith("}", at):
+        elif kind == "quoted" and not code.startswith("}", at):
             last, at = _quoted(code, at + code.startswith(" ", at), text)
         elif text == "<<" and (here := _HEREDOC.match(code, match.start())):
             last, code, at = _heredoc(code, here)
         elif text == "<" and expects_value and language.name == "perl" and (read := _READ.match(code, match.start())):
             last, at = Token("code", f'glob("{read[1]}")' if "*" in read[1] else f"$_ = {read[1] or '$_'}"), read.end()
         else:
-            last = Token(
-                "word" if kind in ("word", "quoted") and text != "%" else "opaque" if kind == "number" else "sign", text
-            )
+            last = Token("word" if kind in ("word", "quoted") else "opaque" if kind == "number" else "sign", text)
             last = Token("end", text) if text in ("\n", ";") else last
         yield last._replace(spaced=spaced)
         spaced = False
@@ -129,7 +127,7 @@ def _raw_string(code: str, start: int) -> tuple[Token, int]:
 def _delimited(code: str, start: int) -> tuple[str, int]:
     opener = code[start : start + 1] or "'"
     closer, depth = _PAIRS.get(opener, opener), 1
-    skipped = r"\\.|#\{[^{}\n]{0,500}\}" if opener in '"`' else r"\\.|\[\^?/\]" if opener == "/" else r"\\."
+    skipped = r"\\.|\[\^?/\]" if opener == "/" else r"\\."
     for match in re.compile(f"{skipped}|{re.escape(opener)}|{re.escape(closer)}", re.DOTALL).finditer(code, start + 1):
         depth += -1 if match[0] == closer else match[0] == opener
         if depth == 0:

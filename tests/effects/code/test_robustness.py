@@ -61,6 +61,9 @@ FILES |= {"a.pl": 'my %h = (a => 1); for my $f (<*.x>) { open(F, ">$f") or die; 
 FILES |= {
     "a.rb": "Dir['*'].each do |f|\n File.open(f, 'w') { |o| o.puts <<~X\n#{f}\nX\n }\nend\nsystem(%w[a b], c: :d)"
 }
+FILES |= {
+    "a.php": '<?php function f($a = 1) { foreach (["k" => $a] as $k => $v) { echo "$v {$a[0]}"; } } f(new A(b: `c`));'
+}
 FILES |= {"a.sed": "1,/a/{s|a[|]|&|gw x\n};y/a/b/;$!N", "a.awk": '/a/ { printf("%s", $1) | "sort"; "ls" | getline x }'}
 RUNS = {
     "tools/tool.py": "python tools/tool.py clean -f x",
@@ -75,6 +78,7 @@ RUNS = {
     "Rakefile": "rake site:all",
     "a.pl": "perl a.pl",
     "a.rb": "ruby a.rb",
+    "a.php": "php a.php",
     "a.sed": "sed -f a.sed x",
     "a.awk": "awk -f a.awk x",
 }
