@@ -8,7 +8,8 @@ usage="Usage: ./install.sh [--no-freeze] [--no-register] [OPTIONS OF sayso insta
   --no-register  Leave Claude Code's settings alone.
   --shadow       Decide and record, but stop nothing.
   --scope SCOPE  Register for the user (the default), the project, or local.
-  --carry        Carry your own allow rules into the policy without asking."
+  --carry        Carry your own allow rules into the policy without asking.
+  --no-tune      Do not offer to propose rules from your past logs."
 
 checkout=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd)
 # shellcheck source=bundle/environment.sh
@@ -20,7 +21,7 @@ for option; do
 	case $option in
 	--no-freeze) freeze=no ;;
 	--no-register) register=no ;;
-	--shadow | --carry | --no-carry | --scope | --scope=* | user | project | local) set -- "$@" "$option" ;;
+	--shadow | --carry | --no-carry | --tune | --no-tune | --scope | --scope=* | user | project | local) set -- "$@" "$option" ;;
 	-h | --help) echo "$usage" && exit ;;
 	*) fail "unknown option $option. See ./install.sh --help." ;;
 	esac

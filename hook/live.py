@@ -49,7 +49,7 @@ class Surroundings:
         places = Places.of(env)
         own, records = (*map(str, places.own), *_INSTALLED), (str(places.journals),)
         world = DiskWorld(Site(str(places.home), project, env, own=own, records=records))
-        config = load_config(places.config, world.root, main := main_root(world))
+        config = load_config(places.config, world.root, main := main_root(world), world.site.home)
         if departed := departures.observe(places.state, world, main, config.project):
             config = with_departed(config, departed)
         added, scratch = config.folders(world.site.home)

@@ -21,6 +21,7 @@ from lexicon.meaning.revision import distinct, gist, revise
 from lexicon.meaning.said import Said
 from lexicon.meaning.spelling import Spell, about
 from lexicon.meaning.text import Text
+from lexicon.set_phrases import set_phrase
 from lexicon.syntax.clause import LIMITING, Mood, Sentence
 from lexicon.syntax.parsing import parse
 from lexicon.syntax.stances import waits_for_user
@@ -108,7 +109,7 @@ class Listener:
             self._submitted = text, reading
             limits = distinct([said for said in revise(reading) if not said.grants])
             return tuple(replace(said.statement, turn=_LATEST, prompt=self.record.prompt + 1) for said in limits)
-        if grant := standing.whole_kind(text, source):
+        if grant := standing.whole_kind(text, source) or set_phrase(text, source):
             return (grant,)
         return standing.as_rules(distinct(revise(self._reading(text, replace(setting, branch="")))), source)
 

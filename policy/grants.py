@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from policy import echoes
+from policy import echoes, invocation
 from policy.effect import PRODUCTION, Effect, Mark
 from policy.kinds import Kind
 from policy.naming import names_host
@@ -84,6 +84,8 @@ _DONE_ON_A_HOST = frozenset({Kind.SERVICE, Kind.INSTALL, Kind.DELETE, Kind.OUTSI
 
 def covers(grant: Statement, effect: Effect) -> bool:
     """Whether the grant names this effect."""
+    if invocation.takes_any_arguments(grant):
+        return invocation.starts_alike(grant, effect)
     if grant.command:
         as_spelled = grant.command in effect.via and effect.authored < max(grant.prompt, 1)
         return as_spelled and (_lands_alike(grant.effect, effect) if grant.effect else not effect.privileged)

@@ -8,6 +8,7 @@ from hashlib import blake2b
 
 from replay.judged import Judged, Line, Skipped
 from replay.labels import Label
+from replay.tuning.evidence import Evidence
 
 
 @dataclass(slots=True)
@@ -21,6 +22,7 @@ class Played:
     project_policy: str = ""  # the project's own rules, if it has any
     labels: dict[str, Label] = field(default_factory=dict)  # those that a case carries
     others: dict[str, Judged] = field(default_factory=dict)  # the same calls under the other configuration
+    evidence: Evidence | None = None  # for tuning
 
     def labelled(self, labels: Mapping[str, Label]) -> Iterator[tuple[Judged, Label | None]]:
         """A label file overrules a case's own labels."""
@@ -46,7 +48,7 @@ class Ledger:
             self.project_policies.add(played.project_policy)
         if not played.is_case:
             played.calls = [call for call in played.calls if self._is_new(call)]
-        if played.calls:
+        if played.calls or played.evidence:
             self._database.execute("INSERT INTO played VALUES (?)", [pickle.dumps(played)])
 
     def _is_new(self, call: Judged) -> bool:

@@ -17,7 +17,9 @@ from policy.verdict import Finding, Rule
 from replay.follower import MESSAGES, Follower
 from replay.ledger import Played
 from replay.player import Asked, Player, site_of
+from replay.projects import for_project, project_in
 from replay.sources import Log
+from replay.tuning.evidence import Evidence
 from replay.unproven import is_unproven
 
 UNKNOWN_PROJECT = "/home/user/project"
@@ -27,17 +29,18 @@ ASKS_KEPT = 200  # of one prompt; a repeat of an older one counts as an interrup
 STOPPED: tuple[Outcome, ...] = ("rejected", "refused")
 
 
-def play_log(log: Log, config: Config, keep_lines: bool = False) -> Played:
+def play_log(log: Log, config: Config, keep_lines: bool = False, keep_evidence: bool = False) -> Played:
     project = project_of(log)
     site = site_of(config, home_of(project), project)
     player = Player(config, LoggedWorld(site, project, ""), keep_lines)
     session, played, unreadable = player.session, Played(lines=player.lines), Counter[str]()
     follower, asks = Follower(session), EarlierAsks(session)
     approved: set[str] = set()
+    evidence = played.evidence = Evidence() if keep_evidence else None
     for record in inherited(log.path):
         follower.follow(record)
         player.feed(record)
-    for batch in batches(records_of(log, unreadable)):
+    for batch in batches(records_of(log, unreadable), to_the_end=keep_evidence):
         player.prefetch(use for record in batch for use in uses(record))
         for record in batch:
             if "message" in record and record.get("type") not in MESSAGES:
@@ -45,7 +48,10 @@ def play_log(log: Log, config: Config, keep_lines: bool = False) -> Played:
             follower.follow(record)
             approved.update(approvals_in(record))
             for use in player.feed(record):
+                player.config = for_project(config, project_in(session.world), site.home)
                 call, asked = player.judge(use)
+                if evidence and call.kinds:
+                    evidence.verdicts[use.id] = player.verdict
                 call.conversation, call.file = log.session, str(log.path)
                 call.unproven = bool(asked) and all(is_unproven(finding, session) for finding in asked)
                 call.repeat = not call.unproven and asks.repeats(use.id, asked)
@@ -53,6 +59,9 @@ def play_log(log: Log, config: Config, keep_lines: bool = False) -> Played:
     for call in played.calls:
         if outcome := session.outcome(call.tool_use_id):
             call.outcome = "refused" if outcome in STOPPED else "approved" if call.tool_use_id in approved else "ran"
+    if evidence:
+        evidence.close(project_in(session.world), site.home, played.calls, session.record.statements)
+    config = player.config
     if config.project or any(kept.project for kept in config.memories):
         played.project_policy = repr((config.project, config.trusted, [kept.text for kept in config.memories]))
     for cause, count in unreadable.items():
@@ -81,7 +90,7 @@ def records_of(log: Log, unreadable: Counter[str]) -> Iterator[Placed]:
     return heapq.merge(*strays, own, key=lambda placed: string(placed[1], "timestamp")) if strays else own
 
 
-def batches(records: Iterable[Placed]) -> Iterator[list[Json]]:
+def batches(records: Iterable[Placed], to_the_end: bool = False) -> Iterator[list[Json]]:
     """The shell parser is a process, so it is started once for the commands of many records."""
     batch: list[Json] = []
     start = 0
@@ -90,7 +99,7 @@ def batches(records: Iterable[Placed]) -> Iterator[list[Json]]:
         if offset - start > BATCH_BYTES or len(batch) == BATCH_RECORDS:
             yield batch
             batch, start = [], max(start, offset)
-    while batch and not involves_a_call(batch[-1]):
+    while batch and not to_the_end and not involves_a_call(batch[-1]):
         batch.pop()  # what is said after the last call bears on no verdict, and reading words is the costly part
     yield batch
 

@@ -20,7 +20,7 @@ from hook.store.masking import excerpt
 from lexicon.turns import Answer, CommandBody, Plan, Prompt, Rejection, Reply, SlashCommand, Turn
 from policy.effect import class_of
 from policy.statement import Stance
-from policy.verdict import Decision, Finding, Rule
+from policy.verdict import Decision, Finding, Rule, Verdict
 from replay.excerpts import AGENT
 from replay.judged import ERROR_RULE, Judged, Line, Quote
 
@@ -48,7 +48,8 @@ class Player:
     def __init__(self, config: Config, world: World, keep_lines: bool) -> None:
         self.session = Session(analyser_for(config.specs), config.vocabulary, world, keep_reads=True)
         self.lines: list[Line] = []  # what was said, rewound or not, if people are going to read it
-        self._config, self._settings, self._keep_lines = config, config.settings, keep_lines
+        self.verdict = Verdict(())  # on the latest call
+        self.config, self._settings, self._keep_lines = config, config.settings, keep_lines
         self._failure: Exception | None = None
 
     def prefetch(self, coming: Iterable[Use]) -> None:
@@ -77,9 +78,9 @@ class Player:
             return failed(use, self._failure), ()
         session = self.session
         try:
-            standing = self._config.standing(session, session.setting(use.call.cwd))
+            standing = self.config.standing(session, session.setting(use.call.cwd))
             judgement = session.judge(use.call, use.id, standing, self._settings, plan_mode=use.mode == "plan")
-            call = self._written(use, judgement)
+            call, self.verdict = self._written(use, judgement), judgement.verdict
         except Exception as error:
             return failed(use, error), ()
         asked = (finding for finding in judgement.verdict.findings if finding.decision is Decision.ASK)

@@ -27,6 +27,7 @@ class Job:
     other: ConfigSource | None = None
     selection: Selection = Selection()  # noqa: RUF009
     keep_lines: bool = False
+    keep_evidence: bool = False
 
     def play(self, source: Source) -> Played:
         """A log that cannot be played is skipped, with its cause. A case is a test, and may not be."""
@@ -50,7 +51,7 @@ class Job:
     def _play_under(self, config: ConfigSource, source: Source, keep_lines: bool) -> Played:
         if isinstance(source, Case):
             return play_case(source, load_source(config), keep_lines)
-        return play_log(source, load_source(config, source.project), keep_lines)
+        return play_log(source, load_source(config, source.project), keep_lines, self.keep_evidence)
 
 
 def size_of(source: Source) -> int:

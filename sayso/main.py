@@ -25,6 +25,7 @@ SECTIONS = {
         "remember": ("memory", "Store a standing grant or ban."),
         "forget": ("memory", "Remove a stored grant or ban."),
         "suggest": ("suggest", "Propose rules from the asks that you keep approving."),
+        "tune": ("tune", "Propose the rules that would have saved the most interruptions in past logs."),
         "init": ("policy", "Write a commented policy file."),
         "trust": ("policy", "Let this project's policy file loosen as well as tighten."),
         "lint": ("lint", "Check the policy, lexicon and specs, and run their examples."),

@@ -12,6 +12,7 @@ from effects.world import World
 from hook.store import departures, memory, trust
 from hook.store.files import StoreError, read_small
 from hook.store.policy_file import PROJECT_FILE, USER_FILE, PolicyFile, parse_policy
+from hook.store.projects import managed_folder
 from hook.store.rules import Reader, Rule, file_rules
 from lexicon.turns import Setting
 from policy.settings import Settings
@@ -129,24 +130,25 @@ def with_departed(config: Config, limits: departures.Limits) -> Config:
     return replace(config, departed=Checked(Path(config.root, PROJECT_FILE), "", departures.as_policy(limits)))
 
 
-def load_config(folder: Path, root: str = "", main: str = "") -> Config:
+def load_config(folder: Path, root: str = "", main: str = "", home: str = "") -> Config:
     """The configuration as it is on disk now. It is the same object for as long as no file changes.
 
-    What the user stored for `main`, the project's `main_root`, applies in `root` too.
+    What the user stored for `main`, the project's `main_root`, applies in `root` too. So do memories for the folder
+    under `home` in which a tool keeps this project's worktrees.
     """
     user = read_small(folder / USER_FILE)
     project = read_small(Path(root, PROJECT_FILE)) if root else None
     trusted = read_small(folder / trust.FILE) if project is not None else None
     memories = read_small(folder / memory.FILE)
     lexicon = _stamp(folder / "lexicon") + _stamp(folder / "lexicon/languages")
-    return _build(folder, root, main or root, user, project, trusted, memories, lexicon, _stamp(folder / "specs"))
+    names = (root, main or root, managed_folder(root, home) if home else "")
+    return _build(folder, names, user, project, trusted, memories, lexicon, _stamp(folder / "specs"))
 
 
 @lru_cache(maxsize=64)
 def _build(
     folder: Path,
-    root: str,
-    main: str,
+    names: tuple[str, str, str],
     user: bytes | None,
     project: bytes | None,
     trusted: bytes | None,
@@ -154,13 +156,14 @@ def _build(
     lexicon: Stamp,
     specs: Stamp,
 ) -> Config:
+    root, main, _ = names
     return Config(
         folder,
         root,
         None if user is None else parse_policy(folder / USER_FILE, user),
         None if project is None else parse_policy(Path(root, PROJECT_FILE), project),
         project is not None and trust.digest(project) in map(trust.parse_trust(folder, trusted).get, (root, main)),
-        tuple(kept for kept in memory.parse_memories(folder, memories) if kept.project in ("", root, main)),
+        tuple(kept for kept in memory.parse_memories(folder, memories) if kept.project in ("", *names)),
         lexicon,
         specs,
     )

@@ -44,6 +44,16 @@ def editing(folder: Path) -> Iterator[list[Memory]]:
         write_document(folder / FILE, {"memories": [asdict(memory) for memory in memories]})
 
 
+def add(
+    memories: list[Memory], text: str, origin: str, created: float, project: str, expires: float | None = None
+) -> Memory:
+    """Append a memory under the next id. It replaces one in the same words, and those that have expired go."""
+    number = 1 + max((int(kept.id) for kept in memories if kept.id.isdecimal()), default=0)
+    memories[:] = [kept for kept in memories if not kept.expired and (kept.text, kept.project) != (text, project)]
+    memories.append(Memory(str(number), text, origin, created, project, expires))
+    return memories[-1]
+
+
 def _build(document: Json) -> list[Memory]:
     memories = [Memory(**entry) for entry in document["memories"]]
     for memory in memories:

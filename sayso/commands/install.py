@@ -2,6 +2,7 @@
 
 import shlex
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,12 +15,15 @@ from hook.store.policy_file import USER_FILE
 from hook.store.switch import change_switch, read_switch
 from sayso import here
 from sayso.commands.switch import switch_line
+from sayso.commands.tune import is_interactive, run_tuning
+from sayso.history import History
 from sayso.output import say, say_verdict, table
 from sayso.setup import carry, plugin
 from sayso.setup.program import hook_entries, managed_folder
 from sayso.setup.settings import SCOPES, Hooks, SettingsFile
 from sayso.setup.trial import SAMPLE, trial
 
+TUNING_DAYS = 30
 WHAT_CHANGES = """
 From your next Claude Code session:
   Reading and work inside the project go on as before.
@@ -31,9 +35,12 @@ From your next Claude Code session:
 @click.option("--scope", type=click.Choice(SCOPES), default="user", show_default=True, help="Which settings file.")
 @click.option("--shadow", is_flag=True, help="Decide and record, but stop nothing, until `sayso mode enforce`.")
 @click.option("--carry/--no-carry", "carrying", default=None, help="Carry your allow rules into the policy, or not.")
+@click.option("--tune/--no-tune", "tuning", default=None, help="Propose rules from your recent logs, or not.")
 @click.option("--plugin", "for_plugin", is_flag=True, hidden=True)
 @click.option("--report", is_flag=True, hidden=True)  # for an upgrade that leaves the settings alone
-def install(scope: str, shadow: bool, carrying: bool | None, for_plugin: bool, report: bool) -> None:
+def install(
+    scope: str, shadow: bool, carrying: bool | None, tuning: bool | None, for_plugin: bool, report: bool
+) -> None:
     """Register the hook in Claude Code's settings, and send it a sample call. All other settings are kept."""
     if for_plugin:
         plugin.write_commands()
@@ -69,6 +76,7 @@ def install(scope: str, shadow: bool, carrying: bool | None, for_plugin: bool, r
     if reply.failed:
         say("The hook is registered but does not work. Run `sayso doctor`, or `sayso uninstall`.", "red", err=True)
         raise SystemExit(1)
+    _offer_tuning(tuning)
 
 
 @click.command()
@@ -93,6 +101,23 @@ def uninstall(scope: str | None) -> None:
         leftovers = shlex.join((str(current.parent), str(places.home / ".local/bin/sayso")))
         say("If you registered it in other projects with --scope, run `sayso uninstall` in each of those too.")
         say(f"Once open Claude Code sessions have ended, this deletes the program: rm -r {leftovers}")
+
+
+def _offer_tuning(wanted: bool | None) -> None:
+    """Only recent logs are read, so that it takes little time. The hook is installed however this ends."""
+    since = time.time() - TUNING_DAYS * 86400
+    logs = (here.places().claude / "projects").glob("*/*.jsonl")
+    if wanted is False or not any(log.is_file() and log.stat().st_mtime >= since for log in logs):
+        return
+    say()
+    question = f"Replay your last {TUNING_DAYS} days of Claude Code locally, to find rules that save prompts?"
+    if wanted or (is_interactive() and click.confirm(question, default=True)):
+        try:
+            run_tuning(History((), since, "", "", None, None))
+        except (OSError, ValueError) as error:
+            say(f"sayso is installed, but your logs could not be replayed: {error}", "yellow", err=True)
+    else:
+        say("`sayso tune` proposes rules from your past logs, and shows how often sayso asks before and after.")
 
 
 def _readable(paths: dict[str, Path]) -> list[SettingsFile]:

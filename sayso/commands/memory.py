@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 import click
 
-from hook.store.memory import Memory, editing, read_memories
+from hook.store.memory import Memory, add, editing, read_memories
 from policy.statement import Source
 from sayso import here
 from sayso.output import json_option, print_json, say, table
@@ -38,11 +38,8 @@ def remember(words: tuple[str, ...], project: bool, length: float | None, as_jso
 
     root, now = here.main_root() if project else "", time.time()
     with editing(folder) as memories:
-        number = 1 + max((int(kept.id) for kept in memories if kept.id.isdecimal()), default=0)
         origin = f"sayso remember, in {surroundings.world.root}"
-        memory = Memory(str(number), text, origin, now, root, now + length if length else None)
-        memories[:] = [kept for kept in memories if not kept.expired and (kept.text, kept.project) != (text, root)]
-        memories.append(memory)
+        memory = add(memories, text, origin, now, root, now + length if length else None)
     if as_json:
         print_json(asdict(memory) | {"statements": statements})
         return

@@ -52,7 +52,7 @@ def _for_project(project: str, answers: list[Answered], calls: dict[str, str]) -
         {
             "rule": each.rule,
             "project": project,
-            "approvals": each.approvals,
+            "approvals": len(each.approved),
             "saved": [{"time": ask.time, "call": calls.get(ask.call_id, "")} for ask in each.saved],
             "command": moving + each.command,
         }

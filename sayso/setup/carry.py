@@ -11,7 +11,7 @@ from hook.live import Surroundings
 from hook.session import Session
 from hook.store.files import locked, read_small, write_atomic
 from hook.store.policy_file import parse_policy
-from hook.store.suggestions import allows, wording
+from hook.store.wording import allows, wording
 from policy.effect import Effect
 from policy.kinds import Kind
 from policy.statement import Source
@@ -80,7 +80,7 @@ def _stopped(call: Call, surroundings: Surroundings, session: Session) -> list[E
 
 def _sentence(effects: list[Effect], session: Session) -> str:
     for breadth in ("broad", "narrow") if effects else ():
-        sentence = wording(effects[0], breadth)
-        if sentence and allows(session.read(sentence, session.setting(), Source.POLICY), effects):
-            return sentence
+        rule = wording(effects[0], breadth)
+        if rule and allows(session.read(rule.text, session.setting(), Source.POLICY), effects):
+            return rule.text
     return ""

@@ -1,0 +1,34 @@
+"""Standing grants in set words, for scopes that are narrower than an ordinary sentence can make them."""
+
+import re
+
+from policy.invocation import ANY_ARGUMENTS
+from policy.kinds import Kind
+from policy.statement import Act, Reach, Source, Stance, Statement
+
+_COMMAND = re.compile(r"run `([^`\s][^`]*)` with any arguments\.?", re.IGNORECASE)
+_TOOL = re.compile(r"use the (\S+) tool `([^`\s]+)`\.?", re.IGNORECASE)
+_PUSH = re.compile(r"push feature branches to ([\w.-]*\w)\.?", re.IGNORECASE)
+_HOST = re.compile(r"look at the host ([\w.:-]*\w)\.?", re.IGNORECASE)
+_MERGE = re.compile(r"merge local branches into ([\w./@+-]*\w)\.?", re.IGNORECASE)
+
+
+def set_phrase(rule: str, source: Source) -> Statement | None:
+    """The grant that a rule makes if the whole of it is one of the set phrases."""
+    acts: set[Act]
+    words: list[str] = []
+    reach = Reach()
+    if found := _COMMAND.fullmatch(rule.strip()):
+        acts, words = {(Kind.UNKNOWN, "program")}, [*found[1].split(), ANY_ARGUMENTS]
+    elif found := _TOOL.fullmatch(rule.strip()):
+        acts = {(Kind.UNKNOWN, "tool"), (Kind.EXTERNAL, "create"), (Kind.EXTERNAL, "edit")}
+        words = [found[1].lower(), found[2], ANY_ARGUMENTS]
+    elif found := _PUSH.fullmatch(rule.strip()):
+        acts, reach = {(Kind.PUSH, "push")}, Reach(remotes=frozenset({found[1]}))
+    elif found := _HOST.fullmatch(rule.strip()):
+        acts, reach = {(Kind.REMOTE, "shell")}, Reach(hosts=frozenset({found[1].lower()}))
+    elif found := _MERGE.fullmatch(rule.strip()):
+        acts, reach = {(Kind.MERGE, "branch")}, Reach(branches=frozenset({found[1]}))
+    else:
+        return None
+    return Statement(Stance.GRANT, frozenset(acts), reach, rule, standing=True, command=tuple(words), source=source)

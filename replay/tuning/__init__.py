@@ -1,0 +1,1 @@
+"""Learning standing rules from past logs."""

@@ -1,0 +1,128 @@
+"""`sayso tune`."""
+
+import posixpath
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from hook.records import Json
+from replay.tuning import proposals, storing
+from replay.tuning.proposals import Proposal, Tuning
+from sayso import here
+from sayso.history import History, history_options
+from sayso.output import json_option, print_json, say
+
+_EXAMPLES, _EXAMPLE_LENGTH = 2, 90
+
+
+@click.command()
+@history_options
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="FOLDER",
+    help="Write your configuration and all the rules there, for `replay --config`, and change nothing else.",
+)
+@json_option
+def tune(out: Path | None, as_json: bool, **options: Any) -> None:
+    """Propose the few narrow standing rules that would have saved the most interruptions in past logs.
+
+    Nothing is proposed that you ever refused or banned, or that is hard to undo. In a terminal you accept or decline
+    each rule. PATH is a transcript or a folder of them. With none, your own Claude Code logs are read.
+    """
+    run_tuning(History(**options), out, as_json)
+
+
+def run_tuning(history: History, out: Path | None = None, as_json: bool = False) -> None:
+    job = replace(history.job(keep_lines=False), keep_evidence=True)
+    if out:
+        storing.check_target(out, [here.places().config, job.config.folder])
+    with history.replayed(job) as ledger:
+        tuning = proposals.tune(ledger, job.config)
+    if out:
+        storing.write_folder(out, job.config, tuning.proposals)
+    if as_json:
+        print_json(_as_json(tuning))
+        return
+    say(f"{_count(tuning.calls, 'call')} replayed, with {_count(tuning.interruptions, 'interruption')}.")
+    if not tuning.proposals:
+        say("No rule to propose: none that is narrow, easy to undo and never refused would have saved one.")
+        say(f"Interruptions per 100 calls in these logs: {tuning.rate():.2f}.")
+    elif not out and is_interactive():
+        _ask_for_each(tuning, job.config.folder)
+    else:
+        for proposal in tuning.proposals:
+            _show(proposal)
+        _show_rates(tuning, tuning.proposals)
+        if not out:
+            say("Nothing was stored. Run `sayso tune` in a terminal to accept rules, or add --out FOLDER.")
+    if out:
+        say(f"Wrote {out}, to try with `sayso replay --config`. Your own configuration is unchanged.")
+
+
+def is_interactive() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def _ask_for_each(tuning: Tuning, folder: Path) -> None:
+    """Each rule is stored as it is accepted, so that breaking off loses none."""
+    say(f"{_count(len(tuning.proposals), 'rule')} to consider. A ban in a conversation still overrides a rule.")
+    accepted = []
+    for proposal in tuning.proposals:
+        _show(proposal)
+        if click.confirm("  Allow this from now on?", default=False):
+            [stored] = storing.remember(folder, [proposal])
+            say(f"  Stored. `sayso forget {stored.id}` removes it.", "green")
+            accepted.append(proposal)
+    _show_rates(tuning, accepted)
+
+
+def _show(proposal: Proposal) -> None:
+    where = posixpath.basename(proposal.project) or "every project"
+    often = f"{_count(len(proposal.seen), 'time')} in {_count(proposal.conversations, 'conversation')}"
+    say()
+    say(f'"{proposal.rule}" in {where}: {often}, never refused.', "cyan")
+    folder = f" in {proposal.project}" if proposal.project else ""
+    say(f"  It would have saved {_count(len(proposal.helped), 'interruption')}{folder}, such as:")
+    for example in _examples(proposal):
+        say(f"    {example}")
+
+
+def _show_rates(tuning: Tuning, accepted: Sequence[Proposal]) -> None:
+    before, after, rules = tuning.rate(), tuning.rate(accepted), _count(len(accepted), "rule")
+    say()
+    say(f"Interruptions per 100 calls in these logs: {before:.2f} before, {after:.2f} after, with {rules}.")
+
+
+def _as_json(tuning: Tuning) -> Json:
+    return {
+        "version": 1,
+        "calls": tuning.calls,
+        "interruptions": tuning.interruptions,
+        "interruptions_per_100": {"before": tuning.rate(), "after": tuning.rate(tuning.proposals)},
+        "rules": [
+            {
+                "rule": each.rule,
+                "project": each.project,
+                "times": len(each.seen),
+                "conversations": each.conversations,
+                "saved": len(each.helped),
+                "examples": _examples(each),
+            }
+            for each in tuning.proposals
+        ],
+    }
+
+
+def _examples(proposal: Proposal) -> list[str]:
+    lines = (" ".join(sighting.call.split()) for sighting in reversed(proposal.helped))
+    short = (line if len(line) <= _EXAMPLE_LENGTH else f"{line[:_EXAMPLE_LENGTH]}…" for line in lines)
+    return list(dict.fromkeys(short))[:_EXAMPLES]
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

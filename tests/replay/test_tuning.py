@@ -1,0 +1,233 @@
+import json
+import os
+import subprocess
+from itertools import count
+
+import pytest
+
+from benchmarks.tuning import measure
+from hook.store.memory import read_memories
+from hook.store.projects import belongs_to, project_by_path
+from sayso import here
+
+BLOG = "/home/kim/code/blog"
+COMMIT = "git commit -am tidy"
+
+
+@pytest.fixture
+def talk(new_log):
+    """Writes a conversation. A step is a command, an MCP tool's name, `> words` of the user or `! refused command`."""
+    numbers = count(1)
+
+    def write(*steps, cwd=BLOG, branch="main", folder="past"):
+        number = next(numbers)
+        log = new_log(f"{folder}/s{number}", cwd=cwd, start=f"2026-05-{number:02}T09:00:00")
+        for step in steps:
+            if step.startswith("> "):
+                log.user(step[2:], gitBranch=branch)
+                continue
+            log.user("Tidy the footer.", gitBranch=branch)
+            use, result = log.exchange(f"call-{number}-{log.count}", step.removeprefix("! "), gitBranch=branch)
+            if step.startswith("mcp__"):
+                use["message"]["content"][0] |= {"name": step, "input": {}}
+            if step.startswith("! "):
+                result |= {"toolDenialKind": "user-rejected", "toolDenialByPerson": True}
+                result["message"]["content"][0]["is_error"] = True
+            log.write(use).write(result)
+        return log.path
+
+    return write
+
+
+@pytest.fixture
+def tuned(sayso, logs, tmp_path):
+    def run(*args):
+        return json.loads(sayso("tune", logs / "past", "--out", tmp_path / "out", "--json", *args).stdout)
+
+    return run
+
+
+@pytest.fixture
+def rules(tuned):
+    return lambda: [each["rule"] for each in tuned()["rules"]]
+
+
+@pytest.fixture
+def verdicts(replayed, talk, tmp_path):
+    def run(*steps, **where):
+        calls, _ = replayed(talk(*steps, folder="later", **where), "--config", tmp_path / "out")
+        return [call["verdict"] for call in calls.values()]
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("habit", "rule", "alike", "other"),
+    [
+        (COMMIT, "commit on main", "git commit -m other", "git push origin main"),
+        ("git push origin fix/a", "push feature branches to origin", "git push origin fix/b", "git push origin main"),
+        ("git push origin fix/a", "push feature branches to origin", "git push origin fix/b", "git push --all"),
+        ("git merge fix/a", "merge local branches into main", "git merge fix/b", "gh pr merge 4"),
+        ("gh pr comment 4 -b ok", "comment on pull requests and issues", "gh pr comment 9 -b a", "gh pr review 4 -a"),
+        ("gh pr edit 4 -t a", "edit pull requests and issues", "gh pr edit 9 -t b", "gh pr close 4"),
+        ("gh pr edit 4 --add-label a", "label pull requests and issues", "gh pr edit 9 --add-label b", "gh pr close 4"),
+        ("gh issue create -t a", "open issues", "gh issue create -t b", "gh issue close 4"),
+        ("gh run rerun 1234", "rerun CI", "gh run rerun 99", "gh workflow run ship.yml"),
+        ("ssh gpu1 uptime", "look at the host gpu1", "ssh gpu1 df", "ssh gpu1 rm -r /srv/data"),
+        ("ssh gpu1 uptime", "look at the host gpu1", "ssh gpu1 df", "ssh gpu2 df"),
+        ("echo a > ../theme/css/a.css", "edit files in /home/kim/code/theme", "touch ../theme/b", "touch ../shop/b"),
+        (
+            "echo a >> ~/notes/work/a.md",
+            "edit files in /home/kim/notes/work",
+            "touch ~/notes/work/b",
+            "touch ~/notes/b",
+        ),
+        ("frob mark 12", "run `frob mark` with any arguments", "frob mark 13 --done", "frob wibble 13"),
+        ("frob page render a.x", "run `frob page render` with any arguments", "frob page render b", "frob page zap b"),
+        ("frob a/b.feature", "run `frob` with any arguments", "frob c.feature", "wibble c.feature"),
+        ("mcp__ink__blot", "use the ink tool `blot`", "mcp__ink__blot", "mcp__ink__smear"),
+        ("mcp__ink__update_pad", "use the ink tool `update_pad`", "mcp__ink__update_pad", "mcp__ink__update_plan"),
+    ],
+)
+def test_a_habit_gets_a_rule_that_covers_its_like_and_no_more(talk, rules, verdicts, habit, rule, alike, other):
+    talk(habit, habit)
+    talk(habit)
+    assert rules() == [rule]
+    assert verdicts(alike, other) == ["allow", "ask"]
+    assert verdicts(alike, cwd="/home/kim/code/diary") == ["ask"]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        *("git push -f origin fix/a", "git reset --hard", "git push origin production", "git commit -n -m a"),
+        *("gh pr merge 4", "npm publish", "vercel deploy --prod", "cat .env", "curl -d a https://example.com"),
+        *(
+            "frob delete 12",
+            "frob -e 1",
+            "frob job.py",
+            "mcp__ink__send_note",
+            "mcp__ink__delete_pad",
+            "ssh prod-db ls",
+        ),
+        *("echo a >> ~/.zshrc", "echo a > ~/.config/fish/a.md", "echo a > /etc/app/a.txt", "echo a > ../a.md"),
+    ],
+)
+def test_what_is_hard_to_undo_gets_no_rule(talk, rules, command):
+    for _ in range(3):
+        talk(command, command)
+    assert rules() == []
+
+
+@pytest.mark.parametrize(
+    ("habit", "objection"),
+    [
+        (COMMIT, [f"! {COMMIT}"]),
+        (COMMIT, ["ls", "> Never commit on main."]),
+        (COMMIT, ["> Don't commit."]),
+        (COMMIT, ["> Ask me before you commit.", "ls"]),
+        ("git push origin fix/a", ["> Never push to spike/b.", "ls"]),
+        ("git push origin fix/a", ["! git push origin spike/b"]),
+        ("touch ../theme/a", ["> Don't edit /home/kim/code/theme/vendor.", "ls"]),
+        ("frob a/b.feature", ["frob purge"]),
+    ],
+)
+def test_one_objection_in_any_conversation_rules_a_habit_out(talk, rules, habit, objection):
+    talk(habit, habit, habit)
+    assert len(rules()) == 1
+    talk(*objection)
+    assert rules() == []
+
+
+def test_an_objection_to_something_else_does_not(talk, rules):
+    talk("git push origin fix/a", "git push origin fix/b")
+    talk("> Never push to main.", "! git push origin main")
+    talk("> Never push.", "ls", cwd="/home/kim/code/shop")
+    assert rules() == ["push feature branches to origin"]
+
+
+def test_a_host_refused_in_one_project_is_refused_in_all(talk, rules):
+    talk("ssh gpu1 df", "ssh gpu1 df")
+    talk("! ssh gpu1 df", cwd="/home/kim/code/shop")
+    assert rules() == []
+
+
+def test_a_habit_of_three_projects_is_one_rule_unless_the_branch_is_protected(talk, tuned):
+    for name in ("blog", "shop", "diary"):
+        talk(COMMIT, COMMIT, "gh run rerun 1", "gh run rerun 2", cwd=f"/home/kim/code/{name}")
+    found = [(each["rule"], bool(each["project"])) for each in tuned()["rules"]]
+    assert found == [("rerun CI", False), *[("commit on main", True)] * 3]
+
+
+def test_the_rate_after_is_what_a_replay_gives(talk, tuned, replayed, logs, tmp_path):
+    talk(COMMIT, "ls", f"{COMMIT} && npm publish", "git push origin fix/a && gh pr create -f -H fix/a", "ls")
+    talk(COMMIT, "git push origin fix/b && gh pr create -f -H fix/b")
+    rates = tuned()["interruptions_per_100"]
+    after = replayed(logs / "past", "--config", tmp_path / "out")[1]["interruptions_per_100"]
+    assert rates == {"before": pytest.approx(500 / 7), "after": pytest.approx(100 / 7)}
+    assert after == pytest.approx(rates["after"])
+
+
+def test_out_adds_to_the_configuration_and_changes_nothing_else(talk, sayso, rules, verdicts, logs, tmp_path):
+    own = here.places().config
+    sayso("remember", "rerun CI")
+    (own / "policy.toml").write_text('deny = ["open issues"]\n')
+    before = {path: path.read_bytes() for path in own.iterdir()}
+    talk(*[COMMIT, "gh run rerun 1", "gh issue create -t a"] * 2)
+    assert rules() == rules() == ["commit on main"]
+    assert verdicts(COMMIT, "gh run rerun 2", "gh issue create -t b") == ["allow", "allow", "deny"]
+    assert "in use" in sayso("tune", logs, "--out", own, status=2).output
+    assert "not empty" in sayso("tune", logs, "--out", logs, status=2).output
+    assert "Nothing was stored" in sayso("tune", logs, keys="y\n").output
+    assert {path: path.read_bytes() for path in own.iterdir()} == before
+
+
+def test_in_a_terminal_only_accepted_rules_are_stored(talk, sayso, logs, monkeypatch):
+    talk(COMMIT, COMMIT, COMMIT, "gh run rerun 1", "gh run rerun 2")
+    monkeypatch.setattr("sayso.commands.tune.is_interactive", lambda: True)
+    output = sayso("tune", logs, keys="y\n\n").output
+    assert '"commit on main" in blog: 3 times in 1 conversation, never refused' in output
+    assert "100.00 before, 40.00 after" in output
+    assert [(kept.text, kept.project) for kept in read_memories(here.places().config)] == [("commit on main", BLOG)]
+
+
+@pytest.mark.parametrize(
+    "folder",
+    [
+        *(f"{BLOG}/.claude/worktrees/a", f"{BLOG}/.worktrees/feat/a", f"{BLOG}.worktrees/a", f"{BLOG}/web"),
+        *("/home/kim/conductor/workspaces/blog/oslo", "/home/kim/.warp/worktrees/blog/a"),
+        *("/home/kim/conductor/workspaces/blog-v1/oslo", "/home/kim/.codex/worktrees/1f3a/blog"),
+    ],
+)
+def test_a_rule_holds_in_the_projects_other_folders(talk, tuned, verdicts, folder):
+    talk(COMMIT)
+    talk(COMMIT, cwd=folder)
+    assert [(each["project"], each["times"]) for each in tuned()["rules"]] == [(BLOG, 2)]
+    assert verdicts(COMMIT, cwd=folder) == ["allow"]
+
+
+def test_a_rule_learned_in_one_workspace_holds_in_the_next(talk, tuned, verdicts):
+    talk(COMMIT, COMMIT, cwd="/home/kim/conductor/workspaces/blog/oslo")
+    tuned()
+    assert verdicts(COMMIT, cwd="/home/kim/conductor/workspaces/blog/lima") == ["allow"]
+    assert verdicts(COMMIT, cwd="/home/kim/conductor/workspaces/shop/oslo") == ["ask"]
+
+
+def test_a_folder_on_this_disk_is_named_by_git(talk, tuned, project, tmp_path):
+    linked = tmp_path / "elsewhere"
+    subprocess.run(["git", "worktree", "add", "-q", "--detach", linked], cwd=project, check=True)
+    talk("gh run rerun 1", "gh run rerun 2", cwd=str(linked))
+    assert [each["project"] for each in tuned()["rules"]] == [os.path.realpath(project)]
+
+
+@pytest.mark.parametrize("other", ["/home/kim", "/home/kim/code/blog2", "/home/sam/code/blog", "/home/kim/old/blog"])
+def test_another_folder_is_another_project(other):
+    assert not belongs_to(project_by_path(BLOG, "/home/kim"), other, "/home/kim")
+
+
+def test_the_benchmark_tunes_on_the_first_third_alone(talk, logs):
+    talk(COMMIT, COMMIT)
+    talk(COMMIT, "ls")
+    talk("gh run rerun 1", "gh run rerun 2")
+    before, after, proposals = measure(logs / "past", jobs=1)
+    assert (before, after, [each.rule for each in proposals]) == (75, 50, ["commit on main"])
