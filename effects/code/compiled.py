@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import product
 
 from effects import aim
 from effects.actor import Actor
@@ -37,12 +38,18 @@ def scan(code: str, actor: Actor) -> None:
         for path in paths[:1]:
             actor.edit(path)
     strings = _strings(code)
-    urls = [text for text in strings if text.startswith(("http://", "https://"))]
+    urls = dict.fromkeys(text for text in strings if text.startswith(("http://", "https://")))
+    unplaced = {}  # methods whose address is in a variable, which may be any of the file's
     for call, _ in _calls("requests", code):
-        given = _strings(call["rest"])
+        given, method = _strings(call["rest"]), (call[1] or call[2]).upper()
         is_route = any(text.startswith("/") for text in given[:1]) and "+" not in call["rest"]
-        for url in [text for text in given if text in urls] or ([] if is_route or call[1] == "Delete" else urls):
-            http.request(actor, (call[1] or call[2]).upper(), url)
+        spelled = [text for text in given if text in urls]
+        for url in spelled:
+            http.request(actor, method, url)
+        if not (spelled or is_route or call[1] == "Delete"):
+            unplaced[method] = True
+    for method, url in product(unplaced, urls):
+        http.request(actor, method, url)
     _scan_databases(code, strings, actor)
 
 

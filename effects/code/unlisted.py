@@ -43,6 +43,12 @@ class _Call:
     changes: bool
     is_unknown: bool  # the call table has nothing on its library
 
+    @property
+    def kind(self) -> tuple[object, ...]:
+        """Calls of one kind have the same effects."""
+        deed = (self.root, database_action(self.words), says_removal(self.words)) if self.changes else ()
+        return self.library, self.is_unknown, self.actor.in_project, self.actor.authored, deed
+
 
 class UnlistedCalls:
     """Collects what one run of an interpreter does out of sight, to judge it together once the run has ended."""
@@ -102,7 +108,7 @@ class UnlistedCalls:
         calls = list(self._calls.values())
         spelled = [target for text in self._spelled if (target := aim.target_at(text)) and known(target.host)]
         targets = [*self._handed, *(each for each in spelled if each.host not in self._requested)]
-        for call in calls:
+        for call in {call.kind: call for call in calls}.values():
             self._report_call(call, targets)
         outside = [call for call in calls if call.library]
         if outside:

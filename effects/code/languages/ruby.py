@@ -102,10 +102,12 @@ def _heredoc(syntax: Syntax) -> Node:
     """Its body is a node of its own, somewhere after the line on which it begins."""
     mark, outer = text_of(syntax).lstrip("<~-").strip("'\"`"), syntax.parent
     while outer:
-        for body in outer.named_children:
+        body = outer.first_named_child_for_byte(syntax.end_byte)
+        while body and (body.type == "heredoc_body" or body.start_point.row <= syntax.end_point.row):
             ends = body.type == "heredoc_body" and text_of(body.named_children[-1]).strip() == mark
             if ends and body.start_byte >= syntax.end_byte:
                 return _command(body) if "`" in text_of(syntax) else _string(body)
+            body = body.next_named_sibling
         outer = outer.parent
     return nodes.call("unparsed")
 

@@ -46,6 +46,8 @@ from tests.effects.code.support import check, inline
         ("php", "echo getenv('API_TOKEN');", "secret:show"),
         ("ruby", "system('git push'); def system(a) = a", "push"),
         ("ruby", "def go(n = 1)\n system('git push'); go(n - 1)\nend\ngo", "push"),
+        ("ruby", "f(<<A, <<B); g\na\nA\n#{`git push`}\nB", "push"),
+        ("ruby", "def a\n if b\n  system(<<~SH.strip, chdir: '.')\n   git push\n  SH\n end\nend", "push"),
         ("php", "echo phpversion(), 'unlink(1)';", "read"),
         ("php", "foreach (['/srv/a'] as $f) { unlink($f); }", "delete /srv/a"),
         ("php", '$b = "main"; echo shell_exec("git push origin $b");', "push main"),
