@@ -87,6 +87,9 @@ class Actor(Protocol):
 
     def copy(self, source: str, target: str, *, move: bool = False, link: bool = False) -> None: ...
 
+    def request(self, method: str, url: str, body: str = "", headers: str = "") -> str:
+        """Make an HTTP request, and return the response."""
+
     def signal(self, process: str) -> None:
         """Stop a process, given by id, job or name."""
 

@@ -9,8 +9,9 @@ from effects.changes import Changes
 from effects.footprint import Footprint, PastCommand
 from effects.limits import LimitError
 from effects.paths.view import Version, View
-from effects.process import Process, RunState
+from effects.process import Process, Runners
 from effects.programs.specs import Specs
+from effects.run_state import RunState
 from effects.shell.parser import Parser
 from effects.world import World
 from policy.effect import Effect, Scope
@@ -49,11 +50,14 @@ class Analyser:
         self._parser.close()
 
     def _run(self, call: Call, view: View) -> dict[Effect, None]:
-        from effects import tools  # a fifth of the start-up, which `sayso grants` mostly does without
+        # These are a fifth of the start-up, which `sayso grants` mostly does without.
+        from effects import dispatch, tools
+        from effects.shell.interpreter import run_script
 
         state = RunState(self._specs, self._parser, view)
+        runners = Runners(dispatch.execute, run_script)
         try:
-            tools.use(call, Process(state, view.real(call.cwd or view.world.root)))
+            tools.use(call, Process(state, runners, view.real(call.cwd or view.world.root)))
         except (LimitError, RecursionError) as error:
             reason = str(error) if isinstance(error, LimitError) else "it is nested too deeply"
             state.effects[Effect(Kind.OBSCURED, "limit", Scope(name=reason), rule="limits")] = None

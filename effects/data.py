@@ -11,10 +11,15 @@ from typing import Any
 import tomli
 
 
+def load_toml(path: Path) -> dict[str, Any]:
+    """The content of a TOML file that ships with sayso. A file that a person wrote goes through `effects.tomlfile`."""
+    return tomli.loads(path.read_text(encoding="utf-8"))
+
+
 @cache
 def table(name: str) -> dict[str, Any]:
     """The table in `name`.toml, relative to this folder."""
-    return tomli.loads((Path(__file__).parent / f"{name}.toml").read_text(encoding="utf-8"))
+    return load_toml(Path(__file__).parent / f"{name}.toml")
 
 
 @cache

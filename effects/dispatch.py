@@ -4,15 +4,16 @@ import posixpath
 import re
 from collections.abc import Sequence
 
+from effects.actor import Actor
 from effects.code.scripts import run_file
 from effects.data import function, listed, table
+from effects.launchers.registry import launchers
 from effects.paths.globs import is_glob
 from effects.paths.places import is_named
 from effects.process import Process
 from effects.programs import unfamiliar
 from effects.programs.addresses import host_of
 from effects.programs.engine import run_program
-from effects.programs.specs import launchers
 from effects.project import declares_tool, is_own_program
 from effects.tasks.names import guess
 from effects.tasks.programs import run_built
@@ -172,7 +173,7 @@ def _obey_variables(process: Process) -> None:
             process.obscure("code", f"{name}={shown(value)}")
 
 
-def run_helper(process: Process, command: str) -> None:
+def run_helper(process: Actor, command: str) -> None:
     """Run a command that a program takes as its pager, editor or transport."""
     if not listed("shell/shell", "viewers", command.partition(" ")[0]) or any(sign in command for sign in ";|&$`>"):
         process.shell(command)

@@ -1,19 +1,17 @@
 """One process of a call: the actor that readers talk to."""
 
 import posixpath
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from effects import limits
 from effects.data import listed
 from effects.git import facts
 from effects.paths import access, copying
-from effects.paths.view import View
 from effects.programs.secrets import scope_of
-from effects.programs.specs import Specs
 from effects.project import is_skill_file
-from effects.shell.parser import Parser
+from effects.run_state import RunState
 from effects.signals import signal
 from effects.text import Origin, fill, hole, known, known_prefix, labels, shown
 from effects.variables import hide_password, is_secret_name
@@ -25,31 +23,19 @@ _WORDED = tuple(each.name for each in fields(Scope) if each.name != "context")
 _FILLS_FOLDER = ("build", "format", "dependency", "sync")  # actions that write wherever they are run
 
 
-@dataclass(slots=True)
-class RunState:
-    """What all the processes of one call share."""
+@dataclass(frozen=True, slots=True)
+class Runners:
+    """How a process runs a program and shell code. Both start further processes, so they are handed in from above."""
 
-    specs: Specs
-    parser: Parser
-    view: View
-    effects: dict[Effect, None] = field(default_factory=dict)  # an ordered set
-    emitted: int = 0
-    history: list[Command] = field(default_factory=list)
-    followed: set[str] = field(default_factory=set)
-    loaded: set[str] = field(default_factory=set)  # the first words of each file that was read
-    steps: int = 0
-    unsure: int = 0  # how many conditions the current command hangs on
-
-    def step(self, length: int = 0) -> None:
-        self.steps += 1 + length // limits.STEP_LENGTH
-        if self.steps > limits.STEPS:
-            raise limits.LimitError("it runs too many commands, or on too much text")
+    program: Callable[["Process", Sequence[str]], str]
+    script: Callable[["Process", str, Sequence[str], str | None], str]
 
 
 class Process:
-    """Implements `effects.actor.Actor`, where its methods are described."""
+    """Implements `effects.run_state.StatefulActor`, where its methods are described."""
 
-    def __init__(self, run_state: RunState, cwd: str) -> None:
+    def __init__(self, run_state: RunState, runners: Runners, cwd: str) -> None:
+        self._runners = runners
         self.run_state, self.view = run_state, run_state.view
         self.cwd = cwd
         self.home = self.view.world.home
@@ -156,7 +142,6 @@ class Process:
         return self.cwd.startswith("/") and not self.view.in_workspace(self.cwd) and not self.in_scratch(self.cwd)
 
     def obscure(self, action: str, what: str, firm: bool = False) -> None:
-        """A `firm` one counts inside the project's own files too."""
         (self._record if firm else self.emit)(Kind.OBSCURED, action, Scope(name=what[:200]), Mark.NONE, "shell")
 
     def _overlooks(self, action: str) -> bool:
@@ -203,18 +188,19 @@ class Process:
     def copy(self, source: str, target: str, *, move: bool = False, link: bool = False) -> None:
         copying.copy(self, source, target, move, link)
 
+    def request(self, method: str, url: str, body: str = "", headers: str = "") -> str:
+        from effects.programs.http import request  # few calls make one, and the others need not wait for it to load
+
+        return request(self, method, url, body, headers)
+
     def signal(self, process: str) -> None:
         signal(self, process)
 
     def run(self, argv: Sequence[str], stdin: str | None = None) -> str:
-        from effects.dispatch import execute  # which starts processes in turn
-
-        return execute(self.enter(argv, stdin), argv) if argv else ""
+        return self._runners.program(self.enter(argv, stdin), argv) if argv else ""
 
     def shell(self, code: str, args: Sequence[str] = (), stdin: str | None = None) -> str:
-        from effects.shell.interpreter import Shell  # which starts processes in turn
-
-        return Shell(self, args, stdin).script(code)
+        return self._runners.script(self, code, args, stdin)
 
 
 def _starts_with_name(path: str) -> bool:

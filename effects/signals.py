@@ -2,16 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from effects.data import listed
 from effects.footprint import PastCommand
+from effects.run_state import StatefulActor
 from effects.text import Origin, known, labels
 from policy.effect import Mark, Scope
 from policy.kinds import Kind
-
-if TYPE_CHECKING:
-    from effects.process import Process
 
 _ANNOUNCEMENT_WORDS = 6  # "server started with pid 512" is shorter than a line of ps
 _WORD = re.compile(r"[\w.@-]{4,}")
@@ -19,7 +16,7 @@ _PORT = re.compile(r":(\d{2,5})\b")
 _GATE = re.compile(r"\bsayso(?:-hook)?\b(?![/.-])")
 
 
-def signal(process: "Process", target: str) -> None:
+def signal(process: StatefulActor, target: str) -> None:
     if target.startswith("%") or target == "0" or {"!", "$", "jobs"} & set(labels(target, Origin.UNKNOWN)):
         process.emit(Kind.WRITE, "stop")
         return
@@ -35,7 +32,7 @@ def signal(process: "Process", target: str) -> None:
             process.emit(Kind.SERVICE, "kill", scope, Mark.SWEEPING if each == "-1" else Mark.NONE)
 
 
-def _looked_up(process: "Process") -> Iterator[str]:
+def _looked_up(process: StatefulActor) -> Iterator[str]:
     """The ports or names by which the call last searched for process ids."""
     history = process.run_state.history
     for at in reversed(range(len(history))):
@@ -52,7 +49,7 @@ def _looked_up(process: "Process") -> Iterator[str]:
         return
 
 
-def _is_own(process: "Process", target: str, running: str) -> bool:
+def _is_own(process: StatefulActor, target: str, running: str) -> bool:
     started = tuple(process.view.footprint.started)
     said = "\n".join((*(f"{past.code}\n{past.output}" for past in started), *process.view.changes.started)).lower()
     digits = target.lstrip(":-")
@@ -65,7 +62,7 @@ def _is_own(process: "Process", target: str, running: str) -> bool:
     return len(digits) > 2 and any(_started(past, number, running, listings) for past in started)
 
 
-def _names_own(process: "Process", pattern: str, said: str) -> bool:
+def _names_own(process: StatefulActor, pattern: str, said: str) -> bool:
     """Whether a pkill pattern fits what the session left running, or what the scripts of those commands run."""
     pieces = [piece for piece in re.split(r"\.[*+]", pattern.replace("\\", "").strip("^$").lower()) if piece]
     # A dot is any character, and `cargo mutants` runs as cargo-mutants.

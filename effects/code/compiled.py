@@ -10,7 +10,7 @@ from effects.actor import Actor
 from effects.code.nodes import unescape
 from effects.code.verbs import database_action, says_change, words_of
 from effects.data import table
-from effects.programs import databases, http, sql
+from effects.programs import databases, sql
 
 _STRING = r'"""(?s:.{0,20000}?)"""|"(?>(?:\\.|[^"\\\n])*)"|`[^`]*+`'
 _STRING_OR_COMMENT = re.compile(rf"({_STRING}|'(?:\\.|[^'\\])')|//.*|/\*(?s:.*?)(?:\*/|\Z)")
@@ -45,11 +45,11 @@ def scan(code: str, actor: Actor) -> None:
         is_route = any(text.startswith("/") for text in given[:1]) and "+" not in call["rest"]
         spelled = [text for text in given if text in urls]
         for url in spelled:
-            http.request(actor, method, url)
+            actor.request(method, url)
         if not (spelled or is_route or call[1] == "Delete"):
             unplaced[method] = True
     for method, url in product(unplaced, urls):
-        http.request(actor, method, url)
+        actor.request(method, url)
     _scan_databases(code, strings, actor)
 
 

@@ -7,10 +7,8 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pathlib import Path
 
-import tomli
-
 from effects.code.values import Value
-from effects.data import function
+from effects.data import function, load_toml
 
 _FOLDER = Path(__file__).parent / "calls"
 _EVERY_LANGUAGE = "all"
@@ -33,9 +31,7 @@ class Entry:
 
 @cache
 def entries() -> tuple[Entry, ...]:
-    return tuple(
-        Entry(**row) for path in sorted(_FOLDER.glob("*.toml")) for row in tomli.loads(path.read_text("utf-8"))["calls"]
-    )
+    return tuple(Entry(**row) for path in sorted(_FOLDER.glob("*.toml")) for row in load_toml(path)["calls"])
 
 
 @lru_cache(maxsize=8192)

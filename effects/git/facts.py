@@ -3,23 +3,21 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from effects.data import table
 from effects.footprint import MAKES_BRANCH, MAKES_TAG
 from effects.git.config import is_true
 from effects.git.repo import Config, Repo, split_remote
 from effects.programs.options import Arguments
+from effects.run_state import StatefulActor
 from effects.text import fill, hole, known, known_prefix
 from policy.effect import Mark, Scope
 from policy.kinds import Kind
 
-if TYPE_CHECKING:
-    from effects.process import Process
-
 
 class Checkout:
-    def __init__(self, process: "Process", overrides: Config | None = None, folder: str = "") -> None:
+    def __init__(self, process: StatefulActor, overrides: Config | None = None, folder: str = "") -> None:
         """`overrides` are settings given with -c."""
         self.process, self.changes = process, process.view.changes
         self.overrides = overrides or {}
@@ -156,7 +154,7 @@ class Checkout:
 Subcommand = Callable[[Checkout, Arguments], str | None]  # returns its output, if it is known
 
 
-def join_heads(process: "Process", options: list[dict[str, str]]) -> dict[str, str]:
+def join_heads(process: StatefulActor, options: list[dict[str, str]]) -> dict[str, str]:
     """The branches checked out after one of several paths was taken. A protected one is the one to reckon with."""
     if all(option == options[0] for option in options):
         return options[0]

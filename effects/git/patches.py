@@ -1,20 +1,17 @@
 """Applying a patch, which discards the work tree's changes if it is their own diff turned round."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from effects.git.facts import Checkout, Subcommand
 from effects.git.queries import DIFF, REVERSED_DIFF
 from effects.git.worktree import discard_paths
 from effects.programs.options import Arguments, parse, value_options
+from effects.run_state import StatefulActor
 from effects.text import Origin, hole, labels
 from policy.kinds import Kind
 
-if TYPE_CHECKING:
-    from effects.process import Process
 
-
-def patch(argv: Sequence[str], process: "Process") -> str:
+def patch(argv: Sequence[str], process: StatefulActor) -> str:
     """The reader for patch(1). Its spec says which files it edits."""
     arguments = parse(argv[1:], value_options("patch"))
     files = [*arguments.values("-i"), *arguments.operands[1:2]]
@@ -35,7 +32,7 @@ def _apply(checkout: Checkout, arguments: Arguments) -> None:
         checkout.change(Kind.WRITE, "edit", path=checkout.repo.root)
 
 
-def _undoes_changes(process: "Process", files: Sequence[str], reverses: bool) -> bool:
+def _undoes_changes(process: StatefulActor, files: Sequence[str], reverses: bool) -> bool:
     """A diff that was saved to a file is a way back, so only one that is piped in counts."""
     piped = [file for file in files if file.startswith("/dev/fd/")]
     text = "".join(process.source(file) or "" for file in piped) + (process.stdin or "")

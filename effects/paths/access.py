@@ -2,7 +2,6 @@
 
 import posixpath
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from effects.changes import Entry
 from effects.data import listed
@@ -12,17 +11,15 @@ from effects.paths.loss import is_history, is_precious, loses_work
 from effects.paths.places import is_named
 from effects.paths.targets import in_workspace, is_local, is_placed, matches_of, spellings_of, target_of, targets_of
 from effects.programs.secrets import scope_of
+from effects.run_state import StatefulActor
 from effects.text import Origin, hole, known, labels, shown
 from policy.effect import Mark, Scope
 from policy.kinds import Kind
 
-if TYPE_CHECKING:
-    from effects.process import Process
-
 _TELLING_LENGTH = 2_000
 
 
-def read(process: "Process", path: str, load: bool = True) -> str:
+def read(process: StatefulActor, path: str, load: bool = True) -> str:
     if path in ("/dev/stdin", "/dev/fd/0"):
         return process.stdin or ""
     texts = []
@@ -42,13 +39,11 @@ def read(process: "Process", path: str, load: bool = True) -> str:
     return content
 
 
-def write(process: "Process", path: str, text: str | None, append: bool = False) -> None:
+def write(process: StatefulActor, path: str, text: str | None, append: bool = False) -> None:
     if is_named("terminals", path):
         process.show(text or "")
     elif path.startswith(("/dev/tcp/", "/dev/udp/")):
-        from effects.programs.http import request
-
-        request(process, "POST" if text else "GET", "http://" + ":".join(path.split("/")[3:5]), text or "")
+        process.request("POST" if text else "GET", "http://" + ":".join(path.split("/")[3:5]), text or "")
     elif not is_named("sinks", path):
         for target in targets_of(process, path):
             if not append:
@@ -59,7 +54,7 @@ def write(process: "Process", path: str, text: str | None, append: bool = False)
             _keep_text(process, target, text, append)
 
 
-def edit(process: "Process", path: str, literal: bool = False) -> None:
+def edit(process: StatefulActor, path: str, literal: bool = False) -> None:
     if not is_named("sinks", path) and not is_named("terminals", path):
         for target in [target_of(process, path)] if literal else targets_of(process, path):
             report_change(process, target, path)
@@ -68,7 +63,7 @@ def edit(process: "Process", path: str, literal: bool = False) -> None:
             keep(process, target, process.view.changes.files.get(target) or Entry(fresh=_is_new(process, target)))
 
 
-def mkdir(process: "Process", path: str) -> None:
+def mkdir(process: StatefulActor, path: str) -> None:
     target = target_of(process, path)
     if process.view.is_folder(target) and not process.host and not process.view.is_past:
         process.emit(Kind.WRITE, "create", Scope(path=target))
@@ -77,7 +72,7 @@ def mkdir(process: "Process", path: str) -> None:
         keep(process, target, Entry(folder=True, fresh=_is_new(process, target)))
 
 
-def delete(process: "Process", path: str, recursive: bool = False, saved: bool = False) -> None:
+def delete(process: StatefulActor, path: str, recursive: bool = False, saved: bool = False) -> None:
     """With `saved`, whoever deletes it has made sure that nothing is lost."""
     if not path:
         return
@@ -100,7 +95,7 @@ def delete(process: "Process", path: str, recursive: bool = False, saved: bool =
         keep(process, target, Entry(gone=True))
 
 
-def report_change(process: "Process", target: str, typed: str) -> None:
+def report_change(process: StatefulActor, target: str, typed: str) -> None:
     places, scope = process.view.places, Scope(path=target)
     marks = Mark.NONE if known(typed) else Mark.UNRESOLVED
     if not is_placed(target):
@@ -118,7 +113,7 @@ def report_change(process: "Process", target: str, typed: str) -> None:
         process.emit(Kind.OUTSIDE, "edit", scope, marks)
 
 
-def change_file(process: "Process", path: str, whole: bool) -> None:
+def change_file(process: StatefulActor, path: str, whole: bool) -> None:
     """A file tool's change. Writing the `whole` file is an edit if the agent has seen what was there."""
     target = target_of(process, path)
     if whole and not process.view.was_read(target):
@@ -126,7 +121,7 @@ def change_file(process: "Process", path: str, whole: bool) -> None:
     edit(process, path, literal=True)
 
 
-def report_overwrite(process: "Process", target: str, wiped: bool) -> None:
+def report_overwrite(process: StatefulActor, target: str, wiped: bool) -> None:
     """Replacing a file is an edit, unless it is precious, none of it is carried over or the session never read it."""
     view = process.view
     if process.host or view.is_past or not (view.world.exists(target) or view.changes.moves) or view.is_folder(target):
@@ -138,13 +133,13 @@ def report_overwrite(process: "Process", target: str, wiped: bool) -> None:
         process.emit(Kind.DISCARD, "file", Scope(path=target))
 
 
-def guard_removal(process: "Process", target: str) -> None:
+def guard_removal(process: StatefulActor, target: str) -> None:
     places = process.view.places
     if not process.host and (action := places.guard(target) or places.guard_below(target)):
         process.emit(Kind.GUARD, action, Scope(path=target))
 
 
-def report_leak(process: "Process", text: str, target: str) -> None:
+def report_leak(process: StatefulActor, text: str, target: str) -> None:
     """A secret may go into another secret file beside it, or into one of the workspace's own."""
     for label in labels(text, Origin.SECRET):
         source = scope_of(label).path
@@ -154,7 +149,7 @@ def report_leak(process: "Process", text: str, target: str) -> None:
             process.show(hole(label, Origin.SECRET))
 
 
-def _secret_in(process: "Process", target: str, typed: str) -> str:
+def _secret_in(process: StatefulActor, target: str, typed: str) -> str:
     """What to call the secret that a file holds, if it holds one."""
     entry = process.view.changes.files.get(target)
     if entry and entry.fresh and entry.text is not None and known(entry.text):
@@ -167,7 +162,7 @@ def _secret_in(process: "Process", target: str, typed: str) -> str:
     return next(filter(process.view.places.is_secret, spellings_of(process, target, typed)), "")
 
 
-def _keep_text(process: "Process", target: str, text: str | None, append: bool) -> None:
+def _keep_text(process: StatefulActor, target: str, text: str | None, append: bool) -> None:
     process.run_state.step(len(text or ""))
     earlier = process.view.changes.files.get(target)
     if earlier and earlier.text is not None and (append or process.run_state.unsure):
@@ -179,10 +174,10 @@ def _keep_text(process: "Process", target: str, text: str | None, append: bool) 
         keep(process, target, Entry(text, fresh=True))
 
 
-def _is_new(process: "Process", target: str) -> bool:
+def _is_new(process: StatefulActor, target: str) -> bool:
     return process.view.exists(target) is False and not process.view.footprint.file(target)
 
 
-def keep(process: "Process", target: str, entry: Entry) -> None:
+def keep(process: StatefulActor, target: str, entry: Entry) -> None:
     if not process.host:
         process.view.changes.files[target] = entry

@@ -1,7 +1,6 @@
 """The effects of copying, moving and linking files."""
 
 import posixpath
-from typing import TYPE_CHECKING
 
 from effects.changes import Entry
 from effects.paths.access import delete, guard_removal, keep, read, report_change, report_leak, report_overwrite, write
@@ -9,15 +8,13 @@ from effects.paths.globs import is_glob
 from effects.paths.loss import is_history
 from effects.paths.places import is_named
 from effects.paths.targets import in_workspace, is_local, is_placed, target_of, targets_of
+from effects.run_state import StatefulActor
 from effects.text import Origin, labels
 from policy.effect import Mark, Scope
 from policy.kinds import Kind
 
-if TYPE_CHECKING:
-    from effects.process import Process
 
-
-def copy(process: "Process", source: str, target: str, move: bool = False, link: bool = False) -> None:
+def copy(process: StatefulActor, source: str, target: str, move: bool = False, link: bool = False) -> None:
     if move and is_named("sinks", target):
         delete(process, source, recursive=True)
     elif is_named("terminals", target) or is_named("sinks", target):
@@ -30,7 +27,7 @@ def copy(process: "Process", source: str, target: str, move: bool = False, link:
             _transfer(process, origin, landing, move)
 
 
-def _transfer(process: "Process", origin: str, landing: str, move: bool) -> None:
+def _transfer(process: StatefulActor, origin: str, landing: str, move: bool) -> None:
     view = process.view
     place = target_of(process, landing)
     content = read(process, origin)
@@ -52,7 +49,7 @@ def _transfer(process: "Process", origin: str, landing: str, move: bool) -> None
         keep(process, origin, Entry(gone=True))
 
 
-def _is_unrelated(process: "Process", origin: str, place: str) -> bool:
+def _is_unrelated(process: StatefulActor, origin: str, place: str) -> bool:
     """Whether one of the user's files takes another's place, as opposed to a new or backed-up version of it."""
     view = process.view
     backup = posixpath.basename(origin).startswith(posixpath.basename(place))
@@ -61,7 +58,7 @@ def _is_unrelated(process: "Process", origin: str, place: str) -> bool:
     return not view.made_by_session(origin)
 
 
-def _vacate(process: "Process", origin: str) -> None:
+def _vacate(process: StatefulActor, origin: str) -> None:
     if not is_placed(origin):
         process.obscure("target", origin)
     elif process.view.places.is_vital(origin):
@@ -74,7 +71,7 @@ def _vacate(process: "Process", origin: str) -> None:
         process.emit(*((Kind.WRITE, "remove") if local else (Kind.OUTSIDE, "edit")), Scope(path=origin))
 
 
-def _link(process: "Process", source: str, landing: str) -> None:
+def _link(process: StatefulActor, source: str, landing: str) -> None:
     place = target_of(process, landing, follow_last=False)
     if not process.view.world.link(place):
         report_overwrite(process, place, wiped=True)
@@ -87,7 +84,7 @@ def _link(process: "Process", source: str, landing: str) -> None:
             process.emit(Kind.GUARD, action, Scope(path=pointed))
 
 
-def _landing(process: "Process", source: str, target: str) -> str:
+def _landing(process: StatefulActor, source: str, target: str) -> str:
     place = target_of(process, target)
     inside = posixpath.join(target, posixpath.basename(source.rstrip("/")))
     view = process.view

@@ -9,7 +9,6 @@ from effects.actor import Actor
 from effects.programs import apis
 from effects.programs.abbreviations import parse_by
 from effects.programs.addresses import host_of, is_local, split_url
-from effects.programs.http import request
 from effects.programs.options import Arguments, parse, value_options
 from effects.programs.specs import load_specs
 from effects.programs.words import words
@@ -41,7 +40,7 @@ def curl(argv: Sequence[str], actor: Actor) -> str:
     saved, output = arguments.values("-o"), ""
     for at, url in enumerate((*arguments.operands, *arguments.values("--url"))):
         _beyond_http(url, arguments, actor)
-        response = request(actor, method, _rerouted(url, arguments), body, "\n".join(headers))
+        response = actor.request(method, _rerouted(url, arguments), body, "\n".join(headers))
         named = _file_name(url) if arguments.has("-O --remote-name --remote-name-all") else "-"
         output += _save(actor, saved[at] if at < len(saved) else named, response, arguments.value("--output-dir"))
     return output
@@ -82,7 +81,7 @@ def wget(argv: Sequence[str], actor: Actor) -> str:
         _save(actor, path, hole("wget"))
     output = ""
     for url in (*arguments.operands, *(hole(path) for path in arguments.values("-i"))):
-        response = request(actor, method, url, "&".join(data), headers)
+        response = actor.request(method, url, "&".join(data), headers)
         if not arguments.has("--spider"):
             folder = "" if arguments.has("-O") else arguments.value("-P")
             output += _save(actor, arguments.value("-O") or _file_name(url), response, folder)
@@ -106,7 +105,7 @@ def httpie(argv: Sequence[str], actor: Actor) -> str:
             data[name] = _content(actor, value) if "@" in separator else value
     piped = "" if arguments.has("-I --ignore-stdin") else actor.stdin or ""
     body = (json.dumps(data, ensure_ascii=False) if data else "") + arguments.value("--raw") + piped
-    response = request(actor, method or ("POST" if body else "GET"), url, body, "\n".join(headers))
+    response = actor.request(method or ("POST" if body else "GET"), url, body, "\n".join(headers))
     return _save(actor, arguments.value("-o") or (_file_name(url) if arguments.has("-d --download") else "-"), response)
 
 
@@ -122,7 +121,7 @@ def forge_api(argv: Sequence[str], actor: Actor) -> str:
     path = "".join(arguments.operands[1:2])
     system = "gitlab" if posixpath.basename(argv[0]) == "glab" else "github"
     if "://" in path:
-        return request(actor, method, path, json.dumps(data, ensure_ascii=False))
+        return actor.request(method, path, json.dumps(data, ensure_ascii=False))
     if method in ("GET", "HEAD") or apis.only_queries(path, data):
         actor.emit(Kind.READ, "query", rule=f"{system} api")
     else:

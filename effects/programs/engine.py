@@ -92,9 +92,7 @@ def _reach_out(selection: Selection, label: str) -> None:
         destination = selection.one(does.get("host", "")) or selection.one(does.get("system", ""))
         secrets.hand_over(actor, "".join(selection.all(does["sends"])), destination, label)
     for url in selection.all(does.get("requests", "")):
-        from effects.programs.http import request  # which plays the specs of web APIs in turn
-
-        request(actor, "GET", url)
+        actor.request("GET", url)
     if "sql" in does:
         texts = selection.all(does["sql"]) or selection.all("$stdin")
         sql.run(actor, "\n;\n".join(texts), connection(selection))
@@ -121,7 +119,7 @@ def _run_others(specs: Specs, selection: Selection, argv: Sequence[str]) -> str 
         reader = function(table("programs/readers")["readers"][does["reader"]])
         outputs.append(reader(command if "runs" in does else argv, actor))
     elif "fetches" in does:
-        from effects.programs.runners import fetch_and_run  # which needs the readers of tasks
+        from effects.programs.runners import fetch_and_run  # it loads the readers of tasks, which few calls need
 
         outputs.append(fetch_and_run(specs, selection.first(does["fetches"]), command, actor))
     elif command:

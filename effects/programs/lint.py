@@ -6,8 +6,8 @@ from pathlib import Path
 
 from effects.programs.abbreviations import spelled_out
 from effects.programs.matching import matches
-from effects.programs.schema import Examples, Rule, Spec, SpecFile
-from effects.programs.specs import BUILTIN, names_in
+from effects.programs.schema import Examples, Rule, Spec, SpecFile, names_in
+from effects.programs.specs import BUILTIN
 from effects.programs.validation import header, read_valid, specs_in
 from effects.tomlfile import Checked
 

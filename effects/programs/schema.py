@@ -99,3 +99,8 @@ SECTIONS: tuple[Section, ...] = ("programs", "tools", "apis")
 CONDITIONS = frozenset({"given", "unless", "sweeping", "dry_run", "recursive", "bypass"})
 _PLAIN_TEXT = frozenset({"effect", "reader", "dialect", "value_options"})
 SELECTORS = frozenset(key for key, kind in Behaviour.__annotations__.items() if kind is str) - CONDITIONS - _PLAIN_TEXT
+
+
+def names_in(key: str) -> list[str]:
+    """The names in a list that is set apart by bars or white space."""
+    return key.replace("|", " ").split()

@@ -6,7 +6,6 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from typing import TYPE_CHECKING
 
 from effects.data import any_of
 from effects.paths.places import is_usually_built
@@ -14,10 +13,8 @@ from effects.paths.targets import targets_of
 from effects.programs.abbreviations import parse_by
 from effects.programs.options import Arguments
 from effects.programs.words import words
+from effects.run_state import StatefulActor
 from effects.text import Origin, hole, known, traces
-
-if TYPE_CHECKING:
-    from effects.process import Process
 
 _MOST_FOLDERS = 150  # the nearest ones, which is where settings and keys are kept
 _LINE_LENGTH = 300
@@ -48,14 +45,14 @@ class _Reach:
     ignored: bool = True
 
 
-def grep(argv: Sequence[str], process: "Process") -> str:
+def grep(argv: Sequence[str], process: StatefulActor) -> str:
     arguments = parse_by(process.run_state.specs.program(argv[0]) or {}, argv)
     reach = _Reach(arguments.values("--include"), arguments.values("--exclude --exclude-dir"))
     extended = arguments.has("-E --extended-regexp -P --perl-regexp") or argv[0].endswith(("egrep", "pcregrep"))
     return _search(arguments, reach, process, basic=not extended, fixed=argv[0].endswith("fgrep"))
 
 
-def git_grep(typed: Sequence[str], process: "Process") -> str:
+def git_grep(typed: Sequence[str], process: StatefulActor) -> str:
     """A `git grep` that also opens untracked files. Only `--untracked` passes over ignored ones by default."""
     arguments = parse_by(process.run_state.specs.program("grep") or {}, ["grep", *typed])
     ignored = arguments.has("--no-exclude-standard") or not arguments.has("--untracked --exclude-standard")
@@ -64,7 +61,7 @@ def git_grep(typed: Sequence[str], process: "Process") -> str:
     return traces(files) + _search(arguments, _Reach(ignored=ignored), process, basic)
 
 
-def ripgrep(argv: Sequence[str], process: "Process") -> str:
+def ripgrep(argv: Sequence[str], process: StatefulActor) -> str:
     """rg and ag pass over hidden files and what git ignores, unless told otherwise. ack does not."""
     arguments = parse_by(process.run_state.specs.program(argv[0]) or {}, argv)
     program, globs = posixpath.basename(argv[0]), arguments.values("-g --iglob")
@@ -80,7 +77,9 @@ def ripgrep(argv: Sequence[str], process: "Process") -> str:
     return _search(arguments, _Reach(only, never, hidden or bool(only), ignored or bool(only)), process)
 
 
-def _search(arguments: Arguments, reach: _Reach, process: "Process", basic: bool = False, fixed: bool = False) -> str:
+def _search(
+    arguments: Arguments, reach: _Reach, process: StatefulActor, basic: bool = False, fixed: bool = False
+) -> str:
     """The secrets in its output."""
     given = arguments.has("-e -f")
     patterns = arguments.values("-e") if given else arguments.operands[:1]
@@ -105,7 +104,7 @@ def _may_be_secret(glob: str) -> bool:
     return bool(_LIKELY_SECRET.match(glob)) or any(_fits(name, glob) for name in words("searches")["samples"])
 
 
-def _secret_files(folders: Sequence[str], reach: _Reach, process: "Process") -> Iterator[str]:
+def _secret_files(folders: Sequence[str], reach: _Reach, process: StatefulActor) -> Iterator[str]:
     view, waiting = process.view, deque(folders)
     for _ in range(_MOST_FOLDERS):
         if not waiting:
@@ -132,7 +131,7 @@ def _fits(path: str, glob: str) -> bool:
     return any(fnmatchcase(name, start + before + choice + after) for choice in choices.split(","))
 
 
-def _is_ignored(path: str, process: "Process") -> bool:
+def _is_ignored(path: str, process: StatefulActor) -> bool:
     repo = process.view.repo(path)
     return bool(repo and any(each.ignored for each in repo.unsaved(path) or ()))
 

@@ -5,10 +5,9 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-import tomli
-
-from effects.data import table
-from effects.programs.schema import Section, Spec, SpecFile
+from effects.data import load_toml
+from effects.launchers.registry import launchers
+from effects.programs.schema import Section, Spec, SpecFile, names_in
 
 BUILTIN = Path(__file__).parent / "builtin"
 
@@ -54,16 +53,6 @@ def load_specs(folder: Path | None = None) -> Specs:
 
 
 @cache
-def launchers() -> dict[str, str]:
-    """The programs that the shell model reads with code of its own, and where that code is."""
-    return {name: place for place, names in table("launchers/launchers")["modules"].items() for name in names}
-
-
-def names_in(key: str) -> list[str]:
-    return key.replace("|", " ").split()
-
-
-@cache
 def _index() -> dict[tuple[str, str], tuple[Path, str]]:
     """The file and key of each built-in name. Scanning for headers is a hundred times quicker than parsing."""
     return {
@@ -76,4 +65,4 @@ def _index() -> dict[tuple[str, str], tuple[Path, str]]:
 
 @cache
 def _parsed(file: Path) -> SpecFile:
-    return tomli.loads(file.read_text(encoding="utf-8"))  # type: ignore[return-value]
+    return load_toml(file)  # type: ignore[return-value]

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from effects.data import table
+from effects.launchers.registry import launchers
 from effects.programs.filters import FILTERS
 from effects.programs.matching import OPERANDS
-from effects.programs.schema import CONDITIONS, SECTIONS, SELECTORS, Behaviour, Section, Spec, SpecFile
+from effects.programs.schema import CONDITIONS, SECTIONS, SELECTORS, Behaviour, Section, Spec, SpecFile, names_in
 from effects.programs.selection import ACTOR_FILTERS, FACTS
-from effects.programs.specs import launchers, names_in
 from effects.programs.words import words
 from effects.tomlfile import Checked, read_checked
 from policy.kinds import ACTIONS

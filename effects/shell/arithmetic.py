@@ -2,15 +2,11 @@
 
 import operator
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
-from effects.shell import words
+from effects.shell.context import Context
 from effects.shell.literals import number
 from effects.shell.parser import Node
 from effects.text import hole
-
-if TYPE_CHECKING:
-    from effects.shell.interpreter import Shell
 
 COMPARISONS: dict[str, Callable[[int, int], int]] = {
     "==": operator.eq,
@@ -33,12 +29,12 @@ _OPERATORS: dict[str, Callable[[int, int], int | None]] = {
 }
 
 
-def evaluate(shell: "Shell", node: Node | None) -> int | None:
+def evaluate(shell: Context, node: Node | None) -> int | None:
     if node is None:
         return 0
     match node["Type"]:
         case "Word":
-            text = words.text(shell, node).strip()
+            text = shell.word_text(node).strip()
             value = shell.scalar(text) if text.isidentifier() else text
             return number(value or "0") if shell.is_certain(value) else None
         case "UnaryArithm":
@@ -48,7 +44,7 @@ def evaluate(shell: "Shell", node: Node | None) -> int | None:
     return evaluate(shell, node.get("X"))
 
 
-def _unary(shell: "Shell", node: Node) -> int | None:
+def _unary(shell: Context, node: Node) -> int | None:
     value = evaluate(shell, node["X"])
     if node["Op"] in ("++", "--"):
         changed = _store(shell, node["X"], _apply(node["Op"][0], value, 1))
@@ -56,7 +52,7 @@ def _unary(shell: "Shell", node: Node) -> int | None:
     return _apply("==", value, 0) if node["Op"] == "!" else _apply(node["Op"], 0, value)
 
 
-def _binary(shell: "Shell", node: Node) -> int | None:
+def _binary(shell: Context, node: Node) -> int | None:
     sign = node["Op"]
     left, right = evaluate(shell, node["X"]), evaluate(shell, node["Y"])
     if sign.endswith("=") and sign not in COMPARISONS:
@@ -69,7 +65,7 @@ def _apply(sign: str, left: int | None, right: int | None) -> int | None:
     return None if result is None or abs(result) >= 2**63 else int(result)
 
 
-def _store(shell: "Shell", target: Node, value: int | None) -> int | None:
+def _store(shell: Context, target: Node, value: int | None) -> int | None:
     part = target.get("Parts", [{}])[0]
     if "Value" in part:
         shell.state.set(part["Value"], hole("number") if value is None else str(value))

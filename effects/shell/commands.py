@@ -2,12 +2,13 @@
 
 import shlex
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from effects import dispatch
 from effects.data import listed
 from effects.process import Process
+from effects.programs.options import parse
 from effects.shell import arithmetic, builtins, control, utilities, words
+from effects.shell.context import Context, Result
 from effects.shell.parser import Node
 from effects.shell.redirections import redirect
 from effects.shell.state import ARGS, Status, Value, array, elements
@@ -15,11 +16,8 @@ from effects.text import Origin, hole, known, labels
 from effects.variables import spilled
 from policy.kinds import Kind
 
-if TYPE_CHECKING:
-    from effects.shell.interpreter import Result, Shell
 
-
-def simple(shell: "Shell", statement: Node) -> "Result":
+def simple(shell: Context, statement: Node) -> Result:
     node = statement.get("Cmd", {})
     declares = node.get("Type") == "DeclClause"
     argv = _declare(shell, node) if declares else words.fields(shell, node.get("Args", []))
@@ -56,8 +54,8 @@ def simple(shell: "Shell", statement: Node) -> "Result":
 
 
 def call(
-    shell: "Shell", argv: Sequence[str], process: Process, env: Mapping[str, str], functions: bool = True
-) -> "Result":
+    shell: Context, argv: Sequence[str], process: Process, env: Mapping[str, str], functions: bool = True
+) -> Result:
     name = argv[0]
     if functions and name in shell.aliases and process.via[-1] not in process.via[:-1]:
         # Whether an alias applies depends on options and on lines, so the plain command counts as well.
@@ -67,7 +65,7 @@ def call(
         if not process.run_state.specs.knows(name):
             return result
     is_function = functions and name in shell.state.functions
-    if not is_function and name not in builtins.BUILTINS:
+    if not is_function and name not in _BUILTINS:
         process.stdin = utilities.narrowed(argv, process)
         output = dispatch.execute(process, argv)
         return output, Status.MAYBE if listed("shell/shell", "questions", name) else Status.LIKELY
@@ -77,13 +75,24 @@ def call(
         shell.state.set(variable, value)
     shell.state.exported |= env.keys() - {"IFS"}
     outer, shell.process = shell.process, shell.process.but(via=process.via)
-    result = _function(shell, argv, process) if is_function else builtins.BUILTINS[name](shell, argv, process)
+    result = _function(shell, argv, process) if is_function else _BUILTINS[name](shell, argv, process)
     shell.process = outer
     _restore(shell, hidden)
     return result
 
 
-def _function(shell: "Shell", argv: Sequence[str], process: Process) -> "Result":
+def _command(shell: Context, argv: Sequence[str], process: Process) -> Result:
+    """The builtins that run their operands as a command, passing over functions and aliases."""
+    arguments = parse(argv[1:], "-a", stop_at_operand=True)
+    if arguments.has("-v -V"):
+        return utilities.which(argv, process), Status.MAYBE
+    if not arguments.operands:
+        return "", Status.LIKELY
+    inner = process.enter(arguments.operands, process.stdin)
+    return call(shell, arguments.operands, inner, {}, functions=False)
+
+
+def _function(shell: Context, argv: Sequence[str], process: Process) -> Result:
     if sum(command[0] == argv[0] for command in process.via) > 2:  # further turns of a recursion add nothing new
         return hole(argv[0]), Status.MAYBE
     shell.shadowed.append({ARGS: shell.value(ARGS)})
@@ -97,12 +106,12 @@ def _function(shell: "Shell", argv: Sequence[str], process: Process) -> "Result"
     return output, Status.MAYBE if returned else status
 
 
-def _restore(shell: "Shell", hidden: Mapping[str, Value]) -> None:
+def _restore(shell: Context, hidden: Mapping[str, Value]) -> None:
     for name, value in hidden.items():
         shell.state.set(name, value)
 
 
-def _declare(shell: "Shell", node: Node) -> list[str]:
+def _declare(shell: Context, node: Node) -> list[str]:
     """Carry out export, local, declare and their kin. Returns the command with names and no values."""
     argv = [node["Variant"]["Value"]]
     for arg in node.get("Args", ()):
@@ -120,7 +129,7 @@ def _declare(shell: "Shell", node: Node) -> list[str]:
     return argv
 
 
-def _declare_one(shell: "Shell", command: str, flags: str, name: str, assign: Node, value: str | None) -> None:
+def _declare_one(shell: Context, command: str, flags: str, name: str, assign: Node, value: str | None) -> None:
     local = shell.shadowed and command in ("local", "declare", "typeset") and "g" not in flags
     if local:
         shell.shadowed[-1].setdefault(name, shell.value(name))
@@ -135,7 +144,7 @@ def _declare_one(shell: "Shell", command: str, flags: str, name: str, assign: No
         shell.state.exported |= {name}
 
 
-def _assign(shell: "Shell", node: Node) -> None:
+def _assign(shell: Context, node: Node) -> None:
     name = node["Name"]["Value"]
     earlier = shell.value(name) if node.get("Append") or "Index" in node else None
     value: Value
@@ -156,6 +165,9 @@ def _assign(shell: "Shell", node: Node) -> None:
         shell.state.exported |= {name}
 
 
-def _index(shell: "Shell", node: Node) -> str:
+def _index(shell: Context, node: Node) -> str:
     number = arithmetic.evaluate(shell, node)
     return str(number) if number is not None else words.text(shell, node) if node["Type"] == "Word" else hole("index")
+
+
+_BUILTINS = {**builtins.BUILTINS, **dict.fromkeys(("command", "builtin", "exec", "noglob"), _command)}

@@ -2,27 +2,24 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from effects.data import listed
 from effects.paths.globs import is_glob
 from effects.shell import arithmetic, conditions, words
+from effects.shell.context import Context, Result
 from effects.shell.parser import Node
 from effects.shell.state import ARGS, CWD, CWD_IF_FAILED, Status, blurred, elements
 from effects.text import blur, hole, known
 
-if TYPE_CHECKING:
-    from effects.shell.interpreter import Result, Shell
-
 _MOST_TURNS = 40  # of a loop that are run one by one, unless they are spelled out
 
 
-def compound(shell: "Shell", node: Node) -> "Result":
+def compound(shell: Context, node: Node) -> Result:
     shell.process.run_state.step()
     return _COMPOUNDS[node["Type"]](shell, node)
 
 
-def globbed(shell: "Shell", items: list[str]) -> list[str]:
+def globbed(shell: Context, items: list[str]) -> list[str]:
     """The words with their globs expanded. One whose matches are unknown or many stays a single word with holes."""
     found: list[str] = []
     for item in items:
@@ -44,7 +41,7 @@ def globbed(shell: "Shell", items: list[str]) -> list[str]:
     return found
 
 
-def _binary(shell: "Shell", node: Node) -> "Result":
+def _binary(shell: Context, node: Node) -> Result:
     """The tree leans left, one level for each operator, so a long list is flattened before it is run."""
     piped = node["Op"] in ("|", "|&")
     rest: list[tuple[str, Node]] = []
@@ -77,7 +74,7 @@ def _binary(shell: "Shell", node: Node) -> "Result":
     return output, status
 
 
-def _then(shell: "Shell", status: Status, right: Node, rest: list[tuple[str, Node]]) -> "Result":
+def _then(shell: Context, status: Status, right: Node, rest: list[tuple[str, Node]]) -> Result:
     """After a real question, the whole run of && hangs on its answer. Takes that run out of `rest`."""
     if status is not Status.MAYBE:
         output, after = shell.statement(right)
@@ -86,7 +83,7 @@ def _then(shell: "Shell", status: Status, right: Node, rest: list[tuple[str, Nod
     while rest and rest[0][0] == "&&":
         run.append(rest.pop(0)[1])
 
-    def taken() -> "Result":
+    def taken() -> Result:
         return "".join([shell.statement(each)[0] for each in run if not shell.state.halt]), Status.MAYBE
 
     if rest:  # question && yes || no
@@ -95,7 +92,7 @@ def _then(shell: "Shell", status: Status, right: Node, rest: list[tuple[str, Nod
     return shell.either([taken, _nothing])[0], Status.MAYBE
 
 
-def _otherwise(shell: "Shell", output: str, status: Status, right: Node) -> "Result":
+def _otherwise(shell: Context, output: str, status: Status, right: Node) -> Result:
     if status is Status.YES:
         return output, status
     if status is Status.NO:
@@ -107,18 +104,18 @@ def _otherwise(shell: "Shell", output: str, status: Status, right: Node) -> "Res
     return output if settled else blur([output, more]) if output else more, Status.LIKELY
 
 
-def _pipeline(shell: "Shell", stages: list[Node]) -> "Result":
+def _pipeline(shell: Context, stages: list[Node]) -> Result:
     text = shell.stdin
     for stage in stages[:-1]:
         text, _ = shell.subshell([stage], text, shown=False)
     return shell.subshell(stages[-1:], text, shell.shown)
 
 
-def _nothing() -> "Result":
+def _nothing() -> Result:
     return "", Status.LIKELY
 
 
-def _if(shell: "Shell", node: Node) -> "Result":
+def _if(shell: Context, node: Node) -> Result:
     then = partial(shell.statements, node.get("Then", []))
     if "Cond" not in node:
         return then()
@@ -130,7 +127,7 @@ def _if(shell: "Shell", node: Node) -> "Result":
     return asked + output, status
 
 
-def _case(shell: "Shell", node: Node) -> "Result":
+def _case(shell: Context, node: Node) -> Result:
     subject, items = words.text(shell, node["Word"]), node.get("Items", [])
     arms: list[Callable[[], Result]] = []
     for at, item in enumerate(items):
@@ -145,7 +142,7 @@ def _case(shell: "Shell", node: Node) -> "Result":
     return arms[0]() if len(arms) == 1 else shell.either(arms)
 
 
-def _for(shell: "Shell", node: Node) -> "Result":
+def _for(shell: Context, node: Node) -> Result:
     loop, body = node["Loop"], node.get("Do", [])
     if loop["Type"] == "CStyleLoop":
         arithmetic.evaluate(shell, loop.get("Init"))
@@ -163,7 +160,7 @@ def _for(shell: "Shell", node: Node) -> "Result":
         if shell.state.halt:
             break
 
-        def turn(item: str = item) -> "Result":
+        def turn(item: str = item) -> Result:
             shell.state.set(loop["Name"]["Value"], item)
             return _turn(shell, body)
 
@@ -172,8 +169,8 @@ def _for(shell: "Shell", node: Node) -> "Result":
     return "".join(outputs), Status.LIKELY
 
 
-def _while(shell: "Shell", node: Node) -> "Result":
-    def body() -> "Result":
+def _while(shell: Context, node: Node) -> Result:
+    def body() -> Result:
         output, _ = _turn(shell, node.get("Do", []))
         return output + shell.statements(node.get("Step", []))[0], Status.LIKELY
 
@@ -194,7 +191,7 @@ def _while(shell: "Shell", node: Node) -> "Result":
     return "".join(outputs), Status.LIKELY
 
 
-def _turn(shell: "Shell", body: list[Node]) -> "Result":
+def _turn(shell: Context, body: list[Node]) -> Result:
     shell.process.run_state.step()
     shell.loops += 1
     result = shell.statements(body)
@@ -203,7 +200,7 @@ def _turn(shell: "Shell", body: list[Node]) -> "Result":
     return result
 
 
-def _repeat(shell: "Shell", turn: Callable[[], "Result"], counter: str = "") -> "Result":
+def _repeat(shell: Context, turn: Callable[[], Result], counter: str = "") -> Result:
     """Any number of turns: one as things stand, and one more in which whatever that changed is unknown."""
     before = shell.state.copy()
     output, _ = shell.either([turn, _nothing])
@@ -216,23 +213,23 @@ def _repeat(shell: "Shell", turn: Callable[[], "Result"], counter: str = "") -> 
     return output, Status.LIKELY
 
 
-def _function(shell: "Shell", node: Node) -> "Result":
+def _function(shell: Context, node: Node) -> Result:
     shell.state.functions = {**shell.state.functions, node["Name"]["Value"]: node["Body"]}
     return _nothing()
 
 
-def _arithmetic(shell: "Shell", node: Node) -> "Result":
+def _arithmetic(shell: Context, node: Node) -> Result:
     values = [arithmetic.evaluate(shell, each) for each in node.get("Exprs") or [node.get("X")]]
     if any(each["Type"] == "Word" for each in node.get("Exprs", ())):  # let "x = 1" is not parsed
         shell.foggy = True
     return "", shell.decided(None if values[-1] is None else values[-1] != 0)
 
 
-def _inner(shell: "Shell", node: Node) -> "Result":
+def _inner(shell: Context, node: Node) -> Result:
     return shell.statement(node["Stmt"]) if "Stmt" in node else _nothing()
 
 
-_COMPOUNDS: dict[str, Callable[["Shell", Node], "Result"]] = {
+_COMPOUNDS: dict[str, Callable[[Context, Node], Result]] = {
     "BinaryCmd": _binary,
     "IfClause": _if,
     "CaseClause": _case,

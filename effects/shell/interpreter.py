@@ -1,15 +1,14 @@
 """Runs shell code abstractly: every command that may run is run, on values that may have holes."""
 
 import itertools
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from effects import limits
 from effects.changes import Entry
-from effects.data import table
-from effects.git.facts import join_heads
 from effects.process import Process
 from effects.shell import commands, control, words
+from effects.shell.context import Context, Result
 from effects.shell.dialects import statements_of
 from effects.shell.lookups import first_of_spellings
 from effects.shell.parser import Node, ParseError
@@ -17,39 +16,21 @@ from effects.shell.redirections import redirect
 from effects.shell.state import (
     ARGS,
     CWD,
-    CWD_IF_FAILED,
     MOST_CHOICES,
-    State,
     Status,
     Value,
-    array,
-    elements,
-    join,
 )
-from effects.text import blur, hole, known, shown
-
-Result = tuple[str, Status]  # a command's output, and whether it succeeds
+from effects.text import blur, hole, shown
 
 _SIMPLE = ("CallExpr", "DeclClause", "")
 
 
-class Shell:
-    def __init__(self, process: Process, args: Sequence[str] = (), stdin: str | None = None) -> None:
-        self.process = process
-        self.state = State({CWD: process.cwd, ARGS: array(args)})
-        self.stdin: str | None = stdin
-        self.shown: bool = False  # whether output goes straight to the agent
-        self.has_read = False  # from this input, so that its being empty means its end
-        self.loops = 0  # that the running command is in
-        self.sourced = 0
-        self.exports_all = False
-        self.echoes = False  # set -x prints each command with its values
-        self.foggy = False  # code that we could not read may have changed any variable
-        self.aliases: dict[str, str] = {}
-        self.traps: list[str] = []
-        self.shadowed: list[dict[str, Value]] = []  # for each running function, what its locals hide
-        self.escaped: list[State] = []  # paths that left by break, continue or return, until they are joined again
+def run_script(process: Process, code: str, args: Sequence[str], stdin: str | None) -> str:
+    """Run code in a new shell, and return its output."""
+    return Shell(process, args, stdin).script(code)
 
+
+class Shell(Context):
     def script(self, code: str) -> str:
         return self._with_traps(self.evaluate(code)[0])
 
@@ -85,38 +66,6 @@ class Shell:
             output, status = commands.simple(self, node)
         return output, ~status if node.get("Negated") else status
 
-    def either(self, arms: Sequence[Callable[[], Result]]) -> Result:
-        """Run each arm from the present state, and go on from what any of them may leave."""
-        start, run_state = self.state, self.process.run_state
-        changes = run_state.view.changes
-        heads, results, states, ends = changes.heads, [], [], []
-        run_state.unsure += 1
-        for arm in arms:
-            self.state, changes.heads = start.copy(), dict(heads)
-            results.append(arm())
-            self._allow_for_failed_cd()
-            states.append(self.state)
-            ends += [changes.heads] if self.state.halt != "exit" else []
-        run_state.unsure -= 1
-        self.state = join(states, self.inherited)
-        self.escaped += [state for state in states if state.halt not in ("", "exit") and state is not self.state]
-        changes.heads = join_heads(self.process, ends or [heads])
-        statuses = {status for (_, status), state in zip(results, states, strict=True) if not state.halt}
-        output = blur([output for output, _ in results if output] or [""])
-        return output, statuses.pop() if len(statuses) == 1 else Status.MAYBE
-
-    def rejoin(self, *halts: str) -> None:
-        """Go on from here along the paths that left by one of these commands too."""
-        arrived = [state for state in (self.state, *self.escaped) if state.halt in halts]
-        self.escaped = [state for state in self.escaped if state.halt not in halts]
-        for state in arrived:
-            state.halt = ""
-        self.state = join([self.state, *(state for state in arrived if state is not self.state)], self.inherited)
-
-    def can_leave(self, command: str) -> bool:
-        """Outside a function or loop, return, break and continue only print an error."""
-        return bool(self.shadowed or self.sourced) if command == "return" else self.loops > 0
-
     def subshell(self, nodes: Sequence[Node], stdin: str | None, shown: bool) -> Result:
         inner = object.__new__(Shell)
         inner.__dict__ = self.__dict__ | {"stdin": stdin, "shown": shown, "traps": [], "escaped": [], "shadowed": []}
@@ -131,7 +80,6 @@ class Shell:
         return self.subshell(first_of_spellings(nodes), self.stdin, shown=False)[0]
 
     def pipe_file(self, node: Node) -> str:
-        """A process substitution, as the name of a file that holds its output."""
         reads = node["Op"] == "<("
         output, _ = self.subshell(node.get("Stmts", []), self.stdin or hole("input"), self.shown and not reads)
         files = self.process.view.changes.files
@@ -139,66 +87,11 @@ class Shell:
         files[path] = Entry(output, fresh=True)
         return path
 
-    def here(self, env: Mapping[str, str | None] | None = None) -> Process:
-        """This shell as a process: its folder and exported variables."""
-        values = self.state.values
-        if len(values) > limits.VARIABLES:
-            raise limits.LimitError("it sets too many variables")
-        inherited = (self.process.env.keys(), self.process.view.world.site.env.keys(), {"HOME", "PATH"})
-        names = sorted({name for each in (self.state.exported, *inherited) for name in values.keys() & each})
-        changed = {name: None if values[name] is None else "".join(elements(values[name])[:1]) for name in names}
-        merged = {**self.process.env, **changed, **(env or {})} if changed or env else self.process.env
-        return self.process.but(cwd=values[CWD], env=merged)
+    def word_text(self, word: Node | None) -> str:
+        return words.text(self, word)
 
-    def value(self, name: str) -> Value:
-        values = self.state.values
-        if name in values:
-            return values[name]
-        args = elements(values[ARGS])
-        if name.isdigit() and name != "0":
-            if int(name) <= len(args):
-                return args[int(name) - 1]
-            return None if all(map(known, args)) else hole(f"argument {name}")
-        match name:
-            case "*":
-                return values[ARGS]
-            case "#":
-                return str(len(args)) if all(map(known, args)) else hole("number")
-            case "PWD":
-                return values[CWD]
-            case "0" | "BASH_SOURCE":
-                return self.process.file or "bash"
-        return self.inherited(name)
-
-    def inherited(self, name: str) -> Value:
-        value = self.process.getenv(name)
-        if value is not None or name in self.process.env or name.startswith("."):
-            return value
-        if name == "CLAUDE_PROJECT_DIR":
-            return self.process.view.world.site.project
-        return str(table("shell/shell")["defaults"].get(name) or hole(name))
-
-    def scalar(self, name: str) -> str:
-        return "".join(elements(self.value(name))[:1])
-
-    @property
-    def separators(self) -> str:
-        value = self.state.values.get("IFS")
-        return value if isinstance(value, str) and known(value) else " \t\n"
-
-    def is_certain(self, word: str) -> bool:
-        """What a file says now decides nothing: a program may have changed it by the time that it is read."""
-        return known(word) and word not in self.process.run_state.loaded
-
-    def decided(self, truth: bool | None) -> Status:
-        return Status.of(None if self.foggy else truth)
-
-    def _allow_for_failed_cd(self) -> None:
-        """What follows `cd missing &&` does not run, but what follows `cd missing;` runs in the old folder."""
-        if before := self.state.values.pop(CWD_IF_FAILED, None):
-            stayed = self.state.copy()
-            stayed.set(CWD, before)
-            self.state = join([self.state, stayed], self.inherited)
+    def word_pattern(self, word: Node | None) -> str:
+        return words.pattern(self, word)
 
     def _with_traps(self, output: str) -> str:
         traps, self.traps = self.traps, []

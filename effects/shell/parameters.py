@@ -4,20 +4,17 @@ import fnmatch
 import re
 import shlex
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
-from effects.shell import arithmetic, words
+from effects.shell import arithmetic
+from effects.shell.context import Context
 from effects.shell.parser import Node
 from effects.shell.state import ARGS, elements
 from effects.text import Origin, hole, known, known_prefix, labels, traces
 
-if TYPE_CHECKING:
-    from effects.shell.interpreter import Shell
-
 _LONGEST_MATCHED = 400  # matching a pattern against every substring is quadratic
 
 
-def substitute(shell: "Shell", node: Node) -> Node | None:
+def substitute(shell: Context, node: Node) -> Node | None:
     """The word that takes the parameter's place in ${x:-word} or ${x:+word}, if it does."""
     operator = node.get("Exp", {}).get("Op", "")
     if operator not in (":-", "-", ":+", "+") or "Index" in node or node.get("Excl"):
@@ -26,10 +23,10 @@ def substitute(shell: "Shell", node: Node) -> Node | None:
     return node["Exp"].get("Word", {}) if missing == operator.endswith("-") else None
 
 
-def expand(shell: "Shell", node: Node, quoted: bool) -> list[str]:
+def expand(shell: Context, node: Node, quoted: bool) -> list[str]:
     name = node.get("Param", {}).get("Value", "")
     index = node.get("Index")
-    subscript = words.text(shell, index) if index and index["Type"] == "Word" else ""
+    subscript = shell.word_text(index) if index and index["Type"] == "Word" else ""
     several = subscript if index else name
     if node.get("Excl"):
         return _indirect(shell, node, name, several)
@@ -46,7 +43,7 @@ def expand(shell: "Shell", node: Node, quoted: bool) -> list[str]:
     return values if several == "@" or (several == "*" and not quoted) else [" ".join(values)]
 
 
-def _values(shell: "Shell", name: str, index: Node | None, subscript: str) -> list[str]:
+def _values(shell: Context, name: str, index: Node | None, subscript: str) -> list[str]:
     value = shell.value(name)
     if subscript in ("@", "*") or name in ("@", "*"):
         return elements(value)
@@ -61,7 +58,7 @@ def _values(shell: "Shell", name: str, index: Node | None, subscript: str) -> li
     return [items.get(str(number if number >= 0 else len(items) + number), "")]
 
 
-def _indirect(shell: "Shell", node: Node, name: str, several: str) -> list[str]:
+def _indirect(shell: Context, node: Node, name: str, several: str) -> list[str]:
     value = shell.value(name)
     if several in ("@", "*") and isinstance(value, Mapping):
         return list(value)
@@ -69,17 +66,17 @@ def _indirect(shell: "Shell", node: Node, name: str, several: str) -> list[str]:
     return [shell.scalar(other) if other.isidentifier() and "Names" not in node else hole(name)]
 
 
-def _is_missing(shell: "Shell", name: str, operator: str) -> bool:
+def _is_missing(shell: Context, name: str, operator: str) -> bool:
     """A variable that neither the call nor the environment sets takes its default. A secret one may well be set."""
     values = elements(shell.value(name))
     unheard_of = values == [hole(name)] and name not in shell.state.values
     return not values or unheard_of or (operator.startswith(":") and not "".join(values))
 
 
-def _operate(shell: "Shell", node: Node, name: str, values: list[str]) -> list[str]:
+def _operate(shell: Context, node: Node, name: str, values: list[str]) -> list[str]:
     operator, word = node["Exp"]["Op"], node["Exp"].get("Word")
     if operator[-1] in "-=+?":
-        other = words.text(shell, word)  # even if it is not used here: the variable may differ when the call runs
+        other = shell.word_text(word)  # even if it is not used here: the variable may differ when the call runs
         missing = not "".join(values) if "Index" in node else _is_missing(shell, name, operator)
         if operator[-1] == "=" and missing:
             shell.state.set(name, other)
@@ -87,10 +84,10 @@ def _operate(shell: "Shell", node: Node, name: str, values: list[str]) -> list[s
             return [] if missing else [other]
         return [other] if missing and operator[-1] != "?" else values
     if operator[0] in "#%":
-        glob = words.pattern(shell, word)
+        glob = shell.word_pattern(word)
         return [_trim(value, glob, operator) for value in values]
     if operator == "@":
-        return [shlex.quote(value) if words.text(shell, word) == "Q" else _derived(value) for value in values]
+        return [shlex.quote(value) if shell.word_text(word) == "Q" else _derived(value) for value in values]
     change = str.upper if operator[0] == "^" else str.lower
     return [change(value) if len(operator) == 2 else change(value[:1]) + value[1:] for value in values]
 
@@ -107,8 +104,8 @@ def _trim(value: str, glob: str, operator: str) -> str:
     return next((value[:at] for at in (cuts if operator == "%%" else cuts[::-1]) if fits(value[at:])), value)
 
 
-def _replace(shell: "Shell", node: Node, values: list[str]) -> list[str]:
-    glob, new = words.pattern(shell, node.get("Orig")), words.text(shell, node.get("With"))
+def _replace(shell: Context, node: Node, values: list[str]) -> list[str]:
+    glob, new = shell.word_pattern(node.get("Orig")), shell.word_text(node.get("With"))
     if not glob:
         return values
     if not known(glob) or any(char in glob for char in "*?["):
@@ -120,7 +117,7 @@ def _replace(shell: "Shell", node: Node, values: list[str]) -> list[str]:
     return [old.sub(lambda _: new, value, count=0 if node.get("All") else 1) for value in values]
 
 
-def _slice(shell: "Shell", node: Node, values: list[str], several: bool, name: str) -> list[str]:
+def _slice(shell: Context, node: Node, values: list[str], several: bool, name: str) -> list[str]:
     offset = arithmetic.evaluate(shell, node["Offset"]) if "Offset" in node else 0
     length = arithmetic.evaluate(shell, node["Length"]) if "Length" in node else None
     whole = "".join(values)

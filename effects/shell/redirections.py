@@ -1,15 +1,12 @@
 """Where a command's input comes from and where its output goes."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
+from effects.process import Process
 from effects.shell import words
+from effects.shell.context import Context
 from effects.shell.parser import Node
 from effects.text import hole
-
-if TYPE_CHECKING:
-    from effects.process import Process
-    from effects.shell.interpreter import Shell
 
 
 @dataclass(slots=True)
@@ -21,14 +18,14 @@ class Redirections:
     def takes_output(self) -> bool:
         return any(output for _, _, output in self.files)
 
-    def deliver(self, process: "Process", output: str) -> str:
+    def deliver(self, process: Process, output: str) -> str:
         """Write the files, and return what is left for the next in the pipeline."""
         for path, append, gets_output in self.files:
             process.write(path, output if gets_output else hole("stderr"), append=append)
         return "" if self.takes_output else output
 
 
-def redirect(shell: "Shell", process: "Process", nodes: list[Node]) -> Redirections:
+def redirect(shell: Context, process: Process, nodes: list[Node]) -> Redirections:
     found = Redirections()
     for node in nodes:
         sign, descriptor = node["Op"], node.get("N", {}).get("Value", "")

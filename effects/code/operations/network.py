@@ -3,7 +3,7 @@
 from effects.code.operations import files, system, texts
 from effects.code.runtime import Runtime
 from effects.code.values import UNKNOWN, Function, Names, Ref, Value, concatenate, derived, leaves, text_of
-from effects.programs import databases, http, secrets, sql
+from effects.programs import databases, secrets, sql
 from effects.programs.addresses import host_of, is_local
 from effects.text import known, known_prefix
 from policy.kinds import Kind
@@ -33,7 +33,7 @@ def request(
     verb = text_of(method).upper() if method is not None else "GET" if body is None else "POST"
     runtime.unlisted.account_for(address)
     lines = "\n".join(_header_lines(headers))
-    response = http.request(runtime.actor, verb, address, sent, lines) or UNKNOWN
+    response = runtime.actor.request(verb, address, sent, lines) or UNKNOWN
     if saved is not None:
         files.write(runtime, saved, response)
     return response

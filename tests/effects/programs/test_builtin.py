@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 from effects.programs.lint import lint, listed
-from effects.programs.specs import BUILTIN, load_specs, names_in
+from effects.programs.schema import names_in
+from effects.programs.specs import BUILTIN, load_specs
 from effects.programs.validation import read_valid, specs_in
 from policy.effect import Mark
 

@@ -2,11 +2,15 @@
 
 import random
 
+from effects.dispatch import execute
 from effects.paths.view import View
-from effects.process import Process, RunState
+from effects.process import Process, Runners
 from effects.programs.lint import listed
-from effects.programs.specs import BUILTIN, load_specs, names_in
+from effects.programs.schema import names_in
+from effects.programs.specs import BUILTIN, load_specs
 from effects.programs.validation import read_valid, specs_in
+from effects.run_state import RunState
+from effects.shell.interpreter import run_script
 from effects.shell.parser import Parser
 from effects.text import Origin, hole
 
@@ -51,7 +55,7 @@ def test_shuffled_examples_do_not_raise(shop):
             for word in chance.sample(ODD, 3):
                 argv.insert(chance.randint(1, len(argv)) if chance.random() < 0.3 else len(argv), word)
             state = RunState(load_specs(), parser, View(project.world, project.footprint, None))
-            Process(state, project.world.root).run(argv, chance.choice([None, *ODD]))
+            Process(state, Runners(execute, run_script), project.world.root).run(argv, chance.choice([None, *ODD]))
             assert state.effects, argv
     finally:
         parser.close()
