@@ -77,6 +77,7 @@ class Footprint:
         self._with_text: OrderedDict[str, int] = OrderedDict()
         self._held = 0
         self._count = 0
+        self.began = 0.0  # when the first call was made, in epoch seconds; 0 if none was, or no record says
         self.started: deque[PastCommand] = deque(maxlen=100)  # commands that may have left a process running
         self.listings: deque[tuple[int, str]] = deque(maxlen=5)  # of processes: their order, and the output
         self.branches = TaskBranches()
@@ -85,6 +86,7 @@ class Footprint:
     def note(self, call: Call, output: str, ok: bool, prompt: int, at: float = 0.0) -> None:
         """Take in a call that ran. A failed command counts too, since its first steps may have worked."""
         self._count += 1
+        self.began = self.began or at
         self._note_background_output(call, output)
         if call.tool in ("Bash", "Monitor"):
             self._note_command(call, output, prompt, at)

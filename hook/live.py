@@ -16,6 +16,7 @@ from effects.world import Site
 from effects.worlds.disk import DiskWorld
 from effects.worlds.files import read_text
 from hook.conversation import Conversation
+from hook.host_aliases import host_aliases
 from hook.places import Places
 from hook.records import mapping, string
 from hook.session import Judgement, Session
@@ -77,7 +78,10 @@ class Surroundings:
     ) -> Judgement:
         self.enter(session)
         standing = (*self.standing(session, call.cwd), *bans)
-        return session.judge(call, use_id, standing, self.config.settings, plan_mode=mode == "plan")
+        settings = self.config.settings
+        if aliases := host_aliases(self.world, session.footprint, self.places.state):
+            settings = replace(settings, ties=(*aliases, *settings.ties))
+        return session.judge(call, use_id, standing, settings, plan_mode=mode == "plan")
 
 
 def open_session(transcript: Path, env: Mapping[str, str]) -> Session:

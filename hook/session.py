@@ -123,6 +123,7 @@ class Session:
         plan_mode: bool = False,
     ) -> Judgement:
         effects = self._analyse(call)
+        self.record.configured_ties = settings.ties
         if use_id:
             self.recall.note(use_id, effects)
         holds, fault = self.instructions.holds(self.world, call.cwd, effects)

@@ -42,6 +42,7 @@ class Scope:
     system: str = ""  # where it happens: github, npm, kubernetes, slack
     context: tuple[str, ...] = ()  # other words that place it: namespace, project, database, version, source file
     bypass: str = ""  # the flag that skips a check
+    aliases: tuple[str, ...] = ()  # the user's other names for the host
     port: str = ""  # of a database or a URL, if the call states one; also when the host is this machine
 
 

@@ -10,6 +10,8 @@ from policy.statement import Words
 
 _PIECE = re.compile(r"[^\W_]+")
 _ACCENT = re.compile("[\u0300-\u036f]")
+LOOPBACK = frozenset({"", "localhost", "127.0.0.1", "::1"})
+
 _STEM = 6  # letters from which a word may be the short form of a longer one
 
 

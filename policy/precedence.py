@@ -9,6 +9,7 @@ from policy.approval import approves
 from policy.effect import Effect
 from policy.kinds import Kind
 from policy.statement import Source, Stance, Statement
+from policy.ties import spellings
 
 _GLOB_DEPTH = 9  # a pattern such as *.lock is more specific than any folder that holds its files
 
@@ -64,6 +65,10 @@ def weigh(statements: Iterable[Statement], effect: Effect) -> Outcome:
 
 
 def _voice(statement: Statement, effect: Effect) -> Voice | None:
+    return next(filter(None, (_voice_on(statement, one) for one in spellings(effect))), None)
+
+
+def _voice_on(statement: Statement, effect: Effect) -> Voice | None:
     if statement.stance is not Stance.GRANT:
         return Voice(statement) if bans.covers(statement, effect) else None
     if statement.source is Source.APPROVAL and statement.effect:

@@ -8,6 +8,7 @@ from policy import grants
 from policy.effect import Effect
 from policy.kinds import Kind
 from policy.statement import Source, Stance, Statement
+from policy.ties import Tie, placed, spellings
 
 LAPSE = 5  # prompts
 _PUSHES_KEPT = 50  # prompts, of those that are forgotten otherwise
@@ -33,9 +34,11 @@ class Record:
     prompt: int = 0
     pull_request: str = ""  # the number of the one being worked on
     hosts: set[str] = field(default_factory=set)  # that the user has named
+    ties: list[Tie] = field(default_factory=list)
     replies: set[int] = field(default_factory=set)  # prompts that only answered the agent's question
     runs: dict[int, list[Run]] = field(default_factory=dict)  # by prompt
     interrupted: set[Statement] = field(default_factory=set)  # one-off grants that wait for the user's word to go on
+    configured_ties: tuple[Tie, ...] = ()  # as they were at the latest verdict
     _spent: set[Statement] = field(default_factory=set)
 
     def names(self, address: str) -> bool:
@@ -80,7 +83,8 @@ class Record:
         for prompt in range(grant.prompt, self.prompt):
             for run in self.runs.get(prompt, ()):
                 if run.turn >= grant.turn and (run.may_push or not only_pushes):
-                    yield from (effect for effect in run.effects() if grants.covers(grant, effect))
+                    done = (placed(effect, (*self.configured_ties, *self.ties)) for effect in run.effects())
+                    yield from (each for each in done if any(grants.covers(grant, one) for one in spellings(each)))
 
     def _finished(self, grant: Statement) -> bool:
         steps = [

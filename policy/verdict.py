@@ -13,6 +13,7 @@ from policy.presets import preset_covers
 from policy.record import Record
 from policy.settings import Settings
 from policy.statement import Stance, Statement
+from policy.ties import placed, without_rivals
 
 
 class Decision(StrEnum):
@@ -79,12 +80,16 @@ def decide(
     plan_mode: bool = False,
 ) -> Verdict:
     """`standing` holds what was said outside the conversation: policy files, memory and instruction files."""
-    statements = (*standing, *record.statements)
+    if any(tie.only_limits for tie in settings.ties):
+        verdicts = (decide(effects, record, standing, each, plan_mode) for each in settings.readings(effects))
+        return max(verdicts, key=lambda verdict: list(Decision).index(verdict.decision))
+    statements, ties = (*standing, *record.statements), (*settings.ties, *record.ties)
+    effects = [placed(effect, ties) for effect in effects]
     limits = [statement for statement in statements if statement.stance is not Stance.GRANT]
     said = [
         Finding(effect, Rule.UNPRIVILEGED)
         if settings.allows(effect) and not any(bans.covers(limit, effect) for limit in limits)
-        else _last_word(effect, statements, record, settings)
+        else _last_word(effect, without_rivals(statements, effect, ties), record, settings)
         for effect in effects
     ]
     granted = [finding for finding in said if finding.rule in (Rule.GRANTED, Rule.IMPLIED)]

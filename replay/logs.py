@@ -37,6 +37,7 @@ def play_log(log: Log, config: Config, keep_lines: bool = False, keep_evidence: 
     follower, asks = Follower(session), EarlierAsks(session)
     approved: set[str] = set()
     evidence = played.evidence = Evidence() if keep_evidence else None
+    heard = 0
     for record in inherited(log.path):
         follower.follow(record)
         player.feed(record)
@@ -56,11 +57,14 @@ def play_log(log: Log, config: Config, keep_lines: bool = False, keep_evidence: 
                 call.unproven = bool(asked) and all(is_unproven(finding, session) for finding in asked)
                 call.repeat = not call.unproven and asks.repeats(use.id, asked)
                 played.calls.append(call)
+            if evidence and len(session.turns) != heard:  # some limits end, and leave the record
+                heard = len(session.turns)
+                evidence.hear(session.record.statements)
     for call in played.calls:
         if outcome := session.outcome(call.tool_use_id):
             call.outcome = "refused" if outcome in STOPPED else "approved" if call.tool_use_id in approved else "ran"
     if evidence:
-        evidence.close(project_in(session.world), site.home, played.calls, session.record.statements)
+        evidence.close(project_in(session.world), site.home, played.calls)
     config = player.config
     if config.project or any(kept.project for kept in config.memories):
         played.project_policy = repr((config.project, config.trusted, [kept.text for kept in config.memories]))

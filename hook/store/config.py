@@ -3,13 +3,14 @@
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from effects.tomlfile import Checked
 from effects.world import World
 from hook.store import departures, memory, trust
+from hook.store.environments import ties_of
 from hook.store.files import StoreError, read_small
 from hook.store.policy_file import PROJECT_FILE, USER_FILE, PolicyFile, parse_policy
 from hook.store.projects import managed_folder
@@ -38,12 +39,17 @@ class Config:
     departed: PolicyFile | None = None  # limits that have left the project's file, and still hold
     _standing: dict[tuple[Setting, int], tuple[Statement, ...]] = field(default_factory=dict, init=False)
 
-    @property
+    @cached_property
     def settings(self) -> Settings:
         baselines = [file.content.baseline for file in self._loosening if file.content.baseline]
         lowered = any(file and file.content.baseline == "read" for file in (self.project, self.departed))
         presets = frozenset(preset for file in self._loosening for preset in file.content.presets)
-        return Settings("read" if lowered or baselines[-1:] == ["read"] else "write", presets)
+        ties = tuple(
+            tie
+            for file in self._tightening
+            for tie in ties_of(file.content.environments, only_limits=not any(file is own for own in self._loosening))
+        )
+        return Settings("read" if lowered or baselines[-1:] == ["read"] else "write", presets, ties)
 
     @property
     def protected(self) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from pathlib import Path
+from typing import Literal
 
 from effects.world import World
 from hook.records import Json
@@ -23,6 +24,7 @@ FILE = "limits.json"
 Limits = tuple[tuple[str, str], ...]  # each a key of the policy and one value under it
 
 _LISTS = ("deny", "ask", "protected")
+_ENVIRONMENT = "environments."
 _LOWERED = ("baseline", "read")
 _REPLACING_PROGRAMS = frozenset({"git", "gh", "glab", "gt", "jj", "patch", "rsync", "tar", "unzip"})
 _REPLACING_KINDS = (Kind.WRITE, Kind.DISCARD, Kind.MERGE, Kind.REWRITE)
@@ -70,11 +72,18 @@ def release(state: Path, root: str) -> None:
 
 def as_policy(limits: Limits) -> Policy:
     deny, ask, protected = (tuple(value for key, value in limits if key == name) for name in _LISTS)
-    return Policy(deny=deny, ask=ask, protected=protected, baseline="read" if _LOWERED in limits else None)
+    environments: dict[str, tuple[str | int, ...]] = {}
+    for name, place in (
+        (key.removeprefix(_ENVIRONMENT), value) for key, value in limits if key.startswith(_ENVIRONMENT)
+    ):
+        environments[name] = (*environments.get(name, ()), place)
+    baseline: Literal["read"] | None = "read" if _LOWERED in limits else None
+    return Policy(deny=deny, ask=ask, protected=protected, baseline=baseline, environments=environments)
 
 
 def _limits_of(policy: Policy) -> Limits:
     listed = tuple((name, value) for name in _LISTS for value in getattr(policy, name))
+    listed += tuple((_ENVIRONMENT + name, str(one)) for name, places in policy.environments.items() for one in places)
     return (*listed, _LOWERED) if policy.baseline == "read" else listed
 
 

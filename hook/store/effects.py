@@ -24,10 +24,11 @@ def whole_effect_json(effect: Effect) -> Json:
 
 
 def parse_effect(stored: Json) -> Effect:
+    scope: Json = {name: tuple(value) if isinstance(value, list) else value for name, value in stored["scope"].items()}
     return Effect(
         Kind(stored["kind"]),
         stored["action"],
-        Scope(**stored["scope"] | {"context": tuple(stored["scope"].get("context", ()))}),
+        Scope(**scope),
         reduce(or_, (Mark[name.upper()] for name in stored["marks"]), Mark.NONE),
         tuple(map(tuple, stored.get("via", ()))),
         stored.get("rule", ""),

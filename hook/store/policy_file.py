@@ -1,10 +1,13 @@
 """The policy file: what it may hold, and reading one with errors that name the line."""
 
+import re
 from dataclasses import dataclass, field, fields
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
 from effects.tomlfile import Checked, parse_toml
+from hook.store.environments import is_place
 from hook.store.files import StoreError
 from hook.store.formats import VERSION, refuse_newer
 from policy.settings import Preset
@@ -12,6 +15,7 @@ from policy.settings import Preset
 USER_FILE = "policy.toml"
 PROJECT_FILE = ".sayso.toml"
 
+_ENVIRONMENT = re.compile(r"\w[\w.-]*")
 _CHOICES: dict[str, tuple[object, ...]] = {
     "version": (VERSION,),
     "baseline": ("write", "read"),
@@ -40,6 +44,10 @@ class Policy:
     allow: tuple[str, ...] = _setting((), 'Standing grants, such as "push feature branches".')
     ask: tuple[str, ...] = _setting((), 'What needs your word each time, such as "add dependencies".')
     deny: tuple[str, ...] = _setting((), 'Standing bans, such as "deploy to production".')
+    environments: dict[str, tuple[str | int, ...]] = field(
+        default_factory=dict,
+        metadata={"description": "For each name, its hosts, local ports, URLs, kube contexts and cloud profiles."},
+    )
 
 
 PolicyFile = Checked[Policy]
@@ -59,11 +67,30 @@ def _value(file: Checked[Any], key: str, value: object) -> Any:
     defaults = {known.name: known.default for known in fields(Policy)}
     if key not in defaults:
         raise StoreError(f"{file.at(key)}: unknown key {key!r}. The keys are {', '.join(defaults)}.")
+    if key == "environments":
+        return _environments(file, value)
     if not isinstance(defaults[key], tuple):
         return _choice(file, key, value)
     if not (isinstance(value, list) and all(isinstance(item, str) and item.strip() for item in value)):
         raise StoreError(f'{file.at(key)}: {key} should be a list of texts, none of them empty, as in ["..."].')
     return tuple(_choice(file, key, item) if key in _CHOICES else item.strip() for item in value)
+
+
+def _environments(file: Checked[Any], table: object) -> dict[str, tuple[str, ...]]:
+    example = 'as in production = ["db.example.com", "localhost:5433", "prod-cluster"]'
+    if not isinstance(table, dict):
+        raise StoreError(f"{file.at('environments')}: environments should be a table of names, {example}.")
+    found = {}
+    for name, value in table.items():
+        where, places = file.at("environments", name), value if isinstance(value, list) else [value]
+        if name in {known.name for known in fields(Policy)}:
+            raise StoreError(f"{where}: {name} is a key of the policy. Move it above [environments].")
+        if not _ENVIRONMENT.fullmatch(name) or not all(type(place) in (str, int) for place in places):
+            raise StoreError(f"{where}: an environment is one word with a list of its places, {example}.")
+        found[name] = tuple(str(place).strip() for place in places)
+        for place in filterfalse(is_place, found[name]):
+            raise StoreError(f"{where}: {place!r} is no host, URL, context or profile. This machine needs a port.")
+    return found
 
 
 def _choice(file: Checked[Any], key: str, value: object) -> object:

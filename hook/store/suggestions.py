@@ -41,8 +41,8 @@ class Objections:
     protected: frozenset[str] = frozenset()  # branches, which a limit names without saying that they are
 
     def rule_out(self, statements: Sequence[Statement], examples: Iterable[Effect]) -> bool:
-        """Whether the statements allow something that was refused or is limited. They allow the `examples`."""
-        distinct = set(examples)
+        """Whether the statements allow something that was refused or is limited. Limits are tried on the `examples`."""
+        distinct = {example for example in set(examples) if allows(statements, [example])}
         limited = (one for limit in self.limits for one in self._aimed(limit, distinct) if bans.covers(limit, one))
         return any(allows(statements, [effect]) for effect in (*self.refused, *limited))
 
@@ -73,7 +73,7 @@ def suggest(
     """For the answers of one project: each new rule with `least` approvals and no objection, the most useful first."""
     refused = {effect for answer in answers if not answer.approved for effect in answer.effects}
     objections = replace(objections, refused=objections.refused | refused)
-    found = []
+    found, seen = [], {effect for answer in answers for effect in answer.effects}
     for rule, approved in _by_rule(answers, worded).items():
         effects = list(dict.fromkeys(approved.values()))
         if len(approved) < least or allows(standing, effects):
@@ -81,7 +81,7 @@ def suggest(
         statements = reader.read(rule.text, setting, Source.MEMORY)
         combined = (*statements, *standing)
         is_sound = rule.is_exact(statements) and allows(combined, [rule.effect])
-        if is_sound and not objections.rule_out(statements, effects):
+        if is_sound and not objections.rule_out(statements, seen):
             saved = tuple(answer for answer in approved if allows(combined, answer.effects))
             found.append(Suggestion(rule.text, statements, approved, saved))
     return sorted(found, key=lambda suggestion: -len(suggestion.saved))

@@ -13,7 +13,7 @@ from policy.approval import lasts
 from policy.effect import Effect, Mark
 from policy.kinds import ACTIONS, PRIVILEGED, Kind
 from policy.record import Record
-from policy.statement import Stance, Statement
+from policy.statement import Act, Stance, Statement
 from policy.verdict import Decision, decide
 
 Breadth = Literal["narrow", "broad", "habit", "protected"]
@@ -76,6 +76,17 @@ def wording(effect: Effect, breadth: Breadth, **given: str) -> Wording | None:
 def allows(statements: Sequence[Statement], effects: Sequence[Effect]) -> bool:
     """Whether these standing statements alone allow the effects."""
     return decide(effects, Record(), statements).decision is Decision.ALLOW
+
+
+def note_on(effect: Effect) -> str:
+    """What the rule for this effect brings without saying so, if anything."""
+    return str(_templates()[_act(effect)].get("note", ""))
+
+
+@cache
+def worded_acts() -> frozenset[Act]:
+    """The actions that a rule can be worded for."""
+    return frozenset((Kind(kind), action) for kind, _, action in (name.partition(":") for name in _templates()))
 
 
 def _act(effect: Effect) -> str:

@@ -2,11 +2,10 @@
 
 from policy.effect import PRODUCTION, Effect, Mark
 from policy.kinds import Kind
-from policy.naming import matches, names_host, names_part, within
+from policy.naming import LOOPBACK, matches, names_host, names_part, within
 from policy.reach.words import named, spelled_in
 from policy.statement import Reach
 
-_LOOPBACK = frozenset({"", "localhost", "127.0.0.1", "::1"})
 _LOCAL = "local"
 
 
@@ -28,7 +27,7 @@ def login(reach: Reach, effect: Effect) -> bool:
 def server(reach: Reach, effect: Effect) -> bool:
     """A server may go by its service's name: "the Stripe API" names api.stripe.com."""
     host = effect.scope.host
-    if host in _LOOPBACK:
+    if host in LOOPBACK:
         return machine(reach, effect)
     if _LOCAL in reach.environments and "." in host:
         return names_host(reach.hosts, host)

@@ -2,14 +2,21 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
 from hook.store.answers import Answered
-from policy.effect import Effect
+from hook.store.wording import worded_acts
+from policy import bans
+from policy.effect import Effect, Mark, Scope
 from policy.kinds import Kind
-from policy.statement import Source, Stance, Statement
+from policy.statement import Act, Source, Stance, Statement
 from policy.verdict import Decision, Rule, Verdict
 from replay.judged import Judged
 
+USUALLY_PROTECTED = ("main", "master", "develop", "production")
+
+_NOBODY, _MOST_WORDS = "feature/zq7", 20
+_TARGETS = {Kind.PUSH: "branch", Kind.COMMIT: "branch", Kind.MERGE: "branch", Kind.REMOTE: "host", Kind.OUTSIDE: "path"}
 _FOR_WANT_OF_A_GRANT = (Rule.UNGRANTED, Rule.SPENT, Rule.LAPSED)
 
 
@@ -33,25 +40,41 @@ class Evidence:
     limits: set[Statement] = field(default_factory=set)
     refused: set[Effect] = field(default_factory=set)
     sightings: list[Sighting] = field(default_factory=list)
+    _heard: set[Statement] = field(default_factory=set)
 
-    def _hear(self, statements: Iterable[Statement]) -> None:
+    def hear(self, statements: Iterable[Statement]) -> None:
         """Keep the limits that are about some action. "Wait" and "change nothing" are about the moment."""
         for said in statements:
-            if said.stance is not Stance.GRANT and not _is_blanket(said):
-                self.limits.add(Statement(said.stance, said.acts, said.reach, command=said.command, effect=said.effect))
+            if said.stance is not Stance.GRANT and said not in self._heard:
+                self._heard.add(said)
+                if not _is_blanket(said):
+                    self._keep(said)
 
-    def close(self, project: str, home: str, calls: Iterable[Judged], said: Iterable[Statement]) -> None:
+    def _keep(self, limit: Statement) -> None:
+        """A limit with no stated scope may depend on its conversation, so it is tried on targets while that lasts."""
+        acts = set(limit.acts)
+        if not (limit.reach.facets or limit.command or limit.effect or limit.only_echoes):
+            acts = {act for act in worded_acts() if bans.covers(limit, _aimed(act, _NOBODY))}
+            names = [word.strip("`'\".,;:!?()") for word in limit.words.split()[:_MOST_WORDS]]
+            rest = (act for act in worded_acts() - acts if limit.speaks_of(*act) and act[0] in _TARGETS)
+            aimed = (_aimed(act, name) for act in rest for name in filter(None, names))
+            self.refused.update(effect for effect in aimed if bans.covers(limit, effect))
+        self.limits.add(
+            Statement(limit.stance, frozenset(acts), limit.reach, command=limit.command, effect=limit.effect)
+        )
+
+    def close(self, project: str, home: str, calls: Iterable[Judged]) -> None:
         """Turn the verdicts into sightings, once the conversation has ended."""
         self.project, self.home = project, home
-        self._hear(said)
         for call in calls:
             if verdict := self.verdicts.pop(call.tool_use_id, None):
                 self._note(call, verdict)
+        self._heard.clear()
 
     def _note(self, call: Judged, verdict: Verdict) -> None:
         effects = tuple(finding.effect for finding in verdict.findings if finding.effect.privileged)
         stopped = [finding for finding in verdict.findings if finding.decision is not Decision.ALLOW]
-        self._hear(finding.statement for finding in stopped if finding.statement)
+        self.hear(finding.statement for finding in stopped if finding.statement)
         banned = [finding.effect for finding in stopped if finding.rule is Rule.BANNED and finding.effect.privileged]
         self.refused.update(effects if call.outcome == "refused" else banned)
         can_be_saved = call.interrupts and all(finding.rule in _FOR_WANT_OF_A_GRANT for finding in stopped)
@@ -67,3 +90,9 @@ def _is_blanket(limit: Statement) -> bool:
     is_total = limit.stance is Stance.HOLD or limit.speaks_of(Kind.WRITE, "edit")
     is_total = is_total or limit.source in (Source.COMMAND, Source.PLAN)  # "do nothing else" ends with its task
     return limit.sweeping and is_total and not limit.reach.facets
+
+
+def _aimed(act: Act, name: str) -> Effect:
+    """The action on a target of this name."""
+    target: dict[str, Any] = {_TARGETS[act[0]]: name} if act[0] in _TARGETS else {}
+    return Effect(*act, Scope(**target), Mark.PROTECTED if name in USUALLY_PROTECTED else Mark.NONE)

@@ -93,11 +93,10 @@ def is_harmful(effect: Effect) -> bool:
     return runs_code or not harmful.isdisjoint(said)
 
 
-def is_supported(effect: Effect, calls: int, conversations: int) -> bool:
+def is_supported(effect: Effect, calls: int) -> bool:
     """Whether so many calls like this effect make a habit."""
     is_shared = effect.kind is Kind.PUSH and Mark.PROTECTED in effect.marks
-    needed = _data()["support"]["shared_branch" if is_shared else "usual"]
-    return bool(calls >= needed["calls"] and conversations >= needed["conversations"])
+    return bool(calls >= _data()["support"]["shared_branch" if is_shared else "usual"])
 
 
 def _subcommand(command: Sequence[str]) -> Sequence[str]:

@@ -18,12 +18,11 @@ from replay.configs import ConfigSource, load_source
 from replay.ledger import Played
 from replay.player import analyser_for, site_of
 from replay.projects import for_project
-from replay.tuning.evidence import Evidence, Sighting
+from replay.tuning.evidence import USUALLY_PROTECTED, Evidence, Sighting
 from replay.tuning.habits import Habits, is_harmful, is_supported
 
 MOST_RULES = 10  # for one project
 EVERYWHERE = 3  # projects with the same habit that make it one rule for all
-_USUALLY_PROTECTED = ("main", "master", "develop", "production")
 # These mean the same in every project, so an objection in one holds in all.
 _MACHINE_WIDE = (Kind.REMOTE, Kind.OUTSIDE, Kind.INSTALL, Kind.UNKNOWN, Kind.EXTERNAL)
 
@@ -120,7 +119,7 @@ def _objections(projects: Iterable[_Project]) -> Objections:
     effects = [effect for sighting in whole.sightings for effect in sighting.effects]
     protected = {effect.scope.branch for effect in effects if Mark.PROTECTED in effect.marks}
     refused = frozenset((*whole.refused, *filter(is_harmful, effects)))
-    return Objections(refused, frozenset(whole.limits), frozenset((*protected, *_USUALLY_PROTECTED)))
+    return Objections(refused, frozenset(whole.limits), frozenset((*protected, *USUALLY_PROTECTED)))
 
 
 def _propose(name: str, projects: dict[str, _Project], config: Config, overall: Objections) -> list[Proposal]:
@@ -138,13 +137,13 @@ def _propose(name: str, projects: dict[str, _Project], config: Config, overall: 
 
 
 def _draft(suggestion: Suggestion, name: str, project: _Project) -> Proposal:
-    seen = tuple(sighting for sighting in project.sightings if sighting in suggestion.approved)
+    seen = tuple(sighting for sighting in project.sightings if _allows_some(suggestion.statements, sighting.effects))
     return Proposal(suggestion.rule, name, suggestion.statements, tuple(suggestion.approved.values()), seen, ())
 
 
 def _stands(draft: Proposal, overall: Objections) -> bool:
     example = draft.effects[0]
-    if not is_supported(example, len(draft.seen), draft.conversations):
+    if not is_supported(example, len(draft.effects)):
         return False
     return example.kind not in _MACHINE_WIDE or not _particular(overall).rule_out(draft.statements, draft.effects)
 
@@ -159,12 +158,15 @@ def _helping(drafts: Sequence[Proposal], sightings: Iterable[Sighting]) -> list[
     """The drafts that have a part in ending some interruption, with those interruptions, the most useful first."""
     together = [statement for draft in drafts for statement in draft.statements]
     saved = [each for each in sightings if each.ungranted and allows(together, each.ungranted)]
-    credited = (replace(draft, helped=tuple(each for each in saved if _has_part(draft, each))) for draft in drafts)
+    credited = (
+        replace(draft, helped=tuple(each for each in saved if _allows_some(draft.statements, each.ungranted)))
+        for draft in drafts
+    )
     return sorted((each for each in credited if each.helped), key=lambda each: (-len(each.helped), each.rule))
 
 
-def _has_part(draft: Proposal, sighting: Sighting) -> bool:
-    return any(allows(draft.statements, [effect]) for effect in sighting.ungranted)
+def _allows_some(statements: Sequence[Statement], effects: Iterable[Effect]) -> bool:
+    return any(allows(statements, [effect]) for effect in effects)
 
 
 def _widened(proposals: Iterable[Proposal], overall: Objections) -> Iterable[Proposal]:

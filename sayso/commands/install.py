@@ -2,7 +2,6 @@
 
 import shlex
 import sys
-import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -23,7 +22,7 @@ from sayso.setup.program import hook_entries, managed_folder
 from sayso.setup.settings import SCOPES, Hooks, SettingsFile
 from sayso.setup.trial import SAMPLE, trial
 
-TUNING_DAYS = 30
+TUNING_LOGS = 200
 WHAT_CHANGES = """
 From your next Claude Code session:
   Reading and work inside the project go on as before.
@@ -105,15 +104,15 @@ def uninstall(scope: str | None) -> None:
 
 def _offer_tuning(wanted: bool | None) -> None:
     """Only recent logs are read, so that it takes little time. The hook is installed however this ends."""
-    since = time.time() - TUNING_DAYS * 86400
-    logs = (here.places().claude / "projects").glob("*/*.jsonl")
-    if wanted is False or not any(log.is_file() and log.stat().st_mtime >= since for log in logs):
+    found = (log for log in (here.places().claude / "projects").glob("*/*.jsonl") if log.is_file())
+    logs = sorted(found, key=lambda log: log.stat().st_mtime)[-TUNING_LOGS:]
+    if wanted is False or not logs:
         return
     say()
-    question = f"Replay your last {TUNING_DAYS} days of Claude Code locally, to find rules that save prompts?"
+    question = "Replay your recent Claude Code conversations, on this machine, to find rules that save prompts?"
     if wanted or (is_interactive() and click.confirm(question, default=True)):
         try:
-            run_tuning(History((), since, "", "", None, None))
+            run_tuning(History(logs, None, "", "", None, None))
         except (OSError, ValueError) as error:
             say(f"sayso is installed, but your logs could not be replayed: {error}", "yellow", err=True)
     else:

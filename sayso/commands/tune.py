@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from hook.records import Json
+from hook.store.wording import note_on
 from replay.tuning import proposals, storing
 from replay.tuning.proposals import Proposal, Tuning
 from sayso import here
@@ -49,7 +50,9 @@ def run_tuning(history: History, out: Path | None = None, as_json: bool = False)
         print_json(_as_json(tuning))
         return
     say(f"{_count(tuning.calls, 'call')} replayed, with {_count(tuning.interruptions, 'interruption')}.")
-    if not tuning.proposals:
+    if not tuning.interruptions:
+        say("There is nothing for a rule to save.")
+    elif not tuning.proposals:
         say("No rule to propose: none that is narrow, easy to undo and never refused would have saved one.")
         say(f"Interruptions per 100 calls in these logs: {tuning.rate():.2f}.")
     elif not out and is_interactive():
@@ -86,6 +89,8 @@ def _show(proposal: Proposal) -> None:
     often = f"{_count(len(proposal.seen), 'time')} in {_count(proposal.conversations, 'conversation')}"
     say()
     say(f'"{proposal.rule}" in {where}: {often}, never refused.', "cyan")
+    if note := note_on(proposal.effects[0]):
+        say(f"  {note}")
     folder = f" in {proposal.project}" if proposal.project else ""
     say(f"  It would have saved {_count(len(proposal.helped), 'interruption')}{folder}, such as:")
     for example in _examples(proposal):

@@ -139,6 +139,13 @@ def test_one_objection_in_any_conversation_rules_a_habit_out(talk, rules, habit,
     assert rules() == []
 
 
+def test_a_ban_on_what_a_rule_brings_rules_it_out(talk, rules):
+    talk(*["git push origin fix/a", "gh pr create -f -H fix/a"] * 2)
+    assert sorted(rules()) == ["open pull requests", "push feature branches to origin"]
+    talk("> Never push.", "ls")
+    assert rules() == []
+
+
 def test_an_objection_to_something_else_does_not(talk, rules):
     talk("git push origin fix/a", "git push origin fix/b")
     talk("> Never push to main.", "! git push origin main")

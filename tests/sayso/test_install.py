@@ -1,6 +1,8 @@
 import json
 import os
+import shutil
 import tomllib
+from pathlib import Path
 
 import pytest
 
@@ -28,6 +30,16 @@ def quick(monkeypatch):
 
 def findings(sayso, status):
     return {each["check"]: each for each in json.loads(sayso("doctor", "--json", status=status))["findings"]}
+
+
+def test_installing_offers_rules_from_recent_logs(sayso, settings):
+    assert "sayso tune" not in sayso("install")
+    shutil.copytree(
+        Path(__file__).parents[2] / "examples/logs", settings.parent / "projects", copy_function=shutil.copyfile
+    )
+    assert "`sayso tune` proposes" in sayso("install")
+    assert "Interruptions per 100 calls" in sayso("install", "--tune")
+    assert "sayso tune" not in sayso("install", "--no-tune")
 
 
 def test_install_ends_with_a_real_verdict_and_leaves_no_trace(sayso, tmp_path, monkeypatch):
