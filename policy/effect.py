@@ -41,6 +41,7 @@ class Scope:
     name: str = ""  # the one package, unit, release, resource, table, tag, workflow, recipient or program
     system: str = ""  # where it happens: github, npm, kubernetes, slack
     context: tuple[str, ...] = ()  # other words that place it: namespace, project, database, version, source file
+    aimed_by: tuple[str, ...] = ()  # what else selects its environment, such as the current kube context
     bypass: str = ""  # the flag that skips a check
     aliases: tuple[str, ...] = ()  # the user's other names for the host
     port: str = ""  # of a database or a URL, if the call states one; also when the host is this machine

@@ -35,7 +35,7 @@ class Tie:
     def fits(self, effect: Effect) -> bool:
         scope = effect.scope
         if self.context:
-            return bool(scope.system) and self.context in map(str.lower, scope.context)
+            return bool(scope.system) and self.context in map(str.lower, (*scope.context, *scope.aimed_by))
         if not self.host:
             return within({self.path}, scope.path)
         if self.path and not any(within({self.path}, word.strip("/")) for word in scope.context):

@@ -68,7 +68,8 @@ def _emit_each(selection: Selection, kind: Kind, action: str, rule: str) -> None
         scope = replace(shared, name=name, number=number, path=path)
         if placed:
             environment = environment_of(*stated, *scope.context, stem(scope.host), path) or environment_of(name)
-            scope = replace(scope, environment=environment)
+            aimed_by = tuple(word for word in stated if word and known(word) and word not in scope.context)
+            scope = replace(scope, environment=environment, aimed_by=aimed_by)
         hidden = kind is Kind.DEPLOY and not scope.environment and not known("".join((*stated, *scope.context)))
         actor.emit(kind, action, scope, marks | Mark.UNRESOLVED if hidden else marks, rule)
 

@@ -78,6 +78,13 @@ def test_a_grant_for_an_environment_is_spent_by_a_call_to_one_of_its_places(poli
     assert reason["rule"] == "spent"
 
 
+def test_the_current_kube_context_counts_unless_the_call_names_another(policy, verdict, home):
+    policy.write_text(f'deny = ["deploy to production"]\n{TABLE}')
+    (home / ".kube").mkdir()
+    (home / ".kube/config").write_text("current-context: atlas\n")
+    assert [verdict("kubectl apply -f app.yaml"), verdict(apply("hermes"))] == ["deny", "ask"]
+
+
 def test_an_untrusted_table_only_tightens(sayso, verdict, project):
     (project / ".sayso.toml").write_text(TABLE)
     assert verdict(apply("atlas"), "--said", "Don't deploy to production.") == "deny"

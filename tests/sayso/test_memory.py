@@ -6,6 +6,7 @@ import pytest
 
 from effects.call import Call
 from hook.store.answers import record_answer
+from hook.store.memory import add, editing
 from hook.store.suggestions import remember_line
 from sayso import here
 
@@ -24,6 +25,15 @@ def test_a_memory_has_its_origin_project_and_expiry(sayso, verdict, project, tmp
     assert (memory["project"], memory["expires"] - memory["created"]) == (str(project), pytest.approx(30 * 86400))
     assert memory["origin"].startswith("sayso remember")
     assert [verdict("brew install jq"), verdict("brew install jq", "--cwd", tmp_path)] == ["deny", "ask"]
+
+
+def test_a_memory_for_a_tools_folder_of_workspaces_holds_in_each(verdict, home):
+    with editing(here.places().config) as memories:
+        add(memories, "rerun CI", "sayso tune", 0, f"{home}/conductor/workspaces/blog")
+    folders = [home / f"conductor/workspaces/{name}/oslo" for name in ("blog", "shop")]
+    for folder in folders:
+        folder.mkdir(parents=True)
+    assert [verdict("gh run rerun 1", "--cwd", folder) for folder in folders] == ["allow", "ask"]
 
 
 def test_the_later_memory_wins(sayso, verdict):
