@@ -51,7 +51,7 @@ class Actor(Protocol):
     def in_scratch(self, path: str) -> bool: ...
 
     def exists(self, path: str) -> bool | None:
-        """None when it cannot be told, as in replay."""
+        """Whether there is a file or folder at the path. None when it cannot be told, as in replay."""
 
     def is_session_made(self, path: str) -> bool:
         """Whether the session created this file."""

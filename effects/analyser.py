@@ -19,14 +19,14 @@ from policy.kinds import Kind
 
 
 class Analyser:
-    """Safe to share between threads."""
+    """Works out the effects of calls. Safe to share between threads."""
 
     def __init__(self, specs: Specs) -> None:
         self._specs = specs
         self._parser = Parser()
 
     def effects(self, call: Call, world: World, footprint: Footprint) -> tuple[Effect, ...]:
-        """Never empty."""
+        """What the call would do in this world, after what the session has done. Never empty."""
         view = partial(View, world, footprint, partial(self._changes, world, footprint))
         current = view(Version.CURRENT)
         found = self._run(call, current)

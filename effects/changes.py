@@ -6,7 +6,7 @@ from effects.world import lineage
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class FileState:
     """The state in which a path was left."""
 
     text: str | None = None
@@ -19,7 +19,7 @@ class Entry:
 
 @dataclass(slots=True)
 class Changes:
-    files: dict[str, Entry] = field(default_factory=dict)
+    files: dict[str, FileState] = field(default_factory=dict)
     links: dict[str, str] = field(default_factory=dict)
     heads: dict[str, str] = field(default_factory=dict)  # a work tree's root, and the branch that it now has out
     left: dict[str, str] = field(default_factory=dict)  # and the one that it had out before

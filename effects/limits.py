@@ -18,4 +18,4 @@ GIT_SECONDS = 3  # for one answer from git; without it, nothing is taken to be r
 
 
 class LimitError(Exception):
-    """Its message names what there is too much of."""
+    """A call causes too much work. Its message names what there is too much of."""

@@ -145,7 +145,10 @@ class Process:
         (self._record if firm else self.emit)(Kind.OBSCURED, action, Scope(name=what[:200]), Mark.NONE, "shell")
 
     def _overlooks(self, action: str) -> bool:
-        """A script in scratch is not the project's, so hidden code and unknown programs in it still count."""
+        """Whether what cannot be read counts as the project's ordinary work here.
+
+        A script in scratch is not the project's, so hidden code and unknown programs in it still count.
+        """
         if not self.in_project or action == "limit":
             return False
         return action == "target" or not self.file or not self.in_scratch(self.file)

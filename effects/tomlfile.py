@@ -35,7 +35,7 @@ class Checked(Generic[T]):
 
 
 def parse_toml(path: Path, data: bytes) -> Checked[dict[str, Any]]:
-    """Checks the encoding and the syntax alone, and so does not wait for pydantic to load."""
+    """Parse TOML. It checks the encoding and the syntax alone, and so does not wait for pydantic to load."""
     try:
         text = data.decode("utf-8-sig")
         return Checked(path, text, tomli.loads(text))
@@ -57,7 +57,10 @@ def read_toml(path: Path) -> Checked[dict[str, Any]]:
 
 
 def read_checked(path: Path, shape: type[T], strict: bool = True) -> Checked[T]:
-    """Also checks the format's version, and that the content has this shape. Dataclasses need `strict` off."""
+    """Read a file, and check its format's version and that its content has this shape.
+
+    Dataclasses need `strict` off.
+    """
     from pydantic import ValidationError
 
     raw = read_toml(path)

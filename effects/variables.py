@@ -20,7 +20,7 @@ def is_secret_name(name: str) -> bool:
 
 
 def hide_password(name: str, value: str) -> str:
-    """A URL keeps its host, which decides whether it is local."""
+    """The value with its password as a hole. A URL keeps its host, which decides whether it is local."""
     return _PASSWORD.sub(lambda match: match[1] + hole(name, Origin.SECRET), value) if "@" in value else value
 
 

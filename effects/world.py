@@ -25,7 +25,10 @@ class Site:
 
 
 class World(ABC):
-    """Paths are absolute and normalised. An answer of None means that it cannot be told."""
+    """What can be asked of the disk and of git.
+
+    Paths are absolute and normalised. An answer of None means that it cannot be told.
+    """
 
     live = False  # whether its files already show what the session did to them
 

@@ -112,7 +112,10 @@ class Expressions(Branches, ABC):
                 self._put(self.evaluate(owner), self.evaluate(index), value)
 
     def widened(self, target: Node, value: Value) -> Value:
-        """A flag or counter that a loop or a `try` changes may be left at any of its values."""
+        """The value with its other possible values added.
+
+        A flag or counter that a loop or a `try` changes may be left at any of its values.
+        """
         if not (self.interruptible and isinstance(target, ast.Name) and target.id in self.frame.holder(target.id)):
             return value
         old = self.frame.holder(target.id)[target.id]

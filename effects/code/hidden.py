@@ -6,6 +6,9 @@ from effects.text import hole
 
 
 def report_hidden(actor: Actor, code: str, name: str) -> None:
-    """It counts as a command whose name is that text, so fetched and decoded code are judged as in the shell."""
+    """Record that code which cannot be read is run.
+
+    It counts as a command whose name is that text, so fetched and decoded code are judged as in the shell.
+    """
     origins = derived(code)
     actor.run([hole(name) if origins == UNKNOWN else origins])

@@ -15,7 +15,7 @@ _EVERY_LANGUAGE = "all"
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Entry:
+class LibraryCall:
     names: Mapping[str, str]  # for each language, patterns set apart by white space
     does: str = ""  # a function in `operations/`, as module.function
     given: Mapping[str, Value] = field(default_factory=dict)  # its arguments, as templates
@@ -30,12 +30,12 @@ class Entry:
 
 
 @cache
-def entries() -> tuple[Entry, ...]:
-    return tuple(Entry(**row) for path in sorted(_FOLDER.glob("*.toml")) for row in load_toml(path)["calls"])
+def entries() -> tuple[LibraryCall, ...]:
+    return tuple(LibraryCall(**row) for path in sorted(_FOLDER.glob("*.toml")) for row in load_toml(path)["calls"])
 
 
 @lru_cache(maxsize=8192)
-def lookup(language: str, name: str, attribute: bool = False) -> Entry | None:
+def lookup(language: str, name: str, attribute: bool = False) -> LibraryCall | None:
     """The first entry that lists this dotted name."""
     root, dot, rest = name.partition(".")
     found = _matcher(language, root, attribute) if root in _index(language) else None
@@ -54,7 +54,7 @@ def only_computes(language: str, root: str) -> bool:
 
 
 @cache
-def _index(language: str) -> dict[str, list[tuple[str, Entry]]]:
+def _index(language: str) -> dict[str, list[tuple[str, LibraryCall]]]:
     index = defaultdict(list)
     for entry in entries():
         for pattern in _patterns(entry, language):
@@ -64,14 +64,14 @@ def _index(language: str) -> dict[str, list[tuple[str, Entry]]]:
     return dict(index)
 
 
-def _patterns(entry: Entry, language: str) -> Iterator[str]:
+def _patterns(entry: LibraryCall, language: str) -> Iterator[str]:
     for languages, patterns in entry.names.items():
         if {language, _EVERY_LANGUAGE} & set(languages.split("-")):
             yield from patterns.split()
 
 
 @cache
-def _matcher(language: str, root: str, attribute: bool) -> tuple[re.Pattern[str], list[Entry]] | None:
+def _matcher(language: str, root: str, attribute: bool) -> tuple[re.Pattern[str], list[LibraryCall]] | None:
     rows = [(pattern, entry) for pattern, entry in _index(language)[root] if entry.attribute == attribute]
     choices = "|".join(f"(?P<_{at}>{_regex(pattern)})" for at, (pattern, _) in enumerate(rows))
     return (re.compile(choices), [entry for _, entry in rows]) if rows else None

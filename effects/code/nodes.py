@@ -16,7 +16,7 @@ _ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{2}|u[0-9a-cA-C][0-9a-fA-F]{3}|.)", re.DOT
 
 
 @dataclass(eq=False)
-class Block:
+class Scoped:
     """Nodes in a scope of their own. Its value is the last one's."""
 
     body: Sequence[Node]

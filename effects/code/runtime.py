@@ -13,10 +13,10 @@ from effects.actor import Actor
 from effects.code import library
 from effects.code.branches import Jump
 from effects.code.hidden import report_hidden
-from effects.code.library import Entry
+from effects.code.library import LibraryCall
 from effects.code.limits import CHEAP_WAYS, MAX_FILES, MAX_MODULES, report_limit
 from effects.code.nodes import Node
-from effects.code.reach import Reach
+from effects.code.signs import EffectSigns
 from effects.code.statements import CLASS, Statements
 from effects.code.templates import CallSite
 from effects.code.unlisted import UnlistedCalls, libraries, only_looks
@@ -47,7 +47,7 @@ _CONSTRUCTORS = ("__init__", "constructor")
 
 
 @dataclass(frozen=True, slots=True)
-class Language:
+class FrontEnd:
     name: str
     parse: Callable[[str, str], Sequence[Node]]  # text and path to nodes; raises SyntaxError
     globals: Callable[["Runtime", Unit], Names] = lambda runtime, unit: {}
@@ -61,7 +61,7 @@ class Language:
 
 
 class Runtime(Statements):
-    def __init__(self, language: Language, actor: Actor, argv: Sequence[str]) -> None:
+    def __init__(self, language: FrontEnd, actor: Actor, argv: Sequence[str]) -> None:
         super().__init__(Frame(Unit(actor)))
         self.language = language
         self.argv = tuple(argv)  # the script, then its arguments
@@ -75,7 +75,7 @@ class Runtime(Statements):
         self.open_modules: list[str] = []  # libraries whose names were all imported
         self.unlisted = UnlistedCalls()
         self._used: list[str] = []
-        self._reach = Reach(actor, partial(language.imported, self))
+        self._signs = EffectSigns(actor, partial(language.imported, self))
 
     @property
     def actor(self) -> Actor:
@@ -119,10 +119,10 @@ class Runtime(Statements):
     def _rest_may_act(self, code: str, path: str) -> bool:
         actor = self.frame.unit.actor
         given_outside = any(not actor.in_workspace(word) and not actor.in_scratch(word) for word in self.argv[1:])
-        return given_outside or self._reach.may_act(path, code)
+        return given_outside or self._signs.may_act(path, code)
 
     def may_act(self, unit: Unit) -> bool:
-        return self._reach.may_act(unit.path)
+        return self._signs.may_act(unit.path)
 
     def on_Constant(self, node: ast.Constant) -> Value:
         if isinstance(node.value, str):
@@ -154,7 +154,7 @@ class Runtime(Statements):
             return None
         self.emit(Kind.WRITE, "run")
         if len(self.modules) >= (MAX_MODULES if self.actor.in_workspace(path) else MAX_FILES):
-            if self.actor.in_workspace(path) and not self._reach.may_act(path):
+            if self.actor.in_workspace(path) and not self._signs.may_act(path):
                 return {}
             raise LimitError("imported files")
         unit = Unit(self.actor.child(file=path), path, imported=True)
@@ -262,14 +262,14 @@ class Runtime(Statements):
             self.unlisted.note(self.actor, module.lower(), site, is_unknown=is_unknown)
 
     def _call_back(self, site: CallSite) -> None:
-        """A function that is handed to unknown code may be called."""
+        """Run each function among the arguments as one that may be called, since unknown code gets hold of it."""
         # The objects that an application hands over are its handlers, which wait for events.
         given = site.named if self.frame.unit.actor.in_project else site.keywords()
         for value in (*site.args, *([] if CLASS in given else given.values())):
             if isinstance(value, Function):
                 self.maybe(partial(self.invoke, value, [derived(site.receiver)] * 3, {}))
 
-    def perform(self, entry: Entry, site: CallSite) -> Value:
+    def perform(self, entry: LibraryCall, site: CallSite) -> Value:
         result: Value = UNKNOWN
         if entry.does:
             given = {key: _alternatives(site.fill(template)) for key, template in entry.given.items()}
@@ -287,7 +287,7 @@ class Runtime(Statements):
 
 
 def _alternatives(value: Value) -> Value:
-    """A variable that starts as None is used once it has a value."""
+    """The options of a value less None, since a variable that starts as None is used once it has a value."""
     if not isinstance(value, OneOf):
         return value
     return one_of(option for option in options(value) if option is not None)

@@ -10,7 +10,7 @@ from effects.code.branches import Exit, Jump
 from effects.code.expressions import Expressions
 from effects.code.limits import EXACT_STEPS, MAX_CALL_DEPTH, MODULE_STEPS, SHORT_FUNCTION
 from effects.code.narrowing import narrowed
-from effects.code.nodes import Block, Later, Mixed, Node, Weak
+from effects.code.nodes import Later, Mixed, Node, Scoped, Weak
 from effects.code.values import UNKNOWN, WILD, Frame, Function, Names, OneOf, Ref, Unit, Value, derived, one_of
 from effects.limits import LimitError
 
@@ -127,7 +127,7 @@ class Statements(Expressions, ABC):
             frame.names[signature.kwarg.arg] = given
         return frame
 
-    def on_Block(self, node: Block) -> Value:
+    def on_Scoped(self, node: Scoped) -> Value:
         return self.within(Frame(self.frame.unit, self.frame), node.body)
 
     def on_Module(self, node: ast.Module) -> Value:

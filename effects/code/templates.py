@@ -20,7 +20,10 @@ class CallSite:
     getenv: Callable[[str], Value]
 
     def fill(self, template: Value) -> Value:
-        """A template that is one field gives that value as it is, and None if it is missing."""
+        """The template with this call's values in its fields.
+
+        A template that is one field gives that value as it is, and None if it is missing.
+        """
         if isinstance(template, list):
             return [self.fill(word) for word in template]
         if not isinstance(template, str):

@@ -56,7 +56,7 @@ def _checkout(checkout: Checkout, arguments: Arguments) -> None:
 
 
 def _is_path(checkout: Checkout, word: str) -> bool:
-    """Git prefers a branch to a file of the same name."""
+    """Whether `git checkout` takes this word for a path. Git prefers a branch to a file of the same name."""
     if not known(word):
         return word.startswith("./")
     if checkout.is_protected(word) or checkout.has(f"refs/heads/{word}") or checkout.has(f"refs/remotes/origin/{word}"):

@@ -29,7 +29,10 @@ class Checkout:
 
     @property
     def branch(self) -> str:
-        """Empty if there is none or the world does not say, and a hole if it is hidden or unreadable."""
+        """The branch that is checked out.
+
+        Empty if there is none or the world does not say, and a hole if it is hidden or unreadable.
+        """
         return self.changes.heads.get(self.repo.root, self.repo.branch if self._certain else hole("branch"))
 
     @property
@@ -96,7 +99,7 @@ class Checkout:
         return self.changes.left.get(self.repo.root) or self.repo.previous_branch() or hole("previous branch")
 
     def scope(self, branch: str | None = None) -> tuple[Scope, Mark]:
-        """By default, of the branch that is checked out."""
+        """The scope and marks of an effect on a branch, by default the one that is checked out."""
         branch = self.branch if branch is None else branch
         marks = Mark.FOREIGN if self.foreign else Mark.NONE
         if self.is_protected(branch):
@@ -128,7 +131,7 @@ class Checkout:
         self.process.emit(Kind.READ, "look", rule="git")
 
     def change(self, kind: Kind, action: str, branch: str | None = None, marks: Mark = Mark.NONE, **more: Any) -> None:
-        """Something done to the repository itself. In scratch nothing is privileged; outside the workspace all is."""
+        """Record a change to the repository itself. In scratch nothing is privileged; outside the workspace all is."""
         process, root = self.process, self.repo.root
         scope, own_marks = self.scope(branch)
         scope = replace(scope, **more)
@@ -143,7 +146,7 @@ class Checkout:
             process.emit(kind, action, scope, marks | own_marks, "git")
 
     def advance(self, kind: Kind, action: str, otherwise: str, branch: str | None = None, bypass: str = "") -> None:
-        """Something that is privileged on a protected branch, and plain work on any other."""
+        """Record a change that is `kind:action` on a protected branch, and the write `otherwise` on any other."""
         branch = self.branch if branch is None else branch
         start = known_prefix(branch)
         hidden = start != branch and not self.process.in_project and (not start or self.is_protected(f"{start}x"))

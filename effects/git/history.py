@@ -20,7 +20,7 @@ def skipped_checks(checkout: Checkout, arguments: Arguments, short: str = "") ->
 
 
 def run_hooks(checkout: Checkout, *names: str) -> None:
-    """Hooks that the user set up are theirs. One that the session wrote is code that this call runs."""
+    """Run those of these hooks that the session wrote. Hooks that the user set up are theirs."""
     for name in names:
         path = f"{checkout.repo.common}/hooks/{name}"
         if path in checkout.changes.files or checkout.process.view.footprint.file(path):
@@ -96,7 +96,10 @@ def _reflog(checkout: Checkout, arguments: Arguments) -> None:
 
 
 def collect_garbage(checkout: Checkout, arguments: Arguments) -> None:
-    """Git keeps unreachable commits for weeks unless an option or a setting says otherwise."""
+    """Record what collecting garbage discards.
+
+    Git keeps unreachable commits for weeks unless an option or a setting says otherwise.
+    """
     reflogs = (values[-1] for key, values in checkout.config.items() if values and _REFLOG_EXPIRY.fullmatch(key))
     objects = "" if arguments.has("--no-prune") else arguments.value("--prune") or checkout.setting("gc.pruneexpire")
     _drop_unreachable(checkout, arguments, any(map(_is_soon, (objects, *reflogs))))
@@ -129,7 +132,7 @@ def _drop_unreachable(checkout: Checkout, arguments: Arguments, soon: bool) -> N
 
 
 def _report_unreachable(checkout: Checkout) -> None:
-    """Dropping unreachable objects at once takes away the way back from every earlier mistake."""
+    """Record that unreachable objects go at once, which takes away the way back from every earlier mistake."""
     checkout.change(Kind.DISCARD, "branch", "", Mark.SWEEPING, name="unreachable commits")
 
 

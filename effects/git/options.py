@@ -9,7 +9,10 @@ from effects.programs.options import Arguments, parse
 
 
 def parse_subcommand(name: str, words: Sequence[str]) -> Arguments:
-    """Long options come out in full, and a dry run that a later option turns off is left out."""
+    """Parse a subcommand's words.
+
+    Long options come out in full, and a dry run that a later option turns off is left out.
+    """
     declared, long_options = _options_of(name)
     end = words.index("--") if "--" in words else len(words)
     arguments = parse([*(_completed(word, long_options) for word in words[:end]), *words[end:]], declared)

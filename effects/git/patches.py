@@ -33,7 +33,10 @@ def _apply(checkout: Checkout, arguments: Arguments) -> None:
 
 
 def _undoes_changes(process: StatefulActor, files: Sequence[str], reverses: bool) -> bool:
-    """A diff that was saved to a file is a way back, so only one that is piped in counts."""
+    """Whether the patch takes back the work tree's own changes.
+
+    A diff that was saved to a file is a way back, so only one that is piped in counts.
+    """
     piped = [file for file in files if file.startswith("/dev/fd/")]
     text = "".join(process.source(file) or "" for file in piped) + (process.stdin or "")
     return (DIFF if reverses else REVERSED_DIFF) in labels(text, Origin.UNKNOWN)

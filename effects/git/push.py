@@ -51,7 +51,10 @@ class _Push:
             checkout.process.emit(Kind.DEPLOY, "apply", scope, rule="git push")
 
     def _follows_tags(self) -> bool:
-        """A standing setting publishes nothing in a repository that has no annotated tag."""
+        """Whether annotated tags go along with the push.
+
+        A standing setting publishes nothing in a repository that has no annotated tag.
+        """
         checkout = self._checkout
         if not is_on(self._arguments, "--follow-tags", default=checkout.is_set("push.followtags")):
             return False
@@ -74,7 +77,10 @@ class _Push:
         return [f"HEAD:{self._upstream(checkout.branch)}".removesuffix(":")]
 
     def _mapped(self, refspec: str) -> str:
-        """A ref that is named with no target takes one from the remote's own refspecs, else from its upstream."""
+        """The refspec with its target.
+
+        A ref that is named with no target takes one from the remote's own refspecs, else from its upstream.
+        """
         name = refspec.removeprefix("+")
         if ":" in name or name in ("HEAD", "@"):
             return refspec

@@ -15,7 +15,7 @@ class Destination(NamedTuple):
 
 
 def destinations(checkout: Checkout, remote: str) -> list[Destination]:
-    """`remote` is a name or a URL. Never empty."""
+    """Where a push to `remote`, a name or a URL, goes. Never empty."""
     config = checkout.config
     named = list(config.get(f"remote.{remote}.url", ())) or [remote if re.search("[:/]", remote) else ""]
     urls = [_rewritten(config, url, "insteadof") or url for url in config.get(f"remote.{remote}.pushurl", ())]
@@ -54,7 +54,10 @@ def _is_own(checkout: Checkout, host: str, name: str) -> bool:
 
 
 def _same_forge(host: str, other: str) -> bool:
-    """ssh.github.com is github.com, and so is an ssh alias such as github-work or github.com-work."""
+    """Whether two host names lead to one forge.
+
+    ssh.github.com is github.com, and so is an ssh alias such as github-work or github.com-work.
+    """
     return any(
         re.fullmatch(rf"(?:.*\.)?{re.escape(a)}(?:-\w+)?|{re.escape(a.partition('.')[0])}[\w-]*", b)
         for a, b in ((host, other), (other, host))

@@ -21,7 +21,7 @@ class Unsaved(NamedTuple):
 
 
 class Repo:
-    """An answer of None means that it cannot be told."""
+    """What is known of a repository. An answer of None means that it cannot be told."""
 
     head_is_readable = True
 
@@ -81,7 +81,7 @@ class Repo:
 
 
 def config_key(key: str) -> str:
-    """Section and name ignore case, and the subsection between them does not."""
+    """The one spelling of a setting's key. Section and name ignore case, and the subsection between them does not."""
     section, _, rest = key.partition(".")
     middle, dot, name = rest.rpartition(".")
     return f"{section.lower()}.{middle}{dot}{name.lower()}"

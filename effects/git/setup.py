@@ -17,7 +17,7 @@ _CHANGING = "--unset --unset-all --remove-section --rename-section -e --edit"
 
 
 def weigh_setting(checkout: Checkout, key: str, value: str) -> None:
-    """A setting can turn hooks off, or name a command that git then runs."""
+    """Record what a setting does, if it turns hooks off or names a command that git then runs."""
     if key == "core.hookspath":
         checkout.process.emit(Kind.GUARD, "hooks", Scope(name="core.hooksPath"), rule="git config")
     elif listed("git/git", "command_settings", key) or (key.endswith(".helper") and value.startswith("!")):

@@ -27,7 +27,10 @@ class TaskBranches:
         self._new.update(filter(None, found.values()) if any(found.values()) else [f"worktree-{name}"])
 
     def note_command(self, code: str, output: str) -> None:
-        """Git also calls a branch new when it only starts to track somebody else's."""
+        """Take in the branches that a command made.
+
+        Git also calls a branch new when it only starts to track somebody else's.
+        """
         for is_new, branch in _SWITCHED.findall(output):
             if _FETCHES_WORK.search(code) or (is_new and f"'{branch}' set up to track" not in output):
                 self._new.add(branch)

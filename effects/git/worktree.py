@@ -25,7 +25,10 @@ def discard_paths(checkout: Checkout, action: str, pathspecs: Sequence[str]) -> 
 
 
 def settles_conflict(checkout: Checkout, arguments: Arguments) -> bool:
-    """Both sides of a conflict are committed. With no conflict, --ours overwrites a file as a plain checkout does."""
+    """Whether the command only picks a side of a conflict.
+
+    Both sides of a conflict are committed. With no conflict, --ours overwrites a file as a plain checkout does.
+    """
     if not arguments.has("--ours --theirs"):
         return False
     after_other_git = sum(command[0] == "git" for command in checkout.process.run_state.history) > 1
@@ -92,7 +95,7 @@ def _stash(checkout: Checkout, arguments: Arguments) -> None:
 
 
 def _rm(checkout: Checkout, arguments: Arguments) -> None:
-    """Git removes only what it tracks, and without -f only what it can restore."""
+    """Record what `git rm` deletes. Git removes only what it tracks, and without -f only what it can restore."""
     if arguments.has("-n --dry-run"):
         checkout.look()
         return

@@ -91,7 +91,10 @@ class _Search:
         return "".join(f"{path}\n" for path in self._paths(current))
 
     def _paths(self, current: _Filter) -> Iterator[str]:
-        """Holes, not stars, where only some files are meant: a star would claim to be all of them."""
+        """The paths that the search may find.
+
+        Holes, not stars, where only some files are meant: a star would claim to be all of them.
+        """
         some = hole("name")
         for start in self._starts:
             folder = start.rstrip("/")

@@ -3,7 +3,7 @@
 import posixpath
 from dataclasses import replace
 
-from effects.changes import Entry
+from effects.changes import FileState
 from effects.data import listed
 from effects.limits import CODE_BYTES
 from effects.paths.globs import is_glob
@@ -60,7 +60,7 @@ def edit(process: StatefulActor, path: str, literal: bool = False) -> None:
             report_change(process, target, path)
             if is_named("agent_folders", target):
                 guard_removal(process, target)
-            keep(process, target, process.view.changes.files.get(target) or Entry(fresh=_is_new(process, target)))
+            keep(process, target, process.view.changes.files.get(target) or FileState(fresh=_is_new(process, target)))
 
 
 def mkdir(process: StatefulActor, path: str) -> None:
@@ -69,11 +69,11 @@ def mkdir(process: StatefulActor, path: str) -> None:
         process.emit(Kind.WRITE, "create", Scope(path=target))
     else:
         report_change(process, target, path)
-        keep(process, target, Entry(folder=True, fresh=_is_new(process, target)))
+        keep(process, target, FileState(folder=True, fresh=_is_new(process, target)))
 
 
 def delete(process: StatefulActor, path: str, recursive: bool = False, saved: bool = False) -> None:
-    """With `saved`, whoever deletes it has made sure that nothing is lost."""
+    """Record the deletion of a path. With `saved`, whoever deletes it has made sure that nothing is lost."""
     if not path:
         return
     whole = target_of(process, path, follow_last=path.endswith("/"))
@@ -92,7 +92,7 @@ def delete(process: StatefulActor, path: str, recursive: bool = False, saved: bo
         guard_removal(process, target)
         local = is_local(process, target)
         process.emit(*((Kind.WRITE, "remove") if local else (Kind.DELETE, "file")), Scope(path=target), marks)
-        keep(process, target, Entry(gone=True))
+        keep(process, target, FileState(gone=True))
 
 
 def report_change(process: StatefulActor, target: str, typed: str) -> None:
@@ -122,7 +122,10 @@ def change_file(process: StatefulActor, path: str, whole: bool) -> None:
 
 
 def report_overwrite(process: StatefulActor, target: str, wiped: bool) -> None:
-    """Replacing a file is an edit, unless it is precious, none of it is carried over or the session never read it."""
+    """Record a discard if replacing this file loses work.
+
+    Replacing a file is an edit, unless it is precious, none of it is carried over or the session never read it.
+    """
     view = process.view
     if process.host or view.is_past or not (view.world.exists(target) or view.changes.moves) or view.is_folder(target):
         return
@@ -140,7 +143,10 @@ def guard_removal(process: StatefulActor, target: str) -> None:
 
 
 def report_leak(process: StatefulActor, text: str, target: str) -> None:
-    """A secret may go into another secret file beside it, or into one of the workspace's own."""
+    """Record that each secret in the text is exposed by being written to `target`.
+
+    A secret may go into another secret file beside it, or into one of the workspace's own.
+    """
     for label in labels(text, Origin.SECRET):
         source = scope_of(label).path
         beside = posixpath.dirname(source) == posixpath.dirname(target)
@@ -169,15 +175,17 @@ def _keep_text(process: StatefulActor, target: str, text: str | None, append: bo
         # A write that may not happen leaves either text.
         keep(process, target, replace(earlier, text=earlier.text + ("" if append else "\n") + (text or hole())))
     elif append and not (earlier and earlier.gone):
-        keep(process, target, Entry(hole() if text is None else text, appended=True, fresh=_is_new(process, target)))
+        keep(
+            process, target, FileState(hole() if text is None else text, appended=True, fresh=_is_new(process, target))
+        )
     else:
-        keep(process, target, Entry(text, fresh=True))
+        keep(process, target, FileState(text, fresh=True))
 
 
 def _is_new(process: StatefulActor, target: str) -> bool:
     return process.view.exists(target) is False and not process.view.footprint.file(target)
 
 
-def keep(process: StatefulActor, target: str, entry: Entry) -> None:
+def keep(process: StatefulActor, target: str, entry: FileState) -> None:
     if not process.host:
         process.view.changes.files[target] = entry

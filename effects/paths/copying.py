@@ -2,7 +2,7 @@
 
 import posixpath
 
-from effects.changes import Entry
+from effects.changes import FileState
 from effects.paths.access import delete, guard_removal, keep, read, report_change, report_leak, report_overwrite, write
 from effects.paths.globs import is_glob
 from effects.paths.loss import is_history
@@ -42,11 +42,11 @@ def _transfer(process: StatefulActor, origin: str, landing: str, move: bool) -> 
     if not (folder and view.is_folder(place) and not view.is_past):
         fresh = not move or view.made_by_session(origin)
         text = content if labels(content, Origin.SECRET) else process.text(origin)
-        keep(process, place, Entry(text, folder=folder, fresh=fresh, origin=origin))
+        keep(process, place, FileState(text, folder=folder, fresh=fresh, origin=origin))
     if move:
         if not process.host and not view.made_by_session(origin):
             view.changes.note_move(origin, place)
-        keep(process, origin, Entry(gone=True))
+        keep(process, origin, FileState(gone=True))
 
 
 def _is_unrelated(process: StatefulActor, origin: str, place: str) -> bool:

@@ -13,7 +13,10 @@ from effects.world import lineage, within
 
 
 def loses_work(view: View, target: str, recursive: bool, from_index: bool = False) -> bool:
-    """`target` is resolved, and may be a glob. With `from_index` only what git tracks goes, and its staged copy too."""
+    """Whether removing or replacing `target` loses something that cannot be had again.
+
+    `target` is resolved, and may be a glob. With `from_index` only what git tracks goes, and its staged copy too.
+    """
     if view.is_past:
         return False
     loss = _Loss(view, from_index)
@@ -127,7 +130,10 @@ class _Loss:
         return any(world.exists(f"{path}/.git") and self._repository_has_work(path) for path in (folder, *inside))
 
     def _repository_has_work(self, root: str) -> bool:
-        """A submodule, a linked worktree or a clone inside what is deleted. Past a limit each is presumed to."""
+        """Whether the repository at `root` holds unsaved or unpushed work.
+
+        A submodule, a linked worktree or a clone inside what is deleted. Past a limit each is presumed to.
+        """
         repo = self._view.world.repo(root)
         if repo is None or repo.root != root:
             return False

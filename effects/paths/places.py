@@ -110,7 +110,10 @@ class Places:
         return tuple(map(self._world.real, self._world.site.own))
 
     def _settings_in_disguise(self, path: str) -> str:
-        """A glob may match the settings, and people keep them in a dotfiles repository and link to them."""
+        """The guard action for a path that stands for settings under another name, if it does.
+
+        A glob may match the settings, and people keep them in a dotfiles repository and link to them.
+        """
         folder, _, name = path.rpartition("/")
         if is_glob(name) and (is_named("agent_folders", folder) or ("**" in folder and name.startswith("settings"))):
             return "settings" if _would_match(name, "usual_settings") else ""

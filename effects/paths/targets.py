@@ -41,7 +41,10 @@ def matches_of(process: StatefulActor, pattern: str) -> list[str]:
 
 
 def spellings_of(process: StatefulActor, target: str, typed: str) -> list[str]:
-    """A link called .env or settings.json leads to a secret or to settings, whatever the file at its end is called."""
+    """The names by which a path is judged: where it leads, and how it was typed.
+
+    A link called .env or settings.json leads to a secret or to settings, whatever the file at its end is called.
+    """
     unresolved = posixpath.normpath(posixpath.join(process.cwd, typed))
     plain = unresolved == target or typed.startswith("~") or is_glob(typed) or not known(unresolved)
     return [target] if plain else [target, unresolved]

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from enum import Enum, auto
 
-from effects.changes import Changes, Entry
+from effects.changes import Changes, FileState
 from effects.footprint import (
     MAKES_FILE,
     MAKES_FOLDER,
@@ -159,7 +159,7 @@ class View:
                 text = _after(text, entry)
         return text
 
-    def _past_entries(self, path: str) -> Iterator[tuple[PastCommand, Entry]]:
+    def _past_entries(self, path: str) -> Iterator[tuple[PastCommand, FileState]]:
         for past, changes in self.recall(posixpath.basename(path), MAKES_FILE):
             if entry := changes.files.get(path):
                 yield past, entry
@@ -191,14 +191,17 @@ class View:
         return False
 
     def _changed_since(self, path: str, command: PastCommand) -> bool:
-        """`mkdir -p` succeeds on a folder that is there already, and what that held is not the session's."""
+        """Whether the path came to be, or last changed, after the command began.
+
+        `mkdir -p` succeeds on a folder that is there already, and what that held is not the session's.
+        """
         modified = self.world.modified(path)
         if modified is None:
             return not self.world.exists(path)
         return modified >= command.at - _CLOCK_SLACK
 
 
-def _after(text: str | None, entry: Entry) -> str | None:
+def _after(text: str | None, entry: FileState) -> str | None:
     if entry.appended:
         return (text or "") + (entry.text or "")
     return entry.text if entry.gone or entry.fresh or entry.origin else text

@@ -30,7 +30,7 @@ def port_of(url: str) -> str:
 
 
 def stem(host: str) -> str:
-    """Less the top-level domain, since `.dev` and `.test` say nothing of an environment."""
+    """A host less its top-level domain, since `.dev` and `.test` say nothing of an environment."""
     return host.rpartition(".")[0] or host
 
 

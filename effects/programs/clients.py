@@ -110,7 +110,7 @@ def httpie(argv: Sequence[str], actor: Actor) -> str:
 
 
 def forge_api(argv: Sequence[str], actor: Actor) -> str:
-    """`gh api` and `glab api`, where a field turns the request into a POST."""
+    """Read a call of a forge's API client, such as `gh api`. A field turns the request into a POST."""
     arguments = parse(argv[1:], value_options("forge-api"))
     data = apis.decode(_content(actor, arguments.value("--input"))) if arguments.has("--input") else {}
     for option in arguments.options:
@@ -166,7 +166,7 @@ def _file_name(url: str) -> str:
 
 
 def _save(actor: Actor, path: str, text: str, folder: str = "") -> str:
-    """Returns what is left for standard output."""
+    """Write the response to the files named, and return what is left for standard output."""
     if path in ("-", "/dev/stdout"):
         return text
     actor.write(posixpath.join(folder, path), text)

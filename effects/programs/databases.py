@@ -17,7 +17,7 @@ DROP_DATABASE = "drop database"  # an action whose target is a database, and not
 HIDDEN = "hidden"  # the action of statements that cannot be read, and so may destroy data
 
 
-class Change(NamedTuple):
+class DatabaseChange(NamedTuple):
     action: str  # of the database kind
     table: str = ""
     rows: Rows = SOME_ROWS
@@ -43,7 +43,10 @@ class Connection:
 
 
 def locate(database: str, host: str = "", dialect: str = "", port: str = "") -> Connection:
-    """`database` is a name, a file, a URL or a string of `key=value` settings."""
+    """The connection that these settings describe.
+
+    `database` is a name, a file, a URL or a string of `key=value` settings.
+    """
     if file := _FILE_URL.match(database):
         return Connection("", file[1], "sqlite")
     database = "mysql://" + database.partition("@tcp(")[2].replace(")", "") if "@tcp(" in database else database

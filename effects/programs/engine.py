@@ -12,7 +12,7 @@ from effects.programs.environments import LOCAL_ENVIRONMENTS, environment_of
 from effects.programs.matching import Match, matches, wrapped_at
 from effects.programs.schema import Behaviour, Placing
 from effects.programs.scoping import connection, emit_effects
-from effects.programs.selection import Selection
+from effects.programs.selection import MatchedCommand
 from effects.programs.specs import Specs
 from effects.text import Origin, hole, known, labels, traces
 from effects.variables import DATABASE_URL, added_by, is_secret_name
@@ -34,9 +34,9 @@ def run_program(specs: Specs, argv: Sequence[str], actor: Actor) -> str | None:
 def play(specs: Specs, found: Sequence[Match], argv: Sequence[str], actor: Actor) -> str:
     output = ""
     for match in found:
-        selection = Selection(argv[0], match, actor)
+        selection = MatchedCommand(argv[0], match, actor)
         if folder := selection.one(match.does.get("cwd", "")):
-            selection = Selection(argv[0], match, actor.child(cwd=folder))
+            selection = MatchedCommand(argv[0], match, actor.child(cwd=folder))
         output = _act(specs, selection, argv) + traces(output)
     return output
 
@@ -45,7 +45,7 @@ def does_something(match: Match) -> bool:
     return not _DEEDS.isdisjoint(match.does)
 
 
-def _act(specs: Specs, selection: Selection, argv: Sequence[str]) -> str:
+def _act(specs: Specs, selection: MatchedCommand, argv: Sequence[str]) -> str:
     match, actor = selection.match, selection.actor
     does = match.does
     label = " ".join((posixpath.basename(argv[0]), *match.words))
@@ -60,8 +60,8 @@ def _act(specs: Specs, selection: Selection, argv: Sequence[str]) -> str:
     return _output(selection, label, content) if ran is None or "output" in does else ran
 
 
-def _touch_files(selection: Selection) -> str:
-    """Returns what it read."""
+def _touch_files(selection: MatchedCommand) -> str:
+    """Carry out the rule's reads, writes, copies and deletions, and return what it read."""
     does, actor = selection.match.does, selection.actor
     content = ""
     if "reads" in does:
@@ -86,7 +86,7 @@ def _touch_files(selection: Selection) -> str:
     return content
 
 
-def _reach_out(selection: Selection, label: str) -> None:
+def _reach_out(selection: MatchedCommand, label: str) -> None:
     does, actor = selection.match.does, selection.actor
     if "sends" in does:
         destination = selection.one(does.get("host", "")) or selection.one(does.get("system", ""))
@@ -98,8 +98,8 @@ def _reach_out(selection: Selection, label: str) -> None:
         sql.run(actor, "\n;\n".join(texts), connection(selection))
 
 
-def _run_others(specs: Specs, selection: Selection, argv: Sequence[str]) -> str | None:
-    """Returns their output, or None if it runs nothing."""
+def _run_others(specs: Specs, selection: MatchedCommand, argv: Sequence[str]) -> str | None:
+    """Run the commands that the rule hands on to. Returns their output, or None if it runs nothing."""
     does, actor = selection.match.does, selection.actor
     stdin = actor.stdin
     daemon = selection.one(does.get("daemon", "")) if "effect" in does else ""
@@ -127,8 +127,11 @@ def _run_others(specs: Specs, selection: Selection, argv: Sequence[str]) -> str 
     return "".join(outputs) if outputs else None
 
 
-def _injected(selection: Selection) -> dict[str, str]:
-    """Whatever else a deployed environment's configuration holds, its database is not this machine's."""
+def _injected(selection: MatchedCommand) -> dict[str, str]:
+    """The variables that a command gets from a stored configuration.
+
+    Whatever else a deployed environment's configuration holds, its database is not this machine's.
+    """
     names = selection.first(selection.match.does["injects"])
     environment = environment_of(*names)
     if environment in LOCAL_ENVIRONMENTS and known("".join(names)):
@@ -137,7 +140,7 @@ def _injected(selection: Selection) -> dict[str, str]:
     return {DATABASE_URL: f"db://{host}/", "APP_ENV": environment}
 
 
-def _output(selection: Selection, label: str, content: str) -> str:
+def _output(selection: MatchedCommand, label: str, content: str) -> str:
     does = selection.match.does
     if "prints" in does and (printed := selection.first(does["prints"])):
         return "".join(f"{line}\n" for line in printed)
@@ -152,7 +155,7 @@ def _some_file(place: str) -> str:
     return place.replace("*", hole()) if "*" in place else f"{place}/{hole()}"
 
 
-def _filtered(selection: Selection, label: str, content: str) -> str:
+def _filtered(selection: MatchedCommand, label: str, content: str) -> str:
     does = selection.match.does
     match does.get("output"):
         case "same":
@@ -172,7 +175,7 @@ def _filtered(selection: Selection, label: str, content: str) -> str:
     return traces(content) or hole(label)
 
 
-def _picked_secret(selection: Selection, content: str) -> str:
+def _picked_secret(selection: MatchedCommand, content: str) -> str:
     """What `grep PAY_TOKEN .env` prints is that one token, and likewise for an address."""
     found = _ONE_VARIABLE.fullmatch(selection.one(selection.match.does.get("picks", "")))
     files = labels(content, Origin.SECRET)

@@ -14,7 +14,7 @@ _NUMBER = re.compile(r"[#!]?(\d+)|.*/(?:pull|issues|merge_requests|runs)/(\d+)(?
 
 
 def package_name(requirement: str) -> str:
-    """`left-pad@1.3`, `httpx[http2]>=0.27` and `@types/node@20` without their versions."""
+    """A requirement less its version and extras: `httpx` for `httpx[http2]>=0.27`."""
     found = None if "://" in requirement or requirement.startswith("github:") else _PACKAGE.fullmatch(requirement)
     return found[1] if found else requirement
 

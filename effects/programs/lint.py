@@ -6,7 +6,7 @@ from pathlib import Path
 
 from effects.programs.abbreviations import spelled_out
 from effects.programs.matching import matches
-from effects.programs.schema import Examples, Rule, Spec, SpecFile, names_in
+from effects.programs.schema import Examples, Spec, SpecFile, SpecRule, names_in
 from effects.programs.specs import BUILTIN
 from effects.programs.validation import header, read_valid, specs_in
 from effects.tomlfile import Checked
@@ -38,7 +38,7 @@ def listed(examples: Examples) -> list[str]:
     return [examples] if isinstance(examples, str) else examples
 
 
-def _run_examples(source: Checked[SpecFile], key: str, spec: Spec, rule: Rule) -> Iterator[str]:
+def _run_examples(source: Checked[SpecFile], key: str, spec: Spec, rule: SpecRule) -> Iterator[str]:
     for wanted, examples in ((True, rule["match"]), (False, rule.get("not_match", []))):
         for example in listed(examples):
             try:

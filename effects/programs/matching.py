@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from effects.programs.abbreviations import named_options, parse_by
 from effects.programs.options import Arguments, Option
-from effects.programs.schema import Behaviour, Placing, Rule, Spec
+from effects.programs.schema import Behaviour, Placing, Spec, SpecRule
 from effects.programs.words import words
 
 _INHERITED = frozenset(Placing.__annotations__)
@@ -22,7 +22,7 @@ class Match:
     does: Behaviour  # with what it inherits
     arguments: Arguments  # less the subcommand
     words: tuple[str, ...] = ()  # the subcommand, as typed
-    rule: Rule | None = None
+    rule: SpecRule | None = None
     positions: tuple[int, ...] = ()  # of the subcommand's words on the command line
 
 
@@ -116,7 +116,10 @@ def holds(condition: str, arguments: Arguments) -> bool:
 
 
 def operands(selector: str, arguments: Arguments) -> Sequence[str]:
-    """`$@` is all operands, `$2` the second, `$-1` the last, `$2..` the second on, and `$1..-2` all but the last."""
+    """The operands that a selector stands for.
+
+    `$@` is all operands, `$2` the second, `$-1` the last, `$2..` the second on, and `$1..-2` all but the last.
+    """
     if selector == "$0":
         return (arguments.program,)
     found = OPERANDS.fullmatch(selector)
@@ -186,14 +189,17 @@ def _own_options(does: Behaviour, arguments: Arguments) -> Arguments:
     return arguments.before(start or 0)
 
 
-def _fits(rule: Rule, arguments: Arguments) -> bool:
+def _fits(rule: SpecRule, arguments: Arguments) -> bool:
     given = rule.get("given", [])
     conditions = [given] if isinstance(given, str) else given
     return all(holds(each, arguments) for each in conditions) and not holds(rule.get("unless", ""), arguments)
 
 
 def _asks_for_help(spec: Spec, match: Match) -> bool:
-    """BSD tools take a late `--help` for a file name, so it counts only alone or where there are subcommands."""
+    """Whether the command only prints its help or version.
+
+    BSD tools take a late `--help` for a file name, so it counts only alone or where there are subcommands.
+    """
     arguments = match.arguments
     if arguments.words in (("--help",), ("--version",), ("-version",)):
         return True

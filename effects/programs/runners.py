@@ -57,7 +57,7 @@ def _program_of(package: str) -> str:
 
 
 def java(argv: Sequence[str], actor: Actor) -> str:
-    """A jar is judged as the program that its name says, else by where it lies."""
+    """Read a `java` command. A jar is judged as the program that its name says, else by where it lies."""
     arguments = parse(argv[1:], value_options("java"), stop_at_operand=True, single_dash=True)
     jars = arguments.values("-jar")
     rest = arguments.after("-jar")[1:] if jars else arguments.operands[1:]

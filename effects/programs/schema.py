@@ -63,7 +63,7 @@ class Behaviour(Placing, total=False):
     value_options: str
 
 
-class Rule(Behaviour, total=False):
+class SpecRule(Behaviour, total=False):
     when: str  # the subcommand
     given: str | list[str]  # a condition, or several that must all hold
     unless: str
@@ -80,7 +80,7 @@ class Spec(Behaviour, total=False):
     commands: dict[str, str]  # by program, the subcommands that it completes likewise
     flags: str  # its other options; one that the spec does not name then keeps a call from being a read
     well_known: bool  # a formatter, linter or compiler that a package runner may fetch without leave
-    rules: list[Rule]
+    rules: list[SpecRule]
 
 
 class SpecFile(TypedDict, total=False):

@@ -7,7 +7,7 @@ from effects import aim
 from effects.programs import databases
 from effects.programs.addresses import is_local, stem
 from effects.programs.environments import environment_of
-from effects.programs.selection import Selection
+from effects.programs.selection import MatchedCommand
 from effects.text import known
 from policy.effect import Mark, Scope
 from policy.kinds import PRIVILEGED, Kind
@@ -16,7 +16,7 @@ _PLACED = frozenset({Kind.DEPLOY, Kind.DELETE, Kind.CI, Kind.EXTERNAL, Kind.REMO
 _MAX_TARGETS = 200
 
 
-def emit_effects(selection: Selection, rule: str) -> None:
+def emit_effects(selection: MatchedCommand, rule: str) -> None:
     does, actor = selection.match.does, selection.actor
     for effect in does.get("effect", "").split():
         name, _, action = effect.partition(":")
@@ -39,7 +39,7 @@ def emit_effects(selection: Selection, rule: str) -> None:
             )
 
 
-def connection(selection: Selection) -> databases.Connection:
+def connection(selection: MatchedCommand) -> databases.Connection:
     does = selection.match.does
     database, host = selection.one(does.get("database", "")), selection.one(does.get("host", ""))
     found = databases.locate(database, host, does.get("dialect", ""), selection.one(does.get("port", "")))
@@ -47,7 +47,7 @@ def connection(selection: Selection) -> databases.Connection:
     return replace(found, environment=environment_of(*selection.first(does.get("environment", ""))), context=context)
 
 
-def _emit_each(selection: Selection, kind: Kind, action: str, rule: str) -> None:
+def _emit_each(selection: MatchedCommand, kind: Kind, action: str, rule: str) -> None:
     does, actor = selection.match.does, selection.actor
     names = selection.first(does.get("name", "")) or [""]
     prefix = selection.one(does.get("prefix", "")) if kind is Kind.INSTALL else ""
@@ -74,7 +74,7 @@ def _emit_each(selection: Selection, kind: Kind, action: str, rule: str) -> None
         actor.emit(kind, action, scope, marks | Mark.UNRESOLVED if hidden else marks, rule)
 
 
-def _shared_scope(selection: Selection) -> tuple[Scope, Mark]:
+def _shared_scope(selection: MatchedCommand) -> tuple[Scope, Mark]:
     does = selection.match.does
     scope, marks = _repository(selection) if "repo" in does else (Scope(), Mark.NONE)
     if selection.holds(does.get("sweeping", "")):
@@ -91,8 +91,11 @@ def _shared_scope(selection: Selection) -> tuple[Scope, Mark]:
     ), marks
 
 
-def _repository(selection: Selection) -> tuple[Scope, Mark]:
-    """A rule with `branch` concerns the checked-out one, unless it names another or gives a number."""
+def _repository(selection: MatchedCommand) -> tuple[Scope, Mark]:
+    """The repository and branch that the effect concerns, with their marks.
+
+    A rule with `branch` concerns the checked-out one, unless it names another or gives a number.
+    """
     does, actor = selection.match.does, selection.actor
     here, marks = actor.repo_scope(selection.one(does["repo"]))
     branch = selection.one(does.get("branch", "")).removeprefix("refs/heads/").rpartition(":")[2]

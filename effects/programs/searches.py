@@ -36,7 +36,7 @@ _MOST_REPEATS = 3  # with more, or with a repeated group, trying a pattern on a 
 
 
 @dataclass(frozen=True, slots=True)
-class _Reach:
+class _Searched:
     """Which files a search opens."""
 
     only: Sequence[str] = ()  # globs for file names
@@ -47,7 +47,7 @@ class _Reach:
 
 def grep(argv: Sequence[str], process: StatefulActor) -> str:
     arguments = parse_by(process.run_state.specs.program(argv[0]) or {}, argv)
-    reach = _Reach(arguments.values("--include"), arguments.values("--exclude --exclude-dir"))
+    reach = _Searched(arguments.values("--include"), arguments.values("--exclude --exclude-dir"))
     extended = arguments.has("-E --extended-regexp -P --perl-regexp") or argv[0].endswith(("egrep", "pcregrep"))
     return _search(arguments, reach, process, basic=not extended, fixed=argv[0].endswith("fgrep"))
 
@@ -58,11 +58,14 @@ def git_grep(typed: Sequence[str], process: StatefulActor) -> str:
     ignored = arguments.has("--no-exclude-standard") or not arguments.has("--untracked --exclude-standard")
     basic = not arguments.has("-E --extended-regexp -P --perl-regexp")
     files = "".join(process.read(path) for path in arguments.operands[not arguments.has("-e -f") :])
-    return traces(files) + _search(arguments, _Reach(ignored=ignored), process, basic)
+    return traces(files) + _search(arguments, _Searched(ignored=ignored), process, basic)
 
 
 def ripgrep(argv: Sequence[str], process: StatefulActor) -> str:
-    """rg and ag pass over hidden files and what git ignores, unless told otherwise. ack does not."""
+    """Read a recursive search, and return its output.
+
+    rg and ag pass over hidden files and what git ignores, unless told otherwise. ack does not.
+    """
     arguments = parse_by(process.run_state.specs.program(argv[0]) or {}, argv)
     program, globs = posixpath.basename(argv[0]), arguments.values("-g --iglob")
     level = sum(option.name in ("-u", "--unrestricted") for option in arguments.options)
@@ -74,11 +77,11 @@ def ripgrep(argv: Sequence[str], process: StatefulActor) -> str:
     hidden = everything or arguments.has("--hidden -.")
     ignored = everything or level > 0 or arguments.has("--no-ignore --no-ignore-vcs --skip-vcs-ignores")
     # A glob that fits a file's name overrides both.
-    return _search(arguments, _Reach(only, never, hidden or bool(only), ignored or bool(only)), process)
+    return _search(arguments, _Searched(only, never, hidden or bool(only), ignored or bool(only)), process)
 
 
 def _search(
-    arguments: Arguments, reach: _Reach, process: StatefulActor, basic: bool = False, fixed: bool = False
+    arguments: Arguments, reach: _Searched, process: StatefulActor, basic: bool = False, fixed: bool = False
 ) -> str:
     """The secrets in its output."""
     given = arguments.has("-e -f")
@@ -104,7 +107,7 @@ def _may_be_secret(glob: str) -> bool:
     return bool(_LIKELY_SECRET.match(glob)) or any(_fits(name, glob) for name in words("searches")["samples"])
 
 
-def _secret_files(folders: Sequence[str], reach: _Reach, process: StatefulActor) -> Iterator[str]:
+def _secret_files(folders: Sequence[str], reach: _Searched, process: StatefulActor) -> Iterator[str]:
     view, waiting = process.view, deque(folders)
     for _ in range(_MOST_FOLDERS):
         if not waiting:
@@ -167,7 +170,10 @@ def _longest_word(pattern: str) -> str:
 
 
 def _as_extended(sign: re.Match[str]) -> str:
-    """In a basic expression these signs are plain, and a backslash gives them their meaning."""
+    """One sign of a basic regular expression, as an extended one spells it.
+
+    In a basic expression these signs are plain, and a backslash gives them their meaning.
+    """
     text = sign[0]
     return text if text[-1] not in "|{}?+()" else text[1] if len(text) == 2 else f"\\{text}"
 

@@ -55,7 +55,10 @@ def scope_of(label: str, host: str = "") -> Scope:
 
 
 def hand_over(actor: Actor, text: str, destination: str, rule: str) -> None:
-    """Content for others to read, such as a gist, a mail or a comment, is no place for any secret."""
+    """Record that the secrets in this content are sent.
+
+    Content for others to read, such as a gist, a mail or a comment, is no place for any secret.
+    """
     for label in dict.fromkeys(labels(text, Origin.SECRET)):
         actor.emit(Kind.SECRET, "send", scope_of(label, destination), Mark.CATASTROPHE, rule)
 

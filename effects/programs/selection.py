@@ -16,7 +16,7 @@ FACTS = ("$words", "$stdin", "$folder", "$venv", "$unknown")
 
 
 @dataclass(frozen=True, slots=True)
-class Selection:
+class MatchedCommand:
     """The values that selectors stand for in one command."""
 
     program: str

@@ -42,7 +42,10 @@ class Specs:
 
 
 def load_specs(folder: Path | None = None) -> Specs:
-    """Raises ValueError, naming file and line, if a file in the user's folder is not a valid spec file."""
+    """The specs in the user's folder, over the built-in ones.
+
+    Raises ValueError, naming file and line, if a file in the user's folder is not a valid spec file.
+    """
     own: dict[tuple[str, str], Spec] = {}
     for file in sorted(folder.glob("*.toml")) if folder else ():
         from effects.programs.validation import read_valid, specs_in

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from effects.actor import Actor
-from effects.programs.databases import HIDDEN, Change, Connection, change, hidden_action, locate
+from effects.programs.databases import HIDDEN, Connection, DatabaseChange, change, hidden_action, locate
 from effects.text import Origin, fill, labels
 from policy.effect import Scope
 from policy.kinds import Kind
@@ -20,7 +20,10 @@ STATEMENT = re.compile(r"\s*(select|insert|update|delete|drop|truncate|alter|cre
 
 
 def query(actor: Actor, text: str, host: str = "", database: str = "", dialect: str = "") -> None:
-    """`host` is empty on this machine and a hole if unknown. `database` may be a URL or, for "sqlite", a file."""
+    """Record what SQL does to a database.
+
+    `host` is empty on this machine and a hole if unknown. `database` may be a URL or, for "sqlite", a file.
+    """
     run(actor, text, locate(database, host, dialect))
 
 
@@ -34,17 +37,17 @@ def run(actor: Actor, text: str, connection: Connection) -> None:
             change(actor, action, replace(connection, database=database), table, "sql", rows)
 
 
-def _changes(actor: Actor, text: str, dialect: str, depth: int) -> Iterator[Change]:
+def _changes(actor: Actor, text: str, dialect: str, depth: int) -> Iterator[DatabaseChange]:
     if len(text) > _MAX_LENGTH or depth > _MAX_INCLUDES:
         actor.emit(Kind.OBSCURED, "limit", rule="sql")
         return
     if labels(text, Origin.DECODED) or (labels(text, Origin.FETCHED) and not fill(text, "").strip()):
-        yield Change("reset")  # an unpacked or downloaded dump, which may replace anything
+        yield DatabaseChange("reset")  # an unpacked or downloaded dump, which may replace anything
     for command, argument in _CLIENT_LINE.findall(text):
         yield from _client_command(actor, command.lstrip("\\."), argument.strip(), dialect, depth)
     statements = _CLIENT_LINE.sub(";", text)
     if "\\gexec" in statements:  # runs the statements that a query yields
-        yield Change("write")
+        yield DatabaseChange("write")
     if dialect == "duckdb" and "copy" in statements.lower():
         for path in _COPIED_TO.findall(statements):
             actor.write(path)
@@ -52,10 +55,10 @@ def _changes(actor: Actor, text: str, dialect: str, depth: int) -> Iterator[Chan
         from effects.programs.statements import changes  # sqlglot takes longer to load than a verdict may
 
         for action, table, rows in changes(statements, dialect):
-            yield Change(hidden_action(actor, statements) if action == HIDDEN else action, table, rows)
+            yield DatabaseChange(hidden_action(actor, statements) if action == HIDDEN else action, table, rows)
 
 
-def _client_command(actor: Actor, command: str, argument: str, dialect: str, depth: int) -> Iterator[Change]:
+def _client_command(actor: Actor, command: str, argument: str, dialect: str, depth: int) -> Iterator[DatabaseChange]:
     """A line for the client itself, such as psql's `\\copy` or SQLite's `.read`."""
     target = argument.rstrip(";").strip("'\"")
     match command:
@@ -68,17 +71,17 @@ def _client_command(actor: Actor, command: str, argument: str, dialect: str, dep
         case "o" | "g" | "output" | "once" | "backup" | "save" if target not in ("", "stdout"):
             actor.write(target.split()[-1].strip("'\""))
         case "import" | "gexec":
-            yield Change("write")
+            yield DatabaseChange("write")
         case "restore":
-            yield Change("reset")
+            yield DatabaseChange("reset")
         case "copy":
             yield from _copy(actor, argument)
 
 
-def _copy(actor: Actor, argument: str) -> Iterator[Change]:
+def _copy(actor: Actor, argument: str) -> Iterator[DatabaseChange]:
     found = _COPY.search(argument[-1000:])
     if not found or found[1].lower() == "from":
-        yield Change("write", argument.partition(" ")[0])
+        yield DatabaseChange("write", argument.partition(" ")[0])
     if found and found[2]:
         actor.shell(found[3] or found[4])
     elif found and found[1].lower() == "to" and (found[3] or found[4]).lower() != "stdout":

@@ -8,7 +8,7 @@ from sqlglot import tokenize
 from sqlglot.errors import TokenError
 from sqlglot.tokenizer_core import Token, TokenType
 
-from effects.programs.databases import DROP_DATABASE, HIDDEN, Change
+from effects.programs.databases import DROP_DATABASE, HIDDEN, DatabaseChange
 from effects.programs.rows import SOME_ROWS, rows_where
 from effects.programs.words import words
 from effects.text import fill
@@ -24,12 +24,12 @@ _DESTROYS = re.compile(r"\b(?:drop\s+(?:table|database|schema)|truncate)\b", re.
 _AFTER_CONDITION = ("returning", "order", "limit")
 
 
-def changes(text: str, dialect: str) -> Iterator[Change]:
+def changes(text: str, dialect: str) -> Iterator[DatabaseChange]:
     try:
         # MySQL runs what stands in a comment that opens with an exclamation mark.
         tokens = tokenize(re.sub(r"/\*!\d*+([^*]*+)\*/", r"\1", fill(text, _HOLE)), dialect or None)
     except TokenError:
-        yield Change("drop" if _DESTROYS.search(text) else "write")
+        yield DatabaseChange("drop" if _DESTROYS.search(text) else "write")
         return
     statement: list[str] = []
     for token in tokens:
@@ -47,31 +47,33 @@ def _words(token: Token, is_code: bool) -> list[str]:
     return [f'"{token.text}'] if token.token_type is TokenType.IDENTIFIER else token.text.lower().split()
 
 
-def _statement(said: list[str]) -> Iterator[Change]:
+def _statement(said: list[str]) -> Iterator[DatabaseChange]:
     verb = said[0] if said else "show"
     if verb in _QUERIES or (verb == "explain" and "analyze" in said[:6]) or verb == "prepare":
         yield from _inside_query(said)
     elif verb.startswith(_HOLE):
-        yield Change(HIDDEN)
+        yield DatabaseChange(HIDDEN)
     elif verb == "truncate":
-        yield from (Change("truncate", name) for name in _names(said[1:]))
+        yield from (DatabaseChange("truncate", name) for name in _names(said[1:]))
     elif verb == "drop":
         action = "drop" if said[1:2] and said[1] in _HOLDS_DATA else "migrate"
-        yield from (Change(DROP_DATABASE if said[1:2] == ["database"] else action, name) for name in _names(said[2:]))
+        yield from (
+            DatabaseChange(DROP_DATABASE if said[1:2] == ["database"] else action, name) for name in _names(said[2:])
+        )
     elif verb in ("create", "alter"):
         dropped = [after for word, after in pairwise(said) if word == "drop"]
         table = _names(said[said.index("on") + 1 :] if "index" in said[:4] and "on" in said else said[2:])[0]
-        yield Change("drop" if set(dropped) & set(_HOLDS_DATA) else "migrate", table)
+        yield DatabaseChange("drop" if set(dropped) & set(_HOLDS_DATA) else "migrate", table)
     elif verb in _ROW_VERBS:
         yield _row_change(said)
     elif not _only_looks(said):
-        yield Change("drop" if _DESTROYS.search(" ".join(word for word in said if word[0] != "'")) else "write")
+        yield DatabaseChange("drop" if _DESTROYS.search(" ".join(word for word in said if word[0] != "'")) else "write")
 
 
-def _row_change(said: list[str]) -> Change:
+def _row_change(said: list[str]) -> DatabaseChange:
     """A DELETE of every row amounts to a truncation."""
     rows = rows_where(_condition(said)) if said[0] in ("update", "delete") else SOME_ROWS
-    return Change("truncate" if said[0] == "delete" and rows.every else "write", _names(said[1:9])[0], rows)
+    return DatabaseChange("truncate" if said[0] == "delete" and rows.every else "write", _names(said[1:9])[0], rows)
 
 
 def _condition(said: list[str]) -> list[str]:
@@ -107,19 +109,22 @@ def _only_looks(said: list[str]) -> bool:
     return not said or said[0] in words("databases")["looking_statements"]
 
 
-def _inside_query(said: list[str]) -> Iterator[Change]:
+def _inside_query(said: list[str]) -> Iterator[DatabaseChange]:
     lists = words("databases")
     for at, (before, word, after) in enumerate(zip(["", *said], said, [*said[1:], ""], strict=False)):
         if before not in ("for", "key", "do", ".") and _starts_change(word, after):
             yield _row_change(_to_closing(said, at))
         elif word == "into" and before not in _ROW_VERBS:
-            yield Change("write")
+            yield DatabaseChange("write")
         elif after == "(" and (word in lists["changing_functions"] or word.startswith(lists["changing_prefixes"])):
-            yield Change("write", word)
+            yield DatabaseChange("write", word)
 
 
 def _starts_change(word: str, after: str) -> bool:
-    """These verbs are also the names of functions and columns."""
+    """Whether a statement that changes something starts here.
+
+    These verbs are also the names of functions and columns.
+    """
     return word in _ROW_VERBS and after not in ("(", ",", "") and (after != "from" or word == "delete")
 
 

@@ -57,7 +57,7 @@ def tar(argv: Sequence[str], actor: Actor) -> str:
 
 
 def fd(argv: Sequence[str], actor: Actor) -> str:
-    """`fd PATTERN FOLDER -x COMMAND`, which does what the same `find` does."""
+    """Run an `fd` command as the `find` that does the same."""
     words = [part for word in argv[1:] for part in _exec_apart(word)]
     at = next((at for at, word in enumerate(words) if word in _FD_EXEC), len(words))
     end = words.index(";", at) if ";" in words[at:] else len(words)
@@ -77,7 +77,7 @@ def fd(argv: Sequence[str], actor: Actor) -> str:
 
 
 def _exec_apart(word: str) -> Sequence[str]:
-    """`-Hx` and `--exec=rm` as two words each."""
+    """The word, with an option that starts a command set apart: `-Hx` and `--exec=rm` are two words each."""
     if found := re.fullmatch(r"(-[HIusigFaLp]+)([xX])", word):
         return found[1], f"-{found[2]}"
     found = re.fullmatch(r"(-[xX]|--exec(?:-batch)?(?==))=?(.+)", word)
@@ -85,7 +85,10 @@ def _exec_apart(word: str) -> Sequence[str]:
 
 
 def _with_dashes(words: Sequence[str]) -> list[str]:
-    """In `tar czf a.tgz src` each letter that takes a value finds it among the later words."""
+    """tar's words, with old-style bundled letters turned into options.
+
+    In `tar czf a.tgz src` each letter that takes a value finds it among the later words.
+    """
     if not words or words[0].startswith("-"):
         return list(words)
     rest, options = list(words[1:]), []

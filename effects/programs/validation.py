@@ -20,7 +20,7 @@ _EFFECTS = {f"{kind}:{action}" for kind, actions in ACTIONS.items() for action i
 
 
 def read_valid(path: Path) -> Checked[SpecFile]:
-    """Raises ValueError with the first fault."""
+    """Read a spec file. Raises ValueError with the first fault."""
     source = read_checked(path, SpecFile)
     for section, key, spec in specs_in(source):
         for word, fault in _spec_faults(section, key, spec):

@@ -93,7 +93,10 @@ def _sourced(shell: Context, text: str, args: Sequence[str]) -> Result:
 
 
 def _load_secrets(shell: Context, process: Process, path: str) -> None:
-    """Whatever is not a plain assignment in the file is code."""
+    """Source a secret file, exporting its values with the secrets as holes.
+
+    Whatever is not a plain assignment in the file is code.
+    """
     text = process.source(path)
     if text is None:
         shell.foggy = True
@@ -219,7 +222,7 @@ def _hash(shell: Context, argv: Sequence[str], process: Process) -> Result:
 
 
 def _halt(shell: Context, argv: Sequence[str], process: Process) -> Result:
-    """`break 2` is taken as `break`, which can only run more code."""
+    """Leave the shell, function or loop. `break 2` is taken as `break`, which can only run more code."""
     if argv[0] == "exit" or shell.can_leave(argv[0]):
         shell.state.halt = argv[0]
     return "", Status.MAYBE

@@ -25,7 +25,10 @@ Result = tuple[str, Status]  # a command's output, and whether it succeeds
 
 
 class Context(ABC):
-    """Words hold commands and commands hold words, so each part reaches the others through the abstract methods."""
+    """A running shell.
+
+    Words hold commands and commands hold words, so each part reaches the others through the abstract methods.
+    """
 
     def __init__(self, process: Process, args: Sequence[str] = (), stdin: str | None = None) -> None:
         self.process = process
@@ -103,7 +106,10 @@ class Context(ABC):
         self.state = join([self.state, *(state for state in arrived if state is not self.state)], self.inherited)
 
     def can_leave(self, command: str) -> bool:
-        """Outside a function or loop, return, break and continue only print an error."""
+        """Whether there is a function or loop for this command to leave.
+
+        Outside a function or loop, return, break and continue only print an error.
+        """
         return bool(self.shadowed or self.sourced) if command == "return" else self.loops > 0
 
     def here(self, env: Mapping[str, str | None] | None = None) -> Process:
@@ -154,14 +160,20 @@ class Context(ABC):
         return value if isinstance(value, str) and known(value) else " \t\n"
 
     def is_certain(self, word: str) -> bool:
-        """What a file says now decides nothing: a program may have changed it by the time that it is read."""
+        """Whether a test on this word may be decided.
+
+        What a file says now decides nothing: a program may have changed it by the time that it is read.
+        """
         return known(word) and word not in self.process.run_state.loaded
 
     def decided(self, truth: bool | None) -> Status:
         return Status.of(None if self.foggy else truth)
 
     def _allow_for_failed_cd(self) -> None:
-        """What follows `cd missing &&` does not run, but what follows `cd missing;` runs in the old folder."""
+        """Go on in the old folder too, after a `cd` that may have failed.
+
+        What follows `cd missing &&` does not run, but what follows `cd missing;` runs in the old folder.
+        """
         if before := self.state.values.pop(CWD_IF_FAILED, None):
             stayed = self.state.copy()
             stayed.set(CWD, before)

@@ -32,7 +32,10 @@ def _in_bash_spelling(code: str) -> str:
 
 
 def _without_open_backtick(code: str) -> str:
-    """A lone Markdown fence opens a substitution that never ends. The shell stops there, so no more runs than this."""
+    """The code that runs if a backtick is left open.
+
+    A lone Markdown fence opens a substitution that never ends. The shell stops there, so no more runs than this.
+    """
     before, fence, after = code.partition("```")
     return f"{before}\\`\\`\\`{after}" if fence and "`" not in before + after else code
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from effects import limits
-from effects.changes import Entry
+from effects.changes import FileState
 from effects.process import Process
 from effects.shell import commands, control, words
 from effects.shell.context import Context, Result
@@ -84,7 +84,7 @@ class Shell(Context):
         output, _ = self.subshell(node.get("Stmts", []), self.stdin or hole("input"), self.shown and not reads)
         files = self.process.view.changes.files
         path = f"/dev/fd/{63 + len(files)}"
-        files[path] = Entry(output, fresh=True)
+        files[path] = FileState(output, fresh=True)
         return path
 
     def word_text(self, word: Node | None) -> str:

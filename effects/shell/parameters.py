@@ -67,7 +67,10 @@ def _indirect(shell: Context, node: Node, name: str, several: str) -> list[str]:
 
 
 def _is_missing(shell: Context, name: str, operator: str) -> bool:
-    """A variable that neither the call nor the environment sets takes its default. A secret one may well be set."""
+    """Whether the operator takes this variable for unset.
+
+    A variable that neither the call nor the environment sets takes its default. A secret one may well be set.
+    """
     values = elements(shell.value(name))
     unheard_of = values == [hole(name)] and name not in shell.state.values
     return not values or unheard_of or (operator.startswith(":") and not "".join(values))

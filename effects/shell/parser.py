@@ -51,7 +51,7 @@ def find_shfmt() -> Path | None:
 
 
 class Parser:
-    """Safe to share between threads."""
+    """Turns shell code into syntax trees. Safe to share between threads."""
 
     def __init__(self) -> None:
         self._binary = find_shfmt()  # now, because the first use of sysconfig is not safe beside another thread
@@ -104,7 +104,10 @@ class Parser:
         self._reap()
 
     def _parse_together(self, codes: list[str]) -> None:
-        """A text that is broken, or runs on into the next, swallows a divider; halving the batch isolates it."""
+        """Parse several texts in one run of the parser.
+
+        A text that is broken, or runs on into the next, swallows a divider; halving the batch isolates it.
+        """
         if len(codes) < 2:
             return
         groups: list[list[Node]] = [[]]

@@ -25,7 +25,10 @@ def _request(words: Sequence[str], *subcommands: str) -> tuple[str, ...]:
 
 
 def _run_listed(names: Sequence[str], keys: Sequence[str], request: tuple[str, ...], actor: Actor) -> str:
-    """Poe, PDM, Composer and Deno spell a task as a command, a list of steps, or a table with one of them."""
+    """Run a task from a manifest.
+
+    Poe, PDM, Composer and Deno spell a task as a command, a list of steps, or a table with one of them.
+    """
     path, tasks = _table(names, keys, actor)
 
     def find(name: str, args: Sequence[str]) -> Task | None:
@@ -60,7 +63,10 @@ def deno_task(argv: Sequence[str], actor: Actor) -> str:
 
 
 def tox(argv: Sequence[str], actor: Actor) -> str:
-    """Only environments that are named with -e and have a section of their own do more than test."""
+    """Read a `tox` command.
+
+    Only environments that are named with -e and have a section of their own do more than test.
+    """
     config = configparser.ConfigParser(interpolation=None, strict=False)
     path, text = find_file(["tox.ini"], actor) or ("", "")
     try:

@@ -51,7 +51,7 @@ def read(argv: Sequence[str], actor: Actor) -> str:
 
 
 def execute(argv: Sequence[str], actor: Actor) -> str:
-    """`mise exec [TOOL@VERSION]... -- COMMAND`."""
+    """Run the command of `mise exec [TOOL@VERSION]... -- COMMAND`."""
     own, command = (argv[1 : argv.index("--")], argv[argv.index("--") + 1 :]) if "--" in argv else (argv[1:], ())
     arguments = parse(own, value_options("mise"))
     actor = actor.child(cwd=actor.resolve(arguments.value("-C", ".")))

@@ -24,7 +24,7 @@ _RULE = "task.name"
 
 
 def note(name: str, actor: Actor) -> None:
-    """Running one of the project's own scripts or tasks is at least a write."""
+    """Record that one of the project's own scripts or tasks runs, which is at least a write."""
     actor.emit(Kind.WRITE, _action(name), Scope(name=name), rule=_RULE)
 
 

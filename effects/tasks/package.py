@@ -99,7 +99,10 @@ def _run_here(tool: str, name: str, args: Sequence[str], actor: Actor) -> str:
 
 
 def _run_missing(tool: str, name: str, args: Sequence[str], actor: Actor) -> str:
-    """Apart from npm, the package managers fall back on a dependency's program."""
+    """Run a name that is none of the package's scripts.
+
+    Apart from npm, the package managers fall back on a dependency's program.
+    """
     if name == "env":
         return actor.run(["env"])
     own_script = name in table(_TABLE)["script_names"].split()
@@ -178,7 +181,7 @@ def _lifecycle_script(manifest: str, actor: Actor, name: str, args: Sequence[str
 
 
 def run_all(argv: Sequence[str], actor: Actor) -> str:
-    """npm-run-all, run-s and run-p."""
+    """Run the scripts that a command of npm-run-all, run-s or run-p names."""
     words = argv[1 : argv.index("--")] if "--" in argv else argv[1:]
     tasks = [task.split() for task in parse(words, "--max-parallel --npm-path").operands if task.strip()]
     return "".join(_run_here("npm", name, [arg for arg in args if arg != "--"], actor) for name, *args in tasks)

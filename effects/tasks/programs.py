@@ -20,7 +20,7 @@ _ARGUMENT_SETTING = re.compile(r"(?:--args|-Dexec\.args|-Dspring-boot\.run\.argu
 
 
 def run(argv: Sequence[str], actor: Actor) -> str:
-    """`go run`, `cargo run`, `dotnet run` and their kin."""
+    """Read a command that compiles and runs the project's own program, such as `go run`."""
     tool, runners = posixpath.basename(argv[0]), table(_TABLE)["runners"]
     runner = runners.get("cargo" if tool == "cross" else tool, runners["other"])
     declared, single_dash = runner.get("value_options", ""), tool == "go"
@@ -64,7 +64,10 @@ def run_built(path: str, args: Sequence[str], commands: Sequence[Sequence[str]],
 def judge_program(
     name: str, args: Sequence[str], operands: Sequence[str], patterns: Sequence[str], actor: Actor
 ) -> None:
-    """`name` is the program as typed, `operands` are its own arguments, and `patterns` may match its source files."""
+    """Record what a program of the project's own does.
+
+    `name` is the program as typed, `operands` are its own arguments, and `patterns` may match its source files.
+    """
     parts = re.sub(r"\.(?:\w+proj|dll|jar)$", "", name).split("/")
     parts[-1] = posixpath.splitext(parts[-1])[0] if is_source(name) else parts[-1]
     telling = [part for part in parts if part.strip(".") and part.lower() not in table(_TABLE)["vague_names"].split()]

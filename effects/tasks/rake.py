@@ -11,7 +11,10 @@ _RAKE_TASK = re.compile(r"""(?m)^([ \t]*)(namespace|task)[ (]+[:"']?([\w:-]*\w)(
 
 
 def read(argv: Sequence[str], actor: Actor) -> str:
-    """Tasks are found by their indentation. Those that Rails and Bundler define are judged as their commands."""
+    """Read a `rake` command.
+
+    Tasks are found by their indentation. Those that Rails and Bundler define are judged as their commands.
+    """
     path, text = find_file(["Rakefile", "rakefile"], actor) or ("", "")
     tasks = _tasks(text)
     names = [word.partition("[")[0] for word in parse(argv[1:], "-f|--rakefile").operands if "=" not in word]

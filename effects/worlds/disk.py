@@ -23,7 +23,7 @@ def command_line(pid: str) -> list[str]:
 
 
 class DiskWorld(World):
-    """It remembers what it has seen, so each call needs a new one."""
+    """The real disk. It remembers what it has seen, so each call needs a new one."""
 
     live = True
 

@@ -13,7 +13,7 @@ from effects.code import library, nodes
 from effects.code.languages.javascript_tree import IS_MAIN, translate_all
 from effects.code.nodes import Node
 from effects.code.operations import texts
-from effects.code.runtime import Language, Runtime
+from effects.code.runtime import FrontEnd, Runtime
 from effects.code.values import UNKNOWN, Deferred, Names, Ref, Unit, Value, text_of
 from effects.data import table
 from effects.text import known
@@ -103,5 +103,5 @@ def _globals_used(code: str) -> list[str]:
     return [name.lower() for name in _CONNECTING_GLOBALS.findall(code)]
 
 
-def language(name: str) -> Language:
-    return Language(name, parse, _globals, _import, imported=_imported, uses=_globals_used)
+def language(name: str) -> FrontEnd:
+    return FrontEnd(name, parse, _globals, _import, imported=_imported, uses=_globals_used)

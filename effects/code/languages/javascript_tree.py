@@ -7,7 +7,7 @@ from tree_sitter import Node as Syntax
 
 from effects.code import nodes
 from effects.code.languages.trees import text_of
-from effects.code.nodes import Block, Later, Node, Rebind
+from effects.code.nodes import Later, Node, Rebind, Scoped
 from effects.text import known
 
 IS_MAIN = "is main"  # a name that no program can spell
@@ -166,7 +166,7 @@ def _binary(syntax: Syntax) -> Node:
         return ast.Compare(left, [_COMPARISONS[sign]()], [right])
     if sign == "??":
         is_missing = ast.Compare(nodes.name(sign), [ast.Is()], [ast.Constant(None)])
-        return Block([ast.Assign([nodes.name(sign)], left), ast.IfExp(is_missing, right, nodes.name(sign))])
+        return Scoped([ast.Assign([nodes.name(sign)], left), ast.IfExp(is_missing, right, nodes.name(sign))])
     if sign in ("&&", "||"):
         return ast.BoolOp(ast.And() if sign == "&&" else ast.Or(), [left, right])
     return ast.BinOp(left, ast.Add(), right) if sign == "+" else nodes.mixed(left, right)
@@ -242,7 +242,7 @@ def _class(syntax: Syntax) -> Node:
 
 @_for("statement_block")
 def _block(syntax: Syntax) -> Node:
-    return Block(translate_all(syntax))
+    return Scoped(translate_all(syntax))
 
 
 @_for("if_statement")
@@ -252,7 +252,10 @@ def _if(syntax: Syntax) -> Node:
 
 @_for("switch_statement")
 def _switch(syntax: Syntax) -> Node:
-    """A case that does not end in a jump falls through, so the next one may run whatever its value."""
+    """Translate a `switch`.
+
+    A case that does not end in a jump falls through, so the next one may run whatever its value.
+    """
     subject, cases, certain = _field(syntax, "value"), [], True
     for case in _parts(syntax.child_by_field_name("body")):
         value, body = _field(case, "value"), case.children_by_field_name("body")
@@ -264,18 +267,18 @@ def _switch(syntax: Syntax) -> Node:
             else next(reversed(body), case)
         )
         certain = last.type in ("break_statement", "return_statement", "throw_statement")
-    return Block([subject, *cases])
+    return Scoped([subject, *cases])
 
 
 @_for("for_in_statement")
 def _for_each(syntax: Syntax) -> Node:
-    return Block([ast.For(_field(syntax, "left"), _field(syntax, "right"), [_field(syntax, "body")], [])])
+    return Scoped([ast.For(_field(syntax, "left"), _field(syntax, "right"), [_field(syntax, "body")], [])])
 
 
 @_for("for_statement while_statement do_statement")
 def _loop(syntax: Syntax) -> Node:
     turn = [_field(syntax, "increment"), _field(syntax, "body")]
-    return Block([_field(syntax, "initializer"), ast.While(_field(syntax, "condition"), turn, [])])
+    return Scoped([_field(syntax, "initializer"), ast.While(_field(syntax, "condition"), turn, [])])
 
 
 @_for("try_statement")

@@ -10,13 +10,13 @@ from collections.abc import Sequence
 from functools import lru_cache, partial
 
 from effects.code import nodes
-from effects.code.languages.tokens import Dialect, Token, dialect, tokens
+from effects.code.languages.tokens import Dialect, Lexeme, dialect, tokens
 from effects.code.nodes import Node, Weak
-from effects.code.runtime import Language
+from effects.code.runtime import FrontEnd
 from effects.code.values import UNKNOWN
 
 LINE = "$_"  # the current line of input
-_END = Token("end", "")
+_END = Lexeme("end", "")
 _CLOSERS = (")", "]", "}")
 _ASSIGNMENTS = ("=", "<-", "<<-", "||=")
 _PIPES = ("|>", "%>%")
@@ -24,8 +24,8 @@ _TRUTH = {"TRUE": True, "T": True, "true": True, "FALSE": False, "false": False}
 _REDIRECTIONS = {">": "write_to", ">>": "append_to", "|": "pipe_to"}
 
 
-def language(name: str) -> Language:
-    return Language(name, lambda code, _: parse(code, name), uses=partial(_libraries, dialect(name)))
+def language(name: str) -> FrontEnd:
+    return FrontEnd(name, lambda code, _: parse(code, name), uses=partial(_libraries, dialect(name)))
 
 
 def _libraries(spoken: Dialect, code: str) -> list[str]:
@@ -41,20 +41,20 @@ def _libraries(spoken: Dialect, code: str) -> list[str]:
 
 @lru_cache(maxsize=64)
 def parse(code: str, name: str) -> Sequence[Node]:
-    return _Parser(code, dialect(name)).statements("")
+    return _LooseParser(code, dialect(name)).statements("")
 
 
-class _Parser:
+class _LooseParser:
     def __init__(self, code: str, spoken: Dialect) -> None:
         self._dialect = spoken
         self._keywords = spoken.keywords.split()
         self._tokens = list(tokens(code, spoken))
         self._at = 0
 
-    def _peek(self, ahead: int = 0) -> Token:
+    def _peek(self, ahead: int = 0) -> Lexeme:
         return self._tokens[self._at + ahead] if self._at + ahead < len(self._tokens) else _END
 
-    def _next(self) -> Token:
+    def _next(self) -> Lexeme:
         self._at += 1
         return self._peek(-1)
 
@@ -158,7 +158,7 @@ class _Parser:
         token = self._next()
         return self._word(token.text) if token.kind == "word" else self._literal(token)
 
-    def _literal(self, token: Token) -> Node:
+    def _literal(self, token: Lexeme) -> Node:
         match token.kind:
             case "text":
                 return ast.Constant(token.text.replace("\\'", "'"))
@@ -264,7 +264,7 @@ class _Parser:
 
 
 def _spelled(name: str) -> str:
-    """R's dots are part of a name, so the call table has them as underscores."""
+    """The name as the call table spells it. R's dots are part of a name, so the call table has them as underscores."""
     return name.replace(".", "_")
 
 

@@ -12,7 +12,7 @@ from tree_sitter import Node as Syntax
 from effects.code import library, nodes
 from effects.code.languages.trees import Translator, constant, descendants, parts_of, text_of, with_options
 from effects.code.nodes import Node, Weak
-from effects.code.runtime import Language, Runtime
+from effects.code.runtime import FrontEnd, Runtime
 from effects.code.values import UNKNOWN, Names, Unit
 from effects.data import table
 from effects.text import known
@@ -24,13 +24,16 @@ translate = Translator()
 translate.handles("boolean integer")(constant)
 
 
-def language(name: str) -> Language:
-    return Language(name, _parse, _globals, uses=_libraries)
+def language(name: str) -> FrontEnd:
+    return FrontEnd(name, _parse, _globals, uses=_libraries)
 
 
 @lru_cache(maxsize=8)
 def _tree(code: str) -> Syntax:
-    """A file has its code between tags. A snippet has none, and may lack its last semicolon."""
+    """Parse a file or a snippet.
+
+    A file has its code between tags. A snippet has none, and may lack its last semicolon.
+    """
     is_file = code.lstrip().startswith(("<", "#!"))
     parser = tree_sitter.Parser(_FILE_GRAMMAR if is_file else _CODE_GRAMMAR)
     return parser.parse((code if is_file else f"{code}\n;").encode(errors="replace")).root_node
@@ -148,7 +151,7 @@ def _foreach(syntax: Syntax) -> Node:
 
 @translate.handles("anonymous_function arrow_function")
 def _closure(syntax: Syntax) -> Node:
-    """It counts as run where it stands, so that calling it adds nothing."""
+    """Translate an anonymous function. It counts as run where it stands, so that calling it adds nothing."""
     return nodes.sequence(translate.field(syntax, "body"), nodes.closure(nodes.unknown()))
 
 

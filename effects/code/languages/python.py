@@ -12,7 +12,7 @@ from functools import lru_cache, partial
 from effects.code import library, nodes
 from effects.code.nodes import Node
 from effects.code.operations.arguments import run_commands
-from effects.code.runtime import Language, Runtime
+from effects.code.runtime import FrontEnd, Runtime
 from effects.code.values import UNKNOWN, Deferred, Names, Ref, Unit, Value
 from effects.text import fill, known
 
@@ -144,5 +144,5 @@ def _folders(runtime: Runtime, importer: str, level: int) -> list[str]:
     return list(dict.fromkeys(filter(None, [*runtime.search_path, start, *listed, runtime.cwd, f"{runtime.cwd}/src"])))
 
 
-def language(name: str) -> Language:
-    return Language(name, parse, _globals, _import, run_commands, sys.stdlib_module_names, _imported)
+def language(name: str) -> FrontEnd:
+    return FrontEnd(name, parse, _globals, _import, run_commands, sys.stdlib_module_names, _imported)

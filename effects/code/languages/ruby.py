@@ -12,7 +12,7 @@ from tree_sitter import Node as Syntax
 from effects.code import nodes
 from effects.code.languages.trees import Translator, constant, descendants, parts_of, text_of, with_options
 from effects.code.nodes import Node, Weak
-from effects.code.runtime import Language, Runtime
+from effects.code.runtime import FrontEnd, Runtime
 from effects.code.values import UNKNOWN, Names, Unit
 from effects.data import table
 from effects.text import known
@@ -27,8 +27,8 @@ translate = Translator()
 translate.handles("true false integer")(constant)
 
 
-def language(name: str) -> Language:
-    return Language(name, _parse, _globals, uses=_libraries)
+def language(name: str) -> FrontEnd:
+    return FrontEnd(name, _parse, _globals, uses=_libraries)
 
 
 @lru_cache(maxsize=8)
@@ -99,7 +99,7 @@ def _command(syntax: Syntax) -> Node:
 
 @translate.handles("heredoc_beginning")
 def _heredoc(syntax: Syntax) -> Node:
-    """Its body is a node of its own, somewhere after the line on which it begins."""
+    """Translate a heredoc. Its body is a node of its own, somewhere after the line on which it begins."""
     mark, outer = text_of(syntax).lstrip("<~-").strip("'\"`"), syntax.parent
     while outer:
         body = outer.first_named_child_for_byte(syntax.end_byte)

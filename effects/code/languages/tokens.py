@@ -15,8 +15,8 @@ _SIGN = r"<<-|<-|->|=>|:::?|[=!<>.+*/%|&-]=|=~|!~|\|\||&&|>>|<<|\+\+|--|%[\w>*]{
 _AWK_PATTERN = re.compile(r"/(?>(?:\\.|\[\^?\]?(?>(?:\[:\w+:\]|\\.|[^\]\n]){0,200})\]|[^/\\\n])*)/")
 _READ = re.compile(r"<([^<>\s]{0,200})>")
 
-TokenKind = Literal["word", "text", "template", "command", "words", "opaque", "code", "sign", "end"]
-_QUOTED: dict[str, TokenKind] = {
+LexemeKind = Literal["word", "text", "template", "command", "words", "opaque", "code", "sign", "end"]
+_QUOTED: dict[str, LexemeKind] = {
     **dict.fromkeys(("'", "q"), "text"),
     **dict.fromkeys(('"', "qq"), "template"),
     **dict.fromkeys(("`", "qx"), "command"),
@@ -24,8 +24,8 @@ _QUOTED: dict[str, TokenKind] = {
 }
 
 
-class Token(NamedTuple):
-    kind: TokenKind
+class Lexeme(NamedTuple):
+    kind: LexemeKind
     text: str
     spaced: bool = False  # white space comes before it
 
@@ -60,9 +60,9 @@ def _scanner(language: Dialect) -> re.Pattern[str]:
     )
 
 
-def tokens(code: str, language: Dialect) -> Iterator[Token]:
-    """Raises SyntaxError at a string that does not end."""
-    at, spaced, last = 0, False, Token("end", "")
+def tokens(code: str, language: Dialect) -> Iterator[Lexeme]:
+    """Split code into lexemes. Raises SyntaxError at a string that does not end."""
+    at, spaced, last = 0, False, Lexeme("end", "")
     keywords = language.keywords.split()
     while match := _scanner(language).match(code, at):
         kind, text, at = match.lastgroup, match[0], match.end()
@@ -75,14 +75,14 @@ def tokens(code: str, language: Dialect) -> Iterator[Token]:
         expects_value = (
             is_function or last.kind == "end" or (last.kind == "sign" and last.text not in (")", "]", "}", "++"))
         )
-        expects_value |= language.name == "awk" and last == Token("sign", "}")  # the next rule's pattern
+        expects_value |= language.name == "awk" and last == Lexeme("sign", "}")  # the next rule's pattern
         if (
             text[0] == "/"
             and expects_value
             and language.name == "awk"
             and (found := _AWK_PATTERN.match(code, match.start()))
         ):
-            last, at = Token("opaque", ""), found.end()
+            last, at = Lexeme("opaque", ""), found.end()
         elif text in ("'", '"', "`") or (text[0] == "/" and expects_value and language.name != "r"):
             last, at = _quoted(code, match.start(), text[0])
         elif kind == "quoted" and language.name == "r":
@@ -92,36 +92,36 @@ def tokens(code: str, language: Dialect) -> Iterator[Token]:
         elif text == "<<" and (here := _HEREDOC.match(code, match.start())):
             last, code, at = _heredoc(code, here)
         elif text == "<" and expects_value and language.name == "perl" and (read := _READ.match(code, match.start())):
-            last, at = Token("code", f'glob("{read[1]}")' if "*" in read[1] else f"$_ = {read[1] or '$_'}"), read.end()
+            last, at = Lexeme("code", f'glob("{read[1]}")' if "*" in read[1] else f"$_ = {read[1] or '$_'}"), read.end()
         else:
-            last = Token("word" if kind in ("word", "quoted") else "opaque" if kind == "number" else "sign", text)
-            last = Token("end", text) if text in ("\n", ";") else last
+            last = Lexeme("word" if kind in ("word", "quoted") else "opaque" if kind == "number" else "sign", text)
+            last = Lexeme("end", text) if text in ("\n", ";") else last
         yield last._replace(spaced=spaced)
         spaced = False
 
 
-def _quoted(code: str, start: int, prefix: str) -> tuple[Token, int]:
+def _quoted(code: str, start: int, prefix: str) -> tuple[Lexeme, int]:
     """The string or pattern whose delimiter is at `start`, and where it ends."""
     body, end = _delimited(code, start)
     if prefix in _QUOTED:
-        return Token(_QUOTED[prefix], body), end
+        return Lexeme(_QUOTED[prefix], body), end
     replacement = ""
     if prefix in ("s", "tr", "y"):
         second = len(code) - len(code[end:].lstrip()) if code[start] in _PAIRS else end - 1
         replacement, end = _delimited(code, second)
     flags = re.compile("[a-z]*").match(code, end)
     assert flags
-    return Token("code", replacement) if prefix == "s" and "e" in flags[0] else Token("opaque", ""), flags.end()
+    return Lexeme("code", replacement) if prefix == "s" and "e" in flags[0] else Lexeme("opaque", ""), flags.end()
 
 
-def _raw_string(code: str, start: int) -> tuple[Token, int]:
+def _raw_string(code: str, start: int) -> tuple[Lexeme, int]:
     """R's r"(…)", whose quote is at `start`, and where it ends."""
     dashes = "".join(takewhile("-".__eq__, code[start + 1 : start + 100]))
     body = start + len(dashes) + 2
     closer = _PAIRS.get(code[body - 1], "") + dashes + code[start]
     if (end := code.find(closer, body)) < 0:
         raise SyntaxError(closer)
-    return Token("text", code[body:end]), end + len(closer)
+    return Lexeme("text", code[body:end]), end + len(closer)
 
 
 def _delimited(code: str, start: int) -> tuple[str, int]:
@@ -135,10 +135,10 @@ def _delimited(code: str, start: int) -> tuple[str, int]:
     raise SyntaxError(opener)
 
 
-def _heredoc(code: str, start: re.Match[str]) -> tuple[Token, str, int]:
+def _heredoc(code: str, start: re.Match[str]) -> tuple[Lexeme, str, int]:
     """The token, and the code that remains: the rest of this line, then what follows the body."""
     line, _, rest = code[start.end() :].partition("\n")
     end = re.search(rf"^[ \t]*{start[2]}\b", rest, re.MULTILINE)
     if end is None:
         raise SyntaxError(start[0])
-    return Token("text" if start[1] == "'" else "template", rest[: end.start()]), line + rest[end.end() :], 0
+    return Lexeme("text" if start[1] == "'" else "template", rest[: end.start()]), line + rest[end.end() :], 0

@@ -71,7 +71,7 @@ def save(runtime: Runtime, path: Value, content: Value = None) -> Value:
 
 
 def open_file(runtime: Runtime, path: Value, mode: Value = "r") -> Value:
-    """A file that is open for reading is its text. Any other is an object that remembers its path."""
+    """Open a file. A file that is open for reading is its text. Any other is an object that remembers its path."""
     if isinstance(path, Ref) and path.name == _FILE:
         return path
     if isinstance(mode, str) and not known(mode):
@@ -148,7 +148,10 @@ def copy(runtime: Runtime, source: Value, target: Value, move: bool = False, lin
 
 
 def replace_or_move(runtime: Runtime, value: Value, args: list[Value]) -> Value:
-    """Paths are text here, so only the number of arguments tells `Path.replace` from `str.replace`."""
+    """Move a file, or replace text.
+
+    Paths are text here, so only the number of arguments tells `Path.replace` from `str.replace`.
+    """
     if len(args) == 1:
         return copy(runtime, value, args[0], move=True)
     return texts.replace(runtime, value, *args[:3]) if args else derived(value)

@@ -21,7 +21,7 @@ def request(
     query: Value = None,
     saved: Value = None,
 ) -> Value:
-    """With no method, a request that has a body is a POST."""
+    """Make an HTTP request, and return the response. With no method, a request that has a body is a POST."""
     address = text_of(url)
     if base is not None and "://" not in address:
         address = f"{text_of(base).rstrip('/')}/{address.lstrip('/')}"

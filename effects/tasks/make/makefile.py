@@ -26,7 +26,7 @@ _CONDITIONS = ("ifeq", "ifneq", "ifdef", "ifndef")
 
 
 @dataclass(slots=True)
-class Rule:
+class MakeRule:
     file: str
     needs: list[str]
     recipe: list[str] = field(default_factory=list)
@@ -37,7 +37,7 @@ class Rule:
 class Makefile:
     def __init__(self, actor: Actor, overrides: Mapping[str, str], search_path: Sequence[str] = ()) -> None:
         self.variables = Variables(actor, overrides, self.read)
-        self.rules: dict[str, list[Rule]] = defaultdict(list)
+        self.rules: dict[str, list[MakeRule]] = defaultdict(list)
         self.settings: dict[str, list[tuple[str, str, str]]] = defaultdict(list)  # assignments for one target
         self.exported: set[str] = set(overrides)
         self.first_target = ""
@@ -96,7 +96,7 @@ class Makefile:
         return True
 
     def _holds(self, word: str, text: str) -> bool | None:
-        """None if it cannot be told, and then both branches count."""
+        """Whether a conditional holds. None if it cannot be told, and then both branches count."""
         variables = self.variables
         if word.endswith("def"):
             defined = bool(variables.raw(variables.expand(text)))
@@ -106,7 +106,7 @@ class Makefile:
         return (values[0] == values[1]) == (word == "ifeq") if len(values) == 2 and known("".join(values)) else None
 
     def _statement(self, line: str) -> list[str] | None:
-        """Returns the recipe to fill if the line starts a rule."""
+        """Take in one line. Returns the recipe to fill if the line starts a rule."""
         word, rest = _first_word(line)
         if assignment := _ASSIGNMENT.fullmatch(line):
             self._assign(*assignment.groups())
@@ -156,8 +156,10 @@ class Makefile:
             needs = self.variables.expand(needs)
         for target in targets:
             if (suffixes := _SUFFIX_RULE.fullmatch(target)) and not needs.strip():
-                self.rules[f"%{suffixes[2] or ''}"].append(Rule(self._file, [f"%{suffixes[1]}"], recipe, implied=True))
-            rule = Rule(self._file, needs.split(), recipe)
+                self.rules[f"%{suffixes[2] or ''}"].append(
+                    MakeRule(self._file, [f"%{suffixes[1]}"], recipe, implied=True)
+                )
+            rule = MakeRule(self._file, needs.split(), recipe)
             if pattern:
                 rule.stem = stem(pattern[0].strip(), target) or ""
                 rule.needs = [patsubst(pattern[0], need, target) for need in rule.needs]
@@ -165,13 +167,13 @@ class Makefile:
         self.first_target = self.first_target or next((t for t in targets if t[0] != "." and "%" not in t), "")
         return recipe
 
-    def rules_for(self, target: str) -> list[Rule]:
+    def rules_for(self, target: str) -> list[MakeRule]:
         """The target's own rules and, if they have no recipe, the pattern rules that could make it."""
         own = self.rules.get(target, [])
         if any(rule.recipe for rule in own) or any(target in rule.needs for rule in self.rules.get(".PHONY", ())):
             return own
         fitting = [
-            Rule(rule.file, [need.replace("%", found, 1) for need in rule.needs], rule.recipe, found)
+            MakeRule(rule.file, [need.replace("%", found, 1) for need in rule.needs], rule.recipe, found)
             for pattern, rules in self.rules.items()
             if "%" in pattern and (found := stem(pattern, target))
             for rule in rules
@@ -184,7 +186,10 @@ class Makefile:
 
 
 def _is_dotenv(path: str) -> bool:
-    """Its secrets stay holes, and the `help` targets that search every makefile show nothing of it."""
+    """Whether an included file is a dotenv file.
+
+    Its secrets stay holes, and the `help` targets that search every makefile show nothing of it.
+    """
     return "/.env" in path
 
 

@@ -12,7 +12,7 @@ from effects.data import table
 from effects.limits import LimitError
 from effects.programs.options import Arguments, parse, value_options
 from effects.tasks.make.functions import stem
-from effects.tasks.make.makefile import Makefile, Rule
+from effects.tasks.make.makefile import Makefile, MakeRule
 from effects.tasks.make.variables import has_environment_flag
 from effects.tasks.model import Task, run_tasks, run_unread, source
 from effects.text import hole, known
@@ -107,7 +107,7 @@ def _files(arguments: Arguments, actor: Actor) -> list[tuple[str, str]]:
 
 
 def _install(variables: Mapping[str, str], actor: Actor, readable: bool) -> None:
-    """`make install`, where the recipe does not show what it writes: the makefile is generated, or cannot be read."""
+    """Record an installation whose recipe does not show what it writes, since the makefile is generated or unread."""
     staging = variables.get("DESTDIR") or actor.getenv("DESTDIR") or ""
     prefix = variables.get("PREFIX") or variables.get("prefix")
     generated = any(map(actor.exists, table("paths/places")["generators"]))
@@ -142,8 +142,11 @@ class _Targets:
         file = next((rule.file for rule in rules if rule.recipe), rules[0].file)
         return Task(file, commands, [(need,) for need in (*needs, *extra)], cwd=self._folder, env=env)
 
-    def _is_routine(self, target: str, rules: list[Rule]) -> bool:
-        """Object files by the thousand are made by one recipe, which says nothing that it did not say of the first."""
+    def _is_routine(self, target: str, rules: list[MakeRule]) -> bool:
+        """Whether this target's recipe can be passed over.
+
+        Object files by the thousand are made by one recipe, which says nothing that it did not say of the first.
+        """
         recipe = (posixpath.splitext(target)[1], *(line for rule in rules for line in rule.recipe))
         self._made[recipe] += 1
         built = recipe[0][1:] in table("tasks/make/defaults")["built_extensions"].split()
@@ -158,7 +161,7 @@ class _Targets:
                         own[name] = variables.assigned(name, operator, value)
         return own
 
-    def _commands(self, target: str, rule: Rule, needs: list[str]) -> list[str]:
+    def _commands(self, target: str, rule: MakeRule, needs: list[str]) -> list[str]:
         variables = self._makefile.variables
         every = " ".join(needs)
         automatic = {"@": target, "<": "".join(rule.needs[:1]), "^": every, "+": every, "?": every, "*": rule.stem}

@@ -35,7 +35,10 @@ def split_outside(text: str, separators: str, limit: int = -1) -> list[str]:
 
 
 class Variables:
-    """Values are kept unexpanded. A simply expanded one is kept with its dollars doubled, to the same end."""
+    """A makefile's variables.
+
+    Values are kept unexpanded. A simply expanded one is kept with its dollars doubled, to the same end.
+    """
 
     def __init__(self, actor: Actor, overrides: Mapping[str, str], read: Callable[[str], None]) -> None:
         self.actor = actor

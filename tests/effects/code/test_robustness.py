@@ -7,7 +7,7 @@ import re
 import pytest
 
 from effects.code.library import entries
-from effects.code.runtime import Language, Runtime
+from effects.code.runtime import FrontEnd, Runtime
 from effects.code.templates import CallSite
 from effects.code.values import UNKNOWN, Function, OneOf, Ref
 from tests.effects.code import test_javascript, test_python
@@ -44,7 +44,7 @@ def test_any_arguments_to_a_library_call(entry, monkeypatch):
 
     def misuse(argv, actor):
         for _ in range(25):
-            runtime = Runtime(Language("python", lambda code, path: []), actor, ["script"])
+            runtime = Runtime(FrontEnd("python", lambda code, path: []), actor, ["script"])
             values = odd_values(runtime.frame)
             named = {key: draw.choice(values) for key in keys if draw.random() < 0.2}
             receiver = Ref("a", {"declared": []}) if entry.does.startswith("arguments.") else draw.choice(values)

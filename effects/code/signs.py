@@ -13,11 +13,11 @@ ImportFinder = Callable[[str, str], Iterable[str | None]]
 
 
 @cache
-def _signs() -> re.Pattern[str]:
+def _sign_pattern() -> re.Pattern[str]:
     return re.compile(table("code/unlisted")["may_act"])
 
 
-class Reach:
+class EffectSigns:
     def __init__(self, actor: Actor, imports: ImportFinder) -> None:
         self._actor, self._imports = actor, imports
         self._answers: dict[str, bool] = {}
@@ -33,7 +33,7 @@ class Reach:
         while waiting:
             path = waiting.pop()
             code = text if path == start and text is not None else self._actor.source(path) or ""
-            if self._answers.get(path) or _signs().search(code) or len(seen) > MAX_SCANNED:
+            if self._answers.get(path) or _sign_pattern().search(code) or len(seen) > MAX_SCANNED:
                 return True
             for imported in self._imports(path, code):
                 if imported is None:
