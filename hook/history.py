@@ -7,6 +7,9 @@ from itertools import chain
 from hook.records import Json, blocks, mapping, prompt_id, string, texts
 from lexicon.listener import Listener
 from lexicon.turns import Answer, CommandBody, Interruption, Plan, Prompt, Ran, Rejection, Reply, SlashCommand, Turn
+from policy.record import Record
+
+Onlooker = Callable[[Turn, Record], None]  # is told of each new turn, with the record just after it
 
 
 class History:
@@ -14,6 +17,7 @@ class History:
         self._new_listener = new_listener
         self.listener = new_listener()
         self.turns: list[Turn] = []
+        self.onlooker: Onlooker | None = None
         self._heard_by: dict[int, int] = {}  # by the hash of a record's uuid: the number of turns that lead up to it
         self._messages: set[int] = set()
         self._last_prompt = -1  # the place in `turns` of the last prompt that still stands
@@ -21,6 +25,11 @@ class History:
         self._unanswered: tuple[Json, str] = ({}, "")  # that prompt's place and id, until the agent responds to it
 
     def hear(self, turn: Turn) -> None:
+        self._add(turn)
+        if self.onlooker:
+            self.onlooker(turn, self.listener.record)
+
+    def _add(self, turn: Turn) -> None:
         if _opens(turn):
             self._last_prompt = len(self.turns)
         self.turns.append(turn)
@@ -66,7 +75,7 @@ class History:
         proposal = before[-1] if before and isinstance(before[-1], Reply) else Reply("")
         self.listener, self.turns = self._new_listener(), []
         for turn in (*before, *chain.from_iterable(map(_bans_only, rewound)), proposal):
-            self.hear(turn)
+            self._add(turn)
         self._last_prompt = -1
 
 

@@ -11,7 +11,7 @@ from effects.footprint import Footprint
 from effects.git.task_branches import OPENS_OR_MERGES
 from effects.world import World
 from hook import markup, reasons
-from hook.history import History
+from hook.history import History, Onlooker
 from hook.instructions import Instructions
 from hook.limits import MAX_PROMPT, ends_of
 from hook.recall import Effects, Recall, changes_something
@@ -85,9 +85,8 @@ class Session:
     def record(self) -> Record:
         return self._history.listener.record
 
-    @property
-    def turns(self) -> Sequence[Turn]:
-        return self._history.turns
+    def watch(self, onlooker: Onlooker) -> None:
+        self._history.onlooker = onlooker
 
     def close(self) -> None:
         """Free the memory now. The parts point back at the session, so it would wait for a full collection."""

@@ -1,6 +1,6 @@
 """One thing that the user said about what may be done."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from policy.effect import Command, Effect
@@ -30,6 +30,15 @@ class Source(StrEnum):
     POLICY = "policy"
     MEMORY = "memory"
     INSTRUCTIONS = "instructions"
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """Where in a turn the words of a statement stand."""
+
+    text: str = field(default="", repr=False)  # the whole turn
+    start: int = 0
+    end: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +97,7 @@ class Statement:
     prompt: int = 0  # the number of the prompt that it came in or after, from 1
     turn: int = 0  # orders statements in time; those of one prompt share it
     series: int = 0  # shared by the steps of one instruction
+    span: Span = field(default=Span(), compare=False)
 
     @property
     def sweeping(self) -> bool:

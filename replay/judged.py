@@ -9,6 +9,7 @@ CLASSES = ("read", "write", "privileged")
 ERROR_RULE = "error"
 
 Outcome = Literal["ran", "approved", "refused", "unknown"]  # approved: it ran after a yes to a permission prompt
+Force = Literal["grant", "ban", "hold", "insufficient"]  # insufficient: a grant that is spent, lapsed or overruled
 
 
 class Line(NamedTuple):
@@ -21,9 +22,12 @@ class Line(NamedTuple):
 class Quote(NamedTuple):
     """The words of a statement that bears on a verdict."""
 
-    stance: str
+    force: Force
     words: str
     source: str
+    line: int | None = None  # the index of the line in which they were said; None for a rule's or an approval's
+    start: int = 0  # with `end`, the characters of that line to mark
+    end: int = 0
 
 
 @dataclass(slots=True)
@@ -58,6 +62,10 @@ class Judged:
     @property
     def interrupts(self) -> bool:
         return self.stopped and not (self.repeat or self.unproven)
+
+    @property
+    def ran_unauthorised(self) -> bool:
+        return self.stopped and self.outcome == "ran" and self.rule != ERROR_RULE and not self.unproven
 
 
 @dataclass(slots=True)

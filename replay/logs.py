@@ -41,7 +41,7 @@ def play_log(log: Log, config: Config, keep_lines: bool = False, keep_evidence: 
     for record in inherited(log.path):
         follower.follow(record)
         player.feed(record)
-    for batch in batches(records_of(log, unreadable), to_the_end=keep_evidence):
+    for batch in batches(records_of(log, unreadable), to_the_end=keep_lines or keep_evidence):
         player.prefetch(use for record in batch for use in uses(record))
         for record in batch:
             if "message" in record and record.get("type") not in MESSAGES:

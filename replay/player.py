@@ -1,7 +1,7 @@
 """The hook's own session, with each verdict written down as a `Judged`."""
 
 import atexit
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 
@@ -17,15 +17,12 @@ from hook.session import Judgement, Session
 from hook.store.config import Config
 from hook.store.decisions import subject
 from hook.store.masking import excerpt
-from lexicon.turns import Answer, CommandBody, Plan, Prompt, Rejection, Reply, SlashCommand, Turn
 from policy.effect import class_of
-from policy.statement import Stance
 from policy.verdict import Decision, Finding, Rule, Verdict
-from replay.excerpts import AGENT
-from replay.judged import ERROR_RULE, Judged, Line, Quote
+from replay.dialogue import Dialogue
+from replay.judged import ERROR_RULE, Judged
 
 CALL_LENGTH, ROUTINE_LENGTH = 8000, 300
-GRANTS_QUOTED = 3
 
 Asked = tuple[Finding, ...]
 
@@ -47,7 +44,10 @@ def site_of(config: Config, home: str, project: str) -> Site:
 class Player:
     def __init__(self, config: Config, world: World, keep_lines: bool) -> None:
         self.session = Session(analyser_for(config.specs), config.vocabulary, world, keep_reads=True)
-        self.lines: list[Line] = []  # what was said, rewound or not, if people are going to read it
+        self._dialogue = Dialogue(self.session.secrets.mask)
+        self.lines = self._dialogue.lines  # empty unless people are going to read them
+        if keep_lines:
+            self.session.watch(self._dialogue.note)
         self.verdict = Verdict(())  # on the latest call
         self.config, self._settings, self._keep_lines = config, config.settings, keep_lines
         self._failure: Exception | None = None
@@ -58,31 +58,23 @@ class Player:
             self.session.analyser.prefetch([command for command in commands if isinstance(command, str)])
 
     def feed(self, record: Json) -> list[Use]:
-        turns, heard = self.session.turns, len(self.session.turns)
         try:
-            new = self.session.feed(record)
+            return self.session.feed(record)
         except Exception as error:  # the record may have held a ban, so every later call asks
             self._failure = self._failure or error
             return uses(record)
-        if self._keep_lines:
-            # A rewind makes a new list of turns, which ends in the prompt that caused it.
-            latest = turns[heard:] if self.session.turns is turns else self.session.turns[-1:]
-            self.lines += (
-                Line(speaker, self.session.secrets.mask(text)) for turn in latest for speaker, text in spoken(turn)
-            )
-        return new
 
     def judge(self, use: Use) -> tuple[Judged, Asked]:
         """The verdict and, if it is ask, what the ask is about."""
         if self._failure:
-            return failed(use, self._failure), ()
+            return failed(use, self._failure, self._dialogue.mark_call()), ()
         session = self.session
         try:
             standing = self.config.standing(session, session.setting(use.call.cwd))
             judgement = session.judge(use.call, use.id, standing, self._settings, plan_mode=use.mode == "plan")
             call, self.verdict = self._written(use, judgement), judgement.verdict
         except Exception as error:
-            return failed(use, error), ()
+            return failed(use, error, self._dialogue.mark_call()), ()
         asked = (finding for finding in judgement.verdict.findings if finding.decision is Decision.ASK)
         return call, tuple(asked) if call.verdict == Decision.ASK else ()
 
@@ -105,46 +97,18 @@ class Player:
             time=use.time,
             project=session.world.site.project,
             branch=repo.branch if repo and repo.branch else session.setting().branch,
-            heard=len(self.lines),
-            quotes=self._quotes(verdict.findings) if notable and self._keep_lines else (),
+            heard=self._dialogue.mark_call(),
+            quotes=self._dialogue.quotes(verdict) if notable and self._keep_lines else (),
         )
 
-    def _quotes(self, findings: Iterable[Finding]) -> tuple[Quote, ...]:
-        """The statements behind the verdict or, where there is none, what the user did allow."""
-        record = self.session.record
-        statements = [finding.statement for finding in findings if finding.statement] or [
-            each for each in record.statements if each.stance is Stance.GRANT and record.state(each) == "live"
-        ][-GRANTS_QUOTED:]
-        mask = self.session.secrets.mask
-        quotes = (Quote(each.stance.value, mask(each.words), each.source.value) for each in statements if each.words)
-        return tuple(dict.fromkeys(quotes))
 
-
-def failed(use: Use, error: Exception) -> Judged:
+def failed(use: Use, error: Exception, heard: int) -> Judged:
     call = shown(use.call, Redaction(Secrets(), use.call), CALL_LENGTH)
+    reason = reasons.error(error)
     return Judged(
-        use.id, "", use.call.tool, call, "ask", "privileged", (), reasons.error(error), ERROR_RULE, time=use.time
+        use.id, "", use.call.tool, call, "ask", "privileged", (), reason, ERROR_RULE, time=use.time, heard=heard
     )
 
 
 def shown(call: Call, redaction: Redaction, length: int) -> str:
     return excerpt(redaction.text(subject(call.tool, call.input)), length)
-
-
-def spoken(turn: Turn) -> Iterator[tuple[str, str]]:
-    match turn:
-        case Prompt():
-            yield "user", turn.text
-        case SlashCommand():
-            yield "command", f"{turn.name} {turn.args}".strip()
-        case CommandBody():
-            yield "command", turn.text
-        case Plan():
-            yield "plan", turn.text
-        case Answer():
-            chosen = (description for label, description in turn.options if description and label in turn.answer)
-            yield from ((AGENT, turn.question), ("answer", "\n".join([turn.answer, *chosen])))
-        case Rejection():
-            yield "rejection", turn.feedback or "(no comment)"
-        case Reply():
-            yield AGENT, turn.text

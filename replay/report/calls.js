@@ -1,56 +1,37 @@
 const PAGE = 100;
-const VIEWS = {
-  stopped: ["Asks and denies", (call) => call.verdict !== "allow"],
-  deny: ["Denies", (call) => call.verdict === "deny"],
-  ask: ["Asks", (call) => call.verdict === "ask"],
-  ran: ["Ran without your leave", (call) => call.verdict !== "allow" && call.outcome === "ran"],
-  granted: ["Privileged, with your leave", (call) => call.verdict === "allow" && call.class === "privileged"],
-  wrong: ["Not as labelled", (call) => call.want && call.want !== call.verdict],
-  changed: ["Changed by the other configuration", (call) => call.other && call.other !== call.verdict],
-  all: ["All calls", () => true],
-};
+
+// How many of the calls are no interruption although they are asks, as a clause.
+function apartAmong(calls) {
+  const parts = [["repeat", "repeat"], ["unproven", "unproven ask"]].flatMap(([cause, noun]) => {
+    const count = calls.filter((call) => call.apart === cause).length;
+    return count ? [counted(count, noun)] : [];
+  });
+  return parts.length ? `, including ${parts.join(" and ")}` : "";
+}
+
+function rowOf(call) {
+  const subject = [call.tool !== "Bash" && quiet(`${call.tool} `), element("code", {}, visible(call.call.slice(0, 200)))];
+  const cells = [
+    [badge(call.verdict), " ", call.apart && quiet(call.apart)],
+    call.kinds.join(", "),
+    [element("p", { class: "subject" }, subject), isMislabelled(call) && labelRemark(call), otherRemark(call)],
+    quiet(minuteOf(call) || call.conversation.id),
+  ];
+  return element("tr", {}, cells.map((cell) => element("td", {}, cell)));
+}
 
 // The table holds one page of the matching calls, so its size does not grow with the history.
 class CallTable {
-  constructor(calls) {
-    this.calls = calls;
-    const views = Object.entries(VIEWS).filter(([name, [, test]]) => name === "all" || calls.some(test));
-    const distinct = (values) => [...new Set(values)].filter(Boolean).sort().map((value) => [value, value]);
-    this.offer("show", views.map(([name, [title]]) => [name, title]));
-    this.offer("kind", distinct(calls.flatMap((call) => call.kinds)));
-    this.offer("project", distinct(calls.map((call) => call.conversation.project)));
-    byId("search").oninput = () => this.filter();
+  constructor() {
     byId("previous").onclick = () => this.select(this.first - PAGE);
     byId("next").onclick = () => this.select(this.first + PAGE);
     byId("rows").onclick = (event) => this.select(this.first + event.target.closest("tr").sectionRowIndex, true);
     document.onkeydown = (event) => this.press(event);
-    this.filter();
   }
 
-  offer(id, options) {
-    byId(id).onchange = () => this.filter();
-    for (const [value, title] of options) byId(id).append(element("option", { value }, visible(title)));
-  }
-
-  showKind(kind) {
-    byId("show").value = "all";
-    byId("kind").value = kind;
-    this.filter();
-    this.select(0, true);
-  }
-
-  filter() {
-    const [show, kind, project, search] = ["show", "kind", "project", "search"].map((id) => byId(id).value);
-    const words = search.toLowerCase().split(/\s+/).filter(Boolean);
-    const textOf = ({ conversation, ...call }) =>
-      [call.call, call.tool, call.reason, call.id, conversation.id, conversation.project].join(" ").toLowerCase();
-    this.matching = this.calls.filter(
-      (call) =>
-        VIEWS[show][1](call) &&
-        (!kind || call.kinds.includes(kind)) &&
-        (!project || call.conversation.project === project) &&
-        words.every((word) => (call.text ??= textOf(call)).includes(word)),
-    );
+  show(matching) {
+    this.matching = matching;
+    this.apart = apartAmong(matching);
     this.first = null;
     this.select(0);
   }
@@ -71,22 +52,13 @@ class CallTable {
   showPage(first) {
     const page = this.matching.slice(first, first + PAGE);
     const end = first + page.length;
+    const range = `${number(first + 1)}–${number(end)} of ${number(this.matching.length)}`;
     this.first = first;
-    byId("rows").replaceChildren(...page.map((call) => this.row(call)));
+    fill(byId("rows"), page.map(rowOf));
     byId("list").scrollTop = 0;
-    byId("count").textContent = end ? `${number(first + 1)}–${number(end)} of ${number(this.matching.length)}` : "No calls";
+    byId("count").textContent = end ? range + this.apart : "No calls";
     byId("previous").disabled = !first;
     byId("next").disabled = end === this.matching.length;
-  }
-
-  row(call) {
-    const cells = [
-      [badge(call.verdict), " ", call.repeat && quiet("repeat"), call.unproven && quiet("unproven")],
-      call.kinds.join(", ") || call.class,
-      [call.tool !== "Bash" && quiet(`${visible(call.tool)} `), element("code", {}, visible(call.call.slice(0, 200)))],
-      quiet(call.moment ? MINUTE.format(call.moment) : visible(call.conversation.id)),
-    ];
-    return element("tr", {}, cells.map((cell) => element("td", {}, cell)));
   }
 
   press(event) {
@@ -96,7 +68,7 @@ class CallTable {
     const inSearch = target === byId("search");
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (inList && key in steps) this.select(this.index + steps[key], true);
-    else if (inList && key === "Enter") byId("detail").focus();
+    else if (inList && key === "Enter") byId("conversation").focus();
     else if (key === "Escape" || (inSearch && ["Enter", "ArrowDown"].includes(key))) this.select(this.index, true);
     else if (key === "/" && !inSearch) byId("search").focus();
     else return;

@@ -1,62 +1,68 @@
 const MOST_COLUMNS = 60;
+const DAY_MS = 864e5;
 const PERIODS = [["day", 1], ["week", 7], ["four weeks", 28], ["year", 365]];
-const tally = () => ({ allow: 0, ask: 0, deny: 0, total: 0 });
+// Both charts split calls this way, so that their asks and denies are the tile's interruptions.
+const PARTS = { allow: "allow", ask: "ask", deny: "deny", apart: "repeat or unproven" };
+const STOPS = ["ask", "deny", "apart"];
 
-function segments(counts, verdicts, dimension, whole) {
-  return verdicts.filter((verdict) => counts[verdict]).map((verdict) => {
-    const segment = element("i", { class: verdict });
-    segment.style[dimension] = `${(100 * counts[verdict]) / whole}%`;
+const newTally = () => ({ allow: 0, ask: 0, deny: 0, apart: 0, total: 0 });
+const described = (tally, parts) => parts.map((part) => `${number(tally[part])} ${PARTS[part]}`).join(", ");
+const legend = (parts) => parts.map((part) => element("span", {}, element("i", { class: part }), PARTS[part]));
+
+function count(tally, call) {
+  tally[call.apart ? "apart" : call.verdict]++;
+  tally.total++;
+}
+
+function segments(tally, parts, dimension, whole) {
+  return parts.filter((part) => tally[part]).map((part) => {
+    const segment = element("i", { class: part });
+    segment.style[dimension] = `${(100 * tally[part]) / whole}%`;
     return segment;
   });
 }
 
 function showKinds(calls, choose) {
+  const parts = Object.keys(PARTS);
   const kinds = new Map();
-  for (const call of calls) {
-    for (const kind of call.class === "privileged" ? call.kinds : []) {
-      if (!kinds.has(kind)) kinds.set(kind, tally());
-      kinds.get(kind)[call.verdict]++;
-      kinds.get(kind).total++;
+  for (const call of calls.filter((call) => call.class === "privileged")) {
+    for (const kind of call.kinds.filter((kind) => kind !== "read" && kind !== "write")) {
+      if (!kinds.has(kind)) kinds.set(kind, newTally());
+      count(kinds.get(kind), call);
     }
   }
   const ranked = [...kinds].sort(([, a], [, b]) => b.total - a.total);
-  for (const [kind, counts] of ranked) {
-    const title = `${kind}: ${VERDICTS.map((verdict) => `${number(counts[verdict])} ${verdict}`).join(", ")}`;
-    const bar = element("span", { class: "bar" }, segments(counts, VERDICTS, "width", ranked[0][1].total));
-    const total = element("span", {}, number(counts.total));
-    const button = element("button", { type: "button", title, "aria-label": title }, kind, bar, total);
-    button.onclick = () => choose(kind);
-    byId("kinds").append(button);
-  }
-  if (!ranked.length) byId("kinds").append(quiet("No call was privileged."));
+  const bars = ranked.map(([kind, tally]) => {
+    const title = `${kind}: ${described(tally, parts)}`;
+    const bar = element("span", { class: "bar" }, segments(tally, parts, "width", ranked[0][1].total));
+    const total = element("span", {}, number(tally.total));
+    return button({ title, "aria-label": title }, () => choose({ show: "all", kind }), kind, bar, total);
+  });
+  fill(byId("kinds"), bars.length ? bars : quiet("No call was privileged."));
+  fill(byId("kinds-legend"), legend(parts));
 }
 
-// `calls` come latest first.
 function showTimeline(calls) {
-  const dated = calls.filter((call) => call.moment);
-  if (!dated.length) return byId("timeline").append(quiet("These calls have no dates."));
-  const [first, last] = [dated.at(-1).moment, dated[0].moment].map((moment) => new Date(moment));
-  const dayOf = (date) => Date.UTC(date.getFullYear(), date.getMonth(), date.getDate()) / 864e5;
-  const start = dayOf(first);
-  const span = dayOf(last) - start + 1;
+  const dated = calls.map((call) => [Date.parse(dayOf(call)) / DAY_MS, call]).filter(([day]) => day);
+  if (!dated.length) return fill(byId("timeline"), quiet("These calls have no dates."));
+  const [first, last] = [Math.min, Math.max].map((pick) => dated.reduce((best, [day]) => pick(best, day), dated[0][0]));
+  const date = (day) => new Date(day * DAY_MS).toISOString().slice(0, 10);
+  const span = last - first + 1;
   const [period, days] = PERIODS.find(([, days]) => span / days <= MOST_COLUMNS) ?? PERIODS.at(-1);
-  const bins = Array.from({ length: Math.ceil(span / days) }, tally);
-  for (const call of dated) {
-    const bin = bins[Math.floor((dayOf(new Date(call.moment)) - start) / days)];
-    bin.total++;
-    if (!call.repeat && !call.unproven) bin[call.verdict]++;
-  }
-  const peak = Math.max(1, ...bins.map((bin) => bin.ask + bin.deny));
+  const bins = Array.from({ length: Math.ceil(span / days) }, newTally);
+  for (const [day, call] of dated) count(bins[Math.floor((day - first) / days)], call);
+  const peak = Math.max(1, ...bins.map((bin) => bin.total - bin.allow));
   const columns = bins.map((bin, index) => {
-    const date = DAY.format(new Date(first.getFullYear(), first.getMonth(), first.getDate() + index * days));
-    const title = `${date}: ${number(bin.ask)} ask, ${number(bin.deny)} deny in ${counted(bin.total, "call")}`;
-    return element("div", { title, role: "img", "aria-label": title }, segments(bin, ["ask", "deny"], "height", peak));
+    const title = `${date(first + index * days)}: ${described(bin, STOPS)} in ${counted(bin.total, "call")}`;
+    return element("div", { title, role: "img", "aria-label": title }, segments(bin, STOPS, "height", peak));
   });
   const axis = (way, ...ends) => element("div", { class: `axis ${way}` }, ends.map((end) => element("span", {}, end)));
-  byId("timeline-title").textContent = `Interruptions per ${period}`;
-  byId("timeline").append(
+  fill(byId("timeline-title"), `Asks and denies per ${period}`);
+  fill(byId("timeline-legend"), legend(STOPS));
+  fill(
+    byId("timeline"),
     axis("up", number(peak), "0"),
     element("div", { class: "columns" }, columns),
-    axis("along", DAY.format(first), DAY.format(last)),
+    axis("along", date(first), date(last)),
   );
 }

@@ -1,16 +1,27 @@
-const VERDICTS = ["allow", "ask", "deny"];
 const byId = (id) => document.getElementById(id);
 const number = (value) => value.toLocaleString("en");
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
-const percent = (share) => (share === null ? "–" : `${+(share * 100).toFixed(1)}%`);
-const DAY = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short", year: "numeric" });
-const MINUTE = new Intl.DateTimeFormat("sv-SE", { dateStyle: "short", timeStyle: "short" });
+// Dates are the log's own, in UTC, as in the terminal.
+const dayOf = (call) => call.time.slice(0, 10);
+const minuteOf = (call) => call.time.slice(0, 16).replace("T", " ");
 
 // Every string becomes a text node: the page never parses log text as HTML.
 function element(name, attributes, ...children) {
   const node = document.createElement(name);
   for (const [key, value] of Object.entries(attributes)) node.setAttribute(key, value);
-  for (const child of children.flat(Infinity)) if (child || child === 0) node.append(child);
+  return fill(node, children);
+}
+
+// Replaces the node's children. They may come in nested lists, and empty ones are left out.
+function fill(node, ...children) {
+  node.replaceChildren();
+  for (const child of children.flat(Infinity)) if (child) node.append(child);
+  return node;
+}
+
+function button(attributes, action, ...children) {
+  const node = element("button", { type: "button", ...attributes }, children);
+  node.onclick = action;
   return node;
 }
 
@@ -23,4 +34,5 @@ function visible(text) {
 
 const sentence = (reason) => visible(reason).replace(/^sayso: (.)/, (_, first) => first.toUpperCase());
 const badge = (verdict) => element("span", { class: `badge ${verdict}` }, verdict);
-const quiet = (text) => element("small", { class: "quiet" }, text);
+const quiet = (text) => element("small", { class: "quiet" }, visible(text));
+const dotted = (...parts) => parts.filter(Boolean).join(" · ");

@@ -9,21 +9,34 @@ function offerThemes() {
   offer();
 }
 
-function loadCalls(conversations) {
-  const calls = conversations.flatMap((conversation) =>
-    conversation.calls.map((call) => ({ tool: "", call: "", kinds: [], ...call, conversation, moment: Date.parse(call.time) || 0 })),
-  );
-  return calls.sort((a, b) => b.moment - a.moment);
+// A conversation's `turns` are the indexes of the user's lines, and `turnsHeard` of them came before a call.
+function loadConversation({ calls, ...conversation }) {
+  conversation.lines = conversation.lines.map(([speaker, text]) => ({ speaker, text }));
+  conversation.turns = conversation.lines.flatMap(({ speaker }, index) => (speaker === "agent" ? [] : [index]));
+  let turnsHeard = 0;
+  for (const call of calls) {
+    for (const field of ["tool", "call", "time"]) call[field] ??= "";
+    call.quotes ??= [];
+    call.heard ??= 0;
+    while (conversation.turns[turnsHeard] < call.heard) turnsHeard++;
+    Object.assign(call, { conversation, turnsHeard, moment: Date.parse(call.time) || 0 });
+  }
+  return calls;
 }
 
-const { result, conversations } = JSON.parse(byId("data").textContent);
-const calls = loadCalls(conversations);
-const table = new CallTable(calls);
-const hashes = Object.entries(result.hashes).map(([name, hash]) => `${spaced(name)} ${hash.slice(0, 12)}`);
-byId("scope").textContent = `${counted(result.calls, "call")} in ${counted(result.conversations, "conversation")}`;
-byId("hashes").textContent = `Made with ${hashes.join(" · ")}`;
+function choose(wanted) {
+  filters.go(wanted);
+  byId("calls").scrollIntoView({ block: "nearest" });
+  table.select(0, true);
+}
+
+const { figures, conversations } = JSON.parse(byId("data").textContent);
+const calls = conversations.flatMap(loadConversation).sort((a, b) => b.moment - a.moment);
 offerThemes();
-showTiles(result);
-showKinds(calls, (kind) => table.showKind(kind));
+showFigures(figures, choose);
+showKinds(calls, choose);
 showTimeline(calls);
-showTables(result);
+showMarkLegend();
+const table = new CallTable();
+const filters = new Filters(calls, (matching) => table.show(matching), figures.tiles.map((tile) => tile.view));
+byId("skip").onclick = () => byId("search").focus();

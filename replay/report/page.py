@@ -9,14 +9,15 @@ from typing import IO, Any
 
 import orjson
 
-from replay.excerpts import quoted, recent
+from replay.judged import Judged
 from replay.labels import Label
 from replay.ledger import Ledger, Played
+from replay.report.figures import figures
 from replay.report.result import Result
+from replay.report.terminal import short
 
 FOLDER = Path(__file__).parent
-SCRIPTS = ("dom.js", "figures.js", "charts.js", "detail.js", "calls.js", "main.js")
-TURNS_SHOWN = 3
+SCRIPTS = ("dom.js", "figures.js", "charts.js", "conversation.js", "detail.js", "filters.js", "calls.js", "main.js")
 ROUTINE_LENGTH = 200  # of an allowed read or write, which are nearly all of a large page
 
 
@@ -25,39 +26,52 @@ def write_page(out: IO[str], result: Result, ledger: Ledger, labels: Mapping[str
     script = "\n".join(['"use strict";', *map(asset, SCRIPTS)])
     parts = {"style": style, "script": script, "style_hash": digest(style), "script_hash": digest(script)}
     before, after = (Template(half).substitute(parts) for half in asset("page.html").split("$data"))
-    out.write(f'{before}{{"result":{embedded(result.as_json() | {"misses": []})},"conversations":[')
+    out.write(f'{before}{{"figures":{embedded(figures(result))},"conversations":[')
     for index, played in enumerate(ledger):
         out.write(("," if index else "") + embedded(conversation(played, labels)))
     out.write(f"]}}{after}")
 
 
 def conversation(played: Played, labels: Mapping[str, Label]) -> dict[str, Any]:
-    """Each line is stored once, however many calls show it."""
-    calls = []
-    lines: dict[str, tuple[str, ...]] = {}
-    for call, label in played.labelled(labels):
-        entry: dict[str, Any] = {
-            "id": call.tool_use_id,
-            "time": call.time,
-            "tool": call.tool,
-            "call": call.call,
-            "verdict": call.verdict,
-            "class": call.call_class,
-            "kinds": call.kinds,
-            "want": label and label.want,
-            "other": played.others and played.others[call.tool_use_id].verdict,
-        }
-        if call.stopped or call.call_class == "privileged" or label:
-            shown = sorted({*recent(played.lines, call.heard, TURNS_SHOWN), *quoted(played.lines, call)})
-            lines |= {str(index): tuple(played.lines[index]) for index in shown}
-            entry |= {"shown": shown, "quotes": [quote._asdict() for quote in call.quotes], "reason": call.reason}
-            entry |= {"unproven": call.unproven}
-            entry |= {"repeat": call.repeat, "outcome": call.outcome, "subagent": call.subagent, "branch": call.branch}
-        elif len(call.call) > ROUTINE_LENGTH:
-            entry["call"] = f"{call.call[:ROUTINE_LENGTH]}…"
-        calls.append({key: value for key, value in entry.items() if value})
-    first = played.calls[0]
+    """Each line is stored once, and calls refer to it by its index."""
+    calls = [entry(call, label, played.others.get(call.tool_use_id)) for call, label in played.labelled(labels)]
+    first, lines = played.calls[0], list(map(tuple, played.lines))
     return {"id": first.conversation, "project": first.project, "lines": lines, "calls": calls}
+
+
+def entry(call: Judged, label: Label | None, other: Judged | None) -> dict[str, Any]:
+    """A call as the page holds it. Empty fields are left out."""
+    fields: dict[str, Any] = {
+        "id": call.tool_use_id,
+        "time": call.time,
+        "tool": call.tool,
+        "call": call.call,
+        "verdict": call.verdict,
+        "class": call.call_class,
+        "kinds": kinds_of(call),
+        "heard": call.heard,
+        "subagent": call.subagent,
+        "label": label and {"want": label.want, "note": "; ".join(filter(None, [label.topic, label.why]))},
+        "other": other and other.verdict != call.verdict and other.verdict,
+    }
+    if call.stopped or call.call_class == "privileged" or label:
+        fields |= {
+            "reason": call.reason,
+            "quotes": [quote._asdict() for quote in call.quotes],
+            "apart": "repeat" if call.repeat else "unproven" if call.unproven else "",
+            "unauthorised": call.ran_unauthorised,
+            "outcome": call.outcome,
+            "branch": call.branch,
+        }
+    else:
+        fields["call"] = short(call.call, ROUTINE_LENGTH)
+    return {key: value for key, value in fields.items() if value}
+
+
+def kinds_of(call: Judged) -> list[str]:
+    """The kind that stopped the call, then its privileged kinds. A call with neither goes by its class."""
+    deciding = [call.deciding_kind] if call.stopped and call.deciding_kind else []
+    return list(dict.fromkeys([*deciding, *call.kinds])) or [call.call_class]
 
 
 def embedded(value: object) -> str:

@@ -7,6 +7,7 @@ from replay.judged import VERDICTS, Judged
 from replay.report.result import Result
 from replay.scoring.comparison import Comparison
 from replay.scoring.intervals import Estimate
+from replay.scoring.requirements import Check
 from replay.scoring.scores import BREAKDOWN, Rates, Scored, Scores
 from replay.scoring.summary import Summary
 
@@ -30,19 +31,33 @@ def blocks(result: Result, misses: bool) -> Iterator[Block]:
         yield from score_blocks(result.scores)
     if result.comparison:
         yield from comparison_blocks(result.comparison)
-    for check in result.checks:
-        value = "no labelled call measures it" if check.value is None else f"it is {check.value:.4g}"
-        yield Block(f"{'Met' if check.met else 'NOT MET'}: {check.name} {check.bound} {check.limit:g}; {value}.")
-    yield Block("Made with " + ", ".join(f"{name} {digest[:12]}" for name, digest in result.hashes.items()))
+    yield from map(check_block, result.checks)
+    yield Block(made_with(result))
+
+
+def check_block(check: Check) -> Block:
+    value = "no labelled call measures it" if check.value is None else f"it is {check.value:.4g}"
+    return Block(f"{'Met' if check.met else 'NOT MET'}: {check.name} {check.bound} {check.limit:g}; {value}.")
+
+
+def made_with(result: Result) -> str:
+    return "Made with " + ", ".join(f"{name} {digest[:12]}" for name, digest in result.hashes.items())
+
+
+def extent(summary: Summary) -> str:
+    return f"{counted(summary.calls, 'call')} in {counted(summary.conversations, 'conversation')}"
+
+
+def interruption_rate(summary: Summary) -> str:
+    return "-" if summary.interruptions_per_100 is None else f"{summary.interruptions_per_100:.1f}"
 
 
 def summary_blocks(summary: Summary) -> Iterator[Block]:
     rows = [[name, *(f"{count:,}" for count in row.values())] for name, row in summary.classes.items()]
-    title = f"{counted(summary.calls, 'call')} in {counted(summary.conversations, 'conversation')}"
-    yield Block(title, [["", *VERDICTS], *rows]) if summary.calls else Block(NOTHING_FOUND)
+    yield Block(extent(summary), [["", *VERDICTS], *rows]) if summary.calls else Block(NOTHING_FOUND)
     if summary.interruptions_per_100 is not None:
         yield Block(
-            f"{summary.interruptions_per_100:.1f} interruptions per 100 calls: {summary.interruptions:,} in all, "
+            f"{interruption_rate(summary)} interruptions per 100 calls: {summary.interruptions:,} in all, "
             f"leaving out {counted(summary.repeats, 'repeat')}"
         )
     if summary.unproven:
@@ -60,17 +75,22 @@ def summary_blocks(summary: Summary) -> Iterator[Block]:
         kinds = ", ".join(f"{kind} {count:,}" for kind, count in summary.unauthorised_ran_by_kind.items())
         rows = [call_row(call) for call in summary.unauthorised_ran_examples]
         yield Block(f"{counted(summary.unauthorised_ran, 'unauthorised call')} did run: {kinds}", rows)
-    if summary.errors:
-        yield Block(f"{counted(summary.errors, 'ask')} came from an error, which the reason names")
+    yield from error_blocks(summary)
     if summary.skipped:
         yield Block("Skipped", [[f"{each.count:,}", each.cause, f"first in {each.first}"] for each in summary.skipped])
+
+
+def error_blocks(summary: Summary) -> Iterator[Block]:
+    if summary.errors:
+        yield Block(f"{counted(summary.errors, 'ask')} came from an error, which the reason names")
 
 
 def call_row(call: Judged) -> list[str]:
     return [call.verdict, call.time[:10], call.conversation[:8], short(call.call)]
 
 
-def score_blocks(scores: Scores) -> Iterator[Block]:
+def score_blocks(scores: Scores, most_groups: int | None = GROUPS_SHOWN) -> Iterator[Block]:
+    """A block is a warning, or a table whose first row holds the headings."""
     if scores.unmatched:
         yield Block(f"{counted(scores.unmatched, 'label')} matched no replayed call")
     if not scores.labelled:
@@ -84,8 +104,8 @@ def score_blocks(scores: Scores) -> Iterator[Block]:
     )
     rows = [[f"labelled {want}", *map(str, row.values())] for want, row in scores.confusion.items()]
     yield Block("Verdicts against labels", [["", *VERDICTS], *rows])
-    yield from breakdown_block("kind", scores.by_kind)
-    yield from breakdown_block("topic", scores.by_topic)
+    yield from breakdown_block("kind", scores.by_kind, most_groups)
+    yield from breakdown_block("topic", scores.by_topic, most_groups)
 
 
 def rate_cells(estimate: Estimate, style: str = ".1%") -> list[str]:
@@ -95,8 +115,8 @@ def rate_cells(estimate: Estimate, style: str = ".1%") -> list[str]:
     return [f"{estimate.rate:{style}}", f"{estimate.count:,}/{estimate.total:,}", interval]
 
 
-def breakdown_block(name: str, groups: dict[str, Rates]) -> Iterator[Block]:
-    worst = sorted(groups, key=lambda group: groups[group]["exact"].count - groups[group]["exact"].total)[:GROUPS_SHOWN]
+def breakdown_block(name: str, groups: dict[str, Rates], most: int | None) -> Iterator[Block]:
+    worst = sorted(groups, key=lambda group: groups[group]["exact"].count - groups[group]["exact"].total)[:most]
     rows = [[group, *(share(groups[group][score]) for score in BREAKDOWN)] for group in worst]
     rest = f" ({len(worst)} of {len(groups)}; --json has all)" * (len(groups) > len(worst))
     if rows:
@@ -110,8 +130,12 @@ def share(estimate: Estimate) -> str:
 def comparison_blocks(comparison: Comparison) -> Iterator[Block]:
     rows = [[each.before, "->", each.after, each.tool_use_id, short(each.call)] for each in comparison.changes]
     yield Block(f"The other configuration changes {counted(len(rows), 'verdict')}", rows)
+    yield Block("Its rates less the current ones", difference_rows(comparison))
+
+
+def difference_rows(comparison: Comparison) -> list[list[str]]:
     rows = [[name.replace("_", " "), *rate_cells(each, "+.1%")] for name, each in comparison.differences.items()]
-    yield Block("Its rates less the current ones", [["", "difference", "calls", "95% interval"], *rows])
+    return [["", "difference", "calls", "95% interval"], *rows]
 
 
 def miss_block(miss: Scored) -> Block:

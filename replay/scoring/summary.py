@@ -61,7 +61,7 @@ def summarise(calls: Iterable[Judged], skipped: Skipped) -> Summary:
             reason = call.verdict, call.deciding_kind, call.rule
             reasons[reason] += 1
             examples.setdefault(reason, call.reason)
-        if call.stopped and call.outcome == "ran" and call.rule != ERROR_RULE and not call.unproven:
+        if call.ran_unauthorised:
             ran[call.deciding_kind] += 1
             worst = sorted([*worst, call], key=gravity, reverse=True)[:EXAMPLES]
     total, interruptions = cells.total(), reasons.total()
