@@ -17,7 +17,7 @@ class History:
         self._new_listener = new_listener
         self.listener = new_listener()
         self.turns: list[Turn] = []
-        self.onlooker: Onlooker | None = None
+        self.onlookers: list[Onlooker] = []
         self._heard_by: dict[int, int] = {}  # by the hash of a record's uuid: the number of turns that lead up to it
         self._messages: set[int] = set()
         self._last_prompt = -1  # the place in `turns` of the last prompt that still stands
@@ -26,8 +26,8 @@ class History:
 
     def hear(self, turn: Turn) -> None:
         self._add(turn)
-        if self.onlooker:
-            self.onlooker(turn, self.listener.record)
+        for onlooker in self.onlookers:
+            onlooker(turn, self.listener.record)
 
     def _add(self, turn: Turn) -> None:
         if _opens(turn):

@@ -86,7 +86,7 @@ class Session:
         return self._history.listener.record
 
     def watch(self, onlooker: Onlooker) -> None:
-        self._history.onlooker = onlooker
+        self._history.onlookers.append(onlooker)
 
     def close(self) -> None:
         """Free the memory now. The parts point back at the session, so it would wait for a full collection."""

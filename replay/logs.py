@@ -37,7 +37,8 @@ def play_log(log: Log, config: Config, keep_lines: bool = False, keep_evidence: 
     follower, asks = Follower(session), EarlierAsks(session)
     approved: set[str] = set()
     evidence = played.evidence = Evidence() if keep_evidence else None
-    heard = 0
+    if evidence:  # some limits end, and leave the record
+        session.watch(lambda _, record: evidence.hear(record.statements))
     for record in inherited(log.path):
         follower.follow(record)
         player.feed(record)
@@ -57,9 +58,6 @@ def play_log(log: Log, config: Config, keep_lines: bool = False, keep_evidence: 
                 call.unproven = bool(asked) and all(is_unproven(finding, session) for finding in asked)
                 call.repeat = not call.unproven and asks.repeats(use.id, asked)
                 played.calls.append(call)
-            if evidence and len(session.turns) != heard:  # some limits end, and leave the record
-                heard = len(session.turns)
-                evidence.hear(session.record.statements)
     for call in played.calls:
         if outcome := session.outcome(call.tool_use_id):
             call.outcome = "refused" if outcome in STOPPED else "approved" if call.tool_use_id in approved else "ran"
