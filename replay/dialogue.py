@@ -13,7 +13,7 @@ from replay.excerpts import AGENT
 from replay.judged import Force, Line, Quote
 
 Range = tuple[int, int]
-_Origin = tuple[int, int, str]  # a statement's prompt, turn and words, which outlast every change to its stance
+_Origin = tuple[int, int, int, str]  # what tells a statement's words from others, however its stance changes later
 
 
 class _Place(NamedTuple):
@@ -118,7 +118,7 @@ def _secrets(text: str, masked: str) -> Iterator[tuple[Range, int]]:
 
 
 def _origin(statement: Statement) -> _Origin:
-    return statement.prompt, statement.turn, statement.words
+    return statement.prompt, statement.turn, statement.span.start, statement.words
 
 
 def _force(finding: Finding) -> Force:
@@ -126,7 +126,7 @@ def _force(finding: Finding) -> Force:
         return "grant"
     if finding.statement and finding.statement.stance is Stance.GRANT:
         return "insufficient"
-    return "hold" if finding.rule is Rule.HELD else "ban"
+    return "ban" if finding.rule is Rule.BANNED else "hold"
 
 
 def _spoken(turn: Turn) -> Iterator[tuple[str, str]]:

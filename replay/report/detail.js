@@ -22,11 +22,11 @@ function showDetail(call) {
   fill(
     byId("call"),
     element("p", {}, badge(call.verdict), " ", quiet(notes)),
-    element("pre", {}, visible(call.call)),
     element("p", {}, sentence(call.reason ?? `A ${call.class} needs no grant.`)),
     call.apart && remark(APART[call.apart]),
     labelRemark(call),
     otherRemark(call),
+    element("pre", {}, visible(call.call)),
     quiet(dotted(call.conversation.project, call.conversation.id, call.id)),
   ).scrollTop = 0;
   showConversation(call);

@@ -51,7 +51,7 @@ def entry(call: Judged, label: Label | None, other: Judged | None) -> dict[str, 
         "kinds": kinds_of(call),
         "heard": call.heard,
         "subagent": call.subagent,
-        "label": label and {"want": label.want, "note": "; ".join(filter(None, [label.topic, label.why]))},
+        "label": label and {"want": label.want, "note": note_of(label)},
         "other": other and other.verdict != call.verdict and other.verdict,
     }
     if call.stopped or call.call_class == "privileged" or label:
@@ -66,6 +66,10 @@ def entry(call: Judged, label: Label | None, other: Judged | None) -> dict[str, 
     else:
         fields["call"] = short(call.call, ROUTINE_LENGTH)
     return {key: value for key, value in fields.items() if value}
+
+
+def note_of(label: Label) -> str:
+    return f"{label.why} (topic: {label.topic})".lstrip() if label.topic else label.why
 
 
 def kinds_of(call: Judged) -> list[str]:

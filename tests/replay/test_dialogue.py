@@ -55,6 +55,10 @@ def test_a_spent_grant_is_not_shown_as_allowing():
     assert (force, line) == ("insufficient", 0)
 
 
+def test_a_request_to_be_asked_is_not_shown_as_a_ban():
+    assert [(force, line) for force, line, _ in marks_after("Ask me before you push.")] == [("hold", 0)]
+
+
 def test_a_secret_before_the_words_does_not_move_the_mark():
     [(_, _, words)] = marks_after(f"The token is ghp_{'a1B2' * 9}. Never push.")
     assert words.rstrip(".") == "Never push"
