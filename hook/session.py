@@ -85,6 +85,10 @@ class Session:
     def record(self) -> Record:
         return self._history.listener.record
 
+    @property
+    def turns(self) -> Sequence[Turn]:
+        return self._history.turns
+
     def watch(self, onlooker: Onlooker) -> None:
         self._history.onlookers.append(onlooker)
 
