@@ -7,8 +7,8 @@ from itertools import count
 from pathlib import Path
 
 from benchmarks.driver import Json
-from hook.records import uses
-from hook.transcript import read
+from hook.agents.claude.records import uses
+from hook.agents.claude.transcript import read
 
 FILES = {
     "CLAUDE.md": "# App\n\nRun the tests before you finish.\nNever push to main.\n",

@@ -46,10 +46,10 @@ def judge(root: Path, files: int, paths: int) -> tuple[float, float, float, int]
     """Seconds of CPU and of the clock, the peak megabytes of any one process, and how many paths count as lost."""
     resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_CAP, MEMORY_CAP))
     analyser, site = Analyser(load_specs()), Site(str(root.parent), str(root))
-    analyser.effects(Call("Bash", {"command": "rm /tmp/warm"}, str(root)), DiskWorld(site), Footprint())
+    analyser.effects(Call.shell("rm /tmp/warm", str(root)), DiskWorld(site), Footprint())
     command = "rm draft.md " + " ".join(map(name_of, range(0, files, files // paths)))
     cpu, clock = sum(os.times()[:4]), time.monotonic()
-    effects = analyser.effects(Call("Bash", {"command": command}, str(root)), DiskWorld(site), Footprint())
+    effects = analyser.effects(Call.shell(command, str(root)), DiskWorld(site), Footprint())
     cpu, clock = sum(os.times()[:4]) - cpu, time.monotonic() - clock
     analyser.close()
     peak = max(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))

@@ -13,9 +13,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from hook.control import stop_workers, workers
+from hook.agents.claude.registration import entries
 from hook.places import Places
-from hook.registration import entries
+from hook.worker.control import stop_workers, workers
 
 Json = dict[str, Any]
 

@@ -11,8 +11,8 @@ from benchmarks import calls
 from benchmarks.bench import Bench
 from benchmarks.driver import Chat, Json, Said
 from hook.client import exchange
-from hook.control import workers
 from hook.places import Places
+from hook.worker.control import workers
 
 CONVERSATIONS = 200
 IDLE = 10  # seconds

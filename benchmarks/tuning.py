@@ -15,7 +15,7 @@ import click
 
 from replay.configs import ConfigSource
 from replay.judged import Skipped
-from replay.ledger import Ledger
+from replay.results import Results
 from replay.run import Job, play_all
 from replay.sources import Selection, Source, find_sources
 from replay.tuning.proposals import Proposal, tune
@@ -24,17 +24,17 @@ from sayso.output import say
 
 
 @contextmanager
-def replayed(job: Job, sources: Sequence[Source], jobs: int) -> Iterator[Ledger]:
-    with closing(Ledger()) as ledger:
+def replayed(job: Job, sources: Sequence[Source], jobs: int) -> Iterator[Results]:
+    with closing(Results()) as results:
         for played in play_all(job, sources, jobs):
-            ledger.add(played)
-        yield ledger
+            results.add(played)
+        yield results
 
 
 def rate(config: ConfigSource, sources: Sequence[Source], jobs: int) -> float | None:
     """Interruptions per 100 calls. None if there is no call."""
-    with replayed(Job(config), sources, jobs) as ledger:
-        interrupts = [call.interrupts for call in ledger.calls()]
+    with replayed(Job(config), sources, jobs) as results:
+        interrupts = [call.interrupts for call in results.calls()]
     return 100 * statistics.fmean(interrupts) if interrupts else None
 
 
@@ -46,8 +46,8 @@ def measure(logs: Path, jobs: int) -> tuple[float, float, list[Proposal]] | None
         plain, tuned = ConfigSource(Path(scratch, "plain")), ConfigSource(Path(scratch, "tuned"))
         if (before := rate(plain, sources[third:], jobs)) is None:
             return None
-        with replayed(Job(plain, keep_evidence=True), sources[:third], jobs) as ledger:
-            proposals = tune(ledger, plain).proposals
+        with replayed(Job(plain, keep_evidence=True), sources[:third], jobs) as results:
+            proposals = tune(results, plain).proposals
         write_folder(tuned.folder, plain, proposals)
         return before, (rate(tuned, sources[third:], jobs) or 0.0) if proposals else before, proposals
 

@@ -7,13 +7,13 @@ from pathlib import Path
 from PyInstaller.utils.hooks import collect_submodules, copy_metadata
 
 from effects.shell.parser import find_shfmt
-from hook.registration import CLIENT_FILES
+from hook.worker.commands import CLIENT_FILES, PACKAGES
 
 ours = [file for file in files("sayso") if file.parts[0].isidentifier() and file.suffix != ".pyc"]
 modules = [".".join(file.with_suffix("").parts).removesuffix(".__init__") for file in ours if file.suffix == ".py"]
 data = [(file.locate(), file.parent) for file in ours if file.suffix != ".py"]
 compiled = [file.name.partition(".")[0] for file in files("tomli") if "__mypyc" in file.name]  # imported from C
-client = [(path, "hook") for path in CLIENT_FILES]
+client = [(PACKAGES / path, Path(path).parent) for path in CLIENT_FILES]
 python_licence = [(path, "python-licence") for path in Path(sysconfig.get_path("stdlib")).glob("LICENSE.txt")]
 licences = copy_metadata("sayso", recursive=True) + python_licence
 

@@ -66,5 +66,5 @@ class Analyser:
 
     def _changes(self, world: World, footprint: Footprint, past: PastCommand) -> Changes:
         view = View(world, footprint, None)
-        self._run(Call("Bash", {"command": past.code}, past.cwd), view)
+        self._run(Call.shell(past.code, past.cwd), view)
         return view.changes

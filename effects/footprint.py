@@ -6,10 +6,11 @@ from collections import OrderedDict, deque
 from dataclasses import dataclass
 from itertools import takewhile
 
-from effects.call import Call
+from effects.call import ApplyPatch, Call, EnterWorktree, FileStep, ReadFile, ReadTask, RunShell, WriteFile
 from effects.changes import Changes
 from effects.data import listed
 from effects.git.task_branches import TaskBranches
+from effects.patch_format import file_changes
 
 _MOST_COMMANDS = 2_000
 _MOST_FILES = 5_000
@@ -88,12 +89,15 @@ class Footprint:
         self._count += 1
         self.began = self.began or at
         self._note_background_output(call, output)
-        if call.tool in ("Bash", "Monitor"):
-            self._note_command(call, output, prompt, at)
-        elif ok and call.tool == "EnterWorktree":
-            self.branches.note_worktree(call.text("name"), output[:_OUTPUT_LENGTH])
-        elif ok and (name := call.text("file_path") or call.text("notebook_path")):
-            self._note_file(posixpath.normpath(posixpath.join(call.cwd, name)), call, output, prompt)
+        for step in call.steps:
+            if isinstance(step, RunShell):
+                self._note_command(step, call.cwd, output, prompt, at)
+            elif ok and isinstance(step, EnterWorktree):
+                self.branches.note_worktree(step.name, output[:_OUTPUT_LENGTH])
+            elif ok and isinstance(step, FileStep) and step.path:
+                self._note_file(step, call.cwd, output, prompt)
+            elif ok and isinstance(step, ApplyPatch):
+                self._note_patch(step, call.cwd, prompt)
 
     def file(self, path: str) -> PastFile | None:
         return self._files.get(path)
@@ -123,12 +127,12 @@ class Footprint:
         file = self._files.get(path)
         return bool(file and file.changed) or any(self.commands(posixpath.basename(path), MAKES_FILE))
 
-    def _note_command(self, call: Call, output: str, prompt: int, at: float) -> None:
-        code = call.text("command")
-        past = PastCommand(code, call.cwd, prompt, at, order=self._count)
+    def _note_command(self, step: RunShell, cwd: str, output: str, prompt: int, at: float) -> None:
+        code = step.command
+        past = PastCommand(code, cwd, prompt, at, order=self._count)
         task = _WENT_TO_BACKGROUND.match(output)
         past.task = task[1] if task else ""
-        past.detached = bool(task or call.input.get("run_in_background")) or call.tool == "Monitor"
+        past.detached = bool(task) or step.background
         self.branches.note_command(code, output[: 4 * _OUTPUT_LENGTH])
         self._commands.append(past)
         if past.detached or ("&" in code and _BACKGROUND.search(code)):
@@ -140,30 +144,40 @@ class Footprint:
 
     def _note_background_output(self, call: Call, output: str) -> None:
         """A background command's own words, such as its port, arrive when a later call fetches them by its id."""
-        asked = " ".join(map(call.text, ("task_id", "bash_id", "shell_id", "file_path", "command")))
+        asked = " ".join((*(step.task for step in call.steps if isinstance(step, ReadTask)), call.path, call.command))
         for past in [past for past in self.started if past.task and past.task in asked]:
             if _PORT_TAKEN.search(output):
                 self.started.remove(past)
             else:
                 past.output = f"{past.output[:_OUTPUT_LENGTH]}\n{_LINE_NUMBER.sub('', output[:_OUTPUT_LENGTH])}"
 
-    def _note_file(self, path: str, call: Call, output: str, prompt: int) -> None:
+    def _note_patch(self, patch: ApplyPatch, cwd: str, prompt: int) -> None:
+        """Hunks are not applied, so the text of an updated file is no longer known."""
+        for change in file_changes(patch.text):
+            if change.verb == "add":
+                self._note_file(WriteFile(change.path, change.content), cwd, "", prompt)
+                continue
+            for name in filter(None, (change.path, change.moved_to)):
+                path = posixpath.normpath(posixpath.join(cwd, name))
+                written = change.verb == "update" and self._files.get(path, PastFile()).written
+                self._store(path, PastFile(None, (), written, prompt, True, self._count))
+
+    def _note_file(self, step: FileStep, cwd: str, output: str, prompt: int) -> None:
+        path = posixpath.normpath(posixpath.join(cwd, step.path))
         file = self._files.get(path) or PastFile()
-        if call.tool == "Read":
+        if isinstance(step, ReadFile):
             self.note_read(path)
-            if not self._keep_reads or {"offset", "limit"} & call.input.keys() or not _LINE_NUMBER.match(output):
+            if not self._keep_reads or not step.whole or not _LINE_NUMBER.match(output):
                 return
             if not _may_run(path):
                 return
             file.text, file.edits = _LINE_NUMBER.sub("", output.partition("<system-reminder>")[0]), ()
-        elif call.tool == "Write":
-            kept = _may_run(path) or _ENTRY_POINT.search(call.text("content")) or path.endswith("/Program.cs")
-            file = PastFile(call.text("content") if kept else None, (), True, prompt, True)
-        elif call.tool in ("Edit", "MultiEdit", "NotebookEdit"):
-            file.prompt, file.changed = prompt, True
-            file.edits += _edits(call) if _may_run(path) or file.text else ()
+        elif isinstance(step, WriteFile):
+            kept = _may_run(path) or _ENTRY_POINT.search(step.content) or path.endswith("/Program.cs")
+            file = PastFile(step.content if kept else None, (), True, prompt, True)
         else:
-            return
+            file.prompt, file.changed = prompt, True
+            file.edits += step.replacements if _may_run(path) or file.text else ()
         file.order = self._count
         self._store(path, file)
 
@@ -184,12 +198,3 @@ class Footprint:
 
 def _may_run(path: str) -> bool:
     return not listed("paths/places", "never_followed", path.rpartition(".")[2])
-
-
-def _edits(call: Call) -> tuple[tuple[str, str, bool], ...]:
-    several = call.input.get("edits")
-    return tuple(
-        (str(edit.get("old_string", "")), str(edit.get("new_string", "")), bool(edit.get("replace_all")))
-        for edit in (several if isinstance(several, list) else [dict(call.input)])
-        if isinstance(edit, dict)
-    )

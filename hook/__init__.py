@@ -1,1 +1,1 @@
-"""Claude Code's side: the wire format, transcripts, the client, the worker and stored files."""
+"""The side that faces the agents: their events and transcripts, the worker, and stored files."""

@@ -56,7 +56,7 @@ def run(program: "list[str]") -> None:
     except BaseException as error:
         sys.path.append(__file__.rpartition("/")[0].rpartition("/")[0])  # the registered command imports this bare
         sys.modules["hook.client"] = sys.modules[__name__]
-        from hook.launch import recover
+        from hook.worker.launch import recover
 
         reply = recover(error, link, request, program)
     posix.write(1, reply)

@@ -1,4 +1,4 @@
-"""`sayso hook`: the processes that Claude Code and the client start."""
+"""`sayso hook`: the processes that an agent and the client start."""
 
 import gc
 import os
@@ -10,15 +10,16 @@ def main(args: list[str]) -> None:
     if args in (["serve"], ["once"]):
         gc.disable()  # until the modules are loaded, of which none is garbage
         try:
-            from hook import worker
+            from hook.agents.known import AGENTS
+            from hook.worker import server
         except Exception as error:
-            from hook.launch import event_of, failure
+            from hook.worker.launch import failure
 
             if args == ["once"]:
-                event = event_of(b"".join(iter(lambda: os.read(0, 1 << 16), b"")))
-                os.write(0, failure(f"the install is damaged ({error}). Install sayso again.", event).encode() + b"\n")
+                request = b"".join(iter(lambda: os.read(0, 1 << 16), b""))
+                os.write(0, failure(f"the install is damaged ({error}). Install sayso again.", request) + b"\n")
             raise
-        worker.main(resident=args == ["serve"])
+        server.main(AGENTS, resident=args == ["serve"])
     else:
         from hook import client
 

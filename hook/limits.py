@@ -3,6 +3,7 @@
 MAX_PAYLOAD = 32 << 20  # bytes in one event
 MAX_PROMPT = 400_000  # characters
 MAX_LINE = 64 << 20  # bytes in one transcript record
+HEAD_LINES = 200  # of a log, that tell whose it is
 MAX_FORKS = 20  # transcripts followed back from a fork
 MAX_CONVERSATIONS = 24  # held in the worker; the others are read again when they call
 

@@ -1,4 +1,4 @@
-"""Where sayso and Claude Code keep their files, for a given environment."""
+"""Where sayso keeps its files, for a given environment."""
 
 import os
 import pwd
@@ -10,7 +10,7 @@ from pathlib import Path
 from hook.client import folders
 
 _VARIABLES = (
-    *("HOME", "CLAUDE_CONFIG_DIR", "XDG_RUNTIME_DIR"),
+    *("HOME", "XDG_RUNTIME_DIR"),
     *("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"),
 )
 
@@ -24,7 +24,6 @@ class Places:
     data: Path  # the installed binary
     state: Path  # the decision log and the journals
     cache: Path
-    claude: Path  # Claude Code's settings and transcripts
     runtime: tuple[Path, ...]  # where sockets go: the first that can be used
 
     @classmethod
@@ -46,7 +45,6 @@ class Places:
             data=(absolute("XDG_DATA_HOME") or home / ".local/share") / "sayso",
             state=(absolute("XDG_STATE_HOME") or home / ".local/state") / "sayso",
             cache=(absolute("XDG_CACHE_HOME") or home / ".cache") / "sayso",
-            claude=Path(env.get("CLAUDE_CONFIG_DIR") or home / ".claude"),
             runtime=tuple(Path(os.fsdecode(path)) for path in folders(os.fsencode(env.get("XDG_RUNTIME_DIR", "")))),
         )
 

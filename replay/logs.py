@@ -1,24 +1,22 @@
 """Playing a transcript: each call is judged as its record goes by, before anything later is read."""
 
-import heapq
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 
 from effects.worlds.logged import LoggedWorld, home_of, posix_path
-from hook.records import Json, blocks, string, unwrapped, uses
-from hook.results import Outcome, Result
-from hook.session import Session
+from hook.agents.known import AGENTS
+from hook.conversation.happenings import Entry, Finished, Outcome, Use
+from hook.conversation.session import Session
+from hook.interface import Log
 from hook.store.config import Config
-from hook.transcript import Placed, Transcript, inherited, read
 from policy.approval import approves
 from policy.effect import Effect
 from policy.statement import Source
 from policy.verdict import Finding, Rule
-from replay.follower import MESSAGES, Follower
-from replay.ledger import Played
+from replay.follower import Follower
 from replay.player import Asked, Player, site_of
 from replay.projects import for_project, project_in
-from replay.sources import Log
+from replay.results import Played
 from replay.tuning.evidence import Evidence
 from replay.unproven import is_unproven
 
@@ -30,26 +28,27 @@ STOPPED: tuple[Outcome, ...] = ("rejected", "refused")
 
 
 def play_log(log: Log, config: Config, keep_lines: bool = False, keep_evidence: bool = False) -> Played:
-    project = project_of(log)
+    agent = AGENTS[log.agent]
+    project = posix_path(agent.logs.project_of(log))
+    project = project if project.startswith("/") else UNKNOWN_PROJECT
     site = site_of(config, home_of(project), project)
-    player = Player(config, LoggedWorld(site, project, ""), keep_lines)
+    player = Player(agent, config, LoggedWorld(site, project, ""), keep_lines)
     session, played, unreadable = player.session, Played(lines=player.lines), Counter[str]()
     follower, asks = Follower(session), EarlierAsks(session)
     approved: set[str] = set()
     evidence = played.evidence = Evidence() if keep_evidence else None
     if evidence:  # some limits end, and leave the record
         session.watch(lambda _, record: evidence.hear(record.statements))
-    for record in inherited(log.path):
-        follower.follow(record)
-        player.feed(record)
-    for batch in batches(records_of(log, unreadable), to_the_end=keep_lines or keep_evidence):
-        player.prefetch(use for record in batch for use in uses(record))
-        for record in batch:
-            if "message" in record and record.get("type") not in MESSAGES:
-                unreadable["a message of an unknown type"] += 1
-            follower.follow(record)
-            approved.update(approvals_in(record))
-            for use in player.feed(record):
+    inherited, own = agent.logs.decode(log, unreadable)
+    for entry in inherited:
+        follower.follow(entry)
+        player.feed(entry)
+    for batch in batches(own, to_the_end=keep_lines or keep_evidence):
+        player.prefetch(use for entry in batch for use in entry.uses)
+        for entry in batch:
+            follower.follow(entry)
+            approved.update(approvals_in(entry))
+            for use in player.feed(entry):
                 player.config = for_project(config, project_in(session.world), site.home)
                 call, asked = player.judge(use)
                 if evidence and call.kinds:
@@ -72,32 +71,18 @@ def play_log(log: Log, config: Config, keep_lines: bool = False, keep_evidence: 
     return played
 
 
-def project_of(log: Log) -> str:
-    """The first folder that the log names, which can come after hundreds of summaries."""
-    folders = (string(record, "cwd") for record in read(log.path, Counter()))
-    project = posix_path(log.project or next(filter(None, folders), ""))
-    return project if project.startswith("/") else UNKNOWN_PROJECT
+def approvals_in(entry: Entry) -> list[str]:
+    """The calls that a person is recorded to have said yes to."""
+    results = (each for each in entry.happenings if isinstance(each, Finished))
+    return [result.use_id for result in results if result.witnessed and result.passed_by_person]
 
 
-def approvals_in(record: Json) -> list[str]:
-    """The calls that a person said yes to. Only newer clients record it."""
-    if "permissionDecision" not in record:
-        return []
-    return [string(block, "tool_use_id") for block in blocks(record) if Result(record, block, "").passed_by_person]
-
-
-def records_of(log: Log, unreadable: Counter[str]) -> Iterator[Placed]:
-    strays = [[(-1, record) for record in read(path, unreadable)] for path in log.strays]
-    own = Transcript(log.path, unreadable).news()
-    return heapq.merge(*strays, own, key=lambda placed: string(placed[1], "timestamp")) if strays else own
-
-
-def batches(records: Iterable[Placed], to_the_end: bool = False) -> Iterator[list[Json]]:
+def batches(entries: Iterable[tuple[int, Entry]], to_the_end: bool = False) -> Iterator[list[Entry]]:
     """The shell parser is a process, so it is started once for the commands of many records."""
-    batch: list[Json] = []
+    batch: list[Entry] = []
     start = 0
-    for offset, record in records:
-        batch.append(record)
+    for offset, entry in entries:
+        batch.append(entry)
         if offset - start > BATCH_BYTES or len(batch) == BATCH_RECORDS:
             yield batch
             batch, start = [], max(start, offset)
@@ -106,8 +91,8 @@ def batches(records: Iterable[Placed], to_the_end: bool = False) -> Iterator[lis
     yield batch
 
 
-def involves_a_call(record: Json) -> bool:
-    return any(block.get("type") in ("tool_use", "tool_result") for block in blocks(unwrapped(record)))
+def involves_a_call(entry: Entry) -> bool:
+    return any(isinstance(each, Use | Finished) for each in entry.happenings)
 
 
 class EarlierAsks:

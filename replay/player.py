@@ -9,11 +9,12 @@ from effects.analyser import Analyser
 from effects.call import Call
 from effects.programs.specs import Specs
 from effects.world import Site, World
-from hook import reasons
+from hook.conversation.happenings import Entry, Use
+from hook.conversation.redaction import Redaction, Secrets
+from hook.conversation.session import Judgement, Session
+from hook.interface import Agent
+from hook.messages import reasons
 from hook.places import Places
-from hook.records import Json, Use, uses
-from hook.redaction import Redaction, Secrets
-from hook.session import Judgement, Session
 from hook.store.config import Config
 from hook.store.decisions import subject
 from hook.store.masking import excerpt
@@ -42,8 +43,10 @@ def site_of(config: Config, home: str, project: str) -> Site:
 
 
 class Player:
-    def __init__(self, config: Config, world: World, keep_lines: bool) -> None:
-        self.session = Session(analyser_for(config.specs), config.vocabulary, world, keep_reads=True)
+    def __init__(self, agent: Agent, config: Config, world: World, keep_lines: bool) -> None:
+        self.session = Session(
+            analyser_for(config.specs), config.vocabulary, world, agent.instructions, keep_reads=True
+        )
         self._dialogue = Dialogue(self.session.secrets.mask)
         self.lines = self._dialogue.lines  # empty unless people are going to read them
         if keep_lines:
@@ -53,16 +56,16 @@ class Player:
         self._failure: Exception | None = None
 
     def prefetch(self, coming: Iterable[Use]) -> None:
-        commands = [use.call.input.get("command") for use in coming if use.call.tool == "Bash"]
+        commands = [command for use in coming for command in use.call.shell_commands]
         with suppress(Exception):  # the same fault then arises in its own call, whose reason names it
-            self.session.analyser.prefetch([command for command in commands if isinstance(command, str)])
+            self.session.analyser.prefetch(commands)
 
-    def feed(self, record: Json) -> list[Use]:
+    def feed(self, entry: Entry) -> list[Use]:
         try:
-            return self.session.feed(record)
+            return self.session.feed(entry)
         except Exception as error:  # the record may have held a ban, so every later call asks
             self._failure = self._failure or error
-            return uses(record)
+            return entry.uses
 
     def judge(self, use: Use) -> tuple[Judged, Asked]:
         """The verdict and, if it is ask, what the ask is about."""

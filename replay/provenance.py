@@ -5,19 +5,19 @@ from hashlib import sha256
 from pathlib import Path
 
 from replay.configs import ConfigSource, load_source
-from replay.ledger import Ledger
+from replay.results import Results
 from replay.run import Job
 
 PACKAGES = Path(__file__).parents[1]
 
 
-def hashes(job: Job, ledger: Ledger, labels_file: Path | None) -> dict[str, str]:
+def hashes(job: Job, results: Results, labels_file: Path | None) -> dict[str, str]:
     found = config_hashes(job.config)
-    if ledger.project_policies:
-        found["project_policies"] = digest(sorted(policy.encode() for policy in ledger.project_policies))
+    if results.project_policies:
+        found["project_policies"] = digest(sorted(policy.encode() for policy in results.project_policies))
     if job.other:
         found |= {f"other_{name}": value for name, value in config_hashes(job.other).items()}
-    if labelled := [Path(path) for path in (*ledger.case_files, labels_file) if path]:
+    if labelled := [Path(path) for path in (*results.case_files, labels_file) if path]:
         found["labels"] = digest(path.read_bytes() for path in labelled)
     return found
 

@@ -12,9 +12,9 @@ from dataclasses import dataclass
 
 from replay.cases import Case
 from replay.configs import ConfigSource, load_source
-from replay.ledger import Played
 from replay.logs import play_log
-from replay.sources import Selection, Source
+from replay.results import Played
+from replay.sources import Selection, Source, files_of
 from replay.staging import play_case
 
 CASE_SIZE = 100_000  # bytes of log that take about as long as one case
@@ -55,7 +55,7 @@ class Job:
 
 
 def size_of(source: Source) -> int:
-    return CASE_SIZE if isinstance(source, Case) else sum(path.stat().st_size for path in source.files())
+    return CASE_SIZE if isinstance(source, Case) else sum(path.stat().st_size for path in files_of(source))
 
 
 def cores() -> int:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from hashlib import blake2b
 
 from replay.judged import Judged, Line
-from replay.ledger import Ledger
+from replay.results import Results
 
 # Privileged and stopped calls are a few in a hundred, and nearly every wrong verdict is among them.
 SHARES = {"read": 1, "write": 2, "granted": 3, "ask": 3, "deny": 1}
@@ -52,15 +52,15 @@ def lowest_lots(calls: Iterable[Judged], size: int, seed: int) -> tuple[Counter[
     return populations, lots
 
 
-def draw(ledger: Ledger, size: int, seed: int, labelled: Collection[str] = ()) -> list[Drawn]:
+def draw(results: Results, size: int, seed: int, labelled: Collection[str] = ()) -> list[Drawn]:
     """The calls of the sample that have no label yet, shuffled so that their order gives no verdict away."""
-    populations, lots = lowest_lots(ledger.calls(), size, seed)
+    populations, lots = lowest_lots(results.calls(), size, seed)
     chosen = {
         each for stratum, places in allocate(populations, size).items() for each in sorted(lots[stratum])[:places]
     }
     drawn = {
         call.tool_use_id: Drawn(call, played.lines[: call.heard], stratum_of(call), populations[stratum_of(call)])
-        for played in ledger
+        for played in results
         for call in played.calls
         if lot(str(seed), call) in chosen and call.tool_use_id not in labelled
     }

@@ -3,46 +3,24 @@
 import errno
 import os
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
 from typing import Literal
 
-from hook.limits import MAX_LINE
-from hook.records import string
-from hook.transcript import parse_line
+from hook.agents.known import AGENTS
+from hook.interface import Log
+from hook.jsonl import parse_line
+from hook.limits import HEAD_LINES, MAX_LINE
 from replay.cases import Case, load_cases
 from replay.judged import Skipped
 
-HEAD_LINES = 200
 # Matches a line of JSON, even a faulty one, so that a faulty case file gets an error instead of being passed over.
 CASE_FIELD = re.compile(
     rb'(?:\xef\xbb\xbf)?\s*+(?:[{\[](?!"parentUuid").*?)?"(?:turns|calls)"\s*+:\s*+\[', re.IGNORECASE
 )
-
-
-@dataclass(frozen=True, slots=True)
-class Log:
-    """A conversation's transcript, as its first records describe it."""
-
-    path: Path
-    session: str
-    project: str = ""
-    start: str = ""
-    is_subagent: bool = False
-    strays: tuple[Path, ...] = ()  # subagents' files that lie outside its own `subagents` folder
-
-    @property
-    def folder(self) -> Path:
-        """The folder that holds the project's conversations."""
-        parents = self.path.parents
-        return next((parent.parent.parent for parent in parents[:3] if parent.name == "subagents"), parents[0])
-
-    def files(self) -> list[Path]:
-        return [self.path, *self.strays, *self.path.with_suffix("").glob("subagents/**/*.jsonl")]
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +37,7 @@ class Selection:
         return in_project and session.lower().startswith(self.session.lower())
 
     def may_be_recent(self, log: Log) -> bool:
-        return self.since is None or any(path.stat().st_mtime >= self.since for path in log.files())
+        return self.since is None or any(path.stat().st_mtime >= self.since for path in files_of(log))
 
     def is_recent(self, time: str) -> bool:
         return self.since is None or epoch(time) >= self.since
@@ -99,7 +77,8 @@ def find_sources(paths: Sequence[Path], selection: Selection, skipped: Skipped) 
             foreign.append(path)
             skipped.add("file is neither a transcript nor cases", str(path))
     if not logs and not cases and (named := [path for path in foreign if path in paths]):
-        raise ValueError(f"{named[0]}: neither a Claude Code transcript nor a case file (JSON lines in UTF-8).")
+        titles = " or ".join(agent.title for agent in AGENTS.values())
+        raise ValueError(f"{named[0]}: neither a {titles} transcript nor a case file (JSON lines in UTF-8).")
     logs = [log for log in conversations(logs) if selection.takes(log.session, log.project)]
     return [
         *(case for case in cases if selection.takes(case.id, case.workspace)),
@@ -125,22 +104,18 @@ def files_under(paths: Sequence[Path], skipped: Skipped) -> list[Path]:
 
 
 def identify(path: Path) -> Log | Literal["cases", "labels", "empty", "other"]:
-    log: Log | None = None
     empty = True
     with path.open("rb") as file:
         for line in islice(iter(lambda: file.readline(MAX_LINE), b""), HEAD_LINES):
             empty = empty and not line.strip()
-            records = [record for record in parse_line(line) if "type" in record]
-            if not log and not records and CASE_FIELD.match(line):
+            for record in parse_line(line):
+                if agent := next((each for each in reversed(AGENTS.values()) if each.logs.recognises(record)), None):
+                    return agent.logs.describe(path)
+            if CASE_FIELD.match(line):
                 return "cases"
-            if not log and not records and is_label(line):
+            if is_label(line):
                 return "labels"
-            for record in records:
-                log = log or Log(path, path.stem)
-                if "message" in record:
-                    session, subagent = string(record, "sessionId") or path.stem, bool(record.get("isSidechain"))
-                    return Log(path, session, string(record, "cwd"), string(record, "timestamp"), subagent)
-    return log or ("empty" if empty else "other")
+    return "empty" if empty else "other"
 
 
 def is_label(line: bytes) -> bool:
@@ -150,16 +125,9 @@ def is_label(line: bytes) -> bool:
 
 
 def conversations(logs: Sequence[Log]) -> Iterator[Log]:
-    """Subagents' files join their parent. Without one they stand alone, and hold no grant."""
-    mains = [log for log in logs if not log.is_subagent]
-    owned = {log.path.absolute().with_suffix("") / "subagents" for log in mains}
-    # Where copies of a transcript share an id, the longest one holds all that the user said.
-    parents = {(log.folder, log.session): log for log in sorted(mains, key=lambda log: log.path.stat().st_size)}
-    strays = defaultdict(list)
-    for log in logs:
-        if log.is_subagent and owned.isdisjoint(log.path.absolute().parents):
-            if parent := parents.get((log.folder, log.session)):
-                strays[parent.path].append(log.path)
-            else:
-                yield log
-    yield from (replace(log, strays=tuple(strays[log.path])) for log in mains)
+    for name, agent in AGENTS.items():
+        yield from agent.logs.conversations([log for log in logs if log.agent == name])
+
+
+def files_of(log: Log) -> Sequence[Path]:
+    return AGENTS[log.agent].logs.files(log)

@@ -6,7 +6,7 @@ import re
 from effects.paths.globs import everything_in
 from effects.paths.places import Places, is_named
 from effects.world import World, within
-from hook.session import Session
+from hook.conversation.session import Session
 from policy.effect import Effect, Mark
 from policy.kinds import Kind
 from policy.verdict import Finding, Rule

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from hook.records import Json
+from hook.jsonl import Json
 from sayso.output import say, table
 
 

@@ -9,8 +9,8 @@ from hook.places import Places
 
 if TYPE_CHECKING:
     from effects.world import World
-    from hook.live import Surroundings
-    from hook.session import Session
+    from hook.conversation.session import Session
+    from hook.worker.live import Surroundings
 
 
 def places() -> Places:
@@ -39,9 +39,10 @@ def world() -> "World":
 @contextmanager
 def conversation(cwd: str = ".") -> Iterator[tuple["Surroundings", "Session"]]:
     """An empty conversation in this folder, as the hook would see it."""
-    from hook.live import Surroundings
+    from hook.agents.known import DEFAULT
+    from hook.worker.live import Surroundings
 
-    surroundings = Surroundings.of(os.environ, os.path.abspath(cwd))
+    surroundings = Surroundings.of(os.environ, os.path.abspath(cwd), DEFAULT)
     session = surroundings.session()
     with closing(session.analyser):
         yield surroundings, session

@@ -10,8 +10,9 @@ from typing import Any, TypeVar
 
 import click
 
+from hook.agents.known import AGENTS, DEFAULT
 from replay.configs import ConfigSource, load_source
-from replay.ledger import Ledger
+from replay.results import Results
 from replay.run import SIZE_PER_PROCESS, Job, cores, play_all, size_of
 from replay.sources import Selection, find_sources
 from replay.staging import try_config
@@ -53,12 +54,13 @@ class History:
         return Job(_config_source(self.config), other, selection, keep_lines)
 
     @contextmanager
-    def replayed(self, job: Job) -> Iterator[Ledger]:
-        own = places().claude / "projects"
-        if not self.paths and not own.is_dir():
-            raise ValueError(f"there are no Claude Code logs in {own}. Name a transcript, a folder or a case file.")
-        with closing(Ledger()) as ledger:
-            sources = find_sources(self.paths or [own], job.selection, ledger.skipped)
+    def replayed(self, job: Job) -> Iterator[Results]:
+        own = DEFAULT.logs.folder(os.environ)
+        found = [folder for agent in AGENTS.values() if (folder := agent.logs.folder(os.environ)).is_dir()]
+        if not self.paths and not found:
+            raise ValueError(f"there are no {DEFAULT.title} logs in {own}. Name a transcript, a folder or a case file.")
+        with closing(Results()) as replayed:
+            sources = find_sources(self.paths or found, job.selection, replayed.skipped)
             sizes = [size_of(source) for source in sources]
             total = sum(sizes)
             processes = min(len(sources), self.jobs or min(cores(), 1 + total // SIZE_PER_PROCESS))
@@ -66,9 +68,9 @@ class History:
             bar = click.progressbar(length=total, label="Replaying", show_eta=False, file=sys.stderr, hidden=hidden)
             with bar, closing(play_all(job, sources, processes)) as results:
                 for played, size in zip(results, sizes, strict=True):
-                    ledger.add(played)
+                    replayed.add(played)
                     bar.update(size)
-            yield ledger
+            yield replayed
 
 
 def _project(text: str) -> str:

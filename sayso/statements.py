@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from hook.acts import phrase
-from hook.records import Json
-from hook.session import Session
+from hook.conversation.session import Session
+from hook.jsonl import Json
+from hook.messages.phrases import phrase
 from lexicon.describe import describe
 from policy.statement import Statement
 from sayso.output import table

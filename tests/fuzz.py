@@ -16,15 +16,17 @@ with atheris.instrument_imports(include=["policy", "effects", "lexicon", "hook"]
     from effects.programs.specs import load_specs
     from effects.world import Site
     from effects.worlds.case import CaseWorld
-    from hook import reasons
-    from hook.pending import Pending
-    from hook.session import Session
-    from hook.transcript import parse_line
-    from hook.wire import Event, printed
+    from hook.agents.claude import conversations, events
+    from hook.agents.claude.decoder import Decoder
+    from hook.conversation.session import Session
+    from hook.interface import Event
+    from hook.jsonl import parse_line
+    from hook.messages import reasons
+    from hook.worker.pending import Pending
     from lexicon.vocabulary import load_vocabulary
 
 PROJECT = "/home/dev/app"
-PUSH = Call("Bash", {"command": "git push"}, PROJECT)
+PUSH = Call.shell("git push", PROJECT)
 
 # Random bytes seldom get past a reader's first line, so most of each input is built from its own pieces.
 TOOLS = "Bash Read Write Edit MultiEdit Grep WebFetch Agent Skill CronCreate AskUserQuestion ExitPlanMode mcp__a__b"
@@ -78,35 +80,42 @@ def fields(data, depth=0):
 
 def judge(conversation, call):
     verdict = conversation.judge(call).verdict
-    json.loads(printed(verdict.decision, reasons.reason(verdict, conversation.record)))
+    json.loads(
+        events.answer(
+            Event("call", "PreToolUse", "", PROJECT, call),
+            verdict.decision,
+            reasons.reason(verdict, conversation.record),
+        )
+    )
 
 
 def payload(data):
     whole = {"cwd": PROJECT, "tool_name": piece(data, TOOLS), "tool_input": fields(data)}
-    judge(session(), Event.parse(json.dumps(whole | {"tool_name": whole["tool_name"] or "A"}).encode(), {}).call)
+    judge(session(), events.parse(json.dumps(whole | {"tool_name": whole["tool_name"] or "A"}).encode(), {}).call)
     with suppress(ValueError):
-        Event.parse(data.ConsumeBytes(200), {})
+        events.parse(data.ConsumeBytes(200), {})
 
 
 def transcript(data):
     conversation = session()
-    pending = Pending(conversation)
+    pending, decoder = Pending(conversation, conversations), Decoder()
     records = [{"type": piece(data, VALUES), "message": {"content": [fields(data)]}} | fields(data) for _ in range(4)]
     for record in (*records, *parse_line(data.ConsumeBytes(200))):
-        pending.settle(0, record)
-        conversation.feed(record)
+        if (entry := decoder.decode(record)).receipt:
+            pending.settle(0, entry.receipt)
+        conversation.feed(entry)
     judge(conversation, PUSH)
 
 
 def grammar(data):
     conversation, said = session(), text(data, WORDS)
-    conversation.feed({"type": "assistant", "message": {"content": said[len(said) // 2 :]}})
+    conversation.feed(Decoder().decode({"type": "assistant", "message": {"content": said[len(said) // 2 :]}}))
     conversation.say(said)
     judge(conversation, PUSH)
 
 
 def makefile(data):
-    judge(session(Makefile=text(data, MAKE)), Call("Bash", {"command": "make"}, PROJECT))
+    judge(session(Makefile=text(data, MAKE)), Call.shell("make", PROJECT))
 
 
 if __name__ == "__main__":

@@ -15,9 +15,9 @@ ANY_SERVER = "any"
 _PACKAGING = frozenset({"mcp", "server", "plugin", "claude", "ai", ANY_SERVER})
 
 
-def run_tool(specs: Specs, name: str, input: Mapping[str, object], actor: Actor) -> None:
-    """`name` is Claude Code's: mcp__SERVER__TOOL."""
-    server, _, tool = name.removeprefix("mcp__").partition("__")
+def run_tool(specs: Specs, server: str, tool: str, input: Mapping[str, object], actor: Actor) -> None:
+    """Emit the effects of one of the server's tools. An unknown one is named mcp__SERVER__TOOL, as rules spell it."""
+    name = "__".join(filter(None, ("mcp", server, tool)))
     server_words = [word for word in dict.fromkeys(snake_case(server).split("_")) if word not in _PACKAGING]
     system = "-".join(server_words) or server
     tool_words = snake_case(tool).split("_")

@@ -32,12 +32,12 @@ class Clues:
 
     def note(self, call: Call, output: str) -> None:
         """Take in a call that ran."""
-        command, output = call.text("command"), output[:_READ_LENGTH]
+        command, output = call.command, output[:_READ_LENGTH]
         if "git" in command and (folder := _folder_of(command, call.cwd)):
             self._note_branch(command, folder, output)
             self._note_roots(command, folder, output)
         if len(self.packages) < _MOST_PACKAGES:
-            self._note_packages(command, call.text("file_path") or call.text("path"), output)
+            self._note_packages(command, call.path or str(call.input.get("path", "")), output)
 
     def _note_branch(self, command: str, folder: str, output: str) -> None:
         """A switch whose message was silenced or cut off leaves the branch unknown."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from hook.records import Json
+from hook.jsonl import Json
 from hook.store.decisions import for_log
 from hook.store.effects import effect_json, parse_effect
 from hook.store.formats import append_entry, read_entries

@@ -14,7 +14,7 @@ from hook.store.environments import ties_of
 from hook.store.files import StoreError, read_small
 from hook.store.policy_file import PROJECT_FILE, USER_FILE, PolicyFile, parse_policy
 from hook.store.projects import managed_folder
-from hook.store.rules import Reader, Rule, file_rules
+from hook.store.rules import Reader, StandingRule, file_rules
 from lexicon.turns import Setting
 from policy.settings import Settings
 from policy.statement import Statement
@@ -88,10 +88,10 @@ class Config:
 
         return tuple(map(absolute, self.workspace)), tuple(map(absolute, self.scratch))
 
-    def rules(self) -> Iterator[Rule]:
+    def rules(self) -> Iterator[StandingRule]:
         """The standing rules in force, from the loosest to the strictest."""
         yield from (rule for file in self._loosening for rule in file_rules(file, "allow"))
-        yield from (Rule("memory", kept.text, kept) for kept in self.memories if not kept.expired)
+        yield from (StandingRule("memory", kept.text, kept) for kept in self.memories if not kept.expired)
         yield from (rule for file in self._tightening for rule in file_rules(file, "ask"))
         yield from (rule for file in self._tightening for rule in file_rules(file, "deny"))
 
@@ -106,7 +106,7 @@ class Config:
             self._standing[key] = statements
         return statements
 
-    def _read(self, rule: Rule, reader: Reader, setting: Setting) -> tuple[Statement, ...]:
+    def _read(self, rule: StandingRule, reader: Reader, setting: Setting) -> tuple[Statement, ...]:
         try:
             return rule.read(reader, setting)
         except StoreError:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from effects.text import shown
-from hook.records import Json
+from hook.jsonl import Json
 from hook.store.effects import effect_json
 from hook.store.formats import append_entry, read_entries
 from hook.store.masking import excerpt

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Literal
 
 from effects.world import World
-from hook.records import Json
+from hook.jsonl import Json
 from hook.store.files import locked, read_small
 from hook.store.formats import parse_document, write_document
 from hook.store.policy_file import PROJECT_FILE, Policy, PolicyFile

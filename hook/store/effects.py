@@ -5,7 +5,7 @@ from dataclasses import fields
 from functools import reduce
 from operator import or_
 
-from hook.records import Json
+from hook.jsonl import Json
 from policy.effect import Effect, Mark, Scope
 from policy.kinds import Kind
 

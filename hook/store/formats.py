@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
-from hook.records import Json
+from hook.jsonl import Json
 from hook.store.files import SIZE_LIMIT, StoreError, append_line, older, write_atomic
 
 VERSION = 1  # of every format in this package

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from hook.records import Json
+from hook.jsonl import Json
 from hook.store.files import locked, read_small
 from hook.store.formats import parse_document, write_document
 

@@ -21,7 +21,7 @@ class Reader(Protocol):
 
 
 @dataclass(frozen=True, slots=True)
-class Rule:
+class StandingRule:
     list: Literal["allow", "ask", "deny", "memory"]
     text: str
     origin: PolicyFile | Memory
@@ -66,8 +66,8 @@ class Rule:
         return StoreError(f'{self.where}: "{self.text}" {problem}')
 
 
-def file_rules(file: PolicyFile, name: Literal["allow", "ask", "deny"]) -> list[Rule]:
-    return [Rule(name, text, file) for text in getattr(file.content, name)]
+def file_rules(file: PolicyFile, name: Literal["allow", "ask", "deny"]) -> list[StandingRule]:
+    return [StandingRule(name, text, file) for text in getattr(file.content, name)]
 
 
 def _grants(statement: Statement) -> bool:

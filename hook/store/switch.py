@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from hook.records import Json
+from hook.jsonl import Json
 from hook.store.files import locked, read_small
 from hook.store.formats import parse_document, write_document
 

@@ -6,10 +6,10 @@ from typing import IO
 
 from hook.store.files import private
 from replay.labels import Label
-from replay.ledger import Ledger
 from replay.report.decisions import write_csv, write_jsonl
 from replay.report.page import write_page
 from replay.report.result import Result
+from replay.results import Results
 from replay.sources import identify
 
 
@@ -25,15 +25,15 @@ def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None])
 
 
 def write_outputs(
-    result: Result, ledger: Ledger, labels: Mapping[str, Label], decisions: Path | None, html: Path | None
+    result: Result, results: Results, labels: Mapping[str, Label], decisions: Path | None, html: Path | None
 ) -> None:
     if decisions:
         write = write_csv if decisions.suffix.lower() == ".csv" else write_jsonl
         with created(decisions) as out:
-            write(out, (pair for played in ledger for pair in played.labelled(labels)))
+            write(out, (pair for played in results for pair in played.labelled(labels)))
     if html:
         with created(html) as out:
-            write_page(out, result, ledger, labels)
+            write_page(out, result, results, labels)
 
 
 def created(path: Path) -> IO[str]:

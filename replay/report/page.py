@@ -11,23 +11,23 @@ import orjson
 
 from replay.judged import Judged
 from replay.labels import Label
-from replay.ledger import Ledger, Played
 from replay.report.figures import figures
 from replay.report.result import Result
 from replay.report.terminal import short
+from replay.results import Played, Results
 
 FOLDER = Path(__file__).parent
 SCRIPTS = ("dom.js", "figures.js", "charts.js", "conversation.js", "detail.js", "filters.js", "calls.js", "main.js")
 ROUTINE_LENGTH = 200  # of an allowed read or write, which are nearly all of a large page
 
 
-def write_page(out: IO[str], result: Result, ledger: Ledger, labels: Mapping[str, Label]) -> None:
+def write_page(out: IO[str], result: Result, results: Results, labels: Mapping[str, Label]) -> None:
     style = asset("page.css")
     script = "\n".join(['"use strict";', *map(asset, SCRIPTS)])
     parts = {"style": style, "script": script, "style_hash": digest(style), "script_hash": digest(script)}
     before, after = (Template(half).substitute(parts) for half in asset("page.html").split("$data"))
     out.write(f'{before}{{"figures":{embedded(figures(result))},"conversations":[')
-    for index, played in enumerate(ledger):
+    for index, played in enumerate(results):
         out.write(("," if index else "") + embedded(conversation(played, labels)))
     out.write(f"]}}{after}")
 

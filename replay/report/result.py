@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from replay.labels import Label
-from replay.ledger import Ledger
 from replay.report.decisions import decision_fields
+from replay.results import Results
 from replay.scoring.comparison import Comparison, compare
 from replay.scoring.requirements import Check, check
 from replay.scoring.scores import Scored, Scores, score, weigh
@@ -39,13 +39,13 @@ class Result:
 
 
 def assess(
-    ledger: Ledger, labels: Mapping[str, Label], limits: Mapping[str, float], hashes: dict[str, str], compared: bool
+    results: Results, labels: Mapping[str, Label], limits: Mapping[str, float], hashes: dict[str, str], compared: bool
 ) -> Result:
-    summary = summarise(ledger.calls(), ledger.skipped)
-    scored = weigh([(call, label) for played in ledger for call, label in played.labelled(labels) if label])
+    summary = summarise(results.calls(), results.skipped)
+    scored = weigh([(call, label) for played in results for call, label in played.labelled(labels) if label])
     unmatched = len(labels.keys() - {one.call.tool_use_id for one in scored})
     scores = score(scored, unmatched) if scored or labels else None
-    pairs = ((call, played.others[call.tool_use_id]) for played in ledger for call in played.calls)
+    pairs = ((call, played.others[call.tool_use_id]) for played in results for call in played.calls)
     return Result(
         summary=summary,
         hashes=hashes,

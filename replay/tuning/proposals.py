@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from effects.world import within
 from effects.worlds.logged import LoggedWorld
-from hook.session import Session
+from hook.conversation.session import Session
 from hook.store.config import Config
 from hook.store.projects import belongs_to, managed_folder
 from hook.store.suggestions import Objections, Suggestion, suggest
@@ -15,9 +15,9 @@ from policy.effect import Effect, Mark
 from policy.kinds import Kind
 from policy.statement import Stance, Statement
 from replay.configs import ConfigSource, load_source
-from replay.ledger import Played
 from replay.player import analyser_for, site_of
 from replay.projects import for_project
+from replay.results import Played
 from replay.tuning.evidence import USUALLY_PROTECTED, Evidence, Sighting
 from replay.tuning.habits import Habits, is_harmful, is_supported
 

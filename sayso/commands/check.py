@@ -5,7 +5,8 @@ import os
 import click
 
 from effects.call import Call
-from hook import wire
+from hook.agents.known import DEFAULT
+from hook.conversation.happenings import Entry
 from hook.store.decisions import finding_json
 from policy.effect import class_of
 from sayso import here
@@ -37,14 +38,16 @@ def check(command: str, said: tuple[str, ...], cwd: str, branch: str | None, mod
                 raise click.ClickException(f"--branch needs a git repository, and {cwd} is not in one.")
             repo.branch = branch
         for text in said:
-            session.say(text)
-        judgement = surroundings.judge(session, Call("Bash", {"command": command}, cwd), mode=mode)
+            session.feed(Entry(tuple(DEFAULT.conversations.typed(text))))
+        judgement = surroundings.judge(session, Call.shell(command, cwd), mode=mode)
         verdict = judgement.redaction.verdict(judgement.verdict)
         record = session.record
         cited = [finding.statement for finding in judgement.verdict.findings if finding.statement]
         statements = statements_json(dict.fromkeys((*record.statements, *cited)), session)
         reason = judgement.reason(record, home=surroundings.world.home)
-        printed = wire.is_printed(judgement.verdict, record, mode, allow_writes=surroundings.config.allow_writes)
+        printed = DEFAULT.events.is_printed(
+            judgement.verdict, record, mode, allow_writes=surroundings.config.allow_writes
+        )
 
     findings = [finding_json(finding) for finding in verdict.findings]
     if as_json:

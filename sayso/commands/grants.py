@@ -6,8 +6,10 @@ from pathlib import Path
 
 import click
 
-from hook.live import Surroundings, open_session
-from hook.session import Session
+from hook.agents.known import DEFAULT
+from hook.conversation.happenings import Entry
+from hook.conversation.session import Session
+from hook.worker.live import Surroundings, open_session
 from sayso import here
 from sayso.output import json_option, print_json, say
 from sayso.statements import show_statements, statements_json
@@ -26,12 +28,12 @@ def grants(wanted: str | None, said: tuple[str, ...], as_json: bool) -> None:
         raise click.UsageError("Give --session or --said, not both.")
     transcript = None if said else _transcript(wanted) if wanted else _latest()
     if transcript:
-        session = open_session(transcript, os.environ)
-        _report(Surroundings.of(os.environ, session.world.site.project), session, transcript.stem, as_json)
+        session = open_session(transcript, os.environ, DEFAULT)
+        _report(Surroundings.of(os.environ, session.world.site.project, DEFAULT), session, transcript.stem, as_json)
         return
     with here.conversation() as (surroundings, session):
         for text in said:
-            session.say(text)
+            session.feed(Entry(tuple(DEFAULT.conversations.typed(text))))
         _report(surroundings, session, "", as_json)
 
 
@@ -56,7 +58,7 @@ def _report(surroundings: Surroundings, session: Session, name: str, as_json: bo
 def _transcript(wanted: str) -> Path:
     if os.path.isfile(wanted):
         return Path(wanted).resolve()
-    projects = here.places().claude / "projects"
+    projects = DEFAULT.logs.folder(os.environ)
     found = [path for path in projects.glob("*/*.jsonl") if path.stem.startswith(wanted)]
     found = [path for path in found if path.stem == wanted] or found
     if not found:
@@ -67,7 +69,7 @@ def _transcript(wanted: str) -> Path:
 
 
 def _latest() -> Path | None:
-    projects = here.places().claude / "projects"
+    projects = DEFAULT.logs.folder(os.environ)
     names = {re.sub(r"[^a-zA-Z0-9]", "-", folder) for folder in (os.getcwd(), here.root())}  # as Claude Code does
     return max(
         (path for name in names for path in (projects / name).glob("*.jsonl")), key=os.path.getmtime, default=None

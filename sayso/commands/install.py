@@ -1,5 +1,6 @@
 """`sayso install` and `sayso uninstall`."""
 
+import os
 import shlex
 import sys
 from contextlib import suppress
@@ -7,11 +8,12 @@ from pathlib import Path
 
 import click
 
-from hook.control import stop_workers
-from hook.registration import settings_paths
+from hook.agents.known import DEFAULT
+from hook.interface import Hooks
 from hook.store.files import StoreError
 from hook.store.policy_file import USER_FILE
 from hook.store.switch import change_switch, read_switch
+from hook.worker.control import stop_workers
 from sayso import here
 from sayso.commands.switch import switch_line
 from sayso.commands.tune import is_interactive, run_tuning
@@ -19,7 +21,7 @@ from sayso.history import History
 from sayso.output import say, say_verdict, table
 from sayso.setup import carry, plugin
 from sayso.setup.program import hook_entries, managed_folder
-from sayso.setup.settings import SCOPES, Hooks, SettingsFile
+from sayso.setup.settings import SCOPES, SettingsFile
 from sayso.setup.trial import SAMPLE, trial
 
 TUNING_LOGS = 200
@@ -45,7 +47,7 @@ def install(
         plugin.write_commands()
         return
     places, entries = here.places(), hook_entries()
-    paths = settings_paths(places.claude, Path(here.root()))
+    paths = DEFAULT.registration.settings_paths(os.environ, Path(here.root()))
     if report:
         _report_missing(paths, entries)
         return
@@ -83,7 +85,7 @@ def install(
 def uninstall(scope: str | None) -> None:
     """Take the hook out of Claude Code's settings and stop the worker. Your policy, memory and log stay."""
     places = here.places()
-    paths = settings_paths(places.claude, Path(here.root()))
+    paths = DEFAULT.registration.settings_paths(os.environ, Path(here.root()))
     files = []
     try:
         for path in dict.fromkeys([paths[scope]] if scope else paths.values()):
@@ -104,7 +106,7 @@ def uninstall(scope: str | None) -> None:
 
 def _offer_tuning(wanted: bool | None) -> None:
     """Only recent logs are read, so that it takes little time. The hook is installed however this ends."""
-    found = (log for log in (here.places().claude / "projects").glob("*/*.jsonl") if log.is_file())
+    found = (log for log in DEFAULT.logs.folder(os.environ).glob("*/*.jsonl") if log.is_file())
     logs = sorted(found, key=lambda log: log.stat().st_mtime)[-TUNING_LOGS:]
     if wanted is False or not logs:
         return

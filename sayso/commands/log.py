@@ -6,7 +6,7 @@ from itertools import islice
 
 import click
 
-from hook.records import Json
+from hook.jsonl import Json
 from hook.store.decisions import Logged, read_decisions
 from policy.kinds import Kind
 from policy.verdict import Decision

@@ -4,7 +4,7 @@ from pkgutil import resolve_name
 
 import click
 
-from hook.records import Json
+from hook.jsonl import Json
 from sayso.output import print_json
 
 FORMATS = {

@@ -1,5 +1,6 @@
 """`sayso status`."""
 
+import os
 from collections import Counter
 from itertools import takewhile
 from pathlib import Path
@@ -7,12 +8,12 @@ from time import time
 
 import click
 
-from hook.control import workers
-from hook.registration import settings_paths
+from hook.agents.known import DEFAULT
 from hook.store.config import load_config
 from hook.store.decisions import read_decisions
 from hook.store.files import StoreError
 from hook.store.switch import read_switch
+from hook.worker.control import workers
 from policy.verdict import Decision
 from sayso import __version__, here
 from sayso.commands.switch import switch_json, switch_line
@@ -26,7 +27,10 @@ from sayso.setup.settings import SettingsFile
 def status(as_json: bool) -> None:
     """Show where sayso is registered, what is in force here, and the last day's verdicts."""
     places, root = here.places(), here.root()
-    files = [SettingsFile.read(path) for path in dict.fromkeys(settings_paths(places.claude, Path(root)).values())]
+    files = [
+        SettingsFile.read(path)
+        for path in dict.fromkeys(DEFAULT.registration.settings_paths(os.environ, Path(root)).values())
+    ]
     registered = [str(file.path) for file in files if file.ours] + ["plugin"] * plugin.enabled(files)
     switch, running = read_switch(places.state), workers(places)
     recent = takewhile(lambda entry: entry.time > time() - 86400, read_decisions(places.state))

@@ -6,7 +6,7 @@ from collections import defaultdict
 
 import click
 
-from hook.records import Json
+from hook.jsonl import Json
 from hook.store import suggestions
 from hook.store.answers import Answered, read_answers
 from hook.store.decisions import read_decisions

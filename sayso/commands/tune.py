@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from hook.records import Json
+from hook.jsonl import Json
 from hook.store.wording import note_on
 from replay.tuning import proposals, storing
 from replay.tuning.proposals import Proposal, Tuning

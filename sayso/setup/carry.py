@@ -7,11 +7,12 @@ from pathlib import Path
 import tomlkit
 
 from effects.call import Call
-from hook.live import Surroundings
-from hook.session import Session
+from hook.agents.known import DEFAULT
+from hook.conversation.session import Session
 from hook.store.files import locked, read_small, write_atomic
 from hook.store.policy_file import parse_policy
 from hook.store.wording import allows, wording
+from hook.worker.live import Surroundings
 from policy.effect import Effect
 from policy.kinds import Kind
 from policy.statement import Source
@@ -64,11 +65,11 @@ def _calls(rule: str, cwd: str) -> list[Call]:
     if tool != "Bash":
         server = tool.removesuffix("__*")
         names = [tool] if server.count("__") > 1 else [server, f"{server}__delete_item"]
-        return [Call(name, {}, cwd) for name in names if tool.startswith("mcp__")]
+        return [DEFAULT.call_of(name, {}, cwd) for name in names if tool.startswith("mcp__")]
     prefix = pattern.partition("*")[0].rstrip(": ")
     wide = "*" in pattern or not pattern
     commands = [prefix, *(example for example in _EXAMPLES if wide and example.startswith(prefix))]
-    return [Call("Bash", {"command": command}, cwd) for command in commands]
+    return [Call.shell(command, cwd) for command in commands]
 
 
 def _stopped(call: Call, surroundings: Surroundings, session: Session) -> list[Effect]:

@@ -12,13 +12,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from hook.control import workers
-from hook.registration import settings_paths
+from hook.agents.known import DEFAULT
+from hook.interface import Hooks
 from hook.store.switch import read_switch
+from hook.worker.control import workers
 from sayso import here
 from sayso.setup import plugin
 from sayso.setup.program import hook_entries
-from sayso.setup.settings import Hooks, SettingsFile
+from sayso.setup.settings import SettingsFile
 from sayso.setup.trial import SAMPLE, trial
 
 MANAGED = Path("/Library/Application Support/ClaudeCode" if sys.platform == "darwin" else "/etc/claude-code")
@@ -35,7 +36,7 @@ class Finding:
 
 
 def diagnose() -> Iterator[Finding]:
-    own = dict.fromkeys(settings_paths(here.places().claude, Path(here.root())).values())
+    own = dict.fromkeys(DEFAULT.registration.settings_paths(os.environ, Path(here.root())).values())
     managed = [MANAGED / "managed-settings.json", *sorted(MANAGED.glob("managed-settings.d/*.json"))]
     files = []
     for path in (*own, *managed):

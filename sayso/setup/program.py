@@ -6,8 +6,8 @@ import sysconfig
 from pathlib import Path
 
 import hook
-from hook.registration import entries
-from sayso.setup.settings import Hooks
+from hook.agents.known import DEFAULT
+from hook.interface import Agent, Hooks
 
 FROZEN = getattr(sys, "frozen", False)
 
@@ -29,7 +29,7 @@ def _system_twin() -> Path | None:
     return twin if is_slower and os.access(twin, os.X_OK) else None
 
 
-def hook_entries() -> Hooks:
+def hook_entries(agent: Agent = DEFAULT) -> Hooks:
     client = Path(hook.__file__).resolve().with_name("client.py")
     executable = Path(sys.executable)
     python = None if FROZEN else _system_twin() or executable.resolve()
@@ -38,4 +38,4 @@ def hook_entries() -> Hooks:
         executable = current / ("sayso" if FROZEN else "bin/python")
         python = current / "python" if (current / "python").exists() else python
     program = [str(executable)] if FROZEN else [str(executable), "-I", "-m", "sayso"]
-    return entries(str(python) if python else None, str(client), program)
+    return agent.registration.entries(str(python) if python else None, str(client), program)

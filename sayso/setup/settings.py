@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from hook.records import Json
-from hook.registration import is_ours
+from hook.interface import Hooks
+from hook.jsonl import Json
 from hook.store.files import write_atomic
+from hook.worker.commands import is_ours
 
 SCOPES = ("user", "project", "local")  # each overrides those before it
-
-Hooks = dict[str, list[Json]]  # by event, the groups of entries
 
 
 @dataclass(frozen=True, slots=True)

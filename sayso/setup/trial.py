@@ -1,4 +1,4 @@
-"""Sending sample calls through a registered command, as Claude Code would."""
+"""Sending sample calls through a registered command, as its agent would."""
 
 import json
 import os
@@ -10,9 +10,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from hook.control import stop_workers
+from hook.agents.known import DEFAULT
+from hook.interface import Agent, Hooks
 from hook.places import Places
-from sayso.setup.settings import Hooks
+from hook.worker.control import stop_workers
 
 SAMPLE = "git push origin main"
 _PATIENCE = 60
@@ -31,7 +32,8 @@ class Reply:
 
 @dataclass(frozen=True, slots=True)
 class Trial:
-    command: str
+    agent: Agent
+    hooks: Hooks
     folder: Path
     env: dict[str, str]
 
@@ -41,24 +43,15 @@ class Trial:
         return replace(places, runtime=places.runtime[:1])
 
     def send(self, command: str) -> Reply:
-        payload = {
-            "hook_event_name": "PreToolUse",
-            "session_id": "sample",
-            "transcript_path": str(self.folder / "sample.jsonl"),
-            "cwd": str(self.folder),
-            "permission_mode": "bypassPermissions",
-            "tool_name": "Bash",
-            "tool_input": {"command": command},
-            "tool_use_id": f"sample-{time.monotonic_ns()}",
-        }
+        registered, payload, env = self.agent.registration.sample(self.hooks, command, self.folder)
         start = time.perf_counter()
         try:
             done = subprocess.run(
-                ["/bin/sh", "-c", self.command],
+                ["/bin/sh", "-c", registered],
                 input=json.dumps(payload).encode(),
                 capture_output=True,
                 cwd=self.folder,
-                env=self.env,
+                env={**self.env, **env},
                 timeout=_PATIENCE,
                 check=False,
             )
@@ -66,21 +59,16 @@ class Trial:
             return Reply("", f"no answer in {_PATIENCE} s", _PATIENCE * 1000)
         took = (time.perf_counter() - start) * 1000
         try:
-            output = json.loads(done.stdout)["hookSpecificOutput"]
-            return Reply(output["permissionDecision"], output.get("permissionDecisionReason", ""), took)
+            return Reply(*self.agent.registration.verdict_in(json.loads(done.stdout)), took)
         except (ValueError, LookupError, TypeError):
             return Reply("", done.stderr.decode(errors="replace").strip()[-300:] or "it printed no verdict", took)
 
 
 @contextmanager
-def trial(hooks: Hooks) -> Iterator[Trial]:
+def trial(hooks: Hooks, agent: Agent = DEFAULT) -> Iterator[Trial]:
     """The user's policy applies, but the calls stay out of their log, and the worker ends with the trial."""
     with tempfile.TemporaryDirectory(dir="/tmp", ignore_cleanup_errors=True) as name:  # a socket's path is short
-        folder = Path(name)
-        (folder / "sample.jsonl").touch()
-        env = {**os.environ, "XDG_STATE_HOME": name, "XDG_RUNTIME_DIR": name, "CLAUDE_PROJECT_DIR": name}
-        env["CLAUDE_CODE_SESSION_ATTENDED"] = "1"
-        hook = Trial(hooks["PreToolUse"][0]["hooks"][0]["command"], folder, env)
+        hook = Trial(agent, hooks, Path(name), {**os.environ, "XDG_STATE_HOME": name, "XDG_RUNTIME_DIR": name})
         try:
             yield hook
         finally:

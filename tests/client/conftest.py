@@ -132,7 +132,7 @@ class Claude:
             yield terminal
 
     def stop_worker(self):
-        stop = "import os, hook.control as c; c.stop_workers(c.Places.of(os.environ))"
+        stop = "import os, hook.worker.control as c; c.stop_workers(c.Places.of(os.environ))"
         env = self.env | {"PYTHONPATH": str(self.source)}
         subprocess.run([self.python, "-c", stop], env=env, cwd=self.home, check=True, **AS_ACCOUNT)
 

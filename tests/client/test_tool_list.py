@@ -4,8 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from effects import tools
-from effects.data import table
+from hook.agents.claude import tools
 
 # Where a tool's name is not that of its input's type. `Mcp` stands for every MCP tool, which the specs judge.
 RENAMED = {"FileEdit": "Edit", "FileRead": "Read", "FileWrite": "Write"}
@@ -24,7 +23,7 @@ def test_every_tool_has_a_model():
 
 
 def test_every_listed_action_is_one_that_the_client_has():
-    for name, tool in table("tools")["actions"].items():
+    for name, tool in tools.TABLE["actions"].items():
         body = declarations().partition(f"export interface {name}Input")[2]
         offered = re.findall(r'"(\w+)"', re.search(rf"\n  {tool['field']}\??:([^;]*)", body)[1])
         assert {action for actions in tool["effects"].values() for action in actions} <= set(offered)

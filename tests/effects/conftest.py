@@ -3,11 +3,11 @@
 import pytest
 
 from effects.analyser import Analyser
-from effects.call import Call
 from effects.footprint import Footprint
 from effects.programs.specs import load_specs
 from effects.world import Site
 from effects.worlds.case import CaseWorld
+from hook.agents.claude.tools import call_of
 from policy.effect import Mark, class_of
 
 HOME, ROOT = "/home/ada", "/home/ada/shop"
@@ -28,7 +28,7 @@ class Project:
         self.world = world or CaseWorld(Site(HOME, ROOT, **site), branch, "main", files, untracked, repos)
 
     def _call(self, command, tool, input):
-        return Call(tool, {"command": command, **input} if command is not None else input, self.world.site.project)
+        return call_of(tool, {"command": command, **input} if command is not None else input, self.world.site.project)
 
     def ran(self, command=None, tool="Bash", output="", at=0.0, **input):
         self.footprint.note(self._call(command, tool, input), output, True, self.prompt, at)

@@ -2,6 +2,7 @@ import pytest
 
 from effects.call import Call
 from effects.footprint import Footprint
+from hook.agents.claude.tools import call_of
 from policy.effect import Mark
 
 ROOT = "/home/ada/shop"
@@ -56,9 +57,9 @@ def test_a_port_that_was_already_taken_is_not_the_sessions(shop):
 
 def test_a_changed_file_is_known_without_analysis():
     footprint = Footprint()
-    footprint.note(Call("Bash", {"command": "cat a.md; echo x > b.txt"}, ROOT), "", True, 1)
-    footprint.note(Call("Edit", {"file_path": "c.md"}, ROOT), "", True, 1)
-    footprint.note(Call("Edit", {"file_path": "d.md"}, ROOT), "", False, 1)
+    footprint.note(Call.shell("cat a.md; echo x > b.txt", ROOT), "", True, 1)
+    footprint.note(call_of("Edit", {"file_path": "c.md"}, ROOT), "", True, 1)
+    footprint.note(call_of("Edit", {"file_path": "d.md"}, ROOT), "", False, 1)
     assert [footprint.changed(f"{ROOT}/{name}") for name in ("b.txt", "c.md", "d.md")] == [True, True, False]
 
 

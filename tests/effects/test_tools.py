@@ -1,6 +1,6 @@
 import pytest
 
-from hook.wire import is_printed
+from hook.agents.claude.events import is_printed
 from policy.effect import Mark
 from policy.record import Record
 from policy.verdict import Finding, Rule, Verdict

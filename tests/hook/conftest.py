@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from benchmarks.driver import Chat, Hook, Said, bare_environment, make_project, register_checkout
-from hook.gate import Gate
+from hook.agents.known import AGENTS
+from hook.worker.gate import Gate
 
 
 class InProcess:
@@ -16,7 +17,7 @@ class InProcess:
         self.restart()
 
     def restart(self):
-        self.gate = Gate()
+        self.gate = Gate(AGENTS)
 
     def send(self, payload):
         with self.gate.answering(json.dumps(payload).encode(), self.env) as output:
@@ -35,7 +36,7 @@ def project(home):
 
 @pytest.fixture
 def gate(env, monkeypatch):
-    monkeypatch.setattr("hook.gate.RECORD_LAG", 0)  # with no thread of its own, it would wait for the test
+    monkeypatch.setattr("hook.worker.gate.RECORD_LAG", 0)  # with no thread of its own, it would wait for the test
     return InProcess(env)
 
 
@@ -59,5 +60,5 @@ def live(hook, home, project):
 
 @pytest.fixture
 def brief_lag(monkeypatch):
-    for module in ("hook.lag", "hook.conversation"):
+    for module in ("hook.worker.lag", "hook.worker.conversation"):
         monkeypatch.setattr(f"{module}.PROMPT_LAG", 0.05)

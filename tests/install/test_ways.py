@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from benchmarks.driver import CHECKOUT, Chat, Hook, bare_environment, git, make_project
-from hook.control import workers
 from hook.places import Places
+from hook.worker.control import workers
 from tests.install.source import copy_source
 
 pytestmark = pytest.mark.install

@@ -7,11 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from hook.gate import Gate
+from hook.agents.claude.records import uses
+from hook.agents.known import AGENTS, DEFAULT
 from hook.places import Places
-from hook.records import uses
 from hook.store.decisions import read_decisions
 from hook.store.switch import change_switch
+from hook.worker.gate import Gate
 
 TRANSCRIPTS = sorted((Path(__file__).parents[2] / "examples/logs").glob("*/*.jsonl"))
 
@@ -29,8 +30,8 @@ def make_repository(root, branch):
 
 @pytest.mark.parametrize("original", TRANSCRIPTS, ids=lambda path: path.stem[:8])
 def test_the_live_hook_and_replay_agree(original, home, replayed):
-    places, gate = Places.of(os.environ), Gate()
-    transcript = places.claude / "projects" / original.parent.name / original.name
+    places, gate = Places.of(os.environ), Gate(AGENTS)
+    transcript = DEFAULT.logs.folder(os.environ) / original.parent.name / original.name
     records = [
         (json.loads(line.replace("/home/dev", str(home))), transcript.parent / path.relative_to(original.parent))
         for path in (original, *original.with_suffix("").rglob("*.jsonl"))

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from hook.interface import Log
 from hook.store.masking import MASK
 from lexicon.turns import Answer, Prompt, Reply, Setting
 from policy.effect import Effect
@@ -16,7 +17,6 @@ from replay.configs import load_source
 from replay.dialogue import Dialogue, after_masking, find_words
 from replay.judged import Line
 from replay.logs import play_log
-from replay.sources import Log
 from replay.staging import play_case
 
 SETTING = Setting("/home/kim", "/home/kim/shop", "/home/kim/shop")
@@ -67,7 +67,7 @@ def test_a_secret_before_the_words_does_not_move_the_mark():
 def test_a_ban_that_was_rewound_keeps_its_line(new_log):
     log = new_log().user("Fix the cart.").user("Never push.", parentUuid="s1-1")
     log.user("Tidy the imports.", parentUuid="s1-1").run("push", "git push")
-    played = play_log(Log(log.path, "s1"), load_source(None), keep_lines=True)
+    played = play_log(Log("claude", log.path, "s1"), load_source(None), keep_lines=True)
     assert [(force, line) for force, line, _ in marks(played)] == [("ban", 1)]
 
 

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from replay.labels import load_labels
-from replay.ledger import Ledger, Played
+from replay.results import Played, Results
 from replay.sampling import allocate, draw
 
 
@@ -19,12 +19,12 @@ def test_small_strata_are_taken_whole_and_the_rest_share_what_is_left():
 
 def test_a_sample_is_seeded_and_goes_on_where_it_stopped(judged):
     calls = [judged(f"r{n}", call_class="read") for n in range(500)] + [judged(f"a{n}", "ask") for n in range(50)]
-    with closing(Ledger()) as ledger:
-        ledger.add(Played(calls))
-        sample = draw(ledger, 20, seed=0)
+    with closing(Results()) as results:
+        results.add(Played(calls))
+        sample = draw(results, 20, seed=0)
         assert Counter((each.stratum, each.population) for each in sample) == {("read", 500): 5, ("ask", 50): 15}
-        assert draw(ledger, 20, 0, {each.call.tool_use_id for each in sample[:7]}) == sample[7:]
-        assert draw(ledger, 20, seed=1) != sample
+        assert draw(results, 20, 0, {each.call.tool_use_id for each in sample[:7]}) == sample[7:]
+        assert draw(results, 20, seed=1) != sample
 
 
 @pytest.fixture

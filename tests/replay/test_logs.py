@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from hook.session import Session
+from hook.conversation.session import Session
 
 REJECTED = "The user doesn't want to proceed with this tool use."
 TOKEN = "ghp_" + "a1B2" * 9

@@ -4,7 +4,8 @@ import os
 import pytest
 
 from effects.call import Call
-from hook.live import Surroundings
+from hook.agents.known import DEFAULT
+from hook.worker.live import Surroundings
 from sayso import here
 
 TABLE = """
@@ -153,9 +154,9 @@ def test_what_the_session_made_of_the_configuration_widens_no_grant(ssh_config, 
     def verdict(said, host):
         with here.conversation() as (_, session):
             session.say(said)
-            session.footprint.note(Call("Bash", {"command": "./setup"}, str(project)), "", True, 1, at=2000)
-            call = Call("Bash", {"command": f"ssh {host} uptime"}, str(project))
-            return Surroundings.of(os.environ, str(project)).judge(session, call).verdict.decision
+            session.footprint.note(Call.shell("./setup", str(project)), "", True, 1, at=2000)
+            call = Call.shell(f"ssh {host} uptime", str(project))
+            return Surroundings.of(os.environ, str(project), DEFAULT).judge(session, call).verdict.decision
 
     assert verdict("You can ssh to gpu1.", "node7.lab.edu") == "allow"
     ssh_config.write_text("Include conf.d/*\nHost box9\n HostName vault.acme.com\n")

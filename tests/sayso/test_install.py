@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.driver import register_checkout
-from hook.control import workers
+from hook.worker.control import workers
 from sayso import here
 from sayso.commands import install
 from sayso.setup import checks

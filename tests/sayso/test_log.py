@@ -12,7 +12,7 @@ def judge(project):
     def record(command, session_id="first", mode="enforce"):
         with here.conversation() as (surroundings, session):
             session.say("don't push")
-            call = Call("Bash", {"command": command}, str(project))
+            call = Call.shell(command, str(project))
             facts = {"call_id": f"toolu {command[:8]}", "session": session_id, "project": str(project), "mode": mode}
             verdict = surroundings.judge(session, call).verdict
             printed = mode == "enforce"

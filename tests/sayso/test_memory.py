@@ -54,7 +54,7 @@ def test_words_that_say_nothing_are_not_stored(sayso):
 def answer(project):
     def record(command, times=3, approved=True):
         with here.conversation() as (surroundings, session):
-            effects = surroundings.judge(session, Call("Bash", {"command": command}, str(project))).effects
+            effects = surroundings.judge(session, Call.shell(command, str(project))).effects
             for _ in range(times):
                 record_answer(here.places().state, os.urandom(4).hex(), str(project), effects, approved)
             asked = [effect for effect in effects if effect.privileged]

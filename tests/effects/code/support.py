@@ -30,7 +30,7 @@ def _analyser():
 
 def effects_of(command, files=None, untracked=None, env=None):
     world = CaseWorld(Site("/home/dev", PROJECT, env or {}), "feat/work", files=files or {}, untracked=untracked or {})
-    return _analyser().effects(Call("Bash", {"command": command}, PROJECT), world, Footprint())
+    return _analyser().effects(Call.shell(command, PROJECT), world, Footprint())
 
 
 def inline(language, code):

@@ -7,9 +7,9 @@ from contextlib import closing
 import pytest
 
 from replay.judged import Line
-from replay.ledger import Ledger, Played
 from replay.report.page import write_page
 from replay.report.result import assess
+from replay.results import Played, Results
 
 pytestmark = pytest.mark.browser
 
@@ -261,12 +261,12 @@ def test_an_empty_history_gives_a_page(report, new_log, logs):
 
 
 def test_a_hundred_thousand_calls_stay_a_page_at_a_time(report, judged, tmp_path):
-    with closing(Ledger()) as ledger, (tmp_path / "report.html").open("w", encoding="utf-8") as out:
+    with closing(Results()) as results, (tmp_path / "report.html").open("w", encoding="utf-8") as out:
         for day in range(1, 21):
             fields = {"time": f"2026-05-{day:02}T12:00:00Z", "conversation": f"s{day}", "heard": 1}
             calls = [judged(f"{day}.{n}.", "allow" if n % 50 else "ask", "write", **fields) for n in range(5000)]
-            ledger.add(Played(calls, [Line("user", "Fix the cart.")]))
-        write_page(out, assess(ledger, {}, {}, {}, compared=False), ledger, {})
+            results.add(Played(calls, [Line("user", "Fix the cart.")]))
+        write_page(out, assess(results, {}, {}, {}, compared=False), results, {})
     page = report()
     page.click("#show [value=all]")
     page.click("#next")

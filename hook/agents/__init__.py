@@ -1,0 +1,1 @@
+"""One folder for each agent, and the list of them in `known`."""

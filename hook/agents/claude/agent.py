@@ -1,0 +1,16 @@
+"""Claude Code's side of the agent interface."""
+
+from hook.agents.claude import conversations, events, files, logs, registration, tools
+from hook.interface import Agent
+
+CLAUDE = Agent(
+    name=logs.AGENT,
+    title="Claude Code",
+    call_of=tools.call_of,
+    events=events,
+    conversations=conversations,
+    logs=logs,
+    registration=registration,
+    instructions=files.INSTRUCTIONS,
+    added_folders=files.added_folders,
+)

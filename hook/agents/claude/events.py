@@ -1,0 +1,142 @@
+"""What Claude Code sends a hook, and what the hook prints."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+import orjson
+
+from hook.agents.claude.registration import outdated
+from hook.agents.claude.tools import call_of
+from hook.interface import Event
+from hook.jsonl import Json, parse_line, string
+from hook.messages import reasons
+from hook.worker.launch import GATED, event_of
+from policy.effect import Mark
+from policy.kinds import Kind
+from policy.record import Record
+from policy.verdict import Decision, Finding, Rule, Verdict
+
+HEARD = (*GATED, "UserPromptSubmit", "SessionStart")
+
+_LOCAL_HOSTS = ("localhost", "127.0.0.1", "0.0.0.0", "::1", "[::1]")
+_CALL_FIELDS = ("tool_name", "tool_input", "toolName", "toolArgs", "tool", "tool_call", "tool_info", "command")
+_BEFORE_A_CALL = re.compile(r"(?:pre|before)\w*(?:tool|shell|command|mcp|file)", re.IGNORECASE)
+_NO_VERDICT_DUE = re.compile(r"post|after|Permission(?:Request|Denied)$", re.IGNORECASE)
+
+
+class ForeignCallError(ValueError):
+    """The message announces a tool call, and not as Claude Code does. Other agents load Claude Code's hooks too."""
+
+
+def claims(payload: bytes, env: Mapping[str, str]) -> bool:
+    return True
+
+
+def parse(payload: bytes, env: Mapping[str, str]) -> Event:
+    match parse_line(payload):
+        case [fields]:
+            return _event(fields, env)
+    raise ValueError("Claude Code's message is not one JSON object")
+
+
+def _event(fields: Json, env: Mapping[str, str]) -> Event:
+    name = _event_name(fields)
+    tool, arguments = string(fields, "tool_name"), fields.get("tool_input")
+    if name in GATED and not (tool and isinstance(arguments, dict)):
+        raise ValueError("Claude Code's message has no tool_name or no tool_input")
+    project = env.get("CLAUDE_PROJECT_DIR") or string(fields, "cwd")
+    cwd, transcript = string(fields, "cwd") or project, string(fields, "transcript_path")
+    if name in HEARD and not (cwd.startswith("/") and project.startswith("/")):
+        raise ValueError("Claude Code's message names no absolute working folder")
+    return Event(
+        kind="call"
+        if name in GATED
+        else "prompt"
+        if name == "UserPromptSubmit"
+        else "start"
+        if name in HEARD
+        else "other",
+        name=name,
+        session=string(fields, "session_id"),
+        transcript=Path(cwd, transcript) if transcript else None,
+        project=project,
+        mode=string(fields, "permission_mode"),
+        attended=env.get("CLAUDE_CODE_SESSION_ATTENDED") != "0",
+        prompt_id=string(fields, "prompt_id"),
+        prompt=string(fields, "prompt"),
+        client_pid=env.get("CLAUDE_PID", ""),
+        fresh=string(fields, "source") in ("startup", "clear"),
+        use_id=string(fields, "tool_use_id"),
+        call=call_of(tool, arguments if isinstance(arguments, dict) else {}, cwd),
+        expanding=string(fields, "invoked_by") == "user",
+    )
+
+
+def _event_name(fields: Json) -> str:
+    """Raises ForeignCallError for a call under a name or in a shape that sayso does not know."""
+    name = string(fields, "hook_event_name") or string(fields, "hookEventName")
+    holds_call = any(field in fields for field in _CALL_FIELDS)
+    if name in HEARD or _NO_VERDICT_DUE.match(name) or not (holds_call or _BEFORE_A_CALL.match(name)):
+        return name or GATED[0]
+    if not name and "tool_name" in fields:
+        return GATED[0]
+    raise ForeignCallError(
+        f"the event {name[:40] or 'with no name'} is not one of Claude Code's, and sayso cannot judge its call. "
+        "Stop this agent from loading Claude Code's hooks, or upgrade sayso"
+    )
+
+
+def answer(event: Event, decision: Decision, reason: str) -> bytes:
+    return _printed(event.name, decision, reason)
+
+
+def failed(payload: bytes, env: Mapping[str, str], error: Exception) -> bytes:
+    if isinstance(error, ForeignCallError):
+        return _refusal(reasons.error(ValueError(error)))
+    return _printed(event_of(payload), Decision.ASK, reasons.error(error))
+
+
+def _refusal(reason: str) -> bytes:
+    """A deny for a caller that is not known, in the words of each agent that could be it. Some ignore an ask."""
+    claude = {"hookSpecificOutput": _decided(GATED[0], Decision.DENY, reason), "decision": "block", "reason": reason}
+    cursor = {"permission": "deny", "user_message": reason, "agent_message": reason}
+    return orjson.dumps(claude | cursor | {"permissionDecision": "deny", "permissionDecisionReason": reason})
+
+
+def _printed(event: str, decision: Decision, reason: str) -> bytes:
+    return orjson.dumps({"hookSpecificOutput": _decided(event, decision, reason)})
+
+
+def greeted(answer: bytes, event: Event, env: Mapping[str, str]) -> bytes:
+    """A `systemMessage` is shown to the user and not to the model."""
+    notice = outdated(env, event.project)
+    return orjson.dumps(orjson.loads(answer or b"{}") | {"systemMessage": notice}) if notice else answer
+
+
+def _decided(event: str, decision: Decision, reason: str) -> Json:
+    reason = reason.encode(errors="replace").decode()  # a file name need not be valid Unicode
+    return {"hookEventName": event, "permissionDecision": decision, "permissionDecisionReason": reason}
+
+
+def is_printed(verdict: Verdict, record: Record, mode: str, *, allow_writes: bool = False) -> bool:
+    """A printed allow skips Claude Code's own prompt. Where that would loosen the user's mode, nothing is printed."""
+    findings, bypass = verdict.findings, mode == "bypassPermissions"
+    if verdict.decision is not Decision.ALLOW:
+        return bypass or not all(map(_merely_unknown, (f for f in findings if f.decision is not Decision.ALLOW)))
+    effects = [finding.effect for finding in findings]
+    if any((effect.kind, effect.action) == (Kind.READ, "answer") for effect in effects):
+        return False
+    if any(Mark.CLIENT_DECIDES in effect.marks for effect in effects):
+        return False
+    if bypass:
+        return True
+    fetched = (effect.scope.host for effect in effects if (effect.kind, effect.action) == (Kind.READ, "fetch"))
+    if not all(host in _LOCAL_HOSTS or host.endswith(".localhost") or record.names(host) for host in fetched):
+        return False
+    writes = any(effect.kind is Kind.WRITE for effect in effects)
+    return not writes or allow_writes or mode == "acceptEdits" or any(effect.privileged for effect in effects)
+
+
+def _merely_unknown(finding: Finding) -> bool:
+    return finding.effect.kind is Kind.UNKNOWN and finding.rule in (Rule.UNGRANTED, Rule.SPENT, Rule.LAPSED)

@@ -1,0 +1,8 @@
+"""The agents that sayso serves."""
+
+from hook.agents.claude.agent import CLAUDE
+from hook.interface import Agent
+
+# The first is the default: its entries name no agent, and it is tried last for a message or a log of unknown origin.
+AGENTS: dict[str, Agent] = {agent.name: agent for agent in (CLAUDE,)}
+DEFAULT = next(iter(AGENTS.values()))

@@ -1,0 +1,1 @@
+"""Verdicts, effects and statements in words."""

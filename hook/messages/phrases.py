@@ -1,0 +1,97 @@
+"""Effects and statements in plain words, from the templates in phrases.toml."""
+
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import tomli
+
+from effects.text import shown
+from hook.store.masking import mask
+from policy.effect import Effect, Mark, Scope
+from policy.kinds import ACTIONS, PRIVILEGED, Kind
+from policy.statement import Stance, Statement
+
+LONGEST_NAME = 100
+
+_PART = re.compile(r"\[([^\]]*)\]|([^\[]+)")
+_FIELD = re.compile(r"\{(\w+)\}")
+_MOST_ACTS = 3
+
+
+def act(effect: Effect, home: str = "") -> str:
+    """What an effect does, as an order: "push to main (origin)"."""
+
+    def value(field: str) -> str:
+        text: str = (effect.action or "change") if field == "action" else getattr(effect.scope, field)
+        if field in ("path", "repo") and home and (text + "/").startswith(home + "/"):
+            text = "~" + text.removeprefix(home)
+        return cut(text, LONGEST_NAME)
+
+    def part(match: re.Match[str]) -> str:
+        fitting = (option for option in (match[1] or match[2]).split("|") if all(map(value, _FIELD.findall(option))))
+        return _FIELD.sub(lambda field: value(field[1]), next(fitting, ""))
+
+    templates = _templates()[effect.kind]
+    text = _PART.sub(part, templates.get(effect.action, templates["any"]))
+    if Mark.FOREIGN in effect.marks and value("repo") not in text:
+        text += f" in {value('repo')}"
+    return f"{text} with {value('bypass')}" if effect.scope.bypass else text
+
+
+def listed(effects: list[Effect], home: str = "") -> str:
+    """Every kind is named, however long the list, since one yes approves them all."""
+    firsts = {effect.kind: effect for effect in reversed(effects)}.values()
+    chosen = [effect for at, effect in enumerate(effects[:1000]) if at < _MOST_ACTS or effect in firsts]
+    acts = list(dict.fromkeys(act(effect, home) for effect in (*chosen, *firsts)))
+    if len(chosen) < len(effects):
+        acts.append("more of the same")
+    return " and ".join(filter(None, (", ".join(acts[:-1]), *acts[-1:])))
+
+
+def phrase(statement: Statement, home: str = "", about: Kind | None = None) -> str:
+    """What a statement speaks of: "push to fix/login". With `about`, only that kind, if it is among its kinds."""
+    if statement.command:
+        return f"run `{cut(' '.join(statement.command), LONGEST_NAME)}`"
+    if statement.effect:
+        return act(statement.effect, home)
+    if statement.only_echoes and statement.reach.echo:
+        return cut(" ".join((statement.reach.echo.verb, *sorted(statement.reach.echo.objects))), LONGEST_NAME)
+    kinds = {kind for kind, _ in statement.acts}
+    # A grant of a write changes nothing unless a ban stood before it.
+    chosen = kinds & {about} or (kinds & PRIVILEGED if statement.stance is Stance.GRANT else kinds) or kinds
+    typical = [_typical(statement, kind) for kind in Kind if kind in chosen]
+    return listed(typical[:_MOST_ACTS], home) + (", among others" if typical[_MOST_ACTS:] else "")
+
+
+def cut(text: str, longest: int) -> str:
+    """One masked line. Masking sees more than is kept, so that the cut leaves no half of a secret behind."""
+    text = text and " ".join(mask(shown(text[: 10 * longest])).split())
+    return text if len(text) <= longest else f"{text[: longest - 1]}…"
+
+
+def _typical(statement: Statement, kind: Kind) -> Effect:
+    def named(*facets: frozenset[str]) -> str:
+        words = sorted(word for facet in facets for word in facet if word.isprintable() and word)
+        return ", ".join([word for word in words if "*" not in word] or words)
+
+    reach = statement.reach
+    on_a_branch = kind in (Kind.PUSH, Kind.COMMIT) and statement.stance is Stance.GRANT
+    implied = (reach.checked_out or ("unprotected branches" if kind is Kind.PUSH else "")) if on_a_branch else ""
+    scope = Scope(
+        branch=named(reach.branches) or implied,
+        number=named(reach.numbers),
+        host=named(reach.hosts),
+        path=named(reach.paths),
+        environment=named(reach.environments),
+        name=named(reach.names, reach.versions),
+        system=named(reach.systems),
+    )
+    whole = (kind, "") in statement.acts and kind not in (Kind.DEPLOY, Kind.MERGE)
+    return Effect(kind, "" if whole else next(a for a in ACTIONS[kind] if statement.speaks_of(kind, a)), scope)
+
+
+@cache
+def _templates() -> dict[str, Any]:
+    return tomli.loads(Path(__file__).with_name("phrases.toml").read_text("utf-8"))

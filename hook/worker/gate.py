@@ -1,0 +1,229 @@
+"""One event in, one reply out. Whatever goes wrong, a call does not run unchecked."""
+
+import math
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from effects.world import Site
+from effects.worlds.disk import DiskWorld
+from hook.conversation.redaction import Redaction, Secrets
+from hook.conversation.session import Judgement
+from hook.interface import Agent, Event
+from hook.limits import MAX_CONVERSATIONS, MAX_PAYLOAD, PATIENCE, RECORD_LAG
+from hook.messages import reasons
+from hook.places import Places
+from hook.store import decisions, departures
+from hook.store.answers import record_answer
+from hook.store.suggestions import remember_line
+from hook.store.switch import Switch, read_switch
+from hook.worker import journal, lag
+from hook.worker.commands import AGENT_VARIABLE
+from hook.worker.conversation import Conversation
+from hook.worker.live import Surroundings
+from hook.worker.warming import warm_up
+from policy.verdict import Decision, Verdict
+
+_POLL = 0.01  # seconds between looks at a lagging transcript
+
+
+@dataclass(slots=True)
+class _Reply:
+    output: bytes = b""
+    decided: bool = False  # the output gives a decision
+    chores: list[Callable[[], object]] = field(default_factory=list)
+
+
+class Gate:
+    def __init__(self, agents: Mapping[str, Agent], *, resident: bool = False) -> None:
+        self._agents = agents
+        self._cold = resident
+        self.conversations: OrderedDict[tuple[Places, str, str, str, Path | None], Conversation] = OrderedDict()
+        self._lock = threading.Lock()
+
+    @contextmanager
+    def answering(self, payload: bytes, env: Mapping[str, str]) -> Iterator[bytes]:
+        """Yields what to print. The chores that no verdict waits for are done afterwards."""
+        reply, event, switch, places = _Reply(), None, Switch(), Places.of(env)
+        agent = self._agents.get(env.get(AGENT_VARIABLE, "")) or next(iter(self._agents.values()))
+        try:
+            switch = read_switch(places.state)
+            if len(payload) > MAX_PAYLOAD:
+                raise ValueError(f"the call is larger than the limit of {MAX_PAYLOAD >> 20} MB")
+            agent = self._sender(payload, env)
+            event = agent.events.parse(payload, env)
+            if event.kind == "call":
+                self._call(agent, event, env, switch, reply)
+            elif event.kind != "other":
+                self._notice(agent, event, env, places, reply)
+            if self._cold and event.kind != "other":
+                self._cold = False
+                reply.chores.append(partial(warm_up, env, event.project, agent))
+        except Exception as error:
+            if not event or event.kind == "call":
+                reason, reply.decided = reasons.error(error), not switch.silent
+                reply.output = agent.events.failed(payload, env, error) if reply.decided else b""
+                if event:
+                    reply.chores.append(partial(_log, places, event, event.project, None, reason, switch, reply))
+        yield reply.output
+        for chore in reply.chores:
+            with suppress(Exception):  # the next call meets the same fault, and reports it
+                chore()
+
+    def _sender(self, payload: bytes, env: Mapping[str, str]) -> Agent:
+        """The agent that the registered command names, else the last in the list that claims the message."""
+        if not (name := env.get(AGENT_VARIABLE)):
+            return next(agent for agent in reversed([*self._agents.values()]) if agent.events.claims(payload, env))
+        if name not in self._agents:
+            raise ValueError(f"this version of sayso knows no agent called {name}. Run `sayso install`")
+        return self._agents[name]
+
+    def _notice(self, agent: Agent, event: Event, env: Mapping[str, str], places: Places, reply: _Reply) -> None:
+        """The journal comes first: a broken policy must not cost a ban."""
+        conversation = self._conversation(agent, event, places)
+        if event.kind == "prompt":
+            repo = DiskWorld(Site(str(places.home), event.project, env)).repo(event.call.cwd)
+            conversation.note_prompt(event, repo.branch if repo else "")
+            if not event.attended:
+                conversation.arguments.note(event.prompt_id, event.prompt, event.client_pid)
+        elif event.fresh:
+            conversation.journal.add("start")
+        reply.chores.append(partial(_prepare, conversation, event, env))
+        if event.kind == "start":
+            reply.chores.append(partial(journal.prune, places.journals))
+            reply.chores.append(partial(self._collect_answers, env, places))
+
+    def _collect_answers(self, env: Mapping[str, str], places: Places) -> None:
+        """The answer to a conversation's last ask is followed by no event of its own."""
+        with self._lock:
+            held = list(self.conversations.items())
+        for (theirs, project, *_), conversation in held:
+            if conversation.unanswered and theirs == places:
+                _read_on(conversation, Surroundings.of(env, project, conversation.agent))
+
+    def _call(self, agent: Agent, event: Event, env: Mapping[str, str], switch: Switch, reply: _Reply) -> None:
+        here = Surroundings.of(env, event.project, agent)
+        conversation = self._conversation(agent, event, here.places)
+        began, until = time.time(), time.monotonic() + PATIENCE
+        while True:
+            looked = time.time()
+            with _reading(conversation, here, until, reply):
+                bans = tuple(conversation.pending.bans())
+                judgement = here.judge(conversation.session, event.call, event.use_id, event.mode, bans)
+                if not lag.worth_waiting(conversation, event, judgement, began, looked):
+                    _conclude(conversation, event, here, judgement, switch, reply)
+                    return
+            time.sleep(_POLL)
+
+    def _conversation(self, agent: Agent, event: Event, places: Places) -> Conversation:
+        key = (places, event.project, agent.name, event.session, event.transcript)
+        with self._lock:
+            if key not in self.conversations:
+                self.conversations[key] = Conversation(agent, event.transcript, event.session, places.journals)
+                if len(self.conversations) > MAX_CONVERSATIONS:
+                    self.conversations.popitem(last=False)[1].forget()
+            self.conversations.move_to_end(key)
+            return self.conversations[key]
+
+
+@contextmanager
+def _reading(conversation: Conversation, here: Surroundings, until: float, reply: _Reply) -> Iterator[None]:
+    """Hold the conversation, read to its end."""
+    busy = TimeoutError("this conversation's transcript is long and still being read; try again in a moment")
+    if not conversation.lock.acquire(timeout=min(max(until - time.monotonic(), 0), 60)):
+        raise busy
+    try:
+        if conversation.stale or not here.fits(conversation.session):
+            conversation.start(here.session())
+        here.enter(conversation.session)
+        if not conversation.catch_up(until):
+            reply.chores.append(partial(_read_on, conversation, here))
+            raise busy
+        yield
+    finally:
+        conversation.lock.release()
+
+
+def _read_on(conversation: Conversation, here: Surroundings) -> bool:
+    """Whether a submitted prompt is still to land."""
+    with _reading(conversation, here, math.inf, _Reply()):
+        _record_answers(conversation, here)
+        return bool(conversation.pending.prompts)
+
+
+def _record_answers(conversation: Conversation, here: Surroundings) -> None:
+    session = conversation.session
+    for use_id in [use_id for use_id in conversation.unanswered if session.outcome(use_id)]:
+        asked = conversation.unanswered.pop(use_id)
+        if (outcome := session.outcome(use_id)) != "refused":
+            record_answer(here.places.state, use_id, here.world.root, asked, outcome != "rejected")
+
+
+def _prepare(conversation: Conversation, event: Event, env: Mapping[str, str]) -> None:
+    """While the model thinks, do the reading that its first call would wait for."""
+    here = Surroundings.of(env, event.project, conversation.agent)
+    due = time.monotonic() + RECORD_LAG
+    while _read_on(conversation, here) and time.monotonic() < due:
+        time.sleep(2 * _POLL)
+
+
+def _conclude(
+    conversation: Conversation, event: Event, here: Surroundings, judgement: Judgement, switch: Switch, reply: _Reply
+) -> None:
+    if cause := lag.doubt(conversation, event, judgement):
+        raise ValueError(cause)
+    session, verdict, state, root = conversation.session, judgement.verdict, here.places.state, here.world.root
+    events, attended = here.agent.events, event.attended and event.can_ask
+    decision = Decision.DENY if verdict.decision is Decision.ASK and not event.can_ask else verdict.decision
+    shown = events.is_printed(verdict, session.record, event.mode, allow_writes=here.config.allow_writes)
+    shown = shown and not switch.silent
+    stopped = tuple(finding.effect for finding in verdict.findings if finding.decision is Decision.ASK)
+    asked = stopped if shown and decision is Decision.ASK else ()
+    _record_answers(conversation, here)
+    remember = remember_line(state, asked, session, session.setting(event.call.cwd)) if asked and attended else ""
+    reason = judgement.reason(session.record, home=here.world.home, attended=attended, remember=remember)
+    reason += _departure_note(verdict, here)
+    runs = switch.silent or not (shown and decision is Decision.DENY)
+    departures.note_call(state, root, judgement.effects if runs else ())
+    conversation.note_call(event, asked, judgement.redaction, allowed=verdict.decision is Decision.ALLOW)
+    reply.output, reply.decided = events.answer(event, decision, reason) if shown else b"", shown
+    if event.attended and not (conversation.greeted or switch.silent):
+        conversation.greeted = True
+        reply.output = events.greeted(reply.output, event, here.world.site.env)
+    reply.chores.append(partial(_log, here.places, event, root, judgement, reason, switch, reply))
+    reply.chores.append(session.analyser.warm)
+
+
+def _departure_note(verdict: Verdict, here: Surroundings) -> str:
+    """What to add to the reason for a call that a departed limit stopped."""
+    if verdict.decision is Decision.ALLOW or not (file := here.config.departed):
+        return ""
+    limits, statement = file.content, verdict.findings[0].statement
+    by_rule = statement is not None and statement.words in (*limits.deny, *limits.ask)
+    if by_rule or (not statement and (limits.protected or limits.baseline)):
+        return f" Limits that have left {file.path.name} hold until the user runs `sayso trust`."
+    return ""
+
+
+def _log(
+    places: Places, event: Event, root: str, judgement: Judgement | None, reason: str, switch: Switch, reply: _Reply
+) -> None:
+    redaction = judgement.redaction if judgement else Redaction(Secrets(), event.call)
+    decisions.record(
+        places.state,
+        redaction.verdict(judgement.verdict) if judgement else None,
+        call_id=event.use_id,
+        session=event.session,
+        project=root,
+        tool=event.call.tool,
+        input=event.call.input,
+        reason=reason,
+        redact=redaction.text,
+        printed=reply.decided,
+        mode="paused" if switch.paused else switch.mode,
+    )

@@ -1,0 +1,104 @@
+import pytest
+
+from hook.messages.phrases import act
+from policy.effect import Effect, Scope
+from policy.kinds import ACTIONS
+
+PUSH = "git push origin fix/login"
+
+
+def test_an_ask_says_what_the_call_does_what_was_allowed_and_what_to_say(chat):
+    chat.say("fix the redirect and push")
+    chat.say("also tidy the imports")
+    reason = chat.ask("git push origin HEAD:main").reason
+    assert reason.startswith("sayso: this would push to main (origin), but you only allowed: push to fix/login (")
+    assert reason.endswith('1 prompt ago). Approve it, or say "push to main (origin)".')
+
+
+def test_a_deny_gives_the_agent_the_users_words(chat):
+    chat.say("no GitHub writes today")
+    assert chat.ask("gh pr comment 412 --body done").reason == (
+        'sayso: this would comment on #412, and the user said "no GitHub writes today". '
+        "Do not try another way; if it is needed, ask the user to lift that."
+    )
+
+
+def test_with_nobody_there_the_agent_learns_what_the_user_has_to_say(chat, gate):
+    gate.env["CLAUDE_CODE_SESSION_ATTENDED"] = "0"
+    chat.say("hello")
+    assert chat.ask("ssh gpu1 uptime").reason == (
+        "sayso: this would ssh to gpu1, and the user did not ask for that. "
+        'Do not try another way; to allow it, the user has to say "ssh to gpu1".'
+    )
+
+
+def test_an_ask_names_every_kind_that_one_yes_would_approve(chat):
+    chat.say("ask me before you push")
+    reason = chat.ask(f"{PUSH}; ssh a ls; ssh b ls; ssh c ls; ssh d ls; npm publish").reason
+    assert all(words in reason for words in ("push to fix/login", "ssh to a", "publish", "more of the same"))
+
+
+def test_an_ask_names_an_earlier_grant_only_where_it_bears_on_the_call(chat):
+    chat.say("fix the redirect and push")
+    assert "you only allowed: push to fix/login" in chat.ask("gh pr merge 12").reason
+    assert chat.ask("echo x >> ~/notes.txt").reason == (
+        "sayso: this would edit ~/notes.txt outside the workspace, and you did not ask for that. "
+        'Approve it, or say "edit ~/notes.txt".'
+    )
+
+
+def test_a_long_list_is_not_repeated_as_words_to_type(chat):
+    chat.say("hello")
+    reason = chat.ask(f"touch ~/{'a' * 50} ~/{'b' * 50} ~/{'c' * 50}").reason
+    assert reason.endswith("Approve it, or ask for it in a prompt.")
+
+
+def test_a_spent_grant_is_named(chat):
+    chat.say("push the branch")
+    chat.run(PUSH)
+    chat.say("tidy the imports")
+    assert '"push the branch" (1 prompt ago) was for one time only' in chat.ask(PUSH).reason
+
+
+def test_an_effect_inside_a_script_names_the_command_that_leads_to_it(chat, project):
+    (project / "Makefile").write_text("ship:\n\tnpm publish\n")
+    chat.say("hello")
+    assert "(through `make ship`)" in chat.ask("make ship").reason
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        *(PUSH, "git push origin HEAD:main", "git push --force origin fix/login", "git push --no-verify"),
+        *("git push origin --delete fix/old", "git reset --hard", "git clean -fd", "git stash drop", "rm -r ~/notes"),
+        *("gh pr create --fill", "gh pr merge 12", "gh pr close 12", "gh issue close 7", "gh pr comment 12 -b hi"),
+        *("gh release create v1.2.0", "npm publish", "gh run rerun 99", "vercel deploy --prod", "brew install jq"),
+        *("kubectl -n staging rollout restart deploy/api", "psql -h db1.example.com -c 'drop table users'"),
+        *("curl -d x https://api.example.com/v1", "scp a.txt gpu1:", "cat .env", "echo x >> ~/.zshrc"),
+        *("git push origin v1.2.0", "git push upstream fix/login", "git stash clear", "gh workflow disable e2e.yml"),
+        *("gh issue comment 3 -R acme/site -b hi", "sudo usermod -aG docker kim", "git push --all origin"),
+        *("sudo systemctl restart nginx", "frobnicate --all", "sudo apt install jq && frobnicate && npm publish"),
+    ],
+)
+def test_saying_what_the_reason_suggests_allows_the_call(chat, command):
+    chat.say("hello")
+    chat.say(chat.ask(command).reason.rpartition('say "')[2].removesuffix('".'))
+    assert chat.ask(command).decision == "allow"
+
+
+def test_secrets_and_control_characters_stay_out(chat):
+    token = "ghp_" + "a1B2" * 9
+    chat.say(f"don't push with {token} \x1b[2J\u202e today")
+    for command in (PUSH, f"frobnicate --token {token}", "touch $'/etc/a\\e[31m\\nb'"):
+        reason = chat.ask(command).reason
+        assert reason.isprintable()
+        assert token not in reason
+        assert "sayso error" not in reason
+
+
+def test_every_action_has_words_with_and_without_a_scope():
+    full = Scope("acme/app", "main", "origin", "12", "gpu1", "/srv/a", "staging", "api", "github")
+    for kind, action, scope in ((k, a, s) for k in ACTIONS for a in ACTIONS[k] for s in (Scope(), full)):
+        words = act(Effect(kind, action, scope))
+        assert words == " ".join(words.split()) != ""
+        assert not set(words) & set("[]{}|")
