@@ -5,7 +5,6 @@ import re
 from collections.abc import Sequence
 
 from effects.actor import Actor
-from effects.code.scripts import run_file
 from effects.data import function, listed, table
 from effects.launchers.registry import launchers
 from effects.paths.globs import is_glob
@@ -15,8 +14,6 @@ from effects.programs import unfamiliar
 from effects.programs.addresses import host_of
 from effects.programs.engine import run_program
 from effects.project import declares_tool, is_own_program
-from effects.tasks.names import guess
-from effects.tasks.programs import run_built
 from effects.text import Origin, hole, known, labels, shown
 from policy.effect import Scope
 from policy.kinds import Kind
@@ -57,6 +54,8 @@ def _execute(process: Process, argv: Sequence[str]) -> str:
 
 
 def _run_unfamiliar(process: Process, argv: Sequence[str]) -> None:
+    from effects.tasks.names import guess  # most calls name only programs that have a spec
+
     name = posixpath.basename(argv[0])
     subcommand = [word for word in argv[1:4] if not word.startswith("-")]
     if is_own_program(process, argv[0]) or (
@@ -122,6 +121,10 @@ def _is_installed(process: Process, path: str) -> bool:
 
 
 def _run_file(process: Process, argv: Sequence[str]) -> str:
+    # Most calls run no file, and need not wait for these to load.
+    from effects.code.scripts import run_file
+    from effects.tasks.programs import run_built
+
     path = process.resolve(argv[0])
     entry = process.view.changes.files.get(path)
     original = entry.origin if entry and entry.origin else path

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 from effects.actor import Actor
 from effects.code.limits import MAX_SCANNED
@@ -15,6 +15,11 @@ ImportFinder = Callable[[str, str], Iterable[str | None]]
 @cache
 def _sign_pattern() -> re.Pattern[str]:
     return re.compile(table("code/unlisted")["may_act"])
+
+
+@lru_cache(maxsize=256)  # later calls run the same application
+def _has_sign(code: str) -> bool:
+    return _sign_pattern().search(code) is not None
 
 
 class EffectSigns:
@@ -33,7 +38,7 @@ class EffectSigns:
         while waiting:
             path = waiting.pop()
             code = text if path == start and text is not None else self._actor.source(path) or ""
-            if self._answers.get(path) or _sign_pattern().search(code) or len(seen) > MAX_SCANNED:
+            if self._answers.get(path) or _has_sign(code) or len(seen) > MAX_SCANNED:
                 return True
             for imported in self._imports(path, code):
                 if imported is None:

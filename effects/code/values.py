@@ -22,6 +22,7 @@ UNKNOWN = hole()
 # Stands for the `*` of a glob. As a hole it keeps conditions on the name undecided.
 WILD = hole("*")
 _MAX_NESTING = 4
+_PLAIN = (str, int, type(None))  # told apart by value, and all others by identity
 _LONG_TEXT = 2_000  # longer than a path or a command, so a file's content, whose variants are not worth keeping
 
 ENVIRONMENT = "env"  # the name of the `Ref` that holds the environment variables
@@ -87,18 +88,21 @@ class Function:
     owner: Value = None  # the object that it was taken from
 
 
+_CONTAINERS = (list, tuple, dict, OneOf)
+
+
 def options(value: Value) -> tuple[Value, ...]:
     return value.options if isinstance(value, OneOf) else (value,)
 
 
 def one_of(values: Iterable[Value]) -> Value:
     values = tuple(values)
-    if len(values) == 1:
+    if len(values) == 1 or (len(values) == 2 and values[0] is values[1]):
         return values[0]
     found = {
-        (type(option), option) if isinstance(option, str | int | None) else id(option): option
+        option if type(option) is str else (type(option), option) if isinstance(option, _PLAIN) else id(option): option
         for value in values
-        for option in options(value)
+        for option in (value.options if type(value) is OneOf else (value,))
     }
     distinct = tuple(found.values())
     if len(distinct) > 1 and any(isinstance(option, str) and len(option) > _LONG_TEXT for option in distinct):
@@ -141,6 +145,8 @@ def _joined(texts: list[str]) -> str:
 
 def derived(*values: Value) -> str:
     """An unknown value that is computed from these, and so still holds their secrets and their fetched text."""
+    if not values:
+        return UNKNOWN
     return traces("".join([text for text in leaves(values) if text != UNKNOWN and not known(text)])) or UNKNOWN
 
 
@@ -154,7 +160,7 @@ def leaves(value: Value) -> Iterator[str]:
                 yield item
             elif isinstance(item, Ref):
                 yield item.text
-            elif isinstance(item, list | tuple | dict | OneOf) and id(item) not in seen:
+            elif isinstance(item, _CONTAINERS) and id(item) not in seen:
                 seen.add(id(item))
                 inner += item.values() if isinstance(item, dict) else item.options if isinstance(item, OneOf) else item
         if not inner:

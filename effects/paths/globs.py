@@ -39,20 +39,22 @@ def covers(pattern: str, path: str, *, below: bool) -> bool:
 def expand(pattern: str, names_in: Callable[[str], list[str] | None]) -> list[str] | None:
     """The paths that an absolute pattern matches, or None if a folder cannot be listed or there are too many."""
     start = fixed_part(pattern)
-    depth = LISTED if "**" in pattern else pattern.count("/")
-    found, todo, seen = [], [start.rstrip("/")], 0
+    parts, deep = pattern.split("/"), "**" in pattern
+    found: list[str] = []
+    todo, seen = [start.rstrip("/")], 0
     while todo:
         folder = todo.pop()
         names = names_in(folder or "/")
         seen += len(names or ())
         if names is None or seen > LISTED:
             return None
-        leading = "/".join(pattern.split("/")[: folder.count("/") + 2])
-        for path in (f"{folder}/{name}" for name in names):
-            if covers(pattern, path, below=False):
-                found.append(path)
-            if path.count("/") < depth and ("**" in leading or covers(leading, path, below=False)):
-                todo.append(path)
+        at = folder.count("/") + 1
+        if not any("**" in part for part in parts[: at + 1]):  # the folder fits, so only the name is in question
+            names = [name for name in names if at < len(parts) and _fits(name, parts[at], dotted=False)]
+        paths = [f"{folder}/{name}" for name in names]
+        if deep:
+            found += [path for path in paths if covers(pattern, path, below=False)]
+        (todo if deep or at < len(parts) - 1 else found).extend(paths)
     return sorted(found)
 
 

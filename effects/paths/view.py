@@ -129,7 +129,8 @@ class View:
         names = self.world.names(folder)
         if names is None or not self.changes.files:
             return names
-        here = {posixpath.basename(p): e for p, e in self.changes.files.items() if posixpath.dirname(p) == folder}
+        inside = (path for path in self.changes.files if path.startswith(folder) and posixpath.dirname(path) == folder)
+        here = {posixpath.basename(path): self.changes.files[path] for path in inside}
         return [name for name in dict.fromkeys((*names, *here)) if name not in here or not here[name].gone]
 
     def text(self, path: str) -> str | None:

@@ -12,9 +12,8 @@ _CAPITAL = re.compile(r"(?<=[a-z])[A-Z]")
 
 
 def parse_by(spec: Spec, argv: Sequence[str], more_options: str = "") -> Arguments:
-    return parse(
-        argv[1:], f"{spec.get('value_options', '')} {more_options}", single_dash=spec.get("single_dash", False)
-    )
+    declared = f"{spec.get('value_options', '')} {more_options}"
+    return parse(argv[1:], declared, single_dash=spec.get("single_dash", False), program=argv[0].rpartition("/")[2])
 
 
 def named_options(spec: Spec) -> set[str]:

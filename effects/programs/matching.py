@@ -44,13 +44,16 @@ def matches(spec: Spec, argv: Sequence[str], fields: Arguments | None = None) ->
 
 
 def _fitting(spec: Spec, argv: Sequence[str], fields: Arguments | None, more_options: str = "") -> Iterator[Match]:
-    arguments = fields or _parse(spec, argv, more_options)
+    arguments = fields or parse_by(spec, argv, more_options)
+    first = arguments.operands[0].lower() if arguments.operands else ""
     for rule in spec.get("rules", ()):
         when = rule.get("when", "")
+        if (openers := _openers(when)) and first not in openers:
+            continue
         taken = _subcommand(when, arguments.operands)
         own = arguments
         if taken is not None and "value_options" in rule and not fields:
-            own = _parse(spec, argv, f"{more_options} {rule['value_options']}")
+            own = parse_by(spec, argv, f"{more_options} {rule['value_options']}")
             taken = _subcommand(when, own.operands)
         if taken is None or not _fits(rule, rest := _own_options(rule, _without(own, taken))):
             continue
@@ -62,6 +65,14 @@ def _fitting(spec: Spec, argv: Sequence[str], fields: Arguments | None, more_opt
         if not rule.get("also"):
             return
     yield Match(spec, _own_options(spec, arguments))
+
+
+@lru_cache(maxsize=8192)
+def _openers(when: str) -> frozenset[str]:
+    """The words that this subcommand can start with, or none if they cannot be listed."""
+    first = "".join(when.split()[:1])
+    literals, globs = _alternatives(first)
+    return frozenset() if globs or first in ("", "$") else literals
 
 
 def _only_reads(does: Behaviour) -> bool:
@@ -96,21 +107,17 @@ def _other_reading(spec: Spec, argv: Sequence[str], match: Match) -> list[Match]
     return other if rule and rule.get("when", "*").split()[-1] != "*" and not _only_reads(other[-1].does) else []
 
 
-def _parse(spec: Spec, argv: Sequence[str], more_options: str = "") -> Arguments:
-    return replace(parse_by(spec, argv, more_options), program=argv[0].rpartition("/")[2])
-
-
 def holds(condition: str, arguments: Arguments) -> bool:
     """Whether any term holds: `always`, an option or operand that is there, or one whose value fits `=PATTERN`."""
     for term in condition.split():
         subject, equals, pattern = term.partition("=")
         if subject == "always":
             return True
-        values = operands(subject, arguments) if subject[0] == "$" else arguments.values(subject)
         if equals:
+            values = operands(subject, arguments) if subject[0] == "$" else arguments.values(subject)
             if any(fits(pattern, value) for value in values):
                 return True
-        elif values if subject[0] == "$" else arguments.has(subject):
+        elif operands(subject, arguments) if subject[0] == "$" else arguments.has(subject):
             return True
     return False
 
@@ -143,7 +150,7 @@ def fits(pattern: str, word: str) -> bool:
     """Whether the word, in any letter case, is one of the pattern's `|`-separated words or globs."""
     literals, globs = _alternatives(pattern)
     word = word.lower()
-    return word in literals or any(fnmatchcase(word, glob) for glob in globs)
+    return word in literals or (bool(globs) and any(fnmatchcase(word, glob) for glob in globs))
 
 
 @lru_cache(maxsize=8192)

@@ -29,8 +29,9 @@ class Arguments:
 
     def has(self, names: str) -> bool:
         """Whether one of these options is on. `--dry-run=false` is off."""
-        return any(
-            option.name in self.spellings or (option.value or "").lower() not in _OFF for option in self._named(names)
+        named = self._named(names)
+        return bool(named) and any(
+            option.name in self.spellings or (option.value or "").lower() not in _OFF for option in named
         )
 
     def values(self, names: str) -> list[str]:
@@ -55,14 +56,19 @@ class Arguments:
         return replace(self, options=tuple(each for each in self.options if each.position < self.positions[operand]))
 
     def _named(self, names: str) -> list[Option]:
-        if not self.options:
+        if not self.options or not names:
             return []
         wanted = {self.spellings.get(name, name) for name in names.split()}
         return [option for option in self.options if option.name in wanted]
 
 
 def parse(
-    words: Sequence[str], declared: str = "", *, stop_at_operand: bool = False, single_dash: bool = False
+    words: Sequence[str],
+    declared: str = "",
+    *,
+    stop_at_operand: bool = False,
+    single_dash: bool = False,
+    program: str = "",
 ) -> Arguments:
     """Parse the words after a program's name.
 
@@ -85,7 +91,8 @@ def parse(
             positions.append(position)
             if stop_at_operand:
                 positions.extend(later for later, _ in remaining)
-    return Arguments(tuple(words), tuple(options), tuple(words[at] for at in positions), tuple(positions), spellings)
+    operands = tuple([words[at] for at in positions])
+    return Arguments(tuple(words), tuple(options), operands, tuple(positions), spellings, program)
 
 
 def value_options(program: str) -> str:

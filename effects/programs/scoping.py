@@ -3,7 +3,6 @@
 from dataclasses import replace
 from itertools import product
 
-from effects import aim
 from effects.programs import databases
 from effects.programs.addresses import is_local, stem
 from effects.programs.environments import environment_of
@@ -33,10 +32,17 @@ def emit_effects(selection: MatchedCommand, rule: str) -> None:
             actor.emit(Kind.REMOTE, "shell", scope, rule=rule)
         else:
             _emit_each(selection, kind, action, rule)
-        if effect in ("write:test", "write:serve") or (effect == "write:run" and aim.runs_project_code(rule)):
-            aim.judge(
-                actor, rule, selection.match.arguments.words if action == "test" else (), serves=action == "serve"
-            )
+        if effect in ("write:test", "write:serve", "write:run"):
+            _judge_aim(selection, action, rule)
+
+
+def _judge_aim(selection: MatchedCommand, action: str, rule: str) -> None:
+    """Record what the project's own code is pointed at, if the command runs any."""
+    from effects import aim  # most calls run none, and need not wait for it to load
+
+    if action != "run" or aim.runs_project_code(rule):
+        words = selection.match.arguments.words if action == "test" else ()
+        aim.judge(selection.actor, rule, words, serves=action == "serve")
 
 
 def connection(selection: MatchedCommand) -> databases.Connection:

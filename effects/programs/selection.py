@@ -24,14 +24,14 @@ class MatchedCommand:
     actor: Actor
 
     def all(self, selectors: str) -> list[str]:
-        return [value for selector in selectors.split() for value in self._select(selector)]
+        return [value for selector in selectors.split() for value in self._select(selector)] if selectors else []
 
     def first(self, selectors: str) -> list[str]:
         """The values of the first selector that has any."""
-        return next(filter(None, map(self._select, selectors.split())), [])
+        return next(filter(None, map(self._select, selectors.split())), []) if selectors else []
 
     def one(self, selectors: str) -> str:
-        return next(reversed(self.first(selectors)), "")
+        return next(reversed(self.first(selectors)), "") if selectors else ""
 
     def holds(self, condition: str) -> bool:
         return holds(condition, self.match.arguments)

@@ -1,7 +1,6 @@
 """Starts git to ask it something, without letting a repository run programs on our behalf."""
 
 import os
-import shutil
 import subprocess
 from collections.abc import Iterator
 
@@ -33,6 +32,8 @@ def ask_git(site: Site, root: str, *args: str) -> bytes | None:
 
 def _gits(site: Site, root: str) -> Iterator[tuple[str, str]]:
     """Each git with the PATH that it is on. One inside the workspace is anybody's program, and is never run."""
+    import shutil  # it loads three compression libraries, and most calls never start git
+
     if system := shutil.which("git", path=_SYSTEM_PATH):
         yield system, _SYSTEM_PATH
     workspace = [os.path.realpath(folder) for folder in (root, site.project, *site.added) if folder != site.home]
