@@ -42,6 +42,10 @@ class TaskBranches:
                 self._heads[found[1]] = effect.scope.branch
             self._merged.add(self._head_merged_by(effect))
 
+    def head_of(self, number: str) -> str:
+        """The branch of a pull request that the session opened, if it did."""
+        return self._heads.get(number, "")
+
     def is_new(self, branch: str) -> bool:
         return branch in self._new or branch.startswith(_SUBAGENT_BRANCH)
 
