@@ -32,6 +32,10 @@ class Changes:
     # The origin and landing of each move: by the landing, and by each folder above it with a slash added.
     moves: dict[str, list[tuple[str, str]]] = field(default_factory=dict)
 
+    def text_of(self, path: str) -> str | None:
+        """What the call has written to this file, if that is known."""
+        return self.files[path].text if path in self.files else None
+
     def note_move(self, origin: str, landing: str) -> None:
         for key in (landing, *(f"{folder}/" for folder in lineage(landing.rpartition("/")[0]))):
             self.moves.setdefault(key, []).append((origin, landing))

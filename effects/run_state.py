@@ -24,6 +24,7 @@ class RunState:
     history: list[Command] = field(default_factory=list)
     followed: set[str] = field(default_factory=set)
     loaded: set[str] = field(default_factory=set)  # the first words of each file that was read
+    opened: list[str] = field(default_factory=list)  # each file that was read, in order
     steps: int = 0
     unsure: int = 0  # how many conditions the current command hangs on
 

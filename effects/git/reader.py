@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from effects.data import table
 from effects.dispatch import run_helper
-from effects.git import branches, history, patches, push, queries, setup, transfer, worktree
+from effects.git import archives, branches, history, patches, push, queries, setup, transfer, worktree
 from effects.git.config import entries, environment_entries
 from effects.git.facts import Checkout, Subcommand
 from effects.git.options import parse_subcommand
@@ -17,6 +17,7 @@ from effects.text import hole, known
 from policy.kinds import Kind
 
 _SUBCOMMANDS: dict[str, Subcommand] = {
+    **archives.SUBCOMMANDS,
     **branches.SUBCOMMANDS,
     **history.SUBCOMMANDS,
     **patches.SUBCOMMANDS,

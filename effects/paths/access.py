@@ -25,6 +25,7 @@ def read(process: StatefulActor, path: str, load: bool = True) -> str:
     texts = []
     targets = targets_of(process, path)
     process.view.changes.read.update(targets)
+    process.run_state.opened += targets
     for target in targets:
         process.emit(Kind.READ, "file", Scope(path=target if is_placed(target) else ""))
         if secret := _secret_in(process, target, path):

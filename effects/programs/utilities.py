@@ -5,7 +5,9 @@ import re
 from collections.abc import Sequence
 
 from effects.actor import Actor
+from effects.git.archives import report_unpacked
 from effects.programs.options import parse, value_options
+from effects.run_state import StatefulActor
 from effects.text import Origin, hole, labels, traces
 
 _FD_EXEC = ("-x", "--exec", "-X", "--exec-batch")
@@ -32,7 +34,7 @@ def dd(argv: Sequence[str], actor: Actor) -> str:
     return ""
 
 
-def tar(argv: Sequence[str], actor: Actor) -> str:
+def tar(argv: Sequence[str], actor: StatefulActor) -> str:
     arguments = parse(_with_dashes(argv[1:]), value_options("tar"))
     archive, folder = arguments.value("-f", "-"), posixpath.join(".", *arguments.values("-C"))
     hooks = [action.removeprefix("exec=") for action in arguments.values("--checkpoint-action") if "exec=" in action]
@@ -49,6 +51,9 @@ def tar(argv: Sequence[str], actor: Actor) -> str:
     elif arguments.has("-O --to-stdout"):
         return traces(actor.stdin or "" if archive == "-" else actor.read(archive)) + hole("tar", Origin.DECODED)
     elif arguments.has("-x --extract --get"):
+        if not arguments.has("-k --keep-old-files --skip-old-files --keep-newer-files"):
+            packed = actor.stdin if archive == "-" else actor.view.changes.text_of(actor.resolve(archive))
+            report_unpacked(actor, packed or "", folder, arguments.operands)
         actor.edit("/" if arguments.has("-P --absolute-names") else folder)
         # Secrets that are unpacked from a pipe have been copied out.
         if labels(actor.stdin or "", Origin.SECRET):

@@ -36,6 +36,7 @@ class Context(ABC):
         self.stdin: str | None = stdin
         self.shown: bool = False  # whether output goes straight to the agent
         self.has_read = False  # from this input, so that its being empty means its end
+        self.read_upstream: Sequence[str] = ()  # by earlier stages of the pipeline, for this stage's redirections
         self.loops = 0  # that the running command is in
         self.sourced = 0
         self.exports_all = False

@@ -105,10 +105,13 @@ def _otherwise(shell: Context, output: str, status: Status, right: Node) -> Resu
 
 
 def _pipeline(shell: Context, stages: list[Node]) -> Result:
-    text = shell.stdin
-    for stage in stages[:-1]:
-        text, _ = shell.subshell([stage], text, shown=False)
-    return shell.subshell(stages[-1:], text, shell.shown)
+    opened = shell.process.run_state.opened
+    text, first = shell.stdin, len(opened)
+    for stage in stages:
+        shell.read_upstream = opened[first:] if "Redirs" in stage else ()
+        text, status = shell.subshell([stage], text, shown=shell.shown and stage is stages[-1])
+    shell.read_upstream = ()
+    return text or "", status
 
 
 def _nothing() -> Result:

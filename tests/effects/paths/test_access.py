@@ -262,3 +262,24 @@ def test_other_spellings_of_a_place(shop):
         "read": ["cat /proc/cpuinfo /proc/512/status /private/etc/hosts"],
     }
     assert shop().misjudged(table) == []
+
+
+def test_a_redirection_empties_a_file_before_the_command_reads_it(shop):
+    table = {
+        "discard": [
+            "cat ideas.txt > ideas.txt",
+            "sed s/a/b/ ./ideas.txt > ideas.txt",
+            "sort < ideas.txt > ideas.txt",
+            "cat ideas.txt | sort | uniq > ideas.txt",
+            "{ echo title; cat ideas.txt; } > ideas.txt",
+        ],
+        "write": [
+            "cat README.md > README.md",
+            'echo "$(sort ideas.txt)" > ideas.txt',
+            "sort ideas.txt > sorted && mv sorted ideas.txt",
+            "cat ideas.txt; echo new > ideas.txt",
+            "tail -1 ideas.txt >> ideas.txt",
+            "cat ideas.txt | { all=$(cat); echo $all > ideas.txt; }",
+        ],
+    }
+    assert not shop().misjudged(table)
