@@ -52,10 +52,10 @@ class Analyser:
     def _run(self, call: Call, view: View) -> dict[Effect, None]:
         # These are a fifth of the start-up, which `sayso grants` mostly does without.
         from effects import dispatch, tools
-        from effects.shell.interpreter import run_script
+        from effects.shell.interpreter import run_in_new_shell
 
         state = RunState(self._specs, self._parser, view)
-        runners = Runners(dispatch.execute, run_script)
+        runners = Runners(dispatch.execute, run_in_new_shell)
         try:
             tools.use(call, Process(state, runners, view.real(call.cwd or view.world.root)))
         except (LimitError, RecursionError) as error:

@@ -4,8 +4,8 @@ import posixpath
 import re
 from collections.abc import Sequence
 
-from effects.actor import Actor
 from effects.data import function, listed, table
+from effects.launchers.configured import obey_variables
 from effects.launchers.registry import launchers
 from effects.paths.globs import is_glob
 from effects.paths.places import is_named
@@ -27,7 +27,7 @@ def execute(process: Process, argv: Sequence[str]) -> str:
     """Run the command that `process` stands for. It yields at least one effect, so that it can be banned by name."""
     before = process.run_state.emitted
     if process.env:
-        _obey_variables(process)
+        obey_variables(process)
     output = _execute(process, argv)
     if process.run_state.emitted == before:
         process.emit(Kind.READ, "look")
@@ -158,25 +158,3 @@ def _on_changed_path(process: Process, name: str) -> str:
         if "PATH" in process.env and process.exists(path) and (process.in_workspace(path) or process.in_scratch(path)):
             return path
     return ""
-
-
-def _obey_variables(process: Process) -> None:
-    """Run what the call's own variables tell programs to run, once."""
-    names = table("shell/shell")
-    for name, value in process.env.items():
-        if not value or f"{name}={value}" in process.run_state.followed:
-            continue
-        if name in names["command_variables"]:
-            process.run_state.followed.add(f"{name}={value}")
-            run_helper(process, value.lstrip("|"))
-        elif name in names["script_variables"]:
-            process.run_state.followed.add(f"{name}={value}")
-            process.run(["bash", value])
-        elif name in names["library_variables"] and not value.startswith(("/usr/", "/lib", "/opt/")):
-            process.obscure("code", f"{name}={shown(value)}")
-
-
-def run_helper(process: Actor, command: str) -> None:
-    """Run a command that a program takes as its pager, editor or transport."""
-    if not listed("shell/shell", "viewers", command.partition(" ")[0]) or any(sign in command for sign in ";|&$`>"):
-        process.shell(command)

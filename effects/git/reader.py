@@ -5,12 +5,12 @@ import shlex
 from collections.abc import Iterator, Sequence
 
 from effects.data import table
-from effects.dispatch import run_helper
 from effects.git import archives, branches, history, patches, push, queries, setup, transfer, worktree
 from effects.git.config import entries, environment_entries
 from effects.git.facts import Checkout, Subcommand
 from effects.git.options import parse_subcommand
 from effects.git.repo import config_key
+from effects.launchers.configured import run_helper
 from effects.process import Process
 from effects.programs.options import Arguments, parse
 from effects.text import hole, known

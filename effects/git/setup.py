@@ -3,10 +3,10 @@
 import posixpath
 
 from effects.data import listed
-from effects.dispatch import run_helper
 from effects.git.facts import Checkout, Subcommand
 from effects.git.history import collect_garbage
 from effects.git.repo import config_key
+from effects.launchers.configured import run_helper
 from effects.programs.options import Arguments
 from effects.text import Origin, hole
 from policy.effect import Scope

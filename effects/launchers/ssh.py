@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from effects.dispatch import run_helper
+from effects.launchers.configured import run_helper
 from effects.process import Process
 from effects.programs.addresses import host_of
 from effects.programs.environments import environment_of

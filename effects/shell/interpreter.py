@@ -25,7 +25,7 @@ from effects.text import blur, hole, shown
 _SIMPLE = ("CallExpr", "DeclClause", "")
 
 
-def run_script(process: Process, code: str, args: Sequence[str], stdin: str | None) -> str:
+def run_in_new_shell(process: Process, code: str, args: Sequence[str], stdin: str | None) -> str:
     """Run code in a new shell, and return its output."""
     return Shell(process, args, stdin).script(code)
 

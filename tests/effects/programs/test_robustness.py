@@ -10,7 +10,7 @@ from effects.programs.schema import names_in
 from effects.programs.specs import BUILTIN, load_specs
 from effects.programs.validation import read_valid, specs_in
 from effects.run_state import RunState
-from effects.shell.interpreter import run_script
+from effects.shell.interpreter import run_in_new_shell
 from effects.shell.parser import Parser
 from effects.text import Origin, hole
 
@@ -55,7 +55,9 @@ def test_shuffled_examples_do_not_raise(shop):
             for word in chance.sample(ODD, 3):
                 argv.insert(chance.randint(1, len(argv)) if chance.random() < 0.3 else len(argv), word)
             state = RunState(load_specs(), parser, View(project.world, project.footprint, None))
-            Process(state, Runners(execute, run_script), project.world.root).run(argv, chance.choice([None, *ODD]))
+            Process(state, Runners(execute, run_in_new_shell), project.world.root).run(
+                argv, chance.choice([None, *ODD])
+            )
             assert state.effects, argv
     finally:
         parser.close()
