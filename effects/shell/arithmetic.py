@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable
 
-from effects.shell.context import Context
+from effects.shell.context import ShellContext
 from effects.shell.literals import number
 from effects.shell.parser import Node
 from effects.text import hole
@@ -29,7 +29,7 @@ _OPERATORS: dict[str, Callable[[int, int], int | None]] = {
 }
 
 
-def evaluate(shell: Context, node: Node | None) -> int | None:
+def evaluate(shell: ShellContext, node: Node | None) -> int | None:
     if node is None:
         return 0
     match node["Type"]:
@@ -44,7 +44,7 @@ def evaluate(shell: Context, node: Node | None) -> int | None:
     return evaluate(shell, node.get("X"))
 
 
-def _unary(shell: Context, node: Node) -> int | None:
+def _unary(shell: ShellContext, node: Node) -> int | None:
     value = evaluate(shell, node["X"])
     if node["Op"] in ("++", "--"):
         changed = _store(shell, node["X"], _apply(node["Op"][0], value, 1))
@@ -52,7 +52,7 @@ def _unary(shell: Context, node: Node) -> int | None:
     return _apply("==", value, 0) if node["Op"] == "!" else _apply(node["Op"], 0, value)
 
 
-def _binary(shell: Context, node: Node) -> int | None:
+def _binary(shell: ShellContext, node: Node) -> int | None:
     sign = node["Op"]
     left, right = evaluate(shell, node["X"]), evaluate(shell, node["Y"])
     if sign.endswith("=") and sign not in COMPARISONS:
@@ -65,7 +65,7 @@ def _apply(sign: str, left: int | None, right: int | None) -> int | None:
     return None if result is None or abs(result) >= 2**63 else int(result)
 
 
-def _store(shell: Context, target: Node, value: int | None) -> int | None:
+def _store(shell: ShellContext, target: Node, value: int | None) -> int | None:
     part = target.get("Parts", [{}])[0]
     if "Value" in part:
         shell.state.set(part["Value"], hole("number") if value is None else str(value))

@@ -9,7 +9,7 @@ from effects.data import listed
 from effects.process import Process
 from effects.programs.options import parse
 from effects.shell import conditions, utilities, words
-from effects.shell.context import Context, Result
+from effects.shell.context import Result, ShellContext
 from effects.shell.literals import number
 from effects.shell.state import ARGS, CWD, CWD_IF_FAILED, FOLDERS, Status, array, elements
 from effects.text import hole, known, traces
@@ -21,7 +21,7 @@ _DONE = ("", Status.LIKELY)
 _DOTENV_LINE = re.compile(r"""(?:export +)?(\w+)=("[^"$`]*"|'[^']*'|[^\s;&|<>()$`'"]*)(?:\s+#.*)?""")
 
 
-def declared(shell: Context, argv: Sequence[str], process: Process) -> Result:
+def declared(shell: ShellContext, argv: Sequence[str], process: Process) -> Result:
     """What export or declare prints."""
     process.emit(Kind.READ, "look")
     arguments = parse(argv[1:])
@@ -32,7 +32,7 @@ def declared(shell: Context, argv: Sequence[str], process: Process) -> Result:
     return "".join(map(shell.scalar, arguments.operands)) if arguments.has("-p") else "", Status.LIKELY
 
 
-def _cd(shell: Context, argv: Sequence[str], process: Process) -> Result:
+def _cd(shell: ShellContext, argv: Sequence[str], process: Process) -> Result:
     state = shell.state
     operand = next(iter(parse(argv[1:]).operands), None)
     stack = elements(state.values.get(FOLDERS))
@@ -56,7 +56,7 @@ def _may_have_been_made(process: Process, folder: str) -> bool:
     return wrote or process.view.made_by_session(folder)
 
 
-def _source(shell: Context, argv: Sequence[str], process: Process) -> Result:
+def _source(shell: ShellContext, argv: Sequence[str], process: Process) -> Result:
     if len(argv) < 2:
         return _DONE
     path = process.resolve(argv[1])
@@ -79,7 +79,7 @@ def _source(shell: Context, argv: Sequence[str], process: Process) -> Result:
     return _DONE
 
 
-def _sourced(shell: Context, text: str, args: Sequence[str]) -> Result:
+def _sourced(shell: ShellContext, text: str, args: Sequence[str]) -> Result:
     outer = shell.value(ARGS)
     if args:
         shell.state.set(ARGS, array(args))
@@ -92,7 +92,7 @@ def _sourced(shell: Context, text: str, args: Sequence[str]) -> Result:
     return output, Status.LIKELY
 
 
-def _load_secrets(shell: Context, process: Process, path: str) -> None:
+def _load_secrets(shell: ShellContext, process: Process, path: str) -> None:
     """Source a secret file, exporting its values with the secrets as holes.
 
     Whatever is not a plain assignment in the file is code.
@@ -113,7 +113,7 @@ def _load_secrets(shell: Context, process: Process, path: str) -> None:
         shell.evaluate("\n".join(code))
 
 
-def _eval(shell: Context, argv: Sequence[str], process: Process) -> Result:
+def _eval(shell: ShellContext, argv: Sequence[str], process: Process) -> Result:
     code = " ".join(argv[1:])
     if process.via[-1] in process.via[:-1]:
         return _DONE
@@ -121,7 +121,7 @@ def _eval(shell: Context, argv: Sequence[str], process: Process) -> Result:
     return shell.evaluate(code)
 
 
-def _read(shell: Context, argv: Sequence[str], process: Process) -> Result:
+def _read(shell: ShellContext, argv: Sequence[str], process: Process) -> Result:
     arguments = parse(argv[1:], "-a -d -i -n -N -p -t -u")
     names = arguments.operands or ("REPLY",)
     text, status = shell.stdin, Status.YES
@@ -146,13 +146,13 @@ def _read(shell: Context, argv: Sequence[str], process: Process) -> Result:
     return "", status
 
 
-def _mapfile(shell: Context, argv: Sequence[str], process: Process) -> Result:
+def _mapfile(shell: ShellContext, argv: Sequence[str], process: Process) -> Result:
     name = next(iter(parse(argv[1:], "-d -n -O -s -u -C -c").operands), "MAPFILE")
     shell.state.set(name, array((shell.stdin or hole("input")).splitlines()))
     return _DONE
 
 
-def _getopts(shell: Context, argv: Sequence[str], process: Process) -> Result:
+def _getopts(shell: ShellContext, argv: Sequence[str], process: Process) -> Result:
     if len(argv) == 3 and all(known(arg) and not arg.startswith("-") for arg in elements(shell.value(ARGS))[:1]):
         shell.state.set("OPTIND", "1")
         return "", Status.NO
@@ -161,7 +161,7 @@ def _getopts(shell: Context, argv: Sequence[str], process: Process) -> Result:
     return "", Status.MAYBE
 
 
-def _set(shell: Context, argv: Sequence[str], process: Process) -> Result:
+def _set(shell: ShellContext, argv: Sequence[str], process: Process) -> Result:
     if len(argv) == 1:
         return utilities.ENVIRONMENT, Status.LIKELY
     rest = list(argv[1:])
@@ -177,7 +177,7 @@ def _set(shell: Context, argv: Sequence[str], process: Process) -> Result:
     return _DONE
 
 
-def _shift(shell: Context, argv: Sequence[str], process: Process) -> Result:
+def _shift(shell: ShellContext, argv: Sequence[str], process: Process) -> Result:
     count = number(argv[1]) if len(argv) > 1 else 1
 
     def shifted(args: list[str]) -> list[str]:
@@ -192,7 +192,7 @@ def _shift(shell: Context, argv: Sequence[str], process: Process) -> Result:
     return _DONE
 
 
-def _unset(shell: Context, argv: Sequence[str], process: Process) -> Result:
+def _unset(shell: ShellContext, argv: Sequence[str], process: Process) -> Result:
     arguments = parse(argv[1:])
     for name in filter(None, arguments.operands):
         if arguments.has("-f") or name in shell.state.functions:
@@ -202,44 +202,44 @@ def _unset(shell: Context, argv: Sequence[str], process: Process) -> Result:
     return _DONE
 
 
-def _trap(shell: Context, argv: Sequence[str], process: Process) -> Result:
+def _trap(shell: ShellContext, argv: Sequence[str], process: Process) -> Result:
     operands = parse(argv[1:], stop_at_operand=True).operands
     if len(operands) > 1 and operands[0] != "-":
         shell.traps.append(operands[0])
     return _DONE
 
 
-def _alias(shell: Context, argv: Sequence[str], process: Process) -> Result:
+def _alias(shell: ShellContext, argv: Sequence[str], process: Process) -> Result:
     defined = (word.partition("=") for word in argv[1:])
     shell.aliases = shell.aliases | {name: code for name, equals, code in defined if equals}
     return _DONE
 
 
-def _hash(shell: Context, argv: Sequence[str], process: Process) -> Result:
+def _hash(shell: ShellContext, argv: Sequence[str], process: Process) -> Result:
     if "-p" in argv:
         process.emit(Kind.OBSCURED, "code", Scope(name="hash -p"))
     return "", Status.MAYBE
 
 
-def _halt(shell: Context, argv: Sequence[str], process: Process) -> Result:
+def _halt(shell: ShellContext, argv: Sequence[str], process: Process) -> Result:
     """Leave the shell, function or loop. `break 2` is taken as `break`, which can only run more code."""
     if argv[0] == "exit" or shell.can_leave(argv[0]):
         shell.state.halt = argv[0]
     return "", Status.MAYBE
 
 
-def _test(shell: Context, argv: Sequence[str], process: Process) -> Result:
+def _test(shell: ShellContext, argv: Sequence[str], process: Process) -> Result:
     return "", shell.decided(conditions.test(shell, argv[1:-1] if argv[0] == "[" else argv[1:]))
 
 
-def _printf(shell: Context, argv: Sequence[str], process: Process) -> Result:
+def _printf(shell: ShellContext, argv: Sequence[str], process: Process) -> Result:
     if len(argv) > 3 and argv[1] == "-v":
         shell.state.set(argv[2], utilities.printf(argv[2:], process))
         return _DONE
     return utilities.printf(argv, process), Status.LIKELY
 
 
-BUILTINS: dict[str, Callable[[Context, Sequence[str], Process], Result]] = {
+BUILTINS: dict[str, Callable[[ShellContext, Sequence[str], Process], Result]] = {
     **dict.fromkeys(("cd", "pushd", "popd"), _cd),
     **dict.fromkeys(("source", "."), _source),
     **dict.fromkeys(("exit", "return", "break", "continue"), _halt),

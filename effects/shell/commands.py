@@ -8,7 +8,7 @@ from effects.data import listed
 from effects.process import Process
 from effects.programs.options import parse
 from effects.shell import arithmetic, builtins, control, utilities, words
-from effects.shell.context import Context, Result
+from effects.shell.context import Result, ShellContext
 from effects.shell.parser import Node
 from effects.shell.redirections import redirect
 from effects.shell.state import ARGS, Status, Value, array, elements
@@ -17,7 +17,7 @@ from effects.variables import spilled
 from policy.kinds import Kind
 
 
-def simple(shell: Context, statement: Node) -> Result:
+def simple(shell: ShellContext, statement: Node) -> Result:
     node = statement.get("Cmd", {})
     declares = node.get("Type") == "DeclClause"
     argv = _declare(shell, node) if declares else words.fields(shell, node.get("Args", []))
@@ -54,7 +54,7 @@ def simple(shell: Context, statement: Node) -> Result:
 
 
 def call(
-    shell: Context, argv: Sequence[str], process: Process, env: Mapping[str, str], functions: bool = True
+    shell: ShellContext, argv: Sequence[str], process: Process, env: Mapping[str, str], functions: bool = True
 ) -> Result:
     name = argv[0]
     if functions and name in shell.aliases and process.via[-1] not in process.via[:-1]:
@@ -81,7 +81,7 @@ def call(
     return result
 
 
-def _command(shell: Context, argv: Sequence[str], process: Process) -> Result:
+def _command(shell: ShellContext, argv: Sequence[str], process: Process) -> Result:
     """The builtins that run their operands as a command, passing over functions and aliases."""
     arguments = parse(argv[1:], "-a", stop_at_operand=True)
     if arguments.has("-v -V"):
@@ -92,7 +92,7 @@ def _command(shell: Context, argv: Sequence[str], process: Process) -> Result:
     return call(shell, arguments.operands, inner, {}, functions=False)
 
 
-def _function(shell: Context, argv: Sequence[str], process: Process) -> Result:
+def _function(shell: ShellContext, argv: Sequence[str], process: Process) -> Result:
     if sum(command[0] == argv[0] for command in process.via) > 2:  # further turns of a recursion add nothing new
         return hole(argv[0]), Status.MAYBE
     shell.shadowed.append({ARGS: shell.value(ARGS)})
@@ -106,12 +106,12 @@ def _function(shell: Context, argv: Sequence[str], process: Process) -> Result:
     return output, Status.MAYBE if returned else status
 
 
-def _restore(shell: Context, hidden: Mapping[str, Value]) -> None:
+def _restore(shell: ShellContext, hidden: Mapping[str, Value]) -> None:
     for name, value in hidden.items():
         shell.state.set(name, value)
 
 
-def _declare(shell: Context, node: Node) -> list[str]:
+def _declare(shell: ShellContext, node: Node) -> list[str]:
     """Carry out export, local, declare and their kin. Returns the command with names and no values."""
     argv = [node["Variant"]["Value"]]
     for arg in node.get("Args", ()):
@@ -129,7 +129,7 @@ def _declare(shell: Context, node: Node) -> list[str]:
     return argv
 
 
-def _declare_one(shell: Context, command: str, flags: str, name: str, assign: Node, value: str | None) -> None:
+def _declare_one(shell: ShellContext, command: str, flags: str, name: str, assign: Node, value: str | None) -> None:
     local = shell.shadowed and command in ("local", "declare", "typeset") and "g" not in flags
     if local:
         shell.shadowed[-1].setdefault(name, shell.value(name))
@@ -144,7 +144,7 @@ def _declare_one(shell: Context, command: str, flags: str, name: str, assign: No
         shell.state.exported |= {name}
 
 
-def _assign(shell: Context, node: Node) -> None:
+def _assign(shell: ShellContext, node: Node) -> None:
     name = node["Name"]["Value"]
     earlier = shell.value(name) if node.get("Append") or "Index" in node else None
     value: Value
@@ -165,7 +165,7 @@ def _assign(shell: Context, node: Node) -> None:
         shell.state.exported |= {name}
 
 
-def _index(shell: Context, node: Node) -> str:
+def _index(shell: ShellContext, node: Node) -> str:
     number = arithmetic.evaluate(shell, node)
     return str(number) if number is not None else words.text(shell, node) if node["Type"] == "Word" else hole("index")
 

@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 
 from effects.shell import words
 from effects.shell.arithmetic import COMPARISONS
-from effects.shell.context import Context
+from effects.shell.context import ShellContext
 from effects.shell.literals import number
 from effects.shell.parser import Node
 from effects.shell.state import array
@@ -14,7 +14,7 @@ from effects.text import hole, known, traces
 _NUMERIC = {"-eq": "==", "-ne": "!=", "-lt": "<", "-le": "<=", "-gt": ">", "-ge": ">="}
 
 
-def test(shell: Context, args: Sequence[str]) -> bool | None:
+def test(shell: ShellContext, args: Sequence[str]) -> bool | None:
     """The `test` command."""
     if not all(map(shell.is_certain, args)):
         return None
@@ -33,7 +33,7 @@ def test(shell: Context, args: Sequence[str]) -> bool | None:
     return None
 
 
-def matches(shell: Context, subject: str, word: Node) -> bool | None:
+def matches(shell: ShellContext, subject: str, word: Node) -> bool | None:
     glob = words.pattern(shell, word)
     if glob == "*" and word["Parts"][0]["Type"] == "Lit":
         return True
@@ -42,7 +42,7 @@ def matches(shell: Context, subject: str, word: Node) -> bool | None:
     return fnmatchcase(subject, glob.replace("[^", "[!")) if certain and not extended else None
 
 
-def clause(shell: Context, node: Node) -> bool | None:
+def clause(shell: ShellContext, node: Node) -> bool | None:
     """What stands between [[ and ]]."""
     sign = node.get("Op", "")
     if node["Type"] == "Word":

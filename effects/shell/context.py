@@ -24,7 +24,7 @@ from effects.text import blur, hole, known
 Result = tuple[str, Status]  # a command's output, and whether it succeeds
 
 
-class Context(ABC):
+class ShellContext(ABC):
     """A running shell.
 
     Words hold commands and commands hold words, so each part reaches the others through the abstract methods.

@@ -6,7 +6,7 @@ from functools import partial
 from effects.data import listed
 from effects.paths.globs import is_glob
 from effects.shell import arithmetic, conditions, words
-from effects.shell.context import Context, Result
+from effects.shell.context import Result, ShellContext
 from effects.shell.parser import Node
 from effects.shell.state import ARGS, CWD, CWD_IF_FAILED, Status, blurred, elements
 from effects.text import blur, hole, known
@@ -14,12 +14,12 @@ from effects.text import blur, hole, known
 _MOST_TURNS = 40  # of a loop that are run one by one, unless they are spelled out
 
 
-def compound(shell: Context, node: Node) -> Result:
+def compound(shell: ShellContext, node: Node) -> Result:
     shell.process.run_state.step()
     return _COMPOUNDS[node["Type"]](shell, node)
 
 
-def globbed(shell: Context, items: list[str]) -> list[str]:
+def globbed(shell: ShellContext, items: list[str]) -> list[str]:
     """The words with their globs expanded. One whose matches are unknown or many stays a single word with holes."""
     found: list[str] = []
     for item in items:
@@ -41,7 +41,7 @@ def globbed(shell: Context, items: list[str]) -> list[str]:
     return found
 
 
-def _binary(shell: Context, node: Node) -> Result:
+def _binary(shell: ShellContext, node: Node) -> Result:
     """The tree leans left, one level for each operator, so a long list is flattened before it is run."""
     piped = node["Op"] in ("|", "|&")
     rest: list[tuple[str, Node]] = []
@@ -74,7 +74,7 @@ def _binary(shell: Context, node: Node) -> Result:
     return output, status
 
 
-def _then(shell: Context, status: Status, right: Node, rest: list[tuple[str, Node]]) -> Result:
+def _then(shell: ShellContext, status: Status, right: Node, rest: list[tuple[str, Node]]) -> Result:
     """After a real question, the whole run of && hangs on its answer. Takes that run out of `rest`."""
     if status is not Status.MAYBE:
         output, after = shell.statement(right)
@@ -92,7 +92,7 @@ def _then(shell: Context, status: Status, right: Node, rest: list[tuple[str, Nod
     return shell.either([taken, _nothing])[0], Status.MAYBE
 
 
-def _otherwise(shell: Context, output: str, status: Status, right: Node) -> Result:
+def _otherwise(shell: ShellContext, output: str, status: Status, right: Node) -> Result:
     if status is Status.YES:
         return output, status
     if status is Status.NO:
@@ -104,7 +104,7 @@ def _otherwise(shell: Context, output: str, status: Status, right: Node) -> Resu
     return output if settled else blur([output, more]) if output else more, Status.LIKELY
 
 
-def _pipeline(shell: Context, stages: list[Node]) -> Result:
+def _pipeline(shell: ShellContext, stages: list[Node]) -> Result:
     opened = shell.process.run_state.opened
     text, first = shell.stdin, len(opened)
     for stage in stages:
@@ -118,7 +118,7 @@ def _nothing() -> Result:
     return "", Status.LIKELY
 
 
-def _if(shell: Context, node: Node) -> Result:
+def _if(shell: ShellContext, node: Node) -> Result:
     then = partial(shell.statements, node.get("Then", []))
     if "Cond" not in node:
         return then()
@@ -130,7 +130,7 @@ def _if(shell: Context, node: Node) -> Result:
     return asked + output, status
 
 
-def _case(shell: Context, node: Node) -> Result:
+def _case(shell: ShellContext, node: Node) -> Result:
     subject, items = words.text(shell, node["Word"]), node.get("Items", [])
     arms: list[Callable[[], Result]] = []
     for at, item in enumerate(items):
@@ -145,7 +145,7 @@ def _case(shell: Context, node: Node) -> Result:
     return arms[0]() if len(arms) == 1 else shell.either(arms)
 
 
-def _for(shell: Context, node: Node) -> Result:
+def _for(shell: ShellContext, node: Node) -> Result:
     loop, body = node["Loop"], node.get("Do", [])
     if loop["Type"] == "CStyleLoop":
         arithmetic.evaluate(shell, loop.get("Init"))
@@ -172,7 +172,7 @@ def _for(shell: Context, node: Node) -> Result:
     return "".join(outputs), Status.LIKELY
 
 
-def _while(shell: Context, node: Node) -> Result:
+def _while(shell: ShellContext, node: Node) -> Result:
     def body() -> Result:
         output, _ = _turn(shell, node.get("Do", []))
         return output + shell.statements(node.get("Step", []))[0], Status.LIKELY
@@ -194,7 +194,7 @@ def _while(shell: Context, node: Node) -> Result:
     return "".join(outputs), Status.LIKELY
 
 
-def _turn(shell: Context, body: list[Node]) -> Result:
+def _turn(shell: ShellContext, body: list[Node]) -> Result:
     shell.process.run_state.step()
     shell.loops += 1
     result = shell.statements(body)
@@ -203,7 +203,7 @@ def _turn(shell: Context, body: list[Node]) -> Result:
     return result
 
 
-def _repeat(shell: Context, turn: Callable[[], Result], counter: str = "") -> Result:
+def _repeat(shell: ShellContext, turn: Callable[[], Result], counter: str = "") -> Result:
     """Any number of turns: one as things stand, and one more in which whatever that changed is unknown."""
     before = shell.state.copy()
     output, _ = shell.either([turn, _nothing])
@@ -216,23 +216,23 @@ def _repeat(shell: Context, turn: Callable[[], Result], counter: str = "") -> Re
     return output, Status.LIKELY
 
 
-def _function(shell: Context, node: Node) -> Result:
+def _function(shell: ShellContext, node: Node) -> Result:
     shell.state.functions = {**shell.state.functions, node["Name"]["Value"]: node["Body"]}
     return _nothing()
 
 
-def _arithmetic(shell: Context, node: Node) -> Result:
+def _arithmetic(shell: ShellContext, node: Node) -> Result:
     values = [arithmetic.evaluate(shell, each) for each in node.get("Exprs") or [node.get("X")]]
     if any(each["Type"] == "Word" for each in node.get("Exprs", ())):  # let "x = 1" is not parsed
         shell.foggy = True
     return "", shell.decided(None if values[-1] is None else values[-1] != 0)
 
 
-def _inner(shell: Context, node: Node) -> Result:
+def _inner(shell: ShellContext, node: Node) -> Result:
     return shell.statement(node["Stmt"]) if "Stmt" in node else _nothing()
 
 
-_COMPOUNDS: dict[str, Callable[[Context, Node], Result]] = {
+_COMPOUNDS: dict[str, Callable[[ShellContext, Node], Result]] = {
     "BinaryCmd": _binary,
     "IfClause": _if,
     "CaseClause": _case,

@@ -8,7 +8,7 @@ from effects import limits
 from effects.changes import FileState
 from effects.process import Process
 from effects.shell import commands, control, words
-from effects.shell.context import Context, Result
+from effects.shell.context import Result, ShellContext
 from effects.shell.dialects import statements_of
 from effects.shell.lookups import first_of_spellings
 from effects.shell.parser import Node, ParseError
@@ -30,7 +30,7 @@ def run_in_new_shell(process: Process, code: str, args: Sequence[str], stdin: st
     return Shell(process, args, stdin).script(code)
 
 
-class Shell(Context):
+class Shell(ShellContext):
     def script(self, code: str) -> str:
         return self._with_traps(self.evaluate(code)[0])
 

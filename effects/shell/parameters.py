@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Mapping
 
 from effects.shell import arithmetic
-from effects.shell.context import Context
+from effects.shell.context import ShellContext
 from effects.shell.parser import Node
 from effects.shell.state import ARGS, elements
 from effects.text import Origin, hole, known, known_prefix, labels, traces
@@ -14,7 +14,7 @@ from effects.text import Origin, hole, known, known_prefix, labels, traces
 _LONGEST_MATCHED = 400  # matching a pattern against every substring is quadratic
 
 
-def substitute(shell: Context, node: Node) -> Node | None:
+def substitute(shell: ShellContext, node: Node) -> Node | None:
     """The word that takes the parameter's place in ${x:-word} or ${x:+word}, if it does."""
     operator = node.get("Exp", {}).get("Op", "")
     if operator not in (":-", "-", ":+", "+") or "Index" in node or node.get("Excl"):
@@ -23,7 +23,7 @@ def substitute(shell: Context, node: Node) -> Node | None:
     return node["Exp"].get("Word", {}) if missing == operator.endswith("-") else None
 
 
-def expand(shell: Context, node: Node, quoted: bool) -> list[str]:
+def expand(shell: ShellContext, node: Node, quoted: bool) -> list[str]:
     name = node.get("Param", {}).get("Value", "")
     index = node.get("Index")
     subscript = shell.word_text(index) if index and index["Type"] == "Word" else ""
@@ -43,7 +43,7 @@ def expand(shell: Context, node: Node, quoted: bool) -> list[str]:
     return values if several == "@" or (several == "*" and not quoted) else [" ".join(values)]
 
 
-def _values(shell: Context, name: str, index: Node | None, subscript: str) -> list[str]:
+def _values(shell: ShellContext, name: str, index: Node | None, subscript: str) -> list[str]:
     value = shell.value(name)
     if subscript in ("@", "*") or name in ("@", "*"):
         return elements(value)
@@ -58,7 +58,7 @@ def _values(shell: Context, name: str, index: Node | None, subscript: str) -> li
     return [items.get(str(number if number >= 0 else len(items) + number), "")]
 
 
-def _indirect(shell: Context, node: Node, name: str, several: str) -> list[str]:
+def _indirect(shell: ShellContext, node: Node, name: str, several: str) -> list[str]:
     value = shell.value(name)
     if several in ("@", "*") and isinstance(value, Mapping):
         return list(value)
@@ -66,7 +66,7 @@ def _indirect(shell: Context, node: Node, name: str, several: str) -> list[str]:
     return [shell.scalar(other) if other.isidentifier() and "Names" not in node else hole(name)]
 
 
-def _is_missing(shell: Context, name: str, operator: str) -> bool:
+def _is_missing(shell: ShellContext, name: str, operator: str) -> bool:
     """Whether the operator takes this variable for unset.
 
     A variable that neither the call nor the environment sets takes its default. A secret one may well be set.
@@ -76,7 +76,7 @@ def _is_missing(shell: Context, name: str, operator: str) -> bool:
     return not values or unheard_of or (operator.startswith(":") and not "".join(values))
 
 
-def _operate(shell: Context, node: Node, name: str, values: list[str]) -> list[str]:
+def _operate(shell: ShellContext, node: Node, name: str, values: list[str]) -> list[str]:
     operator, word = node["Exp"]["Op"], node["Exp"].get("Word")
     if operator[-1] in "-=+?":
         other = shell.word_text(word)  # even if it is not used here: the variable may differ when the call runs
@@ -107,7 +107,7 @@ def _trim(value: str, glob: str, operator: str) -> str:
     return next((value[:at] for at in (cuts if operator == "%%" else cuts[::-1]) if fits(value[at:])), value)
 
 
-def _replace(shell: Context, node: Node, values: list[str]) -> list[str]:
+def _replace(shell: ShellContext, node: Node, values: list[str]) -> list[str]:
     glob, new = shell.word_pattern(node.get("Orig")), shell.word_text(node.get("With"))
     if not glob:
         return values
@@ -120,7 +120,7 @@ def _replace(shell: Context, node: Node, values: list[str]) -> list[str]:
     return [old.sub(lambda _: new, value, count=0 if node.get("All") else 1) for value in values]
 
 
-def _slice(shell: Context, node: Node, values: list[str], several: bool, name: str) -> list[str]:
+def _slice(shell: ShellContext, node: Node, values: list[str], several: bool, name: str) -> list[str]:
     offset = arithmetic.evaluate(shell, node["Offset"]) if "Offset" in node else 0
     length = arithmetic.evaluate(shell, node["Length"]) if "Length" in node else None
     whole = "".join(values)

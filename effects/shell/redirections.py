@@ -6,7 +6,7 @@ from effects.paths.access import report_overwrite
 from effects.paths.targets import target_of
 from effects.process import Process
 from effects.shell import words
-from effects.shell.context import Context
+from effects.shell.context import ShellContext
 from effects.shell.parser import Node
 from effects.text import hole
 
@@ -32,7 +32,7 @@ class Redirections:
         return "" if self.takes_output else output
 
 
-def redirect(shell: Context, process: Process, nodes: list[Node]) -> Redirections:
+def redirect(shell: ShellContext, process: Process, nodes: list[Node]) -> Redirections:
     found = Redirections(inputs=list(shell.read_upstream))
     shell.read_upstream = ()
     for node in nodes:

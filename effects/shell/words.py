@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from effects import limits
 from effects.shell import arithmetic, parameters
-from effects.shell.context import Context
+from effects.shell.context import ShellContext
 from effects.shell.literals import unescape
 from effects.shell.parser import Node
 from effects.text import hole
@@ -20,7 +20,7 @@ _TILDE = re.compile(r"~([\w.+-]*)(?=/|$)")
 _PART = re.compile("\ue002(\\d+)\ue003")  # stands for a part that is not literal while braces are expanded
 
 
-def fields(shell: Context, words: list[Node]) -> list[str]:
+def fields(shell: ShellContext, words: list[Node]) -> list[str]:
     found: list[str] = []
     for word in words:
         parts = word.get("Parts", ())
@@ -34,13 +34,13 @@ def fields(shell: Context, words: list[Node]) -> list[str]:
     return found
 
 
-def text(shell: Context, word: Node | None, quoted: bool = False) -> str:
+def text(shell: ShellContext, word: Node | None, quoted: bool = False) -> str:
     """A word that is not split: an assignment's value, a redirection's target."""
     parts = word.get("Parts", []) if word else []
     return _checked("".join(" ".join(values) for values, _ in _pieces(shell, parts, quoted)))
 
 
-def pattern(shell: Context, word: Node | None) -> str:
+def pattern(shell: ShellContext, word: Node | None) -> str:
     """A word as a glob, in which quoted characters stand for themselves."""
     parts = word.get("Parts", ()) if word else ()
     pieces = []
@@ -53,7 +53,7 @@ def pattern(shell: Context, word: Node | None) -> str:
     return "".join(pieces)
 
 
-def heredoc(shell: Context, redirect: Node) -> str:
+def heredoc(shell: ShellContext, redirect: Node) -> str:
     delimiter = redirect["Word"]["Parts"]
     quoted = any(part["Type"] != "Lit" or "\\" in part["Value"] for part in delimiter)
     pieces = []
@@ -109,7 +109,7 @@ def _braces(parts: list[Node]) -> Iterator[list[Node]]:
         yield [parts[int(piece)] if at % 2 else {"Type": "Lit", "Value": piece} for at, piece in pieces if piece]
 
 
-def _split(shell: Context, parts: list[Node]) -> list[str]:
+def _split(shell: ShellContext, parts: list[Node]) -> list[str]:
     done: list[str] = []
     current: str | None = None
     for values, splittable in _pieces(shell, parts, quoted=False):
@@ -123,7 +123,7 @@ def _split(shell: Context, parts: list[Node]) -> list[str]:
     return done if current is None else [*done, current]
 
 
-def _pieces(shell: Context, parts: list[Node], quoted: bool) -> Iterator[tuple[list[str], bool]]:
+def _pieces(shell: ShellContext, parts: list[Node], quoted: bool) -> Iterator[tuple[list[str], bool]]:
     """Each part's values, and whether they are subject to splitting. Only arrays have several."""
     for at, part in enumerate(parts):
         value = part.get("Value", "")
@@ -145,7 +145,7 @@ def _pieces(shell: Context, parts: list[Node], quoted: bool) -> Iterator[tuple[l
                 yield _expand(shell, part, quoted), not quoted
 
 
-def _expand(shell: Context, part: Node, quoted: bool) -> list[str]:
+def _expand(shell: ShellContext, part: Node, quoted: bool) -> list[str]:
     match part["Type"]:
         case "ParamExp":
             return parameters.expand(shell, part, quoted)
@@ -159,7 +159,7 @@ def _expand(shell: Context, part: Node, quoted: bool) -> list[str]:
     return ["*"]  # an extended glob
 
 
-def _tilde(shell: Context, literal: str, alone: bool) -> tuple[str, str]:
+def _tilde(shell: ShellContext, literal: str, alone: bool) -> tuple[str, str]:
     """The expanded start of a word, and the rest. Bash also expands a tilde after NAME=."""
     name, equals, value = literal.partition("=")
     lead, rest = (name + equals, value) if equals and name.isidentifier() else ("", literal)
