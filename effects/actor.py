@@ -50,6 +50,9 @@ class Actor(Protocol):
 
     def in_scratch(self, path: str) -> bool: ...
 
+    def is_skill_file(self, path: str) -> bool:
+        """Whether a resolved path lies in a skill or plugin of the user's, whose scripts count as the project's."""
+
     def exists(self, path: str) -> bool | None:
         """Whether there is a file or folder at the path. None when it cannot be told, as in replay."""
 

@@ -10,7 +10,6 @@ from effects.data import listed
 from effects.git import facts
 from effects.paths import access, copying
 from effects.programs.secrets import scope_of
-from effects.project import is_skill_file
 from effects.run_state import RunState
 from effects.signals import signal
 from effects.text import Origin, fill, hole, known, known_prefix, labels, shown
@@ -62,7 +61,7 @@ class Process:
         if file:
             other.file = self.resolve(file)
             other.in_project = self.in_workspace(other.file) or self.in_scratch(other.file)
-            other.in_project |= is_skill_file(self, other.file) and not other.authored
+            other.in_project |= self.is_skill_file(other.file) and not other.authored
             self.run_state.followed.add(other.file)
             if len(self.run_state.followed) > limits.FILES:
                 raise limits.LimitError("it runs too many files")
@@ -103,6 +102,9 @@ class Process:
 
     def in_workspace(self, path: str) -> bool:
         return not self.host and self.view.in_workspace(self.resolve(path))
+
+    def is_skill_file(self, path: str) -> bool:
+        return not self.host and path.startswith(self.home + "/.") and self.view.places.lists("skills", path)
 
     def in_scratch(self, path: str) -> bool:
         path = self.resolve(path)

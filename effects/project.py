@@ -6,7 +6,7 @@ import re
 import tomli
 
 from effects.actor import Actor
-from effects.data import listed, table
+from effects.data import table
 
 _DECLARES_PROGRAM = r"""(?:"bin"\s*:\s*\{[^}]{0,2000}?"|\.scripts\][^[]{0,2000}?\n"?|\[\[bin\]\]\s*name = ")"""
 _PACKAGE_LISTS = re.compile(r'(?:ependencies|"bin")"?\s*:\s*\{[^{}]*\}')
@@ -43,11 +43,6 @@ def declares_tool(actor: Actor, name: str) -> bool:
     entry = re.compile(rf"""(?:^|["'/:]|^tool |^\t){re.escape(name)}(?:["'@\[]| *[=<>~]| v?\d|$)""", re.MULTILINE)
     texts = (actor.source(f"{root}/{file}") or "" for root in roots for file in table("paths/places")["tool_lists"])
     return any(map(entry.search, texts)) or bool(roots and is_dependency(actor, name))
-
-
-def is_skill_file(actor: Actor, path: str) -> bool:
-    """Whether a resolved path lies in a skill or plugin of the user's, whose scripts count as the project's."""
-    return not actor.host and path.startswith(actor.home + "/.") and listed("paths/places", "skills", path)
 
 
 def cargo_alias(actor: Actor, name: str) -> list[str]:

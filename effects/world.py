@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from effects.agent_files import AgentFiles
 from effects.data import listed
 from effects.git.repo import Repo
 
@@ -22,6 +23,7 @@ class Site:
     protected: tuple[str, ...] = ()  # globs for further protected branches
     own: tuple[str, ...] = ()  # sayso's files and folders
     records: tuple[str, ...] = ()  # those of them that record what the user said
+    agents: tuple[AgentFiles, ...] = ()  # of every agent that sayso serves, whichever is calling
 
 
 class World(ABC):

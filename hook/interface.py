@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple, Protocol
 
+from effects.agent_files import AgentFiles
 from effects.call import Call
 from hook.conversation.happenings import Entry, Said, Use
 from hook.conversation.instructions import InstructionFiles
@@ -166,6 +167,7 @@ class Agent:
     name: str  # on the command line and in registered commands
     title: str  # in messages
     call_of: Callable[[str, Json, str], Call]  # from a tool's name, its input and its folder
+    files: AgentFiles
     events: Events
     conversations: Conversations
     logs: Logs

@@ -9,6 +9,7 @@ from effects.analyser import Analyser
 from effects.call import Call
 from effects.programs.specs import Specs
 from effects.world import Site, World
+from hook.agents.known import FILES
 from hook.conversation.happenings import Entry, Use
 from hook.conversation.redaction import Redaction, Secrets
 from hook.conversation.session import Judgement, Session
@@ -39,7 +40,7 @@ def site_of(config: Config, home: str, project: str) -> Site:
     """The log keeps no environment, so sayso's folders are taken to be in their default places."""
     places, (added, scratch) = Places.of({"HOME": home}), config.folders(home)
     own, records = tuple(map(str, places.own)), (str(places.journals),)
-    return Site(home, project, {"HOME": home}, added, scratch, config.protected, own, records)
+    return Site(home, project, {"HOME": home}, added, scratch, config.protected, own, records, FILES)
 
 
 class Player:

@@ -39,10 +39,10 @@ def world() -> "World":
 @contextmanager
 def conversation(cwd: str = ".") -> Iterator[tuple["Surroundings", "Session"]]:
     """An empty conversation in this folder, as the hook would see it."""
-    from hook.agents.known import DEFAULT
+    from hook.agents.known import DEFAULT, FILES
     from hook.worker.live import Surroundings
 
-    surroundings = Surroundings.of(os.environ, os.path.abspath(cwd), DEFAULT)
+    surroundings = Surroundings.of(os.environ, os.path.abspath(cwd), DEFAULT, FILES)
     session = surroundings.session()
     with closing(session.analyser):
         yield surroundings, session

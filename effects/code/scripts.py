@@ -8,7 +8,6 @@ from effects.actor import Actor
 from effects.code.hidden import report_hidden
 from effects.code.values import Value
 from effects.data import function, table
-from effects.project import is_skill_file
 from effects.tasks.names import guess, note
 from effects.tasks.nesting import entered
 from effects.text import Origin, fill, hole, known, known_prefix, labels
@@ -96,7 +95,7 @@ def _run_unread(path: str, text: str, args: Sequence[str], actor: Actor) -> str:
         report_hidden(actor, text, name)
     elif (
         actor.in_workspace(path)
-        or is_skill_file(actor, path)
+        or actor.is_skill_file(path)
         or (actor.in_scratch(path) and actor.exists(path) is not False)
     ):
         vague = posixpath.splitext(name)[0] in table(_TABLE)["vague_names"].split()

@@ -59,7 +59,7 @@ def edit(process: StatefulActor, path: str, literal: bool = False) -> None:
     if not is_named("sinks", path) and not is_named("terminals", path):
         for target in [target_of(process, path)] if literal else targets_of(process, path):
             report_change(process, target, path)
-            if is_named("agent_folders", target):
+            if process.view.places.lists("agent_folders", target):
                 guard_removal(process, target)
             keep(process, target, process.view.changes.files.get(target) or FileState(fresh=_is_new(process, target)))
 

@@ -35,7 +35,7 @@ def _transfer(process: StatefulActor, origin: str, landing: str, move: bool) -> 
     report_change(process, place, landing)
     report_leak(process, content, place)
     folder = bool(view.is_folder(origin))
-    if (folder or is_named("agent_folders", origin)) and (action := view.places.guard_below(place)):
+    if (folder or view.places.lists("agent_folders", origin)) and (action := view.places.guard_below(place)):
         process.emit(Kind.GUARD, action, Scope(path=place))
     if move:
         _vacate(process, origin)

@@ -4,6 +4,7 @@ import re
 from fnmatch import fnmatchcase
 from functools import cached_property
 
+from effects.agent_files import AgentFiles
 from effects.data import listed, table
 from effects.paths.globs import everything_in, is_glob
 from effects.world import World, within
@@ -13,7 +14,6 @@ _GUARDED = ("settings", "gate", "hooks")
 _DETOUR = re.compile(
     r"^(?:/proc/[^/]+/root|/System/Volumes/Data)?(?:/private(?=/(?:etc|var|tmp)(?:/|$)))?", re.IGNORECASE
 )
-_PROFILE = re.compile(r"^~/\.claude[-_][^/]+(?=/)")  # where people put a second CLAUDE_CONFIG_DIR
 
 
 def is_named(kind: str, name: str) -> bool:
@@ -33,14 +33,14 @@ class Places:
         self._world = world
         self._shortened: dict[str, str] = {}
 
-    @cached_property
-    def _claude(self) -> str:
-        return self._world.real(self._world.site.env.get("CLAUDE_CONFIG_DIR") or f"{self._world.home}/.claude")
+    def lists(self, kind: str, name: str) -> bool:
+        """Whether the name matches a glob under `kind`, in the table or among an agent's."""
+        return is_named(kind, name) or any(agent.lists(kind, name) for agent in self._world.site.agents)
 
     def is_a(self, kind: str, path: str) -> bool:
         """Whether the path lies in one of the places listed under `kind`."""
         short = self._short(path)
-        return is_named(kind, short + "/") or (short != path and kind != "temporary" and is_named(kind, path + "/"))
+        return self.lists(kind, short + "/") or (short != path and kind != "temporary" and self.lists(kind, path + "/"))
 
     def holds_programs(self, folder: str) -> bool:
         return is_named("programs", self._short(folder))
@@ -89,7 +89,7 @@ class Places:
     def guard_below(self, folder: str) -> str:
         """The same for replacing or removing a folder with all that it holds."""
         folder = everything_in(folder)
-        if is_named("agent_folders", self._short(folder)) and not self._is_throwaway(folder):
+        if self.lists("agent_folders", self._short(folder)) and not self._is_throwaway(folder):
             return "settings"
         shared = is_named("shared_folders", folder)
         if shared and any(self.guard(f"{folder}/{name}") for name in self._world.names(folder) or ()):
@@ -115,10 +115,20 @@ class Places:
         A glob may match the settings, and people keep them in a dotfiles repository and link to them.
         """
         folder, _, name = path.rpartition("/")
-        if is_glob(name) and (is_named("agent_folders", folder) or ("**" in folder and name.startswith("settings"))):
+        if is_glob(name) and (self.lists("agent_folders", folder) or ("**" in folder and name.startswith("settings"))):
             return "settings" if _would_match(name, "usual_settings") else ""
-        linked = path.endswith(".json") and path == self._world.real(f"{self._claude}/settings.json")
+        files = (f"{folder}/{agent.settings}" for folder, agent in self._agent_folders if agent.settings)
+        linked = path.endswith((".json", ".toml")) and path in map(self._world.real, files)
         return "settings" if linked else ""
+
+    @cached_property
+    def _agent_folders(self) -> list[tuple[str, AgentFiles]]:
+        """Each agent's own folder, where it really is."""
+        world = self._world
+        return [
+            (world.real(world.site.env.get(agent.moved_by) or world.home + agent.folder.removeprefix("~")), agent)
+            for agent in world.site.agents
+        ]
 
     @cached_property
     def _usual_places(self) -> list[tuple[str, str]]:
@@ -126,7 +136,7 @@ class Places:
         world, moved = self._world, table("paths/places")["moved_by"]
         found = [(world.real(folder), usual) for name, usual in moved.items() if (folder := world.site.env.get(name))]
         narrow = [(folder, usual) for folder, usual in found if not within(world.home, folder)]
-        return [(self._claude, "~/.claude"), *narrow, (world.home, "~")]
+        return [*((folder, agent.folder) for folder, agent in self._agent_folders), *narrow, (world.home, "~")]
 
     def _short(self, path: str) -> str:
         """The path as the tables spell it."""
@@ -139,5 +149,8 @@ class Places:
         for folder, usual in self._usual_places:
             for spelling in (path, plain):
                 if within(spelling.lower(), folder.lower()):
-                    return _PROFILE.sub("~/.claude", usual + spelling[len(folder) :])
+                    short = usual + spelling[len(folder) :]
+                    for agent in self._world.site.agents:
+                        short = agent.without_profile(short)
+                    return short
         return plain

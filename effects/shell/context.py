@@ -148,7 +148,7 @@ class ShellContext(ABC):
         value = self.process.getenv(name)
         if value is not None or name in self.process.env or name.startswith("."):
             return value
-        if name == "CLAUDE_PROJECT_DIR":
+        if name and any(name == agent.project_variable for agent in self.process.view.world.site.agents):
             return self.process.view.world.site.project
         return str(table("shell/shell")["defaults"].get(name) or hole(name))
 

@@ -25,7 +25,7 @@ from hook.store.switch import Switch, read_switch
 from hook.worker import journal, lag
 from hook.worker.commands import AGENT_VARIABLE
 from hook.worker.conversation import Conversation
-from hook.worker.live import Surroundings
+from hook.worker.live import Guarded, Surroundings
 from hook.worker.warming import warm_up
 from policy.verdict import Decision, Verdict
 
@@ -41,7 +41,7 @@ class _Reply:
 
 class Gate:
     def __init__(self, agents: Mapping[str, Agent], *, resident: bool = False) -> None:
-        self._agents = agents
+        self._agents, self._guarded = agents, tuple(agent.files for agent in agents.values())
         self._cold = resident
         self.conversations: OrderedDict[tuple[Places, str, str, str, Path | None], Conversation] = OrderedDict()
         self._lock = threading.Lock()
@@ -63,7 +63,7 @@ class Gate:
                 self._notice(agent, event, env, places, reply)
             if self._cold and event.kind != "other":
                 self._cold = False
-                reply.chores.append(partial(warm_up, env, event.project, agent))
+                reply.chores.append(partial(warm_up, env, event.project, agent, self._guarded))
         except Exception as error:
             if not event or event.kind == "call":
                 reason, reply.decided = reasons.error(error), not switch.silent
@@ -93,7 +93,7 @@ class Gate:
                 conversation.arguments.note(event.prompt_id, event.prompt, event.client_pid)
         elif event.fresh:
             conversation.journal.add("start")
-        reply.chores.append(partial(_prepare, conversation, event, env))
+        reply.chores.append(partial(_prepare, conversation, event, env, self._guarded))
         if event.kind == "start":
             reply.chores.append(partial(journal.prune, places.journals))
             reply.chores.append(partial(self._collect_answers, env, places))
@@ -104,10 +104,10 @@ class Gate:
             held = list(self.conversations.items())
         for (theirs, project, *_), conversation in held:
             if conversation.unanswered and theirs == places:
-                _read_on(conversation, Surroundings.of(env, project, conversation.agent))
+                _read_on(conversation, Surroundings.of(env, project, conversation.agent, self._guarded))
 
     def _call(self, agent: Agent, event: Event, env: Mapping[str, str], switch: Switch, reply: _Reply) -> None:
-        here = Surroundings.of(env, event.project, agent)
+        here = Surroundings.of(env, event.project, agent, self._guarded)
         conversation = self._conversation(agent, event, here.places)
         began, until = time.time(), time.monotonic() + PATIENCE
         while True:
@@ -164,9 +164,9 @@ def _record_answers(conversation: Conversation, here: Surroundings) -> None:
             record_answer(here.places.state, use_id, here.world.root, asked, outcome != "rejected")
 
 
-def _prepare(conversation: Conversation, event: Event, env: Mapping[str, str]) -> None:
+def _prepare(conversation: Conversation, event: Event, env: Mapping[str, str], guarded: Guarded) -> None:
     """While the model thinks, do the reading that its first call would wait for."""
-    here = Surroundings.of(env, event.project, conversation.agent)
+    here = Surroundings.of(env, event.project, conversation.agent, guarded)
     due = time.monotonic() + RECORD_LAG
     while _read_on(conversation, here) and time.monotonic() < due:
         time.sleep(2 * _POLL)

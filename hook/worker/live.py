@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from effects.agent_files import AgentFiles
 from effects.analyser import Analyser
 from effects.call import Call
 from effects.programs.specs import Specs
@@ -21,6 +22,8 @@ from hook.store.config import Config, load_config, main_root, with_departed
 from hook.worker.conversation import Conversation
 from hook.worker.host_aliases import host_aliases
 from policy.statement import Statement
+
+Guarded = tuple[AgentFiles, ...]
 
 _PACKAGES = ("policy", "effects", "lexicon", "hook", "replay", "sayso")
 # The running code is guarded wherever it was installed.
@@ -44,10 +47,11 @@ class Surroundings:
     agent: Agent
 
     @classmethod
-    def of(cls, env: Mapping[str, str], project: str, agent: Agent) -> "Surroundings":
+    def of(cls, env: Mapping[str, str], project: str, agent: Agent, guarded: Guarded) -> "Surroundings":
+        """`guarded` holds the files of every agent, the calling one among them."""
         places = Places.of(env)
         own, records = (*map(str, places.own), *_INSTALLED), (str(places.journals),)
-        world = DiskWorld(Site(str(places.home), project, env, own=own, records=records))
+        world = DiskWorld(Site(str(places.home), project, env, own=own, records=records, agents=guarded))
         config = load_config(places.config, world.root, main := main_root(world), world.site.home)
         if departed := departures.observe(places.state, world, main, config.project):
             config = with_departed(config, departed)
@@ -82,10 +86,10 @@ class Surroundings:
         return session.judge(call, use_id, standing, settings, plan_mode=mode == "plan")
 
 
-def open_session(transcript: Path, env: Mapping[str, str], agent: Agent) -> Session:
+def open_session(transcript: Path, env: Mapping[str, str], agent: Agent, guarded: Guarded) -> Session:
     """A conversation as the live hook sees it."""
     log = agent.logs.describe(transcript)
-    surroundings = Surroundings.of(env, agent.logs.project_of(log) or "/", agent)
+    surroundings = Surroundings.of(env, agent.logs.project_of(log) or "/", agent, guarded)
     conversation = Conversation(agent, transcript, transcript.stem, surroundings.places.journals)
     conversation.start(surroundings.session())
     conversation.catch_up(math.inf)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from effects.call import Call
 from hook.interface import Agent
 from hook.messages import reasons
-from hook.worker.live import Surroundings
+from hook.worker.live import Guarded, Surroundings
 
 _PAUSE = 0.005  # seconds between steps, in which a real call has the interpreter to itself
 _PROMPT = "Fix the test, then comit and push it to the branch. Don't open a PR unless I say so. Can you deploy it?"
@@ -21,8 +21,8 @@ _COMMANDS = (
 )
 
 
-def warm_up(env: Mapping[str, str], project: str, agent: Agent) -> None:
-    here = Surroundings.of(env, project, agent)
+def warm_up(env: Mapping[str, str], project: str, agent: Agent, guarded: Guarded) -> None:
+    here = Surroundings.of(env, project, agent, guarded)
     session = here.session()
     session.say(_PROMPT)
     for command in _COMMANDS:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from hook.agents.known import DEFAULT
+from hook.agents.known import DEFAULT, FILES
 from hook.conversation.happenings import Entry
 from hook.conversation.session import Session
 from hook.worker.live import Surroundings, open_session
@@ -28,8 +28,10 @@ def grants(wanted: str | None, said: tuple[str, ...], as_json: bool) -> None:
         raise click.UsageError("Give --session or --said, not both.")
     transcript = None if said else _transcript(wanted) if wanted else _latest()
     if transcript:
-        session = open_session(transcript, os.environ, DEFAULT)
-        _report(Surroundings.of(os.environ, session.world.site.project, DEFAULT), session, transcript.stem, as_json)
+        session = open_session(transcript, os.environ, DEFAULT, FILES)
+        _report(
+            Surroundings.of(os.environ, session.world.site.project, DEFAULT, FILES), session, transcript.stem, as_json
+        )
         return
     with here.conversation() as (surroundings, session):
         for text in said:

@@ -8,6 +8,7 @@ from effects.programs.specs import load_specs
 from effects.world import Site
 from effects.worlds.case import CaseWorld
 from hook.agents.claude.tools import call_of
+from hook.agents.known import FILES
 from policy.effect import Mark, class_of
 
 HOME, ROOT = "/home/ada", "/home/ada/shop"
@@ -25,7 +26,7 @@ class Project:
     def __init__(self, analyser, branch="topic", files=None, untracked=None, repos=(), world=None, **site):
         self.analyser, self.footprint, self.prompt = analyser, Footprint(keep_reads=True), 1
         files, untracked = COMMITTED | (files or {}), UNTRACKED | (untracked or {})
-        self.world = world or CaseWorld(Site(HOME, ROOT, **site), branch, "main", files, untracked, repos)
+        self.world = world or CaseWorld(Site(HOME, ROOT, agents=FILES, **site), branch, "main", files, untracked, repos)
 
     def _call(self, command, tool, input):
         return call_of(tool, {"command": command, **input} if command is not None else input, self.world.site.project)

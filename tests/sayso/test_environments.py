@@ -4,7 +4,7 @@ import os
 import pytest
 
 from effects.call import Call
-from hook.agents.known import DEFAULT
+from hook.agents.known import DEFAULT, FILES
 from hook.worker.live import Surroundings
 from sayso import here
 
@@ -156,7 +156,7 @@ def test_what_the_session_made_of_the_configuration_widens_no_grant(ssh_config, 
             session.say(said)
             session.footprint.note(Call.shell("./setup", str(project)), "", True, 1, at=2000)
             call = Call.shell(f"ssh {host} uptime", str(project))
-            return Surroundings.of(os.environ, str(project), DEFAULT).judge(session, call).verdict.decision
+            return Surroundings.of(os.environ, str(project), DEFAULT, FILES).judge(session, call).verdict.decision
 
     assert verdict("You can ssh to gpu1.", "node7.lab.edu") == "allow"
     ssh_config.write_text("Include conf.d/*\nHost box9\n HostName vault.acme.com\n")

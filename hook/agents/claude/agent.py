@@ -7,6 +7,7 @@ CLAUDE = Agent(
     name=logs.AGENT,
     title="Claude Code",
     call_of=tools.call_of,
+    files=files.GUARDED,
     events=events,
     conversations=conversations,
     logs=logs,

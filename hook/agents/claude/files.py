@@ -6,11 +6,17 @@ from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 
+import tomli
+
+from effects.agent_files import AgentFiles
 from effects.world import World
 from effects.worlds.files import read_text
 from hook.conversation.instructions import InstructionFiles
 from hook.jsonl import mapping, parse_line
 from hook.places import Places
+
+_GLOBS = tomli.loads(Path(__file__).with_name("places.toml").read_text("utf-8"))
+GUARDED = AgentFiles("~/.claude", "CLAUDE_CONFIG_DIR", _GLOBS, "settings.json", "CLAUDE_PROJECT_DIR")
 
 _MANAGED = ("/etc/claude-code/CLAUDE.md", "/Library/Application Support/ClaudeCode/CLAUDE.md")
 _SCOPED_RULE = re.compile(r"---\s*\n(?:.*\n){0,10}?paths:")

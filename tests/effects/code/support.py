@@ -9,6 +9,7 @@ from effects.footprint import Footprint
 from effects.programs.specs import load_specs
 from effects.world import Site
 from effects.worlds.case import CaseWorld
+from hook.agents.known import FILES
 from policy.effect import class_of
 
 PROJECT = "/home/dev/app"
@@ -29,7 +30,9 @@ def _analyser():
 
 
 def effects_of(command, files=None, untracked=None, env=None):
-    world = CaseWorld(Site("/home/dev", PROJECT, env or {}), "feat/work", files=files or {}, untracked=untracked or {})
+    world = CaseWorld(
+        Site("/home/dev", PROJECT, env or {}, agents=FILES), "feat/work", files=files or {}, untracked=untracked or {}
+    )
     return _analyser().effects(Call.shell(command, PROJECT), world, Footprint())
 
 

@@ -11,6 +11,7 @@ import pytest
 
 from effects.world import Site
 from effects.worlds.disk import DiskWorld
+from hook.agents.known import FILES
 from tests.effects.repositories import commit, git
 
 
@@ -30,7 +31,7 @@ def root(home):
 
 @pytest.fixture
 def on_disk(shop, home, root):
-    return lambda folder=root: shop(world=DiskWorld(Site(str(home), str(folder))))
+    return lambda folder=root: shop(world=DiskWorld(Site(str(home), str(folder), agents=FILES)))
 
 
 def test_facts_are_read_without_starting_git(on_disk, root, monkeypatch):

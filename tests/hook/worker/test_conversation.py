@@ -10,7 +10,7 @@ import time
 import pytest
 
 from benchmarks.driver import Chat, git
-from hook.agents.known import DEFAULT
+from hook.agents.known import DEFAULT, FILES
 from hook.limits import MAX_PROMPT
 from hook.places import Places
 from hook.worker import journal
@@ -241,7 +241,9 @@ def test_a_journal_of_another_version_is_an_ask(chat, env):
 def test_a_session_can_be_opened_from_outside_with_its_approvals(chat, env):
     chat.say("hello")
     chat.run("ssh gpu1 uptime")
-    assert [said.source for said in open_session(chat.transcript, env, DEFAULT).record.statements] == ["approval"]
+    assert [said.source for said in open_session(chat.transcript, env, DEFAULT, FILES).record.statements] == [
+        "approval"
+    ]
 
 
 PROMPTS = [
