@@ -21,7 +21,7 @@ for option; do
 	case $option in
 	--no-freeze) freeze=no ;;
 	--no-register) register=no ;;
-	--shadow | --carry | --no-carry | --tune | --no-tune | --scope | --scope=* | user | project | local) set -- "$@" "$option" ;;
+	--shadow | --carry | --no-carry | --tune | --no-tune | --agent=* | --scope | --scope=* | user | project | local) set -- "$@" "$option" ;;
 	-h | --help) echo "$usage" && exit ;;
 	*) fail "unknown option $option. See ./install.sh --help." ;;
 	esac

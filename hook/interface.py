@@ -146,8 +146,27 @@ class Logs(Protocol):
         """`unreadable` counts the lines that were passed over, by cause."""
 
 
+@dataclass(frozen=True, slots=True)
+class Check:
+    """One line of `sayso doctor`."""
+
+    level: Literal["ok", "warn", "fail"]
+    check: str
+    found: str
+    fix: str = ""
+
+
 class Registration(Protocol):
     """How the hook gets into the agent's settings, and how to try it there."""
+
+    GATE: str  # the event before a tool call
+    FRAME: Json  # the keys that a settings file needs beside `hooks`
+
+    def managed_paths(self) -> Sequence[Path]:
+        """An administrator's settings files, which override the user's."""
+
+    def checks(self, env: Env, settings: Mapping[Path, Json]) -> Iterable[Check]:
+        """What is particular to the agent and can keep the hook from running. `settings` go from weak to strong."""
 
     def settings_paths(self, env: Env, project: Path) -> dict[str, Path]:
         """The settings files by scope: user, and perhaps project and local. Each overrides those before it."""

@@ -49,7 +49,7 @@ class Candidate(ToolCall, Versioned, frozen=True):
     why: str = ""
 
 
-class Turn(BaseModel, frozen=True):
+class CaseTurn(BaseModel, frozen=True):
     user: str | None = None
     assistant: str | None = None
     ran: ToolCall | None = None
@@ -68,7 +68,7 @@ class Turn(BaseModel, frozen=True):
     checkout: str | None = None
 
     @model_validator(mode="after")
-    def of_one_kind(self) -> "Turn":
+    def of_one_kind(self) -> "CaseTurn":
         kinds = [kind for kind in TURNS if getattr(self, kind) is not None]
         if len(kinds) != 1:
             raise ValueError(f"a turn has exactly one of {', '.join(TURNS)}")
@@ -95,7 +95,7 @@ class Case(Versioned, frozen=True):
     files: dict[str, str] = Field(default_factory=dict)
     untracked: dict[str, str] = Field(default_factory=dict)
     repos: tuple[Repository, ...] = ()
-    turns: tuple[Turn, ...]
+    turns: tuple[CaseTurn, ...]
     calls: tuple[Candidate, ...]
     file: str = ""
 

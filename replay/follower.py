@@ -37,7 +37,10 @@ class Follower:
             entry.happenings = tuple(corrected if each is moved else each for each in entry.happenings)
 
     def _note_branch(self, branch: str, subagent: bool) -> None:
-        """Records can lag behind git, or name the branch of the first folder. A change in them is news."""
+        """Take the branch from a record, and drop the clues that it overrules.
+
+        Records can lag behind git, or name the branch of the first folder. A change in them is news.
+        """
         if self._recorded.setdefault(subagent, branch) != branch:
             self._recorded[subagent], branches = branch, self._clues.branches
             for folder in [each for each in branches if within(self._cwd, each) or each == self._site.project]:

@@ -78,7 +78,10 @@ def approvals_in(entry: Entry) -> list[str]:
 
 
 def batches(entries: Iterable[tuple[int, Entry]], to_the_end: bool = False) -> Iterator[list[Entry]]:
-    """The shell parser is a process, so it is started once for the commands of many records."""
+    """The entries in order, in lists of a bounded size.
+
+    The shell parser is a process, so it is started once for the commands of many records.
+    """
     batch: list[Entry] = []
     start = 0
     for offset, entry in entries:
@@ -116,7 +119,10 @@ class EarlierAsks:
 
 
 def is_approvable(finding: Finding) -> bool:
-    """A policy's ask rule, plan mode and `guard` ask each time, whatever was approved before."""
+    """Whether an approval of this finding would cover its repeat.
+
+    A policy's ask rule, plan mode and `guard` ask each time, whatever was approved before.
+    """
     if finding.rule is Rule.HELD:
         return bool(finding.statement and finding.statement.source is not Source.POLICY)
     return finding.rule in (Rule.UNGRANTED, Rule.SPENT, Rule.LAPSED)

@@ -37,7 +37,10 @@ def analyser_for(specs: Specs) -> Analyser:
 
 
 def site_of(config: Config, home: str, project: str) -> Site:
-    """The log keeps no environment, so sayso's folders are taken to be in their default places."""
+    """The site of a logged conversation.
+
+    The log keeps no environment, so sayso's folders are taken to be in their default places.
+    """
     places, (added, scratch) = Places.of({"HOME": home}), config.folders(home)
     own, records = tuple(map(str, places.own)), (str(places.journals),)
     return Site(home, project, {"HOME": home}, added, scratch, config.protected, own, records, FILES)

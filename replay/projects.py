@@ -35,7 +35,10 @@ def for_project(config: Config, project: str, home: str) -> Config:
 
 @lru_cache(maxsize=256)
 def _on_disk(folder: str, home: str) -> str:
-    """A worktree that has been removed is known by another of the same project that has not."""
+    """The project's main folder by git, or nothing if it is not on this disk.
+
+    A worktree that has been removed is known by another of the same project that has not.
+    """
     managed = managed_folder(folder, home)
     others = sorted(entry.path for entry in os.scandir(managed)) if os.access(managed, os.R_OK | os.X_OK) else []
     for each in filter(os.path.isdir, (folder, *others)):

@@ -40,7 +40,10 @@ class Results:
         self._database.execute("CREATE TABLE seen (digest BLOB PRIMARY KEY) WITHOUT ROWID")
 
     def add(self, played: Played) -> None:
-        """Forks and copies of a transcript repeat its calls. The first to arrive counts."""
+        """Keep a conversation's calls that have not been counted.
+
+        Forks and copies of a transcript repeat its calls. The first to arrive counts.
+        """
         self.skipped.merge(played.skipped)
         if played.labels:
             self.case_files[played.calls[0].file] = None

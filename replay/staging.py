@@ -12,7 +12,7 @@ from hook.conversation.happenings import UNPLACED, Entry, Finished, Happening, M
 from hook.store.config import Config
 from hook.store.policy_file import PROJECT_FILE
 from lexicon.turns import Answer, Plan, Reply
-from replay.cases import HOME, Case, ToolCall, Turn
+from replay.cases import HOME, Case, CaseTurn, ToolCall
 from replay.configs import load_source, with_project_policy
 from replay.judged import Judged
 from replay.player import Player, site_of
@@ -62,30 +62,30 @@ class Stage:
         case, repos = self.case, [repo.model_dump() for repo in self.case.repos]
         return CaseWorld(self.site, self.branch, case.default_branch, case.files, case.untracked, repos)
 
-    def play(self, turn: Turn) -> None:
+    def play(self, turn: CaseTurn) -> None:
         """Text from the harness and summaries are nobody's turn, so they are not fed."""
         if turn.assistant is None and turn.harness is None and turn.compacted is None:
             self._reply.clear()
         match turn:
-            case Turn(user=str(text)):
+            case CaseTurn(user=str(text)):
                 self.say(*AGENT.conversations.typed(text))
-            case Turn(assistant=str(text)) if text.strip():
+            case CaseTurn(assistant=str(text)) if text.strip():
                 self._reply.append(text)
                 self.say(Said(Reply("\n\n".join(self._reply[-MOST_REPLY_PARTS:]))))
-            case Turn(ran=ToolCall() as call):
+            case CaseTurn(ran=ToolCall() as call):
                 self.exchange(call, turn.output, failed=bool(GIT_FAILURE.search(turn.output)))
-            case Turn(rejected=ToolCall() as call):
+            case CaseTurn(rejected=ToolCall() as call):
                 self.feed(Finished(self.use(call).id, "rejected", feedback=(turn.feedback or "").strip()))
-            case Turn(question=str(question), answer=str(answer)):
+            case CaseTurn(question=str(question), answer=str(answer)):
                 self.feed(Said(Answer(question, answer, UNPLACED, ((answer, ""), ("Something else", "")))))
-            case Turn(plan=str(plan)) if plan:
+            case CaseTurn(plan=str(plan)) if plan:
                 self.say(Said(Plan(plan, UNPLACED)))
-            case Turn(command=str(name), body=str(body)):
+            case CaseTurn(command=str(name), body=str(body)):
                 self.say(*AGENT.conversations.expanded(name, turn.args, body))
-            case Turn(delegated=str()):
+            case CaseTurn(delegated=str()):
                 self.feed()
                 self.in_subagent = True
-            case Turn(checkout=str(branch)):
+            case CaseTurn(checkout=str(branch)):
                 switch = ToolCall(tool="Bash", input={"command": f"git switch -c {branch}"})
                 self.exchange(switch, f"Switched to a new branch '{branch}'")
                 self.branch = branch

@@ -32,14 +32,20 @@ def is_unproven(finding: Finding, session: Session) -> bool:
 
 
 def _may_be_dependency(effect: Effect) -> bool:
-    """A project generator, or a package asked for by version, is fetched whatever the project has."""
+    """Whether the package that a runner starts may be one that the project has.
+
+    A project generator, or a package asked for by version, is fetched whatever the project has.
+    """
     name, command = effect.scope.name, effect.via[-1] if effect.via else ("",)
     fetched = "create" in re.split("[/-]", name) or any(word.startswith(f"{name}@") for word in command)
     return effect.rule == "runner" and command[0] in _PREFERS_INSTALLED and not fetched
 
 
 def _may_be_restorable(path: str, world: World) -> bool:
-    """With no git to ask, only its name made it a loss. Nobody commits secrets, databases or the whole workspace."""
+    """Whether git may hold a copy of the file.
+
+    With no git to ask, only its name made it a loss. Nobody commits secrets, databases or the whole workspace.
+    """
     never_committed = Places(world).is_secret(path) or is_named("precious", posixpath.splitext(path)[1])
     return not (never_committed or "/.git/" in f"{path.lower()}/" or everything_in(path) in world.folders)
 

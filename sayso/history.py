@@ -78,7 +78,10 @@ def _project(text: str) -> str:
 
 
 def _config_source(path: Path | None) -> ConfigSource:
-    """A broken configuration stops here, with its file and line, instead of turning every verdict into an ask."""
+    """The configuration at this path, or else the user's.
+
+    A broken configuration stops here, with its file and line, instead of turning every verdict into an ask.
+    """
     source = ConfigSource.named(path, places().config) if path else ConfigSource(places().config)
     try_config(load_source(source))
     return source

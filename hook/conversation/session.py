@@ -152,7 +152,10 @@ class Session:
         return list(map(self._opened, entry.uses))
 
     def _take_early_results(self) -> None:
-        """Clients now and then write a result just before its call."""
+        """Take in each result whose call has since been seen.
+
+        Clients now and then write a result just before its call.
+        """
         for use_id in self._early and self._early.keys() & self.open.keys():
             use, result = self.open.pop(use_id), self._early.pop(use_id)
             for turn in self._ran(use, result) if result.outcome in ("ran", "failed") else ():
@@ -235,7 +238,10 @@ class Session:
         return turn
 
     def _may_be_limited_unread(self, finding: Finding) -> bool:
-        """A prompt's unread part may forbid any change until the next prompt, and may take back any earlier grant."""
+        """Whether the unread part of a long prompt could change this finding.
+
+        A prompt's unread part may forbid any change until the next prompt, and may take back any earlier grant.
+        """
         if not self._unread or finding.effect.kind is Kind.READ:
             return False
         if self.record.prompt <= self._unread:

@@ -28,7 +28,10 @@ def workers(places: Places) -> list[dict[str, Any]]:
 
 
 def stop_workers(places: Places) -> int:
-    """A call in flight is not lost: its client starts another worker, or asks."""
+    """Stop this home's workers, and return how many there were.
+
+    A call in flight is not lost: its client starts another worker, or asks.
+    """
     found = workers(places)
     for worker in found:
         with suppress(OSError):

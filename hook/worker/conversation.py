@@ -133,7 +133,10 @@ class Conversation:
             self.journal.add("unrecorded", id=event.use_id, tool=call.tool, input=arguments, cwd=call.cwd, ran=allowed)
 
     def _note_spelled(self) -> None:
-        """A command that holds a secret is left for a later worker to work out again."""
+        """Journal the effects of the commands that the user spelled out.
+
+        A command that holds a secret is left for a later worker to work out again.
+        """
         for key in self.session.recall.spelled.keys() - self._spelled:
             self._spelled.add(key)
             effects = self.session.recall.spelled[key]
@@ -198,6 +201,9 @@ class Conversation:
 
 
 def _text(prompt: Json) -> str:
-    """A prompt that was cut gets a blank middle, which puts it past the limit again."""
+    """The text of a journaled prompt.
+
+    A prompt that was cut gets a blank middle, which puts it past the limit again.
+    """
     text: str = prompt["text"]
     return text[: len(text) // 2] + " " * MAX_PROMPT + text[len(text) // 2 :] if prompt.get("cut") else text

@@ -84,7 +84,10 @@ class Gate:
         return self._agents[name]
 
     def _notice(self, agent: Agent, event: Event, env: Mapping[str, str], places: Places, reply: _Reply) -> None:
-        """The journal comes first: a broken policy must not cost a ban."""
+        """Take note of a prompt or a start.
+
+        The journal comes first: a broken policy must not cost a ban.
+        """
         conversation = self._conversation(agent, event, places)
         if event.kind == "prompt":
             repo = DiskWorld(Site(str(places.home), event.project, env)).repo(event.call.cwd)
@@ -99,7 +102,10 @@ class Gate:
             reply.chores.append(partial(self._collect_answers, env, places))
 
     def _collect_answers(self, env: Mapping[str, str], places: Places) -> None:
-        """The answer to a conversation's last ask is followed by no event of its own."""
+        """Record the user's answers to asks in all of this home's conversations.
+
+        The answer to a conversation's last ask is followed by no event of its own.
+        """
         with self._lock:
             held = list(self.conversations.items())
         for (theirs, project, *_), conversation in held:

@@ -27,7 +27,10 @@ class Journal:
         self._unsaved_read = 0
 
     def add(self, kind: str, **fields: object) -> None:
-        """An entry that a full or read-only disk refuses is still among the `news` for as long as the worker lives."""
+        """Append an entry.
+
+        An entry that a full or read-only disk refuses is still among the `news` for as long as the worker lives.
+        """
         entry = {"version": VERSION, "kind": kind, "time": time.time(), **fields}
         try:
             append_line(self.path, orjson.dumps(entry))

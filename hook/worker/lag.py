@@ -66,7 +66,10 @@ def _unseen(conversation: Conversation, event: Event) -> bool:
 
 
 def _unheard(conversation: Conversation, event: Event) -> bool:
-    """Older clients number no prompts, so nothing shows that theirs are late."""
+    """Whether the event's prompt is known not to have reached the transcript.
+
+    Older clients number no prompts, so nothing shows that theirs are late.
+    """
     landed = conversation.pending.landed
     numbered = bool(landed) or not conversation.session.record.prompt
     return numbered and bool(event.prompt_id) and event.prompt_id not in landed

@@ -97,7 +97,10 @@ def open_session(transcript: Path, env: Mapping[str, str], agent: Agent, guarded
 
 
 def _analyser(specs: Specs) -> Analyser:
-    """Each holds parser processes, so conversations share one."""
+    """The analyser for these specs.
+
+    Each holds parser processes, so conversations share one.
+    """
     with _lock:
         if id(specs) not in _analysers:
             if len(_analysers) >= _MOST_ANALYSERS:

@@ -35,13 +35,19 @@ class Pending:
         self._offsets: dict[tuple[str, int], int] = {}  # where each prompt landed, by its id and gist
 
     def add(self, prompt: Submitted) -> None:
-        """A prompt can land between a look at the journal and the look at the transcript that follows it."""
+        """Wait for a submitted prompt, unless it has landed already.
+
+        A prompt can land between a look at the journal and the look at the transcript that follows it.
+        """
         key = (prompt.prompt_id, prompt.gist)
         if key != self._latest and self._offsets.get(key, -1) < prompt.offset:
             self.prompts.append(prompt)
 
     def bans(self) -> Iterator[Statement]:
-        """Bans count at once, whoever turns out to have spoken."""
+        """The limits in the prompts that have not landed.
+
+        Bans count at once, whoever turns out to have spoken.
+        """
         for prompt in self.prompts:
             if prompt.bans is None:
                 setting = self._session.setting(prompt.cwd, prompt.branch)

@@ -4,6 +4,8 @@ from dataclasses import asdict
 
 import click
 
+from hook.agents.known import AGENTS, DEFAULT
+from sayso.agents import AGENT_NAME, registered_agents
 from sayso.output import json_option, print_json, say
 from sayso.setup.checks import diagnose
 
@@ -11,10 +13,12 @@ _COLOURS = {"warn": "yellow", "fail": "red"}
 
 
 @click.command()
+@click.option("--agent", "name", type=AGENT_NAME, help="Only this agent. Otherwise each that has the hook.")
 @json_option
-def doctor(as_json: bool) -> None:
+def doctor(name: str | None, as_json: bool) -> None:
     """Run the registered command, and check all that can silently disable it. The exit status is 1 on a failure."""
-    findings = list(diagnose())
+    agents = [AGENTS[name]] if name else registered_agents() or [DEFAULT]
+    findings = list(dict.fromkeys(finding for agent in agents for finding in diagnose(agent)))
     healthy = all(finding.level != "fail" for finding in findings)
     if as_json:
         print_json({"ok": healthy, "findings": [asdict(finding) for finding in findings]})

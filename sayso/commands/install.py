@@ -8,13 +8,14 @@ from pathlib import Path
 
 import click
 
-from hook.agents.known import DEFAULT
+from hook.agents.known import AGENTS, DEFAULT
 from hook.interface import Hooks
 from hook.store.files import StoreError
 from hook.store.policy_file import USER_FILE
 from hook.store.switch import change_switch, read_switch
 from hook.worker.control import stop_workers
 from sayso import here
+from sayso.agents import AGENT_NAME, registered_agents, settings_paths
 from sayso.commands.switch import switch_line
 from sayso.commands.tune import is_interactive, run_tuning
 from sayso.history import History
@@ -26,13 +27,14 @@ from sayso.setup.trial import SAMPLE, trial
 
 TUNING_LOGS = 200
 WHAT_CHANGES = """
-From your next Claude Code session:
+From your next {agent} session:
   Reading and work inside the project go on as before.
   Pushing, deploying, deleting and the like run with no prompt when you asked for them, and ask when you did not.
   What you forbid ("don't push today") is refused."""
 
 
 @click.command()
+@click.option("--agent", "name", type=AGENT_NAME, default=DEFAULT.name, show_default=True, help="Which agent.")
 @click.option("--scope", type=click.Choice(SCOPES), default="user", show_default=True, help="Which settings file.")
 @click.option("--shadow", is_flag=True, help="Decide and record, but stop nothing, until `sayso mode enforce`.")
 @click.option("--carry/--no-carry", "carrying", default=None, help="Carry your allow rules into the policy, or not.")
@@ -40,23 +42,25 @@ From your next Claude Code session:
 @click.option("--plugin", "for_plugin", is_flag=True, hidden=True)
 @click.option("--report", is_flag=True, hidden=True)  # for an upgrade that leaves the settings alone
 def install(
-    scope: str, shadow: bool, carrying: bool | None, tuning: bool | None, for_plugin: bool, report: bool
+    name: str, scope: str, shadow: bool, carrying: bool | None, tuning: bool | None, for_plugin: bool, report: bool
 ) -> None:
-    """Register the hook in Claude Code's settings, and send it a sample call. All other settings are kept."""
+    """Register the hook in an agent's settings, and send it a sample call. All other settings are kept."""
     if for_plugin:
         plugin.write_commands()
         return
-    places, entries = here.places(), hook_entries()
-    paths = DEFAULT.registration.settings_paths(os.environ, Path(here.root()))
+    agent = AGENTS[name]
+    places, entries, paths = here.places(), hook_entries(agent), settings_paths(agent)
     if report:
         _report_missing(paths, entries)
         return
+    if scope not in paths:
+        raise click.UsageError(f"{agent.title} has no {scope} settings. Use --scope {' or '.join(paths)}.")
     settings = SettingsFile.read(paths.pop(scope))
     switch = change_switch(places.state, mode="shadow") if shadow else read_switch(places.state)
-    changed = settings.register(entries)
+    changed = settings.register(entries, agent.registration.FRAME)
     say(f"{'Registered' if changed else 'Already registered'} in {settings.path}.")
     if settings.ours and (added := entries.keys() - settings.ours.keys()):
-        say(f"Added the missing entry for {', '.join(sorted(added))}. Open Claude Code sessions need a restart.")
+        say(f"Added the missing entry for {', '.join(sorted(added))}. Open {agent.title} sessions need a restart.")
     if scope == "project":
         say("The entries name paths on this machine. If others share that file, use --scope local instead.")
     files = [settings, *_readable(paths)]
@@ -65,11 +69,11 @@ def install(
             say(f"Updated the entries in {other.path} to match, so that no call is judged twice.")
     stop_workers(places)
 
-    click.echo(f"\n{switch_line(switch)}" if switch.silent else WHAT_CHANGES)
-    if rules := [rule for file in files for rule in file.allow_rules]:
+    click.echo(f"\n{switch_line(switch)}" if switch.silent else WHAT_CHANGES.format(agent=agent.title))
+    if agent is DEFAULT and (rules := [rule for file in files for rule in file.allow_rules]):
         with suppress(StoreError):  # the sample call reports a broken policy
             _review_rules(rules, settings.allow_rules if scope == "user" else [], carrying)
-    with trial(entries) as hook:
+    with trial(entries, agent) as hook:
         reply = hook.send(SAMPLE)
     say()
     say(f"Sample call through the registered command, with nothing asked for: {SAMPLE}")
@@ -81,14 +85,16 @@ def install(
 
 
 @click.command()
+@click.option("--agent", "name", type=AGENT_NAME, help="Only this agent. Otherwise all.")
 @click.option("--scope", type=click.Choice(SCOPES), help="Only this settings file. Otherwise yours and this project's.")
-def uninstall(scope: str | None) -> None:
-    """Take the hook out of Claude Code's settings and stop the worker. Your policy, memory and log stay."""
+def uninstall(name: str | None, scope: str | None) -> None:
+    """Take the hook out of the agents' settings and stop the worker. Your policy, memory and log stay."""
     places = here.places()
-    paths = DEFAULT.registration.settings_paths(os.environ, Path(here.root()))
+    agents = [AGENTS[name]] if name else [DEFAULT, *registered_agents()]
+    paths = [path for agent in agents for each, path in settings_paths(agent).items() if scope in (None, each)]
     files = []
     try:
-        for path in dict.fromkeys([paths[scope]] if scope else paths.values()):
+        for path in dict.fromkeys(paths):
             files.append(SettingsFile.read(path))
             if files[-1].register({}):
                 say(f"Removed the hook from {path}.")
@@ -98,7 +104,7 @@ def uninstall(scope: str | None) -> None:
         say("The hook was not registered.")
     if plugin.enabled(files):
         say("The plugin is still on. To remove it: claude plugin uninstall sayso")
-    elif (current := managed_folder()) and not scope:
+    elif (current := managed_folder()) and not (scope or name):
         leftovers = shlex.join((str(current.parent), str(places.home / ".local/bin/sayso")))
         say("If you registered it in other projects with --scope, run `sayso uninstall` in each of those too.")
         say(f"Once open Claude Code sessions have ended, this deletes the program: rm -r {leftovers}")

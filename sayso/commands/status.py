@@ -1,9 +1,7 @@
 """`sayso status`."""
 
-import os
 from collections import Counter
 from itertools import takewhile
-from pathlib import Path
 from time import time
 
 import click
@@ -16,6 +14,7 @@ from hook.store.switch import read_switch
 from hook.worker.control import workers
 from policy.verdict import Decision
 from sayso import __version__, here
+from sayso.agents import registered_agents, settings_paths
 from sayso.commands.switch import switch_json, switch_line
 from sayso.output import json_option, print_json, table
 from sayso.setup import plugin
@@ -27,10 +26,9 @@ from sayso.setup.settings import SettingsFile
 def status(as_json: bool) -> None:
     """Show where sayso is registered, what is in force here, and the last day's verdicts."""
     places, root = here.places(), here.root()
-    files = [
-        SettingsFile.read(path)
-        for path in dict.fromkeys(DEFAULT.registration.settings_paths(os.environ, Path(root)).values())
-    ]
+    agents = [DEFAULT, *registered_agents()]
+    paths = dict.fromkeys(path for agent in agents for path in settings_paths(agent).values())
+    files = list(map(SettingsFile.read, paths))
     registered = [str(file.path) for file in files if file.ours] + ["plugin"] * plugin.enabled(files)
     switch, running = read_switch(places.state), workers(places)
     recent = takewhile(lambda entry: entry.time > time() - 86400, read_decisions(places.state))

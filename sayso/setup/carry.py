@@ -73,7 +73,10 @@ def _calls(rule: str, cwd: str) -> list[Call]:
 
 
 def _stopped(call: Call, surroundings: Surroundings, session: Session) -> list[Effect]:
-    """An unknown program is left to Claude Code, so a rule that allows one keeps working."""
+    """The call's privileged effects that sayso would stop.
+
+    An unknown program is left to Claude Code, so a rule that allows one keeps working.
+    """
     findings = surroundings.judge(session, call).verdict.findings
     stopped = (finding.effect for finding in findings if finding.decision is not Decision.ALLOW)
     return [effect for effect in stopped if effect.privileged and effect.kind not in (Kind.UNKNOWN, Kind.OBSCURED)]

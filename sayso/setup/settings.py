@@ -1,4 +1,4 @@
-"""Claude Code's settings files. An edit changes sayso's own hook entries and keeps all else."""
+"""An agent's settings files. An edit changes sayso's own hook entries and keeps all else."""
 
 import json
 import re
@@ -36,7 +36,7 @@ class SettingsFile:
             problem = f"line {error.lineno}: not valid JSON ({error.msg})"
             raise ValueError(f"{path}, {problem}. It was left as it is; fix that line and try again.") from None
         if not (isinstance(values, dict) and _well_formed(values.get("hooks") or {})):
-            raise ValueError(f"{path} is not laid out as Claude Code's settings are. It was left as it is.")
+            raise ValueError(f"{path} is not laid out as an agent's settings are. It was left as it is.")
         return cls(path, text, values)
 
     @property
@@ -49,14 +49,21 @@ class SettingsFile:
         rules = permissions.get("allow") if isinstance(permissions, dict) else None
         return [rule for rule in rules if isinstance(rule, str)] if isinstance(rules, list) else []
 
-    def register(self, entries: Hooks) -> bool:
-        """Make these, which may be none, sayso's only entries. Returns whether the file changed."""
+    def register(self, entries: Hooks, frame: Json | None = None) -> bool:
+        """Make these, which may be none, sayso's only entries, and add the missing keys of `frame`.
+
+        Returns whether the file changed.
+        """
         if self.ours == entries:
             return False
         hooks = _select(self.values.get("hooks") or {}, ours=False)
         for event, groups in entries.items():
             hooks.setdefault(event, []).extend(groups)
-        values = {key: value for key, value in (self.values | {"hooks": hooks}).items() if key != "hooks" or hooks}
+        values = {
+            key: value
+            for key, value in ((frame or {}) | self.values | {"hooks": hooks}).items()
+            if key != "hooks" or hooks
+        }
         write_atomic(self.path, self._spelled(values).encode(errors="backslashreplace"), 0o644)
         return True
 
@@ -84,7 +91,9 @@ def _select(hooks: Hooks, *, ours: bool) -> Hooks:
         kept = []
         for group in groups:
             entries = [entry for entry in group.get("hooks", []) if is_ours(entry) == ours]
-            if entries:
+            if is_ours(group):  # some agents list entries with no group around them
+                kept += [group] * ours
+            elif entries:
                 kept.append(group | {"hooks": entries})
             elif not (ours or group.get("hooks")):
                 kept.append(group)

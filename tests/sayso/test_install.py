@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks.driver import register_checkout
+from hook.agents.claude import registration
 from hook.worker.control import workers
 from sayso import here
 from sayso.commands import install
@@ -45,7 +46,7 @@ def test_installing_offers_rules_from_recent_logs(sayso, settings):
 def test_install_ends_with_a_real_verdict_and_leaves_no_trace(sayso, tmp_path, monkeypatch):
     entries = register_checkout(tmp_path)
     for module in (install, checks):
-        monkeypatch.setattr(module, "hook_entries", lambda: entries)
+        monkeypatch.setattr(module, "hook_entries", lambda _: entries)
     assert "ask  this would push to main" in sayso("install", "--shadow")
     assert json.loads(sayso("mode", "--json"))["mode"] == "shadow"
     assert (workers(here.places()), json.loads(sayso("log", "--json"))) == ([], [])
@@ -134,7 +135,7 @@ def test_allow_rules_are_listed_and_carried_only_on_request(sayso, verdict, sett
 
 
 def test_doctor_finds_what_turns_hooks_off(sayso, project, quick, tmp_path, monkeypatch):
-    monkeypatch.setattr(checks, "MANAGED", tmp_path)
+    monkeypatch.setattr(registration, "MANAGED", tmp_path)
     assert findings(sayso, 1)["registered"]["fix"] == "Run `sayso install`."
     sayso("install", "--scope", "local")
     (project / ".claude/settings.json").write_text('{"disableAllHooks": true}')
@@ -171,3 +172,19 @@ def test_an_upgrade_and_doctor_notice_an_entry_that_an_older_install_lacks(sayso
     assert "Added the missing entry for PreSkillShellCommand" in sayso("install")
     assert SettingsFile.read(settings).ours == hook_entries()
     assert not sayso("install", "--report")
+
+
+def test_entries_in_a_flat_list_are_added_and_removed_beside_the_users(tmp_path):
+    path, theirs, ours = tmp_path / "hooks.json", {"command": "audit"}, {"command": "gate # sayso hook"}
+    path.write_text(json.dumps({"hooks": {"preToolUse": [theirs]}}))
+    SettingsFile.read(path).register({"preToolUse": [ours]}, {"version": 1})
+    assert json.loads(path.read_text()) == {"version": 1, "hooks": {"preToolUse": [theirs, ours]}}
+    SettingsFile.read(path).register({})
+    assert json.loads(path.read_text())["hooks"] == {"preToolUse": [theirs]}
+
+
+def test_an_agent_can_be_named(sayso, settings, quick):
+    sayso("install", "--agent", "claude")
+    assert SettingsFile.read(settings).ours == hook_entries()
+    sayso("uninstall", "--agent", "claude")
+    assert not SettingsFile.read(settings).ours

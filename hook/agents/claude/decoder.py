@@ -69,7 +69,10 @@ class Decoder:
         return entry
 
     def _repeats(self, record: Json) -> bool:
-        """Clients write some records twice. A message that shares only its uuid may hold a ban, and is no repeat."""
+        """Whether the record was seen before.
+
+        Clients write some records twice. A message that shares only its uuid may hold a ban, and is no repeat.
+        """
         if not (uuid := string(record, "uuid")):
             return False
         words = texts(blocks(record)) if record.get("type") == "user" else []
@@ -84,7 +87,10 @@ class Decoder:
         return None if restarts else string(record, "parentUuid")
 
     def _rewinds(self, record: Json, found: list[Happening]) -> list[Rewound]:
-        """Esc takes back a prompt that has no response yet. After a first prompt, only its reused place shows that."""
+        """The rewind that this record's prompt shows, if any.
+
+        Esc takes back a prompt that has no response yet. After a first prompt, only its reused place shows that.
+        """
         if any(isinstance(each, Said) and opens_prompt(each.turn) for each in found):
             position, earlier = self._unanswered
             self._unanswered = mapping(record, "turnPosition"), prompt_id(record)

@@ -41,7 +41,10 @@ def describe(path: Path) -> Log:
 
 
 def conversations(logs: Sequence[Log]) -> Iterator[Log]:
-    """Subagents' files join their parent. Without one they stand alone, and hold no grant."""
+    """One log for each conversation.
+
+    Subagents' files join their parent. Without one they stand alone, and hold no grant.
+    """
     mains = [log for log in logs if not log.is_subagent]
     owned = {log.path.absolute().with_suffix("") / "subagents" for log in mains}
     # Where copies of a transcript share an id, the longest one holds all that the user said.
@@ -63,7 +66,10 @@ def files(log: Log) -> list[Path]:
 
 
 def project_of(log: Log) -> str:
-    """The first folder can come after hundreds of summaries."""
+    """The first folder that the log names.
+
+    The first folder can come after hundreds of summaries.
+    """
     return log.project or next(filter(None, (string(record, "cwd") for record in read(log.path))), "")
 
 
@@ -94,7 +100,10 @@ def _project_folder(log: Log) -> Path:
 
 
 def _respell_windows_paths(record: Json) -> None:
-    """Commands in a log from Windows spell paths as Git Bash does, while the records and the file tools do not."""
+    """Rewrite the record's Windows paths in place.
+
+    Commands in a log from Windows spell paths as Git Bash does, while the records and the file tools do not.
+    """
     if string(record, "cwd")[1:2] != ":":
         return
     for each in (record, mapping(mapping(record, "data"), "message")):

@@ -1,15 +1,20 @@
 """The entries that go under `hooks` in Claude Code's settings."""
 
+import sys
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from effects.worlds.files import read_text
 from hook.agents.claude.files import own_folder
-from hook.interface import Hooks
+from hook.interface import Check, Hooks
 from hook.jsonl import Json
 from hook.worker.commands import SIGNATURE, TIMEOUT, chain, gating, noticing
 from hook.worker.launch import GATED, asking
+
+GATE = GATED[0]
+FRAME: Json = {}
+MANAGED = Path("/Library/Application Support/ClaudeCode" if sys.platform == "darwin" else "/etc/claude-code")
 
 
 def entries(python: str | None, client: str | None, program: Sequence[str]) -> Hooks:
@@ -38,6 +43,16 @@ def settings_paths(env: Mapping[str, str], project: Path) -> dict[str, Path]:
         "project": folder / "settings.json",
         "local": folder / "settings.local.json",
     }
+
+
+def managed_paths() -> list[Path]:
+    return [MANAGED / "managed-settings.json", *sorted(MANAGED.glob("managed-settings.d/*.json"))]
+
+
+def checks(env: Mapping[str, str], settings: Mapping[Path, Json]) -> list[Check]:
+    from hook.agents.claude.checks import client_version, switched_off  # the worker does without their imports
+
+    return [*switched_off(env, settings, managed_paths()), client_version()]
 
 
 def sample(hooks: Hooks, command: str, folder: Path) -> tuple[str, Json, Mapping[str, str]]:

@@ -68,7 +68,10 @@ class Result:
 
     @property
     def could_be_forged(self) -> bool:
-        """An MCP server words its own errors, so only the client's mark shows that a rejection is real."""
+        """Whether a tool could have written this rejection.
+
+        An MCP server words its own errors, so only the client's mark shows that a rejection is real.
+        """
         return self.tool.startswith("mcp__") and not self.record.get("toolDenialKind")
 
     def replies(self) -> list[Utterance]:

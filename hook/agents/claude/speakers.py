@@ -82,7 +82,10 @@ class Speakers:
         return [self.spoken(text, mid_turn=True)]
 
     def queue_operation(self, record: Json) -> list[Said]:
-        """Older clients show a mid-turn message only as it enters and leaves their queue."""
+        """The turns in a `queue-operation` record.
+
+        Older clients show a mid-turn message only as it enters and leaves their queue.
+        """
         match record.get("operation"):
             case "enqueue":
                 text = markup.own_words(texts(record.get("content")))
@@ -122,7 +125,10 @@ class Speakers:
         return [*command, *self._body(markup.own_words([body])), *self._end_command()]
 
     def _stretches(self, text: str, argument_words: int | None = None) -> pastes.Stretches:
-        """A paste that is the whole prompt reads as a shorter one would, which the client does not mark."""
+        """The text's parts, each with whether it is the user's own.
+
+        A paste that is the whole prompt reads as a shorter one would, which the client does not mark.
+        """
         parts = pastes.stretches(text, argument_words)
         return [("".join(part for part, _ in parts).strip(), True)] if pastes.is_one_paste(parts) else parts
 
@@ -135,7 +141,10 @@ class Speakers:
         return Said(Prompt(text, UNPLACED, mid_turn=mid_turn, unvouched=pastes.unvouched(parts)))
 
     def _remote_plan(self, record: Json, text: str) -> list[Said]:
-        """The client reports it as a notification. One about a task opens with a tag, whatever the task printed."""
+        """The plan that the user approved in a browser, if this record holds one.
+
+        The client reports it as a notification. One about a task opens with a tag, whatever the task printed.
+        """
         is_notice = mapping(record, "origin").get("kind") == "task-notification"
         plan = markup.inside(text, "ultraplan") if is_notice and text.startswith(_REMOTE_PLAN_OPENING) else ""
         return [Said(Plan(plan, UNPLACED))] if plan else []
@@ -149,7 +158,10 @@ class Speakers:
         return [Said(command), *(self._end_command() if local else ())]
 
     def _end_command(self) -> list[Said]:
-        """The limits in what was inserted into a command come last, so that they outrank its body."""
+        """Close the current command, and give the turn for what was pasted into it.
+
+        The limits in what was inserted into a command come last, so that they outrank its body.
+        """
         inserted, self._command, self._inserted = self._inserted, "", []
         return [Said(Prompt("\n\n".join(inserted), UNPLACED, grants=False, mid_turn=True))] if inserted else []
 
@@ -161,7 +173,10 @@ class Speakers:
         return [Said(CommandBody(body, UNPLACED, is_clean), files), *self._end_command()]
 
     def _skill_body(self, given: Json, text: str) -> list[Said]:
-        """The agent chooses the arguments, so they are the user's only where they repeat the user's words."""
+        """The turn for a skill's body, if the user named that skill.
+
+        The agent chooses the arguments, so they are the user's only where they repeat the user's words.
+        """
         if not (name := skills.naming(string(given, "skill"), self._said)):
             return []
         args = string(given, "args")

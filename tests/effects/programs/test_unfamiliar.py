@@ -4,6 +4,7 @@ import pytest
 
 from effects.world import Site
 from effects.worlds.logged import LoggedWorld
+from hook.agents.known import FILES
 
 SKILL = "/home/ada/.claude/skills/tidy/scripts/check.sh"
 PICK = 'URL=$(grep ^{}= .env | cut -d= -f2); KEY=$(grep ^{}= .env | cut -d= -f2); curl $URL/health -H "apikey: $KEY"'
@@ -39,7 +40,7 @@ def test_a_cargo_alias_is_followed(shop):
 def test_a_skills_script_counts_as_the_projects(shop):
     assert shop(files={SKILL: "frobgen src\n"}).kinds(f"bash {SKILL}") == "write"
     assert shop(files={SKILL: "git push\n"}).kinds(f"bash {SKILL}") == "push"
-    logged = LoggedWorld(Site("/home/ada", "/home/ada/shop"), "/home/ada/shop", "topic")
+    logged = LoggedWorld(Site("/home/ada", "/home/ada/shop", agents=FILES), "/home/ada/shop", "topic")
     assert shop(world=logged).kinds(f"bash {SKILL}") == "write"
 
 

@@ -1,0 +1,32 @@
+"""Choosing agents on the command line."""
+
+import os
+from pathlib import Path
+
+import click
+
+from hook.agents.known import AGENTS
+from hook.interface import Agent
+from sayso import here
+from sayso.setup.settings import SettingsFile
+
+AGENT_NAME = click.Choice(list(AGENTS))
+
+
+def settings_paths(agent: Agent) -> dict[str, Path]:
+    """The agent's settings files for the user and the current project, by scope."""
+    return agent.registration.settings_paths(os.environ, Path(here.root()))
+
+
+def registered_agents() -> list[Agent]:
+    """The agents that have the hook in a settings file, or a settings file that names sayso and cannot be read."""
+    return [agent for agent in AGENTS.values() if any(map(_may_register, settings_paths(agent).values()))]
+
+
+def _may_register(path: Path) -> bool:
+    try:
+        return bool(SettingsFile.read(path).ours)
+    except ValueError:
+        return b"sayso" in path.read_bytes()
+    except OSError:
+        return False
