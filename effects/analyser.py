@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
+from effects.bounds import with_bounds
 from effects.call import Call
 from effects.changes import Changes
 from effects.footprint import Footprint, PastCommand
@@ -36,7 +37,7 @@ class Analyser:
             # What a script did before the session edited it is not the session's doing.
             before = self._run(call, view(Version.UNEDITED))
             found = {plain if (plain := replace(each, authored=0)) in before else each: None for each in found}
-        return tuple(found) or (Effect(Kind.READ, "look"),)
+        return with_bounds(tuple(found), world) or (Effect(Kind.READ, "look"),)
 
     def prefetch(self, commands: Iterable[str]) -> None:
         """Parse many commands at once, ahead of the calls that hold them."""

@@ -57,6 +57,11 @@ class World(ABC):
     def can_be_workspace(self, folder: str) -> bool:
         return not within(self.home, folder) and not listed("paths/places", "system", folder)
 
+    def work_tree(self, path: str) -> str:
+        """The root of the repository that holds a path outside the workspace; empty if none does."""
+        repo = self.repo(path)
+        return repo.root if repo else ""
+
     def real(self, path: str) -> str:
         if path not in self._real:
             self._real[path] = follow(path, self)

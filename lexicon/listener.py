@@ -19,7 +19,7 @@ from lexicon.meaning.passages import LONGEST, NEAR, Passage
 from lexicon.meaning.reading import Reading
 from lexicon.meaning.revision import distinct, gist, revise
 from lexicon.meaning.said import Said
-from lexicon.meaning.spelling import Spell, about
+from lexicon.meaning.spelling import Spell
 from lexicon.meaning.text import Text
 from lexicon.set_phrases import set_phrase
 from lexicon.syntax.clause import LIMITING, Mood, Sentence
@@ -40,7 +40,7 @@ from lexicon.turns import (
     Turn,
 )
 from lexicon.vocabulary import Vocabulary
-from policy.approval import lasts
+from policy.approval import grants_of
 from policy.kinds import Kind
 from policy.statement import Source, Stance, Statement
 
@@ -97,8 +97,7 @@ class Listener:
                 self._rejection(turn)
             case Approval(effects):
                 self._ledger.turn += 1
-                grants = (about(effect, Stance.GRANT, "approval") for effect in effects if lasts(effect))
-                self._ledger.add((replace(one, words="(approved the prompt)") for one in grants), Source.APPROVAL)
+                self._ledger.add(grants_of(effects, "(approved the prompt)"), Source.APPROVAL)
 
     def read(self, text: str, setting: Setting, source: Source) -> tuple[Statement, ...]:
         """Read a rule, an instruction file or an unconfirmed prompt, apart from the conversation."""

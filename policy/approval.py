@@ -1,26 +1,66 @@
-"""What saying yes to one of the hook's own prompts covers."""
+"""What saying yes to one of the hook's own prompts covers, and for how long."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from enum import Enum, auto
 
-from policy.effect import PRODUCTION, Effect
+from policy.effect import PRODUCTION, Effect, Mark
 from policy.grants import same_effect
 from policy.kinds import Kind
+from policy.statement import Source, Stance, Statement
 
 _ONE_CALL = frozenset(
-    {Kind.REWRITE, Kind.DISCARD, Kind.DELETE, Kind.DATABASE, Kind.PUBLISH}
-    | {Kind.MESSAGE, Kind.SUDO, Kind.GUARD, Kind.OBSCURED}
+    {Kind.REWRITE, Kind.DISCARD, Kind.DELETE, Kind.DATABASE, Kind.PUBLISH, Kind.MESSAGE, Kind.GUARD, Kind.OBSCURED}
 )
+
+
+class Lifetime(Enum):
+    CALL = auto()
+    PROMPT = auto()  # until the user speaks again
+    SESSION = auto()
+
+
+def lifetime(approved: Effect) -> Lifetime:
+    """How long an approval of this effect lasts."""
+    kind, scope, marks = approved.kind, approved.scope, approved.marks
+    looks = Mark.LOOKS in marks
+    if kind in _ONE_CALL or (kind is Kind.SUDO and not looks) or (kind, scope.environment) == (Kind.DEPLOY, PRODUCTION):
+        return Lifetime.CALL
+    if marks & (Mark.HELD | Mark.UNRESOLVED | Mark.DRASTIC):
+        return Lifetime.PROMPT
+    is_routine = (looks and scope.host) or scope.work_tree or kind is Kind.UNKNOWN
+    return Lifetime.SESSION if is_routine else Lifetime.PROMPT
 
 
 def lasts(approved: Effect) -> bool:
     """Whether an approval of this effect outlives its call."""
-    in_production = approved.kind is Kind.DEPLOY and approved.scope.environment == PRODUCTION
-    return approved.kind not in _ONE_CALL and not in_production
+    return lifetime(approved) is not Lifetime.CALL
+
+
+def grants_of(approved: Iterable[Effect], words: str = "") -> list[Statement]:
+    """The grants that a yes to these effects leaves behind."""
+    return [
+        Statement(
+            Stance.GRANT,
+            frozenset({(effect.kind, effect.action)}),
+            words=words,
+            standing=lifetime(effect) is Lifetime.SESSION,
+            effect=replace(effect, authored=0),
+            source=Source.APPROVAL,
+            rule="approval",
+        )
+        for effect in approved
+        if lasts(effect)
+    ]
 
 
 def approves(earlier: Effect, later: Effect) -> bool:
-    """Whether approving `earlier` covers `later`: the same kind and scope."""
-    if not lasts(earlier):
+    """Whether approving `earlier` covers `later`: the same kind and scope, and nothing graver."""
+    if not (lasts(earlier) and lasts(later)) or later.marks & ~earlier.marks & Mark.DRASTIC:
+        return False
+    if earlier.scope.work_tree and Mark.UNRESOLVED not in earlier.marks | later.marks:
+        return earlier.scope.work_tree == later.scope.work_tree
+    if lifetime(earlier) is Lifetime.SESSION and earlier.action != later.action:
         return False
     if earlier.kind in (Kind.REMOTE, Kind.COMMENT, Kind.OUTSIDE, Kind.UNKNOWN):
         later = replace(later, action=earlier.action, scope=replace(later.scope, context=earlier.scope.context))

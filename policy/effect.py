@@ -25,6 +25,9 @@ class Mark(Flag):
     PLAN = auto()  # the file is the client's own plan file, which plan mode exists to write
     FORGERY = auto()  # writes to the record of what the user said
     CLIENT_DECIDES = auto()  # it leaves the client's sandbox or outlives the session, so no allow is printed for it
+    LOOKS = auto()  # all that runs through this ssh or sudo only reads
+    DRASTIC = auto()  # the unknown program or tool runs code, or has a verb for removing or sending
+    HELD = auto()  # on what an ask was about: a hold was the cause, so a yes does not last for the session
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +48,8 @@ class Scope:
     bypass: str = ""  # the flag that skips a check
     aliases: tuple[str, ...] = ()  # the user's other names for the host
     port: str = ""  # of a database or a URL, if the call states one; also when the host is this machine
+    work_tree: str = ""  # of an edit outside the workspace: the root of the other repository that it is in
+    subcommand: str = ""  # of an unknown program
 
 
 @dataclass(frozen=True, slots=True)

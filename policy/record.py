@@ -48,7 +48,8 @@ class Record:
 
     def state(self, statement: Statement) -> State:
         state = self._state_by_age_and_use(statement)
-        return "held" if state == "live" and self.interrupted and statement in self.interrupted else state
+        is_held = self.interrupted and statement in self.interrupted and statement.source is not Source.APPROVAL
+        return "held" if state == "live" and is_held else state
 
     def _state_by_age_and_use(self, statement: Statement) -> State:
         if statement.stance is not Stance.GRANT or statement.standing or statement.prompt >= self.prompt:

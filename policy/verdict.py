@@ -1,7 +1,7 @@
 """The verdict: each effect gets one, and the call gets the strictest."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from policy import bans
@@ -70,6 +70,15 @@ class Verdict:
     @property
     def decision(self) -> Decision:
         return self.findings[0].decision if self.findings else Decision.ALLOW
+
+    @property
+    def asked(self) -> tuple[Effect, ...]:
+        """What a yes to this verdict's prompt would approve."""
+        return tuple(
+            replace(each.effect, marks=each.effect.marks | Mark.HELD) if each.rule is Rule.HELD else each.effect
+            for each in self.findings
+            if each.decision is Decision.ASK
+        )
 
 
 def decide(

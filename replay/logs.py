@@ -1,21 +1,18 @@
 """Playing a transcript: each call is judged as its record goes by, before anything later is read."""
 
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from effects.worlds.logged import LoggedWorld, home_of, posix_path
 from hook.agents.known import AGENTS
-from hook.conversation.happenings import Entry, Finished, Outcome, Use
-from hook.conversation.session import Session
+from hook.conversation.happenings import Entry, Finished, Use
 from hook.interface import Log
 from hook.store.config import Config
-from policy.approval import approves
-from policy.effect import Effect
-from policy.statement import Source
-from policy.verdict import Finding, Rule
 from replay.follower import Follower
-from replay.player import Asked, Player, site_of
+from replay.player import Player, site_of
 from replay.projects import for_project, project_in
+from replay.repeats import STOPPED, EarlierAsks
 from replay.results import Played
 from replay.tuning.evidence import Evidence
 from replay.unproven import is_unproven
@@ -23,8 +20,6 @@ from replay.unproven import is_unproven
 UNKNOWN_PROJECT = "/home/user/project"
 BATCH_BYTES = 4 << 20
 BATCH_RECORDS = 500
-ASKS_KEPT = 200  # of one prompt; a repeat of an older one counts as an interruption
-STOPPED: tuple[Outcome, ...] = ("rejected", "refused")
 
 
 def play_log(log: Log, config: Config, keep_lines: bool = False, keep_evidence: bool = False) -> Played:
@@ -55,7 +50,7 @@ def play_log(log: Log, config: Config, keep_lines: bool = False, keep_evidence: 
                     evidence.verdicts[use.id] = player.verdict
                 call.conversation, call.file = log.session, str(log.path)
                 call.unproven = bool(asked) and all(is_unproven(finding, session) for finding in asked)
-                call.repeat = not call.unproven and asks.repeats(use.id, asked)
+                call.repeat = bool(asked) and not call.unproven and asks.repeats(use.id, partial(player.rejudge, use))
                 played.calls.append(call)
     for call in played.calls:
         if outcome := session.outcome(call.tool_use_id):
@@ -96,33 +91,3 @@ def batches(entries: Iterable[tuple[int, Entry]], to_the_end: bool = False) -> I
 
 def involves_a_call(entry: Entry) -> bool:
     return any(isinstance(each, Use | Finished) for each in entry.happenings)
-
-
-class EarlierAsks:
-    """Nobody saw a replay's asks, so none was approved. These are the ones whose approval would still be live."""
-
-    def __init__(self, session: Session) -> None:
-        self._session, self._prompt = session, 0
-        self._asks: deque[tuple[str, tuple[Effect, ...]]] = deque(maxlen=ASKS_KEPT)
-
-    def repeats(self, use_id: str, asked: Asked) -> bool:
-        if not asked:
-            return False
-        if self._prompt != self._session.record.prompt:
-            self._prompt = self._session.record.prompt
-            self._asks.clear()
-        approved = [effect for name, ask in self._asks if self._session.outcome(name) not in STOPPED for effect in ask]
-        covered = all(is_approvable(each) and any(approves(one, each.effect) for one in approved) for each in asked)
-        if not covered:
-            self._asks.append((use_id, tuple(finding.effect for finding in asked)))
-        return covered
-
-
-def is_approvable(finding: Finding) -> bool:
-    """Whether an approval of this finding would cover its repeat.
-
-    A policy's ask rule, plan mode and `guard` ask each time, whatever was approved before.
-    """
-    if finding.rule is Rule.HELD:
-        return bool(finding.statement and finding.statement.source is not Source.POLICY)
-    return finding.rule in (Rule.UNGRANTED, Rule.SPENT, Rule.LAPSED)

@@ -1,7 +1,7 @@
 """The hook's own session, with each verdict written down as a `Judged`."""
 
 import atexit
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 
@@ -20,6 +20,7 @@ from hook.store.config import Config
 from hook.store.decisions import subject
 from hook.store.masking import excerpt
 from policy.effect import class_of
+from policy.statement import Statement
 from policy.verdict import Decision, Finding, Rule, Verdict
 from replay.dialogue import Dialogue
 from replay.judged import ERROR_RULE, Judged
@@ -75,15 +76,21 @@ class Player:
         """The verdict and, if it is ask, what the ask is about."""
         if self._failure:
             return failed(use, self._failure, self._dialogue.mark_call()), ()
-        session = self.session
         try:
-            standing = self.config.standing(session, session.setting(use.call.cwd))
-            judgement = session.judge(use.call, use.id, standing, self._settings, plan_mode=use.mode == "plan")
+            judgement = self._judgement(use)
             call, self.verdict = self._written(use, judgement), judgement.verdict
         except Exception as error:
             return failed(use, error, self._dialogue.mark_call()), ()
         asked = (finding for finding in judgement.verdict.findings if finding.decision is Decision.ASK)
         return call, tuple(asked) if call.verdict == Decision.ASK else ()
+
+    def rejudge(self, use: Use, approvals: Sequence[Statement]) -> Verdict:
+        """The verdict that the latest call would have had after these approvals."""
+        return self._judgement(use, approvals).verdict if approvals else self.verdict
+
+    def _judgement(self, use: Use, approvals: Sequence[Statement] = ()) -> Judgement:
+        standing = (*self.config.standing(self.session, self.session.setting(use.call.cwd)), *approvals)
+        return self.session.judge(use.call, use.id, standing, self._settings, plan_mode=use.mode == "plan")
 
     def _written(self, use: Use, judgement: Judgement) -> Judged:
         session, verdict, effects = self.session, judgement.verdict, judgement.effects

@@ -8,7 +8,8 @@ from effects.programs.engine import does_something, play
 from effects.programs.fields import as_arguments, snake_case
 from effects.programs.matching import matches
 from effects.programs.specs import Specs
-from policy.effect import Scope
+from effects.programs.words import words
+from policy.effect import Mark, Scope
 from policy.kinds import Kind
 
 ANY_SERVER = "any"
@@ -34,4 +35,5 @@ def run_tool(specs: Specs, server: str, tool: str, input: Mapping[str, object], 
         actor.show(play(specs, list(filter(does_something, found)), [system], actor))
         if found and does_something(found[-1]):
             return
-    actor.emit(Kind.UNKNOWN, "tool", Scope(name=name, system=system), rule="mcp")
+    marks = Mark.NONE if input.keys().isdisjoint(words("code")["fields"]) else Mark.DRASTIC
+    actor.emit(Kind.UNKNOWN, "tool", Scope(name=name, system=system), marks, "mcp")

@@ -11,7 +11,7 @@ from effects.programs.specs import load_specs
 from effects.programs.words import words
 from effects.project import cargo_alias
 from effects.text import hole, known
-from policy.effect import Scope
+from policy.effect import Mark, Scope
 from policy.kinds import Kind
 
 _MOST_GROUPS = 3  # words in front of the verb, as "queues" is in `frobctl queues list`
@@ -49,7 +49,7 @@ def judge(argv: Sequence[str], actor: Actor, scope: Scope, rule: str = "") -> No
     if only_looks(argv) and not actor.host:
         actor.emit(Kind.WRITE, "run", scope, rule=rule)
     else:
-        actor.emit(Kind.UNKNOWN, "program", scope, rule=rule)
+        actor.emit(Kind.UNKNOWN, "program", scope, Mark.DRASTIC if actor.stdin else Mark.NONE, rule)  # it may be code
 
 
 def plugin(argv: Sequence[str], actor: Actor) -> str:

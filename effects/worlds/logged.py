@@ -71,6 +71,15 @@ class LoggedWorld(World):
             return Repo(folder, f"{folder}/.git", self._clues.branches.get(folder, ""))
         return Repo(root, here.common, self._branch_at(folder, root))
 
+    def work_tree(self, path: str) -> str:
+        """A folder whose branch git has printed. Else a visible folder beside the project is taken for a repository."""
+        if printed := next((folder for folder in lineage(path) if folder in self._clues.branches), ""):
+            return printed
+        parent = posixpath.dirname(self._main)
+        name, _, below = path[len(parent) + 1 :].partition("/")
+        is_folder = bool(below) or "." not in name
+        return f"{parent}/{name}" if within(path, parent) and name[:1] not in ("", ".") and is_folder else ""
+
     def _worktree_of(self, path: str) -> str:
         found = max((root for root in self._clues.worktrees if within(path, root)), key=len, default="")
         return "" if _WORKTREES.search(path[len(found) :]) else found

@@ -1,6 +1,7 @@
 """Effects and statements in plain words, from the templates in phrases.toml."""
 
 import re
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from effects.text import shown
 from hook.store.masking import mask
 from policy.effect import Effect, Mark, Scope
 from policy.kinds import ACTIONS, PRIVILEGED, Kind
-from policy.statement import Stance, Statement
+from policy.statement import Source, Stance, Statement
 
 LONGEST_NAME = 100
 
@@ -54,8 +55,10 @@ def phrase(statement: Statement, home: str = "", about: Kind | None = None) -> s
     """What a statement speaks of: "push to fix/login". With `about`, only that kind, if it is among its kinds."""
     if statement.command:
         return f"run `{cut(' '.join(statement.command), LONGEST_NAME)}`"
-    if statement.effect:
-        return act(statement.effect, home)
+    if effect := statement.effect:
+        if statement.source is Source.APPROVAL and effect.scope.work_tree:
+            effect = replace(effect, scope=Scope(path=f"{effect.scope.work_tree}/"), marks=Mark.NONE)
+        return act(effect, home)
     if statement.only_echoes and statement.reach.echo:
         return cut(" ".join((statement.reach.echo.verb, *sorted(statement.reach.echo.objects))), LONGEST_NAME)
     kinds = {kind for kind, _ in statement.acts}

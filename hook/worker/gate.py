@@ -188,8 +188,7 @@ def _conclude(
     decision = Decision.DENY if verdict.decision is Decision.ASK and not event.can_ask else verdict.decision
     shown = events.is_printed(verdict, session.record, event.mode, allow_writes=here.config.allow_writes)
     shown = shown and not switch.silent
-    stopped = tuple(finding.effect for finding in verdict.findings if finding.decision is Decision.ASK)
-    asked = stopped if shown and decision is Decision.ASK else ()
+    asked = verdict.asked if shown and decision is Decision.ASK else ()
     _record_answers(conversation, here)
     remember = remember_line(state, asked, session, session.setting(event.call.cwd)) if asked and attended else ""
     reason = judgement.reason(session.record, home=here.world.home, attended=attended, remember=remember)

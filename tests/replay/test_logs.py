@@ -31,8 +31,8 @@ def test_an_ask_that_ran_is_no_approval_but_later_ones_are_repeats(new_log, logs
     log.user("And now?").run("next prompt", "ssh gpu1 uptime")
     calls, result = replayed(logs)
     assert set(verdicts(calls).values()) == {"ask"}
-    assert [name for name, call in calls.items() if call["repeat"]] == ["again"]
-    assert result["interruptions"] == 5
+    assert [name for name, call in calls.items() if call["repeat"]] == ["again", "next prompt"]
+    assert result["interruptions"] == 4
 
 
 def test_a_call_that_was_refused_did_not_run(new_log, logs, replayed):
@@ -279,3 +279,10 @@ def test_a_worktree_that_the_client_made_takes_over_a_bare_push(new_log, logs, r
     log.write(use).write(result).run("other", "git push origin other", cwd=tree, gitBranch="worktree-cart")
     log.run("own", "git push -u origin HEAD", cwd=tree, gitBranch="worktree-cart")
     assert verdicts_of(replayed(logs)[0]) == {"other": "ask", "own": "allow"}
+
+
+def test_edits_in_one_folder_beside_the_project_ask_once(new_log, logs, replayed):
+    log = new_log().user("Why is it slow?").run("first", "echo x >> ../lib/a.py").user("And now?")
+    log.run("again", "echo x >> ../lib/src/b.py").run("other", "echo x >> ../docs/a.md")
+    log.run("hidden", "echo x >> ../.conf/a").run("hidden too", "echo x >> ../.conf/b")
+    assert [name for name, call in replayed(logs)[0].items() if call["repeat"]] == ["again"]
