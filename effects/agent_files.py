@@ -15,6 +15,12 @@ class AgentFiles:
     globs: Mapping[str, Sequence[str]]  # further entries for the lists in paths/places.toml, by their names
     settings: str = ""  # the name of the user's settings file in that folder, which may be a link
     project_variable: str = ""  # holds the project's folder in the agent's shell
+    moved_below: str = ""  # the folder's name, if `moved_by` holds the folder above it
+
+    def folder_in(self, env: Mapping[str, str], home: str) -> str:
+        """Where its own folder is, for a user with these variables."""
+        moved = env.get(self.moved_by)
+        return f"{moved}/{self.moved_below}".removesuffix("/") if moved else home + self.folder.removeprefix("~")
 
     def lists(self, kind: str, name: str) -> bool:
         """Whether the name matches one of the agent's globs of this kind."""

@@ -19,7 +19,8 @@ from policy.verdict import Decision, Verdict
 
 Env = Mapping[str, str]
 Hooks = dict[str, list[Json]]  # by event, the entries or groups of entries in a settings file
-# By a prompt's id: how many of its words come before text that was piped in. Only the live hook can tell.
+# By a prompt's id: how many of its words the user gave as the client's argument, beside piped text.
+# Only the live hook can tell.
 ArgumentWords = Callable[[str], int | None]
 
 
@@ -40,6 +41,7 @@ class Event:
     prompt_id: str = ""
     prompt: str = ""
     client_pid: str = ""  # of a headless client, whose arguments tell the user's words from piped text
+    argument_words: int | None = None  # of the prompt, where the agent works that out in place of `client_pid`
     fresh: bool = False  # at a start: the conversation is new, and not resumed
     expanding: bool = False  # the call is part of the user's slash command, which is recorded only afterwards
 

@@ -125,10 +125,7 @@ class Places:
     def _agent_folders(self) -> list[tuple[str, AgentFiles]]:
         """Each agent's own folder, where it really is."""
         world = self._world
-        return [
-            (world.real(world.site.env.get(agent.moved_by) or world.home + agent.folder.removeprefix("~")), agent)
-            for agent in world.site.agents
-        ]
+        return [(world.real(agent.folder_in(world.site.env, world.home)), agent) for agent in world.site.agents]
 
     @cached_property
     def _usual_places(self) -> list[tuple[str, str]]:

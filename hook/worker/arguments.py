@@ -22,11 +22,15 @@ class Arguments:
             argument for argument in arguments if argument.strip() and f"{prompt}\n".startswith(f"{argument}\n")
         ]
         if openings and (words := len(max(openings, key=len).split())) < len(prompt.split(maxsplit=words)):
-            self._words[prompt_id] = words
-            self._journal(prompt_id).add("piped", after_words=words)
+            self.keep(prompt_id, words)
+
+    def keep(self, prompt_id: str, words: int) -> None:
+        """Remember how many of a prompt's words were the argument."""
+        self._words[prompt_id] = words
+        self._journal(prompt_id).add("piped", after_words=words)
 
     def words(self, prompt_id: str) -> int | None:
-        """How many words the prompt has before its piped text. None if nothing is known to have been piped in."""
+        """How many of the prompt's words were the argument. None if nothing is known to have been piped in."""
         if prompt_id and prompt_id not in self._words:
             journal = self._journal(prompt_id)
             for entry in journal.news():

@@ -92,7 +92,9 @@ class Gate:
         if event.kind == "prompt":
             repo = DiskWorld(Site(str(places.home), event.project, env)).repo(event.call.cwd)
             conversation.note_prompt(event, repo.branch if repo else "")
-            if not event.attended:
+            if event.argument_words is not None:
+                conversation.arguments.keep(event.prompt_id, event.argument_words)
+            elif not event.attended:
                 conversation.arguments.note(event.prompt_id, event.prompt, event.client_pid)
         elif event.fresh:
             conversation.journal.add("start")
