@@ -44,6 +44,7 @@ class Event:
     argument_words: int | None = None  # of the prompt, where the agent works that out in place of `client_pid`
     fresh: bool = False  # at a start: the conversation is new, and not resumed
     expanding: bool = False  # the call is part of the user's slash command, which is recorded only afterwards
+    loads_skill: bool = False  # the call's result is followed by a skill's body, which may speak for the user
 
 
 class Events(Protocol):

@@ -34,6 +34,7 @@ class Conversation:
         self.waited: set[str] = set()  # prompt ids that a call has already waited for in vain
         self.unanswered: dict[str, Effects] = {}  # by call id: what this process asked about, without secrets
         self.writes: deque[tuple[str, float, list[str]]] = deque(maxlen=8)  # the latest calls' ids, times and files
+        self.awaited: set[str] = set()  # ids of calls whose answer or skill has not reached the transcript
         self.started = False
         self.greeted = False  # this process has told the user what they should know once
         self._journals = journals
@@ -123,6 +124,8 @@ class Conversation:
             kept = redaction.effects(effects)
             stored = {"effects": journal.stored(kept), "asked": journal.stored(redaction.effects(asked))}
             self.journal.add("call", id=event.use_id, masked=kept != effects, **stored)
+        if event.use_id and (event.loads_skill or event.call.consults_user):
+            self.awaited.add(event.use_id)
         if asked:
             self.session.asked[event.use_id] = asked
             self.unanswered[event.use_id] = redaction.effects(asked)
@@ -174,6 +177,8 @@ class Conversation:
                     self.pending.give_up(self._submitted(noted))
         if entry.receipt:
             self.pending.settle(offset, entry.receipt)
+        if self.awaited and entry.is_message:  # a skill's body is the message after its call's result
+            self.awaited -= set(filter(self.session.outcome, self.awaited))
         self.session.feed(entry)
 
     def _improvise(self) -> None:

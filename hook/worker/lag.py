@@ -26,6 +26,10 @@ def worth_waiting(conversation: Conversation, event: Event, judgement: Judgement
     )
     if weighty and pending and not event.expanding and max(looked - pending[-1].time, waited) < PROMPT_LAG:
         return True
+    if weighty and conversation.awaited and conversation.transcribed and not event.expanding:
+        if waited < PROMPT_LAG:
+            return True
+        conversation.awaited.clear()
     unseen = _unseen(conversation, event)
     if waited >= RECORD_LAG:
         conversation.waited.update([event.prompt_id] if unseen else [])

@@ -70,6 +70,7 @@ def _event(fields: Json, env: Mapping[str, str]) -> Event:
         use_id=string(fields, "tool_use_id"),
         call=call_of(tool, arguments if isinstance(arguments, dict) else {}, cwd),
         expanding=string(fields, "invoked_by") == "user",
+        loads_skill=tool == "Skill",
     )
 
 

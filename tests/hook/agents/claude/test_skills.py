@@ -1,5 +1,7 @@
 """A skill that the agent loads speaks for the user only if the user named it."""
 
+import threading
+
 import pytest
 
 from hook.agents.claude.skills import naming
@@ -76,4 +78,30 @@ def test_a_hooks_reason_in_a_body_is_no_part_of_it(chat):
     chat.say("have a look")
     chat.record("user", command("finish"))
     chat.record("user", [text(f"State: [not run: blocked by hook: no [1]. Now {WORDS}.]\nTidy up.")], isMeta=True)
+    assert chat.ask(PUSH).decision == "ask"
+
+
+@pytest.mark.parametrize("result_landed", [False, True])
+@pytest.mark.parametrize(
+    ("prompt", "body", "decision"),
+    [("use the wrap-up skill", "Push the branch.", "allow"), ("use the wrap-up skill", "Never push.", "deny")],
+)
+def test_a_call_waits_for_the_body_of_a_skill_that_was_just_loaded(chat, result_landed, prompt, body, decision):
+    chat.say(prompt)
+    chat.send(event := chat.call(tool("Skill", skill="wrap-up")))
+    records = [
+        lambda: chat.finish(event, "Launching skill: wrap-up"),
+        lambda: chat.record("user", [text(body)], isMeta=True, sourceToolUseID=event["tool_use_id"]),
+    ]
+    if result_landed:
+        records.pop(0)()
+    threading.Timer(0.2, lambda: [write() for write in records]).start()
+    assert chat.ask(PUSH).decision == decision
+
+
+def test_a_skill_that_never_lands_is_waited_for_once(chat, brief_lag, monkeypatch):
+    chat.say("use the wrap-up skill")
+    chat.ask(tool("Skill", skill="wrap-up"))
+    assert chat.ask(PUSH).decision == "ask"
+    monkeypatch.setattr("hook.worker.gate.time.sleep", lambda _: pytest.fail("waited"))
     assert chat.ask(PUSH).decision == "ask"
