@@ -35,6 +35,8 @@ class Event:
     call: Call  # outside a call event, only its folder counts
     transcript: Path | None = None  # with none, the journal's prompts and allowed calls stand in
     use_id: str = ""  # the call's id in the transcript; with none, an approval is not carried to the next call
+    use_key: str = ""  # in place of an id: what equal calls share. The transcript numbers them with `nth_use`
+    stamp: str = ""  # shared by the copies of an event that come through the agent's entries and the default's
     mode: str = ""  # only "plan" bears on a verdict
     attended: bool = True  # a person reads the reason for an ask
     can_ask: bool = True  # if not, an ask is answered as a deny that tells the agent what the user has to say

@@ -127,6 +127,11 @@ class Entry:
         return [each.turn for each in self.happenings if isinstance(each, Said)]
 
 
+def nth_use(key: str, earlier: int) -> str:
+    """The id of a call whose event has only a key, after this many calls with the same key."""
+    return f"{key}-{earlier}"
+
+
 def opens_prompt(turn: Turn) -> bool:
     """Whether the turn starts a new prompt that can grant."""
     return isinstance(turn, SlashCommand) or (isinstance(turn, Prompt) and turn.grants and not turn.mid_turn)

@@ -5,10 +5,12 @@ import threading
 import time
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 from effects.call import Call
-from hook.conversation.happenings import Entry, Finished, Forked, Moved, Receipt, Use
+from hook.conversation.happenings import Entry, Finished, Forked, Moved, Receipt, Use, nth_use
 from hook.conversation.recall import Effects, changes_something
 from hook.conversation.redaction import Redaction, Secrets
 from hook.conversation.session import Session
@@ -104,6 +106,13 @@ class Conversation:
             self._unplayed.clear()
             self.journal.add("transcribed")
         return True
+
+    def identified(self, event: Event) -> Event:
+        """The event, with the id of the first unfinished call that has its key, if it has one."""
+        if not event.use_key:
+            return event
+        ids = (nth_use(event.use_key, earlier) for earlier in count())
+        return replace(event, use_id=next(use_id for use_id in ids if not self.session.outcome(use_id)))
 
     def note_prompt(self, event: Event, branch: str) -> None:
         """Keep a submitted prompt without its secrets, and of one past the limit only the ends that are read."""

@@ -3,10 +3,10 @@
 import math
 import threading
 import time
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -30,6 +30,7 @@ from hook.worker.warming import warm_up
 from policy.verdict import Decision, Verdict
 
 _POLL = 0.01  # seconds between looks at a lagging transcript
+_MOST_STAMPS = 64
 
 
 @dataclass(slots=True)
@@ -44,6 +45,7 @@ class Gate:
         self._agents, self._guarded = agents, tuple(agent.files for agent in agents.values())
         self._cold = resident
         self.conversations: OrderedDict[tuple[Places, str, str, str, Path | None], Conversation] = OrderedDict()
+        self._stamps: deque[tuple[str, bool]] = deque(maxlen=_MOST_STAMPS)  # each with whether its entry named an agent
         self._lock = threading.Lock()
 
     @contextmanager
@@ -57,6 +59,8 @@ class Gate:
                 raise ValueError(f"the call is larger than the limit of {MAX_PAYLOAD >> 20} MB")
             agent = self._sender(payload, env)
             event = agent.events.parse(payload, env)
+            if event.stamp and self._is_copy(event, env):
+                event = replace(event, kind="other")
             if event.kind == "call":
                 self._call(agent, event, env, switch, reply)
             elif event.kind != "other":
@@ -82,6 +86,16 @@ class Gate:
         if name not in self._agents:
             raise ValueError(f"this version of sayso knows no agent called {name}. Run `sayso install`")
         return self._agents[name]
+
+    def _is_copy(self, event: Event, env: Mapping[str, str]) -> bool:
+        """Whether this very event has just come through the other kind of entry, whose answer stands."""
+        named = bool(env.get(AGENT_VARIABLE))
+        with self._lock:
+            if (event.stamp, not named) in self._stamps:
+                self._stamps.remove((event.stamp, not named))
+                return True
+            self._stamps.append((event.stamp, named))
+        return False
 
     def _notice(self, agent: Agent, event: Event, env: Mapping[str, str], places: Places, reply: _Reply) -> None:
         """Take note of a prompt or a start.
@@ -121,6 +135,7 @@ class Gate:
         while True:
             looked = time.time()
             with _reading(conversation, here, until, reply):
+                event = conversation.identified(event)
                 bans = tuple(conversation.pending.bans())
                 judgement = here.judge(conversation.session, event.call, event.use_id, event.mode, bans)
                 if not lag.worth_waiting(conversation, event, judgement, began, looked):

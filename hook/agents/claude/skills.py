@@ -1,35 +1,11 @@
-"""The bodies of slash commands and skills: whether the user named one, and which of its text is its author's."""
+"""The bodies of slash commands and skills: which of their text is their author's."""
 
 import re
 from collections.abc import Iterable
 
-# The word for a skill or a command, in the languages that Claude Code's users write in. Most borrow the English one.
-_SKILL_WORD = re.compile(
-    r"skill|slash|command|comando|befehl|habilidad|compétence|competenz|abilità|fähigkeit|vaardighe|umiejętnoś|beceri"
-    r"|kỹ năng|навы[кч]|навич|скил|команд|スキル|コマンド|技能|命令|指令|스킬|명령|커맨드|مهارة|स्किल|สกิล",
-    re.IGNORECASE,
-)
-_NEAR = 20  # characters between a name and that word
-_EDGE = "A-Za-z0-9_-"  # not \w: Japanese and Chinese put no space beside a name
 # What the client leaves in place of inline shell that a hook stopped. It quotes the hook's reason.
 _NOT_RUN = re.compile(r"\[not run: (?:[^\n]*\]|[^\]]*+\]?)")
 _DISTINCT = 40  # characters from which a text is no part of another sentence by chance
-
-
-def naming(skill: str, said: Iterable[str]) -> str:
-    """The skill's name as the user spelled it when they named it as a skill, or else nothing.
-
-    A name counts with a slash before it, with the word for a skill near it, or when it is no ordinary word.
-    """
-    full = skill.strip().removeprefix("/")
-    spellings = (re.escape(name).replace(r"\-", "[- ]") for name in (full, full.rpartition(":")[2]) if name)
-    pattern = re.compile(rf"(?<![/.{_EDGE}])(/?)({'|'.join(spellings)})(?![/{_EDGE}]|\.[a-z])", re.IGNORECASE)
-    for text in said if full else ():
-        for found in pattern.finditer(text):
-            around = f"{text[max(found.start() - _NEAR, 0) : found.start()]}\n{text[found.end() : found.end() + _NEAR]}"
-            if found[1] or ":" in found[2] or _SKILL_WORD.search(around):
-                return found[2]
-    return ""
 
 
 def authored(body: str, inserted: Iterable[str] = ()) -> tuple[str, bool]:

@@ -7,6 +7,7 @@ from hook.agents.claude import markup, pastes, skills
 from hook.agents.claude.files import command_files
 from hook.agents.claude.records import blocks, prompt_id, texts
 from hook.conversation.happenings import UNPLACED, Said, Use
+from hook.conversation.skill_names import naming
 from hook.interface import ArgumentWords
 from hook.jsonl import Json, mapping, string
 from lexicon.turns import CommandBody, Interruption, Plan, Prompt, Reply, SlashCommand
@@ -177,7 +178,7 @@ class Speakers:
 
         The agent chooses the arguments, so they are the user's only where they repeat the user's words.
         """
-        if not (name := skills.naming(string(given, "skill"), self._said)):
+        if not (name := naming(string(given, "skill"), self._said)):
             return []
         args = string(given, "args")
         is_quoted = any(f" {' '.join(args.split())} " in f" {' '.join(said.split())} " for said in self._said)

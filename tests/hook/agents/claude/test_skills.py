@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from hook.agents.claude.skills import naming
+from hook.conversation.skill_names import naming
 from tests.hook.agents.claude.test_speakers import PUSH, WORDS, command, text, tool
 
 
