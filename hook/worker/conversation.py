@@ -187,7 +187,7 @@ class Conversation:
         if entry.receipt:
             self.pending.settle(offset, entry.receipt)
         if self.awaited and entry.is_message:  # a skill's body is the message after its call's result
-            self.awaited -= set(filter(self.session.outcome, self.awaited))
+            self.awaited = {use_id for use_id in self.awaited if not self.session.outcome(use_id)}
         self.session.feed(entry)
 
     def _improvise(self) -> None:

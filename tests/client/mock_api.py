@@ -11,7 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 SUBAGENT_BRIEF = "SUBAGENT BRIEF:"
 
 
-def tool(name, **arguments):
+def tool(name, /, **arguments):
     return {"type": "tool_use", "name": name, "input": arguments}
 
 
