@@ -65,7 +65,7 @@ class Copilot:
 
     def run(self, prompt, *calls, options=()):
         self.api.script.extend(calls)
-        argv = [self.binary, "-p", prompt, "--allow-all", "--trust-folder", *options]
+        argv = [self.binary, "-p", prompt, "--allow-all", *options]
         done = subprocess.run(argv, cwd=self.project, env=self.env, input=b"", capture_output=True, timeout=90)
         assert not self.api.script, done
 
@@ -96,7 +96,7 @@ def test_a_push_is_judged_once_and_goes_through_only_when_it_was_asked_for(copil
         SettingsFile.read(copilot.project / ".claude/settings.json").register(hook_entries())
     if entries == "claude":
         copilot.hooks.unlink()
-    copilot.run(prompt, PUSH)
+    copilot.run(prompt, PUSH, options=["--trust-folder"])
     assert copilot.pushed == pushed
     assert told in copilot.told
     assert "sayso error" not in copilot.told
