@@ -184,8 +184,10 @@ class Conversation:
             for noted in Journal(self._journals, fork.session).news():
                 if noted["kind"] == "prompt":
                     self.pending.give_up(self._submitted(noted))
-        if entry.receipt:
-            self.pending.settle(offset, entry.receipt)
+        submitted = entry.receipt and self.pending.settle(offset, entry.receipt)
+        if submitted and not any(isinstance(each, Moved) and each.branch for each in entry.happenings):
+            # A bare "push" is about the branch of that moment, and not all agents record it.
+            entry.happenings = (Moved(branch=submitted.branch or "HEAD"), *entry.happenings)
         if self.awaited and entry.is_message:  # a skill's body is the message after its call's result
             self.awaited = {use_id for use_id in self.awaited if not self.session.outcome(use_id)}
         self.session.feed(entry)

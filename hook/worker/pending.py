@@ -54,18 +54,21 @@ class Pending:
                 prompt.bans = self._session.read(self._source.limiting_words(prompt.text), setting, Source.PROMPT)
             yield from prompt.bans
 
-    def settle(self, offset: int, receipt: Receipt) -> None:
-        """Strike off the prompt that this receipt confirms. Earlier ones will never land, and keep only their bans."""
+    def settle(self, offset: int, receipt: Receipt) -> Submitted | None:
+        """Strike off and return the prompt that this receipt confirms, if any.
+
+        Earlier ones will never land, and keep only their bans.
+        """
         prompt_id = receipt.prompt_id
         opens = bool(prompt_id) and prompt_id not in self.landed
         if not receipt.text:
             self.landed.update([prompt_id] if prompt_id else [])
-            return
+            return None
         landed = gist(receipt.text, self._source)
         due = [prompt for prompt in self.prompts if prompt.offset <= offset or prompt.prompt_id == prompt_id != ""]
         same = [prompt for prompt in due if prompt.gist == landed]
         if receipt.injected and not same and not receipt.foreign:
-            return
+            return None
         self.landed.update([prompt_id] if prompt_id else [])
         self._latest = (prompt_id, landed)
         self._offsets[self._latest] = offset
@@ -76,6 +79,7 @@ class Pending:
                 self.give_up(lost)
                 same.append(lost)
         self.prompts = [prompt for prompt in self.prompts if prompt not in same]
+        return same[0] if same else None
 
     def give_up(self, prompt: Submitted) -> None:
         setting = self._session.setting(prompt.cwd, prompt.branch)
