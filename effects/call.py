@@ -12,6 +12,7 @@ from policy.kinds import Kind
 class RunShell:
     command: str
     background: bool = False  # the client leaves it running
+    typed_into: bool = False  # the agent can go on to write to its input, which no hook is told of
 
 
 @dataclass(frozen=True, slots=True)

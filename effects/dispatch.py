@@ -28,11 +28,20 @@ def execute(process: Process, argv: Sequence[str]) -> str:
     before = process.run_state.emitted
     if process.env:
         obey_variables(process)
+    if process.run_state.typed_into and process.stdin is None and _prompts_for_code(argv):
+        process.obscure("code", f"what is typed into {posixpath.basename(argv[0])}", firm=True)
     output = _execute(process, argv)
     if process.run_state.emitted == before:
         process.emit(Kind.READ, "look")
     folder = table("shell/shell")["answers"].get(" ".join(argv)) if len(argv) < 5 else None
     return process.resolve(folder) + "\n" if folder else output
+
+
+def _prompts_for_code(argv: Sequence[str]) -> bool:
+    """Whether the command is a shell or an interpreter that runs whatever comes in on its input."""
+    prompting = table("shell/shell")["prompting"]
+    name = posixpath.basename(argv[0]).rstrip("0123456789.")
+    return name in prompting["programs"] and all(re.fullmatch(prompting["options"], word) for word in argv[1:])
 
 
 def _execute(process: Process, argv: Sequence[str]) -> str:

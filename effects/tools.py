@@ -1,5 +1,7 @@
 """The effects of each kind of step in a call."""
 
+from collections.abc import Sequence
+
 from effects.call import (
     Act,
     ApplyPatch,
@@ -26,6 +28,7 @@ from effects.programs.addresses import host_of
 from effects.programs.searches import ripgrep
 from effects.shell.interpreter import Shell
 from effects.shell.powershell import as_shell
+from effects.text import known
 from policy.effect import Scope
 from policy.kinds import Kind
 
@@ -40,7 +43,8 @@ def use(call: Call, process: Process) -> None:
 
 def _take(step: Step, tool: str, process: Process) -> None:  # noqa: C901
     match step:
-        case RunShell(command):
+        case RunShell(command, _, typed_into):
+            process.run_state.typed_into = typed_into
             _shell(command, process)
         case RunPowerShell(command) if code := as_shell(command):
             _shell(code, process)
@@ -94,6 +98,15 @@ def _change(path: str, tool: str, process: Process, *, whole: bool) -> None:
         access.change_file(process, path, whole=whole)
     else:
         process.obscure("target", f"{tool} with no path")
+
+
+def apply_patch(argv: Sequence[str], process: Process) -> str:
+    """The command that some agents put on their shell's PATH. It takes a patch as its operand or on its input."""
+    text = argv[1] if argv[1:] else process.stdin or ""
+    if not known(text):
+        process.obscure("target", f"{argv[0]} with a patch that is computed")
+    _patch(text, argv[0], process)
+    return ""
 
 
 def _patch(text: str, tool: str, process: Process) -> None:
