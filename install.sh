@@ -5,7 +5,8 @@ set -eu
 usage="Usage: ./install.sh [--no-freeze] [--no-register] [OPTIONS OF sayso install]
 
   --no-freeze    Install into a private virtual environment, and build no binary.
-  --no-register  Leave Claude Code's settings alone.
+  --no-register  Leave the agents' settings alone.
+  --agent NAME   Register with claude (the default), codex, gemini or copilot.
   --shadow       Decide and record, but stop nothing.
   --scope SCOPE  Register for the user (the default), the project, or local.
   --carry        Carry your own allow rules into the policy without asking.
@@ -15,10 +16,13 @@ checkout=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd)
 # shellcheck source=bundle/environment.sh
 . "$checkout/bundle/environment.sh"
 
-freeze=yes register=yes
+freeze=yes register=yes previous=
 for option; do
 	shift
+	[ "$previous" != --agent ] || option=--agent=$option
+	previous=$option
 	case $option in
+	--agent) ;;
 	--no-freeze) freeze=no ;;
 	--no-register) register=no ;;
 	--shadow | --carry | --no-carry | --tune | --no-tune | --agent=* | --scope | --scope=* | user | project | local) set -- "$@" "$option" ;;
@@ -26,6 +30,7 @@ for option; do
 	*) fail "unknown option $option. See ./install.sh --help." ;;
 	esac
 done
+[ "$previous" != --agent ] || fail "--agent needs a name."
 
 case $(uname -s) in
 Linux | Darwin) ;;

@@ -119,6 +119,7 @@ class Log:
     start: str = ""
     is_subagent: bool = False
     strays: tuple[Path, ...] = ()  # subagents' files that its path does not lead to
+    live_id: str = ""  # the session's id in hook events, where it can differ from `session`
 
 
 class Decoded(NamedTuple):
@@ -198,3 +199,4 @@ class Agent:
     registration: Registration
     instructions: InstructionFiles = InstructionFiles()  # noqa: RUF009
     added_folders: Callable[[Env, str], Sequence[str]] = lambda env, project: ()  # by its settings, to a project
+    last_step: str = ""  # what the user has to do before the agent runs a newly registered hook

@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal
 
-from hook.agents.known import AGENTS
+from hook.agents.known import AGENTS, writer_of
 from hook.interface import Log
 from hook.jsonl import parse_line
 from hook.limits import HEAD_LINES, MAX_LINE
@@ -109,7 +109,7 @@ def identify(path: Path) -> Log | Literal["cases", "labels", "empty", "other"]:
         for line in islice(iter(lambda: file.readline(MAX_LINE), b""), HEAD_LINES):
             empty = empty and not line.strip()
             for record in parse_line(line):
-                if agent := next((each for each in reversed(AGENTS.values()) if each.logs.recognises(record)), None):
+                if agent := writer_of(record):
                     return agent.logs.describe(path)
             if CASE_FIELD.match(line):
                 return "cases"

@@ -1,6 +1,7 @@
 """Choosing agents on the command line."""
 
 import os
+import shutil
 from pathlib import Path
 
 import click
@@ -16,6 +17,11 @@ AGENT_NAME = click.Choice(list(AGENTS))
 def settings_paths(agent: Agent) -> dict[str, Path]:
     """The agent's settings files for the user and the current project, by scope."""
     return agent.registration.settings_paths(os.environ, Path(here.root()))
+
+
+def found_agents() -> list[Agent]:
+    """The agents whose command is on PATH, or that have kept logs for this user."""
+    return [agent for agent in AGENTS.values() if shutil.which(agent.name) or agent.logs.folder(os.environ).is_dir()]
 
 
 def registered_agents() -> list[Agent]:

@@ -35,7 +35,7 @@ def pytest_runtest_setup(item):
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home").resolve()
-    for name in [name for name in os.environ if name.startswith(("CLAUDE", "COPILOT", "GIT_"))]:
+    for name in [name for name in os.environ if name.startswith(("CLAUDE", "CODEX", "COPILOT", "GIT_"))]:
         monkeypatch.delenv(name)
     places = {
         "HOME": "",

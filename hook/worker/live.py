@@ -90,7 +90,7 @@ def open_session(transcript: Path, env: Mapping[str, str], agent: Agent, guarded
     """A conversation as the live hook sees it."""
     log = agent.logs.describe(transcript)
     surroundings = Surroundings.of(env, agent.logs.project_of(log) or "/", agent, guarded)
-    conversation = Conversation(agent, transcript, transcript.stem, surroundings.places.journals)
+    conversation = Conversation(agent, transcript, log.live_id or log.session, surroundings.places.journals)
     conversation.start(surroundings.session())
     conversation.catch_up(math.inf)
     return conversation.session

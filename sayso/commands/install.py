@@ -15,7 +15,7 @@ from hook.store.policy_file import USER_FILE
 from hook.store.switch import change_switch, read_switch
 from hook.worker.control import stop_workers
 from sayso import here
-from sayso.agents import AGENT_NAME, registered_agents, settings_paths
+from sayso.agents import AGENT_NAME, found_agents, registered_agents, settings_paths
 from sayso.commands.switch import switch_line
 from sayso.commands.tune import is_interactive, run_tuning
 from sayso.history import History
@@ -52,6 +52,7 @@ def install(
     places, entries, paths = here.places(), hook_entries(agent), settings_paths(agent)
     if report:
         _report_missing(paths, entries)
+        _list_agents()
         return
     if scope not in paths:
         raise click.UsageError(f"{agent.title} has no {scope} settings. Use --scope {' or '.join(paths)}.")
@@ -81,7 +82,12 @@ def install(
     if reply.failed:
         say("The hook is registered but does not work. Run `sayso doctor`, or `sayso uninstall`.", "red", err=True)
         raise SystemExit(1)
-    _offer_tuning(tuning)
+    if agent is DEFAULT:
+        _offer_tuning(tuning)
+    _list_agents()
+    if agent.last_step:
+        say()
+        say(agent.last_step, "yellow")
 
 
 @click.command()
@@ -108,6 +114,16 @@ def uninstall(name: str | None, scope: str | None) -> None:
         leftovers = shlex.join((str(current.parent), str(places.home / ".local/bin/sayso")))
         say("If you registered it in other projects with --scope, run `sayso uninstall` in each of those too.")
         say(f"Once open Claude Code sessions have ended, this deletes the program: rm -r {leftovers}")
+
+
+def _list_agents() -> None:
+    """Name the agents on this machine, each with the command that gates it if it has no hook yet."""
+    registered = registered_agents()
+    if found := found_agents():
+        say()
+        say("Agents on this machine:")
+        states = ("registered" if agent in registered else f"sayso install --agent {agent.name}" for agent in found)
+        table(zip((agent.title for agent in found), states, strict=True), indent="  ")
 
 
 def _offer_tuning(wanted: bool | None) -> None:

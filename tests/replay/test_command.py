@@ -61,7 +61,7 @@ def test_mistakes_end_in_one_line(history, sayso, tmp_path):
     broken.write_text("\nallow = [")
     mistakes = {
         "broken.toml:2": [history[0], "--against", broken],
-        "neither a Claude Code transcript nor a case file": [broken],
+        "transcript nor a case file": [broken],
         "no Claude Code logs": [],
         "there is no folder": [history[0], "--html", tmp_path / "missing/report.html"],
         "neither a date": [history[0], "--since", "01/02/2026"],

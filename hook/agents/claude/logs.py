@@ -36,7 +36,8 @@ def describe(path: Path) -> Log:
             for record in parse_line(line):
                 if "type" in record and "message" in record:
                     session, subagent = string(record, "sessionId") or path.stem, bool(record.get("isSidechain"))
-                    return Log(AGENT, path, session, string(record, "cwd"), string(record, "timestamp"), subagent)
+                    cwd, start = string(record, "cwd"), string(record, "timestamp")
+                    return Log(AGENT, path, session, cwd, start, subagent, live_id=path.stem)
     return Log(AGENT, path, path.stem)
 
 
