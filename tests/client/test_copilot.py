@@ -153,3 +153,12 @@ def test_a_yes_in_the_terminal_covers_the_same_call_again(copilot):
         terminal.press("Enter")
         terminal.wait_for("Done.")
     assert git(copilot.remote, "rev-list", "--count", "main..fix/login").strip() == "2"
+
+
+def test_a_deleted_install_stops_a_call(copilot):
+    SettingsFile.read(copilot.hooks).register(
+        AGENTS["copilot"].registration.entries(None, None, ["/nonexistent/sayso"])
+    )
+    copilot.run("commit and push", PUSH)
+    assert not copilot.pushed
+    assert "sayso did not start" in copilot.told
