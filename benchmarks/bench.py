@@ -16,6 +16,8 @@ from pathlib import Path
 from benchmarks import calls
 from benchmarks.driver import Chat, Hook, Json, Said, bare_environment, make_project, register_checkout
 
+Row = tuple[str, str, str, bool | None]  # what, the target, the figure, and whether it meets the target
+
 EMPTY = "empty Python"
 
 

@@ -13,7 +13,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from hook.agents.claude.registration import entries
+from hook.agents.known import DEFAULT
+from hook.interface import Agent
 from hook.places import Places
 from hook.worker.control import stop_workers, workers
 
@@ -34,14 +35,18 @@ class Said(NamedTuple):
 
 
 def register_checkout(
-    folder: Path, python: str = os.path.realpath(sys.executable), runner: str = sys.executable, source: Path = CHECKOUT
+    folder: Path,
+    python: str = os.path.realpath(sys.executable),
+    runner: str = sys.executable,
+    source: Path = CHECKOUT,
+    agent: Agent = DEFAULT,
 ) -> Json:
     """The hook entries as an install would register them. `folder`/sayso is the program, and `runner` runs it."""
     program = folder / "sayso"
     command = shlex.join(["env", f"PYTHONPATH={source}", runner, "-P", "-m", "sayso"])
     program.write_text(f'#!/bin/sh\nexec {command} "$@"\n')
     program.chmod(0o755)
-    return entries(python, str(source / "hook/client.py"), [str(program)])
+    return agent.registration.entries(python, str(source / "hook/client.py"), [str(program)])
 
 
 def bare_environment(home: Path, runtime: Path) -> dict[str, str]:

@@ -1,9 +1,12 @@
-"""Time the registered command on varied calls, beside an empty Python start. Fails when p95 reaches 50 ms."""
+"""Time the registered command on varied calls, beside an empty Python start, and each agent's beside the first.
+
+Fails when p95 reaches 50 ms.
+"""
 
 import sys
 from itertools import islice
 
-from benchmarks import calls
+from benchmarks import agents, calls
 from benchmarks.bench import bench, parser
 
 BUDGET = 50  # milliseconds
@@ -15,6 +18,9 @@ def main() -> None:
         times = here.race(islice(calls.synthetic(here.project), args.calls), {})
     for name, measured in times.items():
         print(f"{name:<14}p50 / p95 / p99: {measured} ms")
+    with bench(args.settings) as here:
+        for what, target, figure, met in agents.rows(here, args.calls):
+            print(f"{what}: {figure}" + ("" if met is None else f" ({'' if met else 'not '}{target})"))
     if times["sayso"].at(95) >= BUDGET:
         sys.exit(f"p95 is not under {BUDGET} ms.")
 

@@ -9,11 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from pathlib import Path
 
-from benchmarks import calls, endurance
-from benchmarks.bench import EMPTY, Bench, Times, bench, parser
+from benchmarks import agents, calls, endurance
+from benchmarks.bench import EMPTY, Bench, Row, Times, bench, parser
 from benchmarks.driver import Chat, Said
-
-Row = tuple[str, str, str, bool | None]  # what, the target, the figure, and whether it meets the target
 
 PUSH = "git push origin fix/login"
 _REPEATS = 20
@@ -187,6 +185,7 @@ def main() -> None:
     peers = {name: ["/bin/sh", "-c", command] for name, _, command in (peer.partition("=") for peer in args.peer)}
     parts: dict[str, Callable[[Bench], Iterator[Row]]] = {
         "peers": lambda here: against_peers(here, args.calls, args.logs, peers),
+        "agents": lambda here: agents.rows(here, args.calls),
         "scripts": lambda here: following(here, args.calls),
         "prompts": prompts,
         "transcript": lambda here: long_transcript(here, args.calls),
