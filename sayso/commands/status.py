@@ -6,7 +6,7 @@ from time import time
 
 import click
 
-from hook.agents.known import DEFAULT
+from hook.agents.known import AGENTS, DEFAULT
 from hook.store.config import load_config
 from hook.store.decisions import read_decisions
 from hook.store.files import StoreError
@@ -14,7 +14,7 @@ from hook.store.switch import read_switch
 from hook.worker.control import workers
 from policy.verdict import Decision
 from sayso import __version__, here
-from sayso.agents import registered_agents, settings_paths
+from sayso.agents import AGENT_NAME, registered_agents, settings_paths
 from sayso.commands.switch import switch_json, switch_line
 from sayso.output import json_option, print_json, table
 from sayso.setup import plugin
@@ -22,14 +22,16 @@ from sayso.setup.settings import SettingsFile
 
 
 @click.command()
+@click.option("--agent", "name", type=AGENT_NAME, help="Only where this agent has the hook. Otherwise all.")
 @json_option
-def status(as_json: bool) -> None:
+def status(name: str | None, as_json: bool) -> None:
     """Show where sayso is registered, what is in force here, and the last day's verdicts."""
     places, root = here.places(), here.root()
-    agents = [DEFAULT, *registered_agents()]
+    agents = [AGENTS[name]] if name else [DEFAULT, *registered_agents()]
     paths = dict.fromkeys(path for agent in agents for path in settings_paths(agent).values())
     files = list(map(SettingsFile.read, paths))
     registered = [str(file.path) for file in files if file.ours] + ["plugin"] * plugin.enabled(files)
+    install = f"sayso install --agent {name}" if name else "sayso install"
     switch, running = read_switch(places.state), workers(places)
     recent = takewhile(lambda entry: entry.time > time() - 86400, read_decisions(places.state))
     counts = Counter(entry.verdict for entry in recent)
@@ -61,7 +63,7 @@ def status(as_json: bool) -> None:
     table(
         [
             ("version", __version__),
-            ("registered", ", ".join(registered) or "no; `sayso install` registers the hook"),
+            ("registered", ", ".join(registered) or f"no; `{install}` registers the hook"),
             ("mode", switch_line(switch)),
             ("policy", f"broken, so every call asks. {problem}" if problem else ", ".join(described) or "the defaults"),
             ("memory", f"{remembered} in force here"),
