@@ -14,9 +14,10 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.driver import CHECKOUT, bare_environment, git, make_project, register_checkout
+from benchmarks.driver import CHECKOUT, bare_environment, register_checkout
 from effects.shell.parser import find_shfmt
 from tests.client.mock_api import MockApi
+from tests.client.remote import WithRemote
 from tests.client.terminal import Terminal
 
 VERSION = "2.1.358"
@@ -52,15 +53,11 @@ def programs():
         yield shutil.copy(claude, folder / "claude"), str(folder / "python"), folder / "source"
 
 
-class Claude:
+class Claude(WithRemote):
     def __init__(self, folder, programs, api):
-        self.api, self.home = api, folder
+        super().__init__(folder, api)
         self.binary, self.python, self.source = programs
-        self.remote, self.program = folder / "remote.git", folder / "sayso"
-        git(folder, "init", "-q", "--bare", "-b", "main", self.remote)
-        self.project = make_project(folder / "app", origin=str(self.remote))
-        git(self.project, "push", "-qu", "origin", "main", "fix/login")
-        (folder / ".gitconfig").write_text("[user]\nname = Dev\nemail = dev@example.com\n")
+        self.program = folder / "sayso"
         (folder / "run").mkdir(mode=0o700)
         (folder / ".claude").mkdir()
         (folder / "library").mkdir()
@@ -77,14 +74,6 @@ class Claude:
         }
         if ACCOUNT:
             subprocess.run(["chown", "-R", f"{ACCOUNT.pw_uid}:{ACCOUNT.pw_gid}", folder], check=True)
-
-    @property
-    def pushed(self):
-        return git(self.remote, "rev-parse", "fix/login") != git(self.remote, "rev-parse", "main")
-
-    @property
-    def told(self):
-        return "\n".join(self.api.results.values())
 
     def run(self, prompt, *calls, mode="bypassPermissions", options=()):
         """One headless prompt on standard input, and the agent's calls in response. Returns the session's id."""

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from benchmarks.driver import bare_environment, git, make_project
+from benchmarks.driver import bare_environment, git
 from hook.agents.codex import registration
 from hook.agents.known import AGENTS
 from hook.places import Places
@@ -16,6 +16,7 @@ from sayso.setup.program import hook_entries
 from sayso.setup.settings import SettingsFile
 from tests.client.conftest import TIMEOUT
 from tests.client.mock_api import SUBAGENT_BRIEF
+from tests.client.remote import WithRemote
 from tests.client.responses_api import ResponsesApi, freeform, function, shell
 
 pytestmark = pytest.mark.client
@@ -32,26 +33,16 @@ model_providers.scripted = {{ name = "scripted", base_url = "{url}/v1", wire_api
 DIRECT, SCRIPTING = "gpt-5.5", "gpt-6-sol"
 
 
-class Codex:
+class Codex(WithRemote):
     def __init__(self, home, api, model):
         self.binary = os.environ.get("SAYSO_TEST_CODEX") or pytest.fail(f"set SAYSO_TEST_CODEX to Codex {VERSION}")
-        self.api, self.model, self.remote = api, model, home / "remote.git"
-        git(home, "init", "-q", "--bare", "-b", "main", self.remote)
-        self.project = make_project(home / "app", origin=str(self.remote))
-        git(self.project, "push", "-qu", "origin", "main", "fix/login")
+        super().__init__(home, api)
+        self.model = model
         git(self.project, "commit", "-q", "--allow-empty", "-m", "Fix the redirect")
         self.hooks, self.config = home / ".codex/hooks.json", home / ".codex/config.toml"
         SettingsFile.read(self.hooks).register(hook_entries(AGENTS["codex"]))
         self.config.write_text(CONFIG.format(url=api.url))
         self.env = bare_environment(home, os.environ["XDG_RUNTIME_DIR"])
-
-    @property
-    def pushed(self):
-        return git(self.remote, "rev-parse", "fix/login") != git(self.remote, "rev-parse", "main")
-
-    @property
-    def told(self):
-        return "\n".join(self.api.results.values())
 
     def shell(self, command, **options):
         script = f"text(await tools.exec_command({json.dumps({'cmd': command, **options})}))"

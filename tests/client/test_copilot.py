@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.driver import bare_environment, git, make_project
+from benchmarks.driver import bare_environment, git
 from hook.agents.known import AGENTS
 from hook.places import Places
 from hook.store.decisions import read_decisions
@@ -16,6 +16,7 @@ from hook.worker.control import stop_workers
 from sayso.setup.program import hook_entries
 from sayso.setup.settings import SettingsFile
 from tests.client.mock_api import SUBAGENT_BRIEF, MockApi, tool
+from tests.client.remote import WithRemote
 from tests.client.terminal import Terminal
 
 pytestmark = pytest.mark.client
@@ -36,14 +37,10 @@ def task(brief):
 PUSH = bash("git commit -q --allow-empty -m 'Fix the redirect' && git push origin fix/login")
 
 
-class Copilot:
+class Copilot(WithRemote):
     def __init__(self, home, cache, api):
         self.binary = os.environ.get("SAYSO_TEST_COPILOT") or pytest.fail(f"set SAYSO_TEST_COPILOT to {VERSION}")
-        self.home, self.api, self.remote = home, api, home / "remote.git"
-        git(home, "init", "-q", "--bare", "-b", "main", self.remote)
-        self.project = make_project(home / "app", origin=str(self.remote))
-        git(self.project, "push", "-qu", "origin", "main", "fix/login")
-        (home / ".gitconfig").write_text("[user]\nname = Dev\nemail = dev@example.com\n")
+        super().__init__(home, api)
         self.env = bare_environment(home, Path(os.environ["XDG_RUNTIME_DIR"])) | {
             "XDG_CACHE_HOME": str(cache),
             "COPILOT_OFFLINE": "true",
@@ -54,14 +51,6 @@ class Copilot:
         }
         self.hooks = home / ".copilot/hooks/sayso.json"
         SettingsFile.read(self.hooks).register(hook_entries(AGENTS["copilot"]), {"version": 1})
-
-    @property
-    def pushed(self):
-        return git(self.remote, "rev-parse", "fix/login") != git(self.remote, "rev-parse", "main")
-
-    @property
-    def told(self):
-        return "\n".join(self.api.results.values())
 
     def run(self, prompt, *calls, options=()):
         self.api.script.extend(calls)
