@@ -16,6 +16,8 @@ from sayso.setup.settings import SettingsFile
         ("MINGW64_NT-10.0", {}, [], "inside WSL"),
         ("Linux", {"PYTHON": "false"}, [], "not Python 3.11 or newer"),
         ("Linux", {}, ["--bogus"], "unknown option --bogus"),
+        ("Linux", {}, ["--agent"], "--agent needs a name"),
+        ("Linux", {"PYTHON": "false"}, ["--agent", "codex"], "not Python 3.11 or newer"),
     ],
 )
 def test_the_installer_refuses_clearly_and_changes_nothing(home, tmp_path, system, env, args, message):

@@ -86,6 +86,8 @@ class Calls:
                 return call_of("Bash", {"command": command_text(item.get("command"))}, folder or self.cwd)
             case "FileChange":
                 return call_of("apply_patch", {"command": _as_patch(mapping(item, "changes"))}, self.cwd)
+            case "McpToolCall" if item.get("server") == "codex":  # how its own tools for resources are recorded
+                return call_of(string(item, "tool"), mapping(item, "arguments"), self.cwd)
             case "McpToolCall":
                 tool = f"mcp__{string(item, 'server')}__{string(item, 'tool').replace('.', '_')}"
                 return call_of(tool, mapping(item, "arguments"), self.cwd)

@@ -56,3 +56,14 @@ def test_replay_reads_both_record_formats_with_their_subagents(rollout, sayso, t
         ("older", "ls", "allow", False),
         ("root", PUSH, "ask", True),
     ]
+
+
+def test_replay_reads_a_scripts_calls_from_their_items(rollout, sayso, project, tmp_path):
+    rollout.say("look around")
+    rollout.item("McpToolCall", id="exec-1", server="codex", tool="list_mcp_resources")
+    rollout.item("McpToolCall", id="exec-2", server="github", tool="create_issue", arguments={"title": "Bug"})
+    rollout.item("FileChange", id="exec-3", changes={f"{project}/a": {"type": "add", "content": "a"}})
+    rollout.item("FileChange", id="exec-4", changes={f"{project}/a": {"type": "update", "move_path": "/etc/a"}})
+    sayso("replay", "--jobs", 1, "--decisions", decisions := tmp_path / "decisions.jsonl")
+    kinds = [json.loads(line)["kinds"] for line in decisions.read_text().splitlines()]
+    assert kinds == [[], ["issue"], [], ["outside"]]
