@@ -200,3 +200,7 @@ class Agent:
     instructions: InstructionFiles = InstructionFiles()  # noqa: RUF009
     added_folders: Callable[[Env, str], Sequence[str]] = lambda env, project: ()  # by its settings, to a project
     last_step: str = ""  # what the user has to do before the agent runs a newly registered hook
+    # An answer, which may be empty, with a line that the user is shown and the model is not, if the agent has such.
+    with_notice: Callable[[bytes, str], bytes] = lambda answer, line: answer
+    status_key: str = ""  # of the command in its settings that prints a status line, if it has one
+    session_variable: str = ""  # names the conversation, in the environment of a command that is run from it

@@ -22,7 +22,7 @@ def preset_covers(presets: frozenset[Preset], effect: Effect, record: Record) ->
 
 
 def _pushed_with_leave(push: Effect, record: Record) -> bool:
-    approved = (one.effect for one in record.statements if one.stance is Stance.GRANT)
+    approved = (one.effect for one in record.unrevoked if one.stance is Stance.GRANT)
     return any(effect and same_effect(effect, push) for effect in approved) or record.pushed_with_leave(
         push.scope.branch
     )

@@ -7,13 +7,14 @@ from typing import Literal
 from policy import grants
 from policy.effect import Effect
 from policy.kinds import Kind
+from policy.revocation import Revocation
 from policy.statement import Source, Stance, Statement
 from policy.ties import Tie, placed, spellings
 
 LAPSE = 5  # prompts
 _PUSHES_KEPT = 50  # prompts, of those that are forgotten otherwise
 
-State = Literal["live", "spent", "lapsed", "held"]
+State = Literal["live", "spent", "lapsed", "held", "revoked"]
 
 # A step of these kinds may be needed again before its series ends: a fix, pushed so that the merge can go ahead.
 _REPEATABLE = frozenset({Kind.WRITE, Kind.COMMIT, Kind.PUSH})
@@ -39,7 +40,15 @@ class Record:
     runs: dict[int, list[Run]] = field(default_factory=dict)  # by prompt
     interrupted: set[Statement] = field(default_factory=set)  # one-off grants that wait for the user's word to go on
     configured_ties: tuple[Tie, ...] = ()  # as they were at the latest verdict
+    revocations: Sequence[Revocation] = ()
     _spent: set[Statement] = field(default_factory=set)
+
+    @property
+    def unrevoked(self) -> Sequence[Statement]:
+        return [one for one in self.statements if not self._is_revoked(one)] if self.revocations else self.statements
+
+    def _is_revoked(self, statement: Statement) -> bool:
+        return any(revocation.covers(statement) for revocation in self.revocations)
 
     def names(self, address: str) -> bool:
         """Whether the user named this host, or the host of this URL."""
@@ -47,7 +56,7 @@ class Record:
         return host.removeprefix("www.") in self.hosts
 
     def state(self, statement: Statement) -> State:
-        state = self._state_by_age_and_use(statement)
+        state = "revoked" if self._is_revoked(statement) else self._state_by_age_and_use(statement)
         is_held = self.interrupted and statement in self.interrupted and statement.source is not Source.APPROVAL
         return "held" if state == "live" and is_held else state
 
@@ -73,7 +82,7 @@ class Record:
         self._spent = {grant for grant in self._spent if grant.prompt >= prompt}
 
     def pushed_with_leave(self, branch: str) -> bool:
-        pushes = (grant for grant in self.statements if grant.stance is Stance.GRANT and _is_to_push(grant))
+        pushes = (grant for grant in self.unrevoked if grant.stance is Stance.GRANT and _is_to_push(grant))
         return any(branch in self._branches_under(grant) for grant in pushes)
 
     def _branches_under(self, grant: Statement) -> Iterator[str]:

@@ -72,6 +72,11 @@ class Verdict:
         return self.findings[0].decision if self.findings else Decision.ALLOW
 
     @property
+    def rests_on_a_grant(self) -> bool:
+        """Whether it lets a privileged call through."""
+        return self.decision is Decision.ALLOW and any(each.effect.privileged for each in self.findings)
+
+    @property
     def asked(self) -> tuple[Effect, ...]:
         """What a yes to this verdict's prompt would approve."""
         return tuple(
@@ -92,7 +97,7 @@ def decide(
     if any(tie.only_limits for tie in settings.ties):
         verdicts = (decide(effects, record, standing, each, plan_mode) for each in settings.readings(effects))
         return max(verdicts, key=lambda verdict: list(Decision).index(verdict.decision))
-    statements, ties = (*standing, *record.statements), (*settings.ties, *record.ties)
+    statements, ties = (*standing, *record.unrevoked), (*settings.ties, *record.ties)
     effects = [placed(effect, ties) for effect in effects]
     limits = [statement for statement in statements if statement.stance is not Stance.GRANT]
     said = [

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
-from hook.store import memory, switch, trust
+from hook.status_line import SWITCH_FILE
+from hook.store import memory, trust
 from hook.store.config import Config, load_config
 from hook.store.policy_file import PROJECT_FILE, USER_FILE, parse_policy
 
-_CONTENTS = (USER_FILE, "lexicon", "specs", memory.FILE, trust.FILE, switch.FILE)
+_CONTENTS = (USER_FILE, "lexicon", "specs", memory.FILE, trust.FILE, SWITCH_FILE)
 
 
 @dataclass(frozen=True, slots=True)

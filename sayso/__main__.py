@@ -10,6 +10,10 @@ def main() -> None:
         from hook.entry import main as run_hook
 
         run_hook(sys.argv[2:])
+    elif sys.argv[1:] == ["statusline"]:
+        from hook import status_line
+
+        status_line.main()
     else:
         import atexit
         import gc

@@ -26,6 +26,13 @@ def latest() -> Log | None:
     return next((log for log in _newest_first() if AGENTS[log.agent].logs.project_of(log) in folders), None)
 
 
+def meant(wanted: str | None) -> Log | None:
+    """The conversation that is asked for, else the one that this command is run from, else the project's latest."""
+    inherited = (os.environ.get(agent.session_variable) for agent in AGENTS.values())
+    wanted = wanted or next(filter(None, inherited), "")
+    return named(wanted) if wanted else latest()
+
+
 def named(wanted: str) -> Log:
     """The conversation with this transcript, this id, or an id that starts so."""
     if os.path.isfile(wanted):

@@ -24,6 +24,7 @@ SECTIONS = {
     "Teach": {
         "remember": ("memory", "Store a standing grant or ban."),
         "forget": ("memory", "Remove a stored grant or ban."),
+        "revoke": ("revoke", "Withdraw a conversation's grant, or lift a misread ban."),
         "suggest": ("suggest", "Propose rules from the asks that you keep approving."),
         "tune": ("tune", "Propose the rules that would have saved the most interruptions in past logs."),
         "init": ("policy", "Write a commented policy file."),
@@ -33,6 +34,7 @@ SECTIONS = {
     },
     "Run": {
         "status": ("status", "Show where sayso is registered and what is in force."),
+        "statusline": ("statusline", "Print the mode, grants and bans for Claude Code's status line."),
         "mode": ("switch", "Show or set the mode: enforce or shadow."),
         "pause": ("switch", "Stop enforcing for a while."),
         "resume": ("switch", "End a pause."),

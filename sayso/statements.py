@@ -6,8 +6,8 @@ from hook.conversation.session import Session
 from hook.jsonl import Json
 from hook.messages.phrases import phrase
 from lexicon.describe import describe
-from policy.statement import Statement
-from sayso.output import table
+from policy.statement import Source, Statement
+from sayso.output import say, table
 
 
 def statements_json(statements: Iterable[Statement], session: Session) -> list[Json]:
@@ -24,10 +24,14 @@ def statements_json(statements: Iterable[Statement], session: Session) -> list[J
 
 
 def show_statements(statements: Sequence[Json]) -> None:
-    table(map(_row, statements), indent="  ")
+    """A standing rule is read without its author there, so all that it covers is spelled out too."""
+    table(dict.fromkeys(map(statement_row, statements)), indent="  ")
+    if rules := [said for said in statements if said["source"] in (Source.POLICY, Source.MEMORY)]:
+        say("What each rule covers, by scope and kind")
+        table(((f'"{said["words"]}"', said["scope"], said["kinds"]) for said in rules), indent="  ")
 
 
-def _row(said: Json) -> tuple[str, ...]:
+def statement_row(said: Json) -> tuple[str, ...]:
     lifetime = said["lifetime"] if said["state"] == "live" else said["state"]
     source = f"{said['source']} {said['prompt']}" if said["source"] == "prompt" else said["source"]
     return said["stance"], said["phrase"], lifetime, f'{source}: "{said["words"]}"' if said["words"] else source

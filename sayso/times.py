@@ -34,9 +34,5 @@ since_option = click.option(
 )
 
 
-def local(epoch: float) -> str:
-    return time.strftime("%Y-%m-%d %H:%M", time.localtime(epoch))
-
-
 def _unit(word: str) -> int:
     return next((size for names, size in _SECONDS.items() if any(name.startswith(word) for name in names.split())), 0)

@@ -37,6 +37,7 @@ from lexicon.vocabulary import Vocabulary
 from policy.effect import Effect, Scope
 from policy.kinds import Kind
 from policy.record import Record
+from policy.revocation import Revocation
 from policy.settings import Settings
 from policy.statement import Source, Statement
 from policy.verdict import Decision, Finding, Rule, Verdict, decide
@@ -77,6 +78,7 @@ class Session:
         self.open: dict[str, Use] = {}  # calls that have no result yet
         self.recall = Recall(self._analyse, analyser.prefetch)
         self.asked: dict[str, Effects] = {}  # by call id: what our own printed ask was about
+        self.revocations: list[Revocation] = []
         self.secrets = Secrets()
         self.analyser, self.vocabulary = analyser, vocabulary
         self.instructions = Instructions(self.read, instruction_files)
@@ -88,7 +90,9 @@ class Session:
 
     @property
     def record(self) -> Record:
-        return self._history.listener.record
+        record = self._history.listener.record
+        record.revocations = self.revocations  # a rewind starts a new record
+        return record
 
     def watch(self, onlooker: Onlooker) -> None:
         self._history.onlookers.append(onlooker)

@@ -19,6 +19,14 @@ LONGEST_NAME = 100
 _PART = re.compile(r"\[([^\]]*)\]|([^\[]+)")
 _FIELD = re.compile(r"\{(\w+)\}")
 _MOST_ACTS = 3
+_ALL_SORTS = {
+    Kind.PUSH,
+    Kind.DELETE,
+    Kind.DEPLOY,
+    Kind.DATABASE,
+    Kind.MESSAGE,
+    Kind.INSTALL,
+}  # only a catch-all has these
 
 
 def act(effect: Effect, home: str = "") -> str:
@@ -48,7 +56,7 @@ def listed(effects: list[Effect], home: str = "") -> str:
     acts = list(dict.fromkeys(act(effect, home) for effect in (*chosen, *firsts)))
     if len(chosen) < len(effects):
         acts.append("more of the same")
-    return " and ".join(filter(None, (", ".join(acts[:-1]), *acts[-1:])))
+    return _joined(acts)
 
 
 def phrase(statement: Statement, home: str = "", about: Kind | None = None) -> str:
@@ -64,8 +72,10 @@ def phrase(statement: Statement, home: str = "", about: Kind | None = None) -> s
     kinds = {kind for kind, _ in statement.acts}
     # A grant of a write changes nothing unless a ban stood before it.
     chosen = kinds & {about} or (kinds & PRIVILEGED if statement.stance is Stance.GRANT else kinds) or kinds
-    typical = [_typical(statement, kind) for kind in Kind if kind in chosen]
-    return listed(typical[:_MOST_ACTS], home) + (", among others" if typical[_MOST_ACTS:] else "")
+    if chosen >= _ALL_SORTS:
+        return _anything(statement, home)
+    acts = list(dict.fromkeys(act(_typical(statement, kind), home) for kind in Kind if kind in chosen))
+    return _joined([one for one in acts if not any(other.startswith(f"{one} ") for other in acts)])
 
 
 def cut(text: str, longest: int) -> str:
@@ -74,22 +84,36 @@ def cut(text: str, longest: int) -> str:
     return text if len(text) <= longest else f"{text[: longest - 1]}…"
 
 
-def _typical(statement: Statement, kind: Kind) -> Effect:
-    def named(*facets: frozenset[str]) -> str:
-        words = sorted(word for facet in facets for word in facet if word.isprintable() and word)
-        return ", ".join([word for word in words if "*" not in word] or words)
+def _joined(acts: list[str]) -> str:
+    return " and ".join(filter(None, (", ".join(acts[:-1]), *acts[-1:])))
 
+
+def _anything(statement: Statement, home: str) -> str:
+    """A statement about nearly every kind is told by its target."""
+    targets = ", ".join(filter(None, (_named(facet) for facet in statement.reach.facets.values())))
+    targets = cut(targets.replace(f"{home}/", "~/") if home else targets, LONGEST_NAME)
+    if statement.speaks_of(Kind.WRITE, "edit"):
+        return f"edit or otherwise change {targets}" if targets else "change anything"
+    return f"do anything privileged to {targets}" if targets else "do anything privileged"
+
+
+def _named(*facets: frozenset[str]) -> str:
+    words = sorted(word for facet in facets for word in facet if word.isprintable() and word)
+    return ", ".join([word for word in words if "*" not in word] or words)
+
+
+def _typical(statement: Statement, kind: Kind) -> Effect:
     reach = statement.reach
     on_a_branch = kind in (Kind.PUSH, Kind.COMMIT) and statement.stance is Stance.GRANT
     implied = (reach.checked_out or ("unprotected branches" if kind is Kind.PUSH else "")) if on_a_branch else ""
     scope = Scope(
-        branch=named(reach.branches) or implied,
-        number=named(reach.numbers),
-        host=named(reach.hosts),
-        path=named(reach.paths),
-        environment=named(reach.environments),
-        name=named(reach.names, reach.versions),
-        system=named(reach.systems),
+        branch=_named(reach.branches) or implied,
+        number=_named(reach.numbers),
+        host=_named(reach.hosts),
+        path=_named(reach.paths),
+        environment=_named(reach.environments),
+        name=_named(reach.names, reach.versions),
+        system=_named(reach.systems),
     )
     whole = (kind, "") in statement.acts and kind not in (Kind.DEPLOY, Kind.MERGE)
     return Effect(kind, "" if whole else next(a for a in ACTIONS[kind] if statement.speaks_of(kind, a)), scope)

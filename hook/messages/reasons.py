@@ -1,19 +1,24 @@
 """A verdict in a sentence or two: what the call does, why it stopped, and what would allow it."""
 
+import re
 import shlex
+from itertools import chain
 
 from effects.text import known
+from hook.messages.overview import worth_showing
 from hook.messages.phrases import LONGEST_NAME, act, cut, listed, phrase
 from hook.store.files import StoreError
 from hook.store.masking import mask
 from policy.effect import Effect, Mark, class_of
-from policy.kinds import Kind
+from policy.kinds import PRIVILEGED, Kind
 from policy.record import Record
 from policy.statement import Source, Stance, Statement
 from policy.verdict import Decision, Finding, Rule, Verdict
 
 _LONGEST_QUOTE = 160
 _LONGEST_ORDER = 120  # that a person would type
+_MOST_COMPARED = 20  # effects
+_WORD = re.compile(r"[^\s(),`]+")
 _NO_OTHER_WAY = "Do not try another way"
 
 # The steps from a change to its release. People take leave for one as leave for the next, so an ask sets them apart.
@@ -46,7 +51,7 @@ def reason(verdict: Verdict, record: Record, *, home: str = "", attended: bool =
     alike = [finding.effect for finding in stopped if _same_cause(finding, first)]
     others = [finding.effect for finding in stopped if not _same_cause(finding, first)]
     for_user = attended and verdict.decision is Decision.ASK
-    cause = _cause(first, record, "you" if for_user else "the user", home)
+    cause = _cause(first, [*alike, *others], record, "you" if for_user else "the user", home)
     also = f"; it would also {listed(others, home)}" if others else ""
     order = _order([*alike, *others], home) if all(map(_words_help, stopped)) else ""
     remedy = _for_user(order, remember) if for_user else _for_agent(first, order)
@@ -82,7 +87,7 @@ def _is_nameless(effect: Effect) -> bool:
 
 
 def _allowed(verdict: Verdict, home: str) -> str:
-    for finding in verdict.findings:
+    for finding in sorted(verdict.findings, key=lambda each: not each.effect.privileged):
         if finding.statement and finding.statement.source is Source.APPROVAL:
             return f"{act(finding.effect, home)}, as approved earlier"
         if finding.statement:
@@ -92,7 +97,7 @@ def _allowed(verdict: Verdict, home: str) -> str:
     return "only reads" if class_of(finding.effect for finding in verdict.findings) == "read" else "local work"
 
 
-def _cause(finding: Finding, record: Record, user: str, home: str) -> str:
+def _cause(finding: Finding, stopped: list[Effect], record: Record, user: str, home: str) -> str:
     statement = finding.statement
     said = {"user": user, "words": "", "age": ""}
     if statement:
@@ -105,10 +110,26 @@ def _cause(finding: Finding, record: Record, user: str, home: str) -> str:
         return "and the earlier approval ended with its prompt"
     if finding.rule in _CAUSES:
         return _CAUSES[finding.rule].format(**said)
-    if grant := _nearest_grant(finding.effect, record):
-        allowed, words = phrase(grant, home, finding.effect.kind), _quote(grant)
-        return f'but {user} only allowed: {allowed} ("{words}", {_age(grant, record)})'
-    return f"and {user} did not ask for that"
+    if not (grant := _nearest_grant(finding.effect, record)):
+        return f"and {user} did not ask for that"
+    words, age = _quote(grant), _age(grant, record)
+    if allowed := _as_contrast(grant, stopped, home):
+        return f'but {user} only allowed: {allowed} ("{words}", {age})'
+    return f'and sayso cannot tell that "{words}" ({age}) covers that'
+
+
+def _as_contrast(grant: Statement, stopped: list[Effect], home: str) -> str:
+    """What the grant allows, if that can be set against what was stopped.
+
+    It cannot if the words were read in several senses, of which the user meant one, or if the two would read alike.
+    """
+    kinds = {kind for kind, _ in grant.acts} & PRIVILEGED
+    if len(kinds) > 1 and stopped[0].kind not in kinds:
+        return ""
+    allowed = phrase(grant, home, stopped[0].kind)
+    said = set(_WORD.findall(allowed))
+    doing = (set(_WORD.findall(act(effect, home))) for effect in stopped[:_MOST_COMPARED])
+    return "" if any(said <= each or each <= said for each in doing) else allowed
 
 
 def _for_user(order: str, remember: str) -> str:
@@ -145,12 +166,12 @@ def _same_cause(finding: Finding, first: Finding) -> bool:
 
 def _nearest_grant(effect: Effect, record: Record) -> Statement | None:
     """The latest live grant of the effect's kind, else one in the latest prompt for another step of delivery."""
-    grants = [said for said in record.statements[::-1] if said.stance is Stance.GRANT and said.words]
+    grants = [said for said in worth_showing(reversed(record.unrevoked)) if said.stance is Stance.GRANT and said.words]
     grants = [said for said in grants if said.source is not Source.APPROVAL and not said.only_echoes]
     kindred = (said for said in grants if any(kind is effect.kind for kind, _ in said.acts))
     steps = _DELIVERY if effect.kind in _DELIVERY else set()
     recent = (said for said in grants if said.prompt == record.prompt and any(kind in steps for kind, _ in said.acts))
-    return next((said for said in kindred if record.state(said) == "live"), None) or next(recent, None)
+    return next((said for said in chain(kindred, recent) if record.state(said) == "live"), None)
 
 
 def _through(effect: Effect) -> str:

@@ -68,6 +68,10 @@ class Config:
         return any(file.content.allow_writes for file in self._loosening)
 
     @property
+    def show_grants(self) -> bool:
+        return all(file.content.show_grants for file in self._loosening)
+
+    @property
     def files(self) -> list[PolicyFile]:
         return [file for file in (self.user, self.project) if file]
 

@@ -21,6 +21,7 @@ _CHOICES: dict[str, tuple[object, ...]] = {
     "baseline": ("write", "read"),
     "presets": tuple(Preset),
     "allow_writes": (True, False),
+    "show_grants": (True, False),
 }
 
 
@@ -41,6 +42,7 @@ class Policy:
     workspace: tuple[str, ...] = _setting((), "More folders that count as the workspace.")
     scratch: tuple[str, ...] = _setting((), "More folders that count as scratch.")
     allow_writes: bool = _setting(False, "Skip Claude Code's own prompt for workspace writes, in every mode.")
+    show_grants: bool = _setting(True, "Show a line with your words when they let a privileged call through.")
     allow: tuple[str, ...] = _setting((), 'Standing grants, such as "push feature branches".')
     ask: tuple[str, ...] = _setting((), 'What needs your word each time, such as "add dependencies".')
     deny: tuple[str, ...] = _setting((), 'Standing bans, such as "deploy to production".')

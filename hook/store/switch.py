@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any, Literal, get_args
 
 from hook.jsonl import Json
+from hook.status_line import SWITCH_FILE
 from hook.store.files import locked, read_small
 from hook.store.formats import parse_document, write_document
 
 Mode = Literal["enforce", "shadow"]
 MODES: tuple[Mode, ...] = get_args(Mode)
-FILE = "switch.json"
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,14 +30,14 @@ class Switch:
 
 
 def read_switch(state: Path) -> Switch:
-    data = read_small(state / FILE)
-    return Switch() if data is None else parse_document(state / FILE, data, _build)
+    data = read_small(state / SWITCH_FILE)
+    return Switch() if data is None else parse_document(state / SWITCH_FILE, data, _build)
 
 
 def change_switch(state: Path, **changes: Any) -> Switch:
-    with locked(state / FILE):
+    with locked(state / SWITCH_FILE):
         switch = replace(read_switch(state), **changes)
-        write_document(state / FILE, asdict(switch))
+        write_document(state / SWITCH_FILE, asdict(switch))
     return switch
 
 

@@ -4,8 +4,8 @@ import os
 import threading
 import time
 from collections import deque
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, replace
 from itertools import count
 from pathlib import Path
 
@@ -17,11 +17,15 @@ from hook.conversation.session import Session
 from hook.interface import Agent, Event
 from hook.jsonl import Json
 from hook.limits import MAX_PROMPT, PROMPT_LAG, ends_of
+from hook.messages.overview import in_one_line
+from hook.status_line import STATUS_SUFFIX
+from hook.store.formats import write_document
 from hook.worker import journal
 from hook.worker.arguments import Arguments
 from hook.worker.journal import Journal
 from hook.worker.pending import Pending, Submitted, gist
 from policy.kinds import Kind
+from policy.revocation import Revocation
 
 _NO_FILE = Path("/nonexistent/transcript.jsonl")
 
@@ -55,6 +59,7 @@ class Conversation:
         self._backlog: Iterator[tuple[int, Entry]] | None = None
         self._unplayed: list[Json] = []
         self._spelled: set[str] = set()
+        self._published: tuple[int, ...] = ()  # how far the record had come when the status was last written
         self._fresh = True  # there is no file yet
 
     def forget(self) -> None:
@@ -144,6 +149,29 @@ class Conversation:
             call, arguments = event.call, redaction.data(dict(event.call.input))
             self.journal.add("unrecorded", id=event.use_id, tool=call.tool, input=arguments, cwd=call.cwd, ran=allowed)
 
+    def revoke(self, revocations: Iterable[Revocation]) -> None:
+        """Withdraw statements, for every worker. Raises OSError if that cannot be stored."""
+        for each in revocations:
+            self.journal.save("revoked", **asdict(each) | {"kinds": sorted(each.kinds)})
+        self._read_journal()
+        self.publish()
+
+    def publish(self) -> None:
+        """Write down the statements in force for the status line, if they have changed."""
+        session, record = self.session, self.session.record
+        latest = max((said.turn for said in record.statements), default=0)
+        stage = (
+            id(record),
+            record.prompt,
+            latest,
+            *map(len, (record.statements, record.interrupted, record.revocations)),
+        )
+        if stage != self._published:
+            path = self.journal.path.with_suffix(STATUS_SUFFIX)
+            if (line := in_one_line(record, session.world.home, session.secrets.mask)) or path.exists():
+                write_document(path, {"line": line})
+            self._published = stage
+
     def _note_spelled(self) -> None:
         """Journal the effects of the commands that the user spelled out.
 
@@ -169,6 +197,9 @@ class Conversation:
                 recall.spelled[entry["id"]] = journal.restored(entry["effects"])
             elif kind == "call":
                 self._recall(entry)
+            elif kind == "revoked":
+                revocation = Revocation(entry["turn"], entry["checksum"], entry["of_grant"], frozenset(entry["kinds"]))
+                self.session.revocations.append(revocation)
             if kind in ("prompt", "unrecorded") and not self.transcribed:
                 self._unplayed.append(entry)
 

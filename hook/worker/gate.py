@@ -17,6 +17,7 @@ from hook.conversation.session import Judgement
 from hook.interface import Agent, Event
 from hook.limits import MAX_CONVERSATIONS, MAX_PAYLOAD, PATIENCE, RECORD_LAG
 from hook.messages import reasons
+from hook.messages.modes import switch_line
 from hook.places import Places
 from hook.store import decisions, departures
 from hook.store.answers import record_answer
@@ -64,6 +65,8 @@ class Gate:
             if event.kind == "call":
                 self._call(agent, event, env, switch, reply)
             elif event.kind != "other":
+                if event.kind == "start" and switch.silent:
+                    reply.output = agent.with_notice(b"", f"sayso: {switch_line(switch)}")
                 self._notice(agent, event, env, places, reply)
             if self._cold and event.kind != "other":
                 self._cold = False
@@ -176,6 +179,8 @@ def _read_on(conversation: Conversation, here: Surroundings) -> bool:
     """Whether a submitted prompt is still to land."""
     with _reading(conversation, here, math.inf, _Reply()):
         _record_answers(conversation, here)
+        with suppress(OSError):
+            conversation.publish()
         return bool(conversation.pending.prompts)
 
 
@@ -214,11 +219,19 @@ def _conclude(
     departures.note_call(state, root, judgement.effects if runs else ())
     conversation.note_call(event, asked, judgement.redaction, allowed=verdict.decision is Decision.ALLOW)
     reply.output, reply.decided = events.answer(event, decision, reason) if shown else b"", shown
+    if shown and here.config.show_grants and verdict.rests_on_a_grant:
+        reply.output = here.agent.with_notice(reply.output, reason)
     if event.attended and not (conversation.greeted or switch.silent):
         conversation.greeted = True
         reply.output = events.greeted(reply.output, event, here.world.site.env)
     reply.chores.append(partial(_log, here.places, event, root, judgement, reason, switch, reply))
     reply.chores.append(session.analyser.warm)
+    reply.chores.append(partial(_publish, conversation))
+
+
+def _publish(conversation: Conversation) -> None:
+    with conversation.lock:
+        conversation.publish()
 
 
 def _departure_note(verdict: Verdict, here: Surroundings) -> str:

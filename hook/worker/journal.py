@@ -1,6 +1,5 @@
-"""What a transcript cannot tell: prompts that have not landed, our own asks, and what calls came to at the time."""
+"""What a transcript cannot tell: prompts that have not landed, our own asks, revocations and past effects."""
 
-import re
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -9,6 +8,7 @@ from pathlib import Path
 import orjson
 
 from hook.jsonl import Json, Tail
+from hook.status_line import STATUS_SUFFIX, stem_of
 from hook.store.effects import parse_effect, whole_effect_json
 from hook.store.files import append_line
 from policy.effect import Effect
@@ -21,7 +21,7 @@ class Journal:
     """One conversation's entries. Several processes may add to them."""
 
     def __init__(self, folder: Path, session: str) -> None:
-        self.path = folder / f"{re.sub(r'[^A-Za-z0-9-]', '_', session)[:200]}.jsonl"
+        self.path = folder / f"{stem_of(session)}.jsonl"
         self._tail = Tail(self.path)
         self._unsaved: list[Json] = []
         self._unsaved_read = 0
@@ -31,11 +31,14 @@ class Journal:
 
         An entry that a full or read-only disk refuses is still among the `news` for as long as the worker lives.
         """
-        entry = {"version": VERSION, "kind": kind, "time": time.time(), **fields}
         try:
-            append_line(self.path, orjson.dumps(entry))
+            self.save(kind, **fields)
         except (OSError, orjson.JSONEncodeError):
-            self._unsaved.append(entry)
+            self._unsaved.append(_entry(kind, fields))
+
+    def save(self, kind: str, **fields: object) -> None:
+        """Append an entry, or raise OSError."""
+        append_line(self.path, orjson.dumps(_entry(kind, fields)))
 
     def rewind(self) -> None:
         self._tail, self._unsaved_read = Tail(self.path), 0
@@ -52,9 +55,13 @@ class Journal:
         yield from fresh
 
 
+def _entry(kind: str, fields: Json) -> Json:
+    return {"version": VERSION, "kind": kind, "time": time.time(), **fields}
+
+
 def prune(folder: Path) -> None:
     oldest = time.time() - KEPT_DAYS * 86400
-    for path in folder.glob("*.jsonl"):
+    for path in (*folder.glob("*.jsonl"), *folder.glob(f"*{STATUS_SUFFIX}")):
         with suppress(OSError):
             if path.stat().st_mtime < oldest:
                 path.unlink()

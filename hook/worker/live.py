@@ -87,13 +87,17 @@ class Surroundings:
 
 
 def open_session(transcript: Path, env: Mapping[str, str], agent: Agent, guarded: Guarded) -> Session:
+    return open_conversation(transcript, env, agent, guarded).session
+
+
+def open_conversation(transcript: Path, env: Mapping[str, str], agent: Agent, guarded: Guarded) -> Conversation:
     """A conversation as the live hook sees it."""
     log = agent.logs.describe(transcript)
     surroundings = Surroundings.of(env, agent.logs.project_of(log) or "/", agent, guarded)
     conversation = Conversation(agent, transcript, log.live_id or log.session, surroundings.places.journals)
     conversation.start(surroundings.session())
     conversation.catch_up(math.inf)
-    return conversation.session
+    return conversation
 
 
 def _analyser(specs: Specs) -> Analyser:

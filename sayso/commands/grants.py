@@ -7,6 +7,7 @@ import click
 from hook.agents.known import AGENTS, DEFAULT, FILES
 from hook.conversation.happenings import Entry
 from hook.conversation.session import Session
+from hook.messages.overview import worth_showing
 from hook.worker.live import Surroundings, open_session
 from sayso import conversations, here
 from sayso.output import json_option, print_json, say
@@ -20,12 +21,12 @@ from sayso.statements import show_statements, statements_json
 def grants(wanted: str | None, said: tuple[str, ...], as_json: bool) -> None:
     """Show each grant and ban with its scope, its lifetime and the words behind it.
 
-    With no option it reads this project's latest conversation, with any agent. Standing rules and instruction files
-    count too.
+    With no option it reads the conversation that it is run from, else this project's latest with any agent. Standing
+    rules and instruction files count too.
     """
     if wanted and said:
         raise click.UsageError("Give --session or --said, not both.")
-    if log := None if said else conversations.named(wanted) if wanted else conversations.latest():
+    if log := None if said else conversations.meant(wanted):
         agent = AGENTS[log.agent]
         session = open_session(log.path, os.environ, agent, FILES)
         surroundings = Surroundings.of(os.environ, session.world.site.project, agent, FILES)
@@ -43,7 +44,7 @@ def _report(surroundings: Surroundings, session: Session, name: str, as_json: bo
         *surroundings.standing(session, project),
         *session.instructions.holds(session.world, project).statements,
     )
-    statements = statements_json((*standing, *session.record.statements), session)
+    statements = statements_json(worth_showing((*standing, *session.record.statements)), session)
     if as_json:
         print_json({"session": name or None, "statements": statements})
         return

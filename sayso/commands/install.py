@@ -10,17 +10,17 @@ import click
 
 from hook.agents.known import AGENTS, DEFAULT
 from hook.interface import Hooks
+from hook.messages.modes import switch_line
 from hook.store.files import StoreError
 from hook.store.policy_file import USER_FILE
 from hook.store.switch import change_switch, read_switch
 from hook.worker.control import stop_workers
 from sayso import here
 from sayso.agents import AGENT_NAME, found_agents, registered_agents, settings_paths
-from sayso.commands.switch import switch_line
 from sayso.commands.tune import is_interactive, run_tuning
 from sayso.history import History
 from sayso.output import say, say_verdict, table
-from sayso.setup import carry, plugin
+from sayso.setup import carry, plugin, status_line
 from sayso.setup.program import hook_entries, managed_folder
 from sayso.setup.settings import SCOPES, SettingsFile
 from sayso.setup.trial import SAMPLE, trial
@@ -39,10 +39,18 @@ From your next {agent} session:
 @click.option("--shadow", is_flag=True, help="Decide and record, but stop nothing, until `sayso mode enforce`.")
 @click.option("--carry/--no-carry", "carrying", default=None, help="Carry your allow rules into the policy, or not.")
 @click.option("--tune/--no-tune", "tuning", default=None, help="Propose rules from your recent logs, or not.")
+@click.option("--statusline", is_flag=True, help="Show sayso in the status line, unless you have one of your own.")
 @click.option("--plugin", "for_plugin", is_flag=True, hidden=True)
 @click.option("--report", is_flag=True, hidden=True)  # for an upgrade that leaves the settings alone
 def install(
-    name: str, scope: str, shadow: bool, carrying: bool | None, tuning: bool | None, for_plugin: bool, report: bool
+    name: str,
+    scope: str,
+    shadow: bool,
+    carrying: bool | None,
+    tuning: bool | None,
+    statusline: bool,
+    for_plugin: bool,
+    report: bool,
 ) -> None:
     """Register the hook in an agent's settings, and send it a sample call. All other settings are kept."""
     if for_plugin:
@@ -68,6 +76,8 @@ def install(
     for other in files[1:]:  # Claude Code runs identical commands once
         if other.ours and other.register(entries):
             say(f"Updated the entries in {other.path} to match, so that no call is judged twice.")
+    if agent.status_key and (note := status_line.set_up(files, agent.status_key, statusline)):
+        say(note)
     stop_workers(places)
 
     click.echo(f"\n{switch_line(switch)}" if switch.silent else WHAT_CHANGES.format(agent=agent.title))
@@ -104,6 +114,8 @@ def uninstall(name: str | None, scope: str | None) -> None:
             files.append(SettingsFile.read(path))
             if files[-1].register({}):
                 say(f"Removed the hook from {path}.")
+            for key in {agent.status_key for agent in agents} - {""}:
+                SettingsFile.read(path).put(key, None)
     finally:
         stop_workers(places)
     if not any(file.ours for file in files):

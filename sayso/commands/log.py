@@ -7,13 +7,14 @@ from itertools import islice
 import click
 
 from hook.jsonl import Json
+from hook.messages.modes import local
 from hook.store.decisions import Logged, read_decisions
 from policy.kinds import Kind
 from policy.verdict import Decision
 from sayso import here
 from sayso.findings import show_findings
 from sayso.output import json_option, print_json, say, say_verdict, table
-from sayso.times import local, since_option
+from sayso.times import since_option
 
 
 @click.command()

@@ -6,12 +6,13 @@ from dataclasses import asdict
 
 import click
 
+from hook.messages.modes import local
 from hook.store.memory import Memory, add, editing, read_memories
 from policy.statement import Source
 from sayso import here
 from sayso.output import json_option, print_json, say, table
 from sayso.statements import show_statements, statements_json
-from sayso.times import duration, local
+from sayso.times import duration
 
 
 @click.command()

@@ -7,6 +7,7 @@ from time import time
 import click
 
 from hook.agents.known import AGENTS, DEFAULT
+from hook.messages.modes import switch_line
 from hook.store.config import load_config
 from hook.store.decisions import read_decisions
 from hook.store.files import StoreError
@@ -15,7 +16,7 @@ from hook.worker.control import workers
 from policy.verdict import Decision
 from sayso import __version__, here
 from sayso.agents import AGENT_NAME, registered_agents, settings_paths
-from sayso.commands.switch import switch_json, switch_line
+from sayso.commands.switch import switch_json
 from sayso.output import json_option, print_json, table
 from sayso.setup import plugin
 from sayso.setup.settings import SettingsFile

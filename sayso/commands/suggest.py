@@ -7,12 +7,12 @@ from collections import defaultdict
 import click
 
 from hook.jsonl import Json
+from hook.messages.modes import local
 from hook.store import suggestions
 from hook.store.answers import Answered, read_answers
 from hook.store.decisions import read_decisions
 from sayso import here
 from sayso.output import json_option, print_json, say, table
-from sayso.times import local
 
 _SHOWN = 5
 

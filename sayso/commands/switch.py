@@ -1,15 +1,14 @@
 """`sayso mode`, `pause` and `resume`."""
 
-import os
-import sys
 import time
 
 import click
 
+from hook.messages.modes import switch_line
 from hook.store.switch import MODES, Switch, change_switch, read_switch
 from sayso.here import places
 from sayso.output import json_option, print_json, say
-from sayso.times import duration, local
+from sayso.times import duration
 
 LONGEST_PAUSE = 24 * 3600
 
@@ -29,9 +28,10 @@ def mode(name: str | None, as_json: bool) -> None:
 @click.command()
 @click.argument("length", metavar="[DURATION]", type=duration, default="15m")
 def pause(length: float) -> None:
-    """Stop enforcing, in every conversation, for DURATION (15m unless given). It needs a person at a terminal."""
-    if not sys.stdin.isatty() or "CLAUDECODE" in os.environ:
-        raise click.ClickException("only a person can pause sayso. Run this in a terminal of your own.")
+    """Stop enforcing, in every conversation, for DURATION (15m unless given).
+
+    Run it in a terminal, or as `!sayso pause` in Claude Code. If the agent runs it, the hook asks you first.
+    """
     if length > LONGEST_PAUSE:
         raise click.ClickException("a pause lasts a day at most. For longer, use `sayso mode shadow`.")
     say(switch_line(change_switch(places().state, paused_until=time.time() + length)))
@@ -41,14 +41,6 @@ def pause(length: float) -> None:
 def resume() -> None:
     """End a pause."""
     say(switch_line(change_switch(places().state, paused_until=0)))
-
-
-def switch_line(switch: Switch) -> str:
-    if switch.paused:
-        return f"paused until {local(switch.paused_until)}: nothing is stopped. `sayso resume` ends the pause."
-    if switch.mode == "shadow":
-        return "shadow: verdicts go to `sayso log`, and nothing is stopped. `sayso mode enforce` applies them."
-    return "enforce: verdicts take effect."
 
 
 def switch_json(switch: Switch) -> dict[str, object]:

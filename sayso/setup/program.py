@@ -29,13 +29,17 @@ def _system_twin() -> Path | None:
     return twin if is_slower and os.access(twin, os.X_OK) else None
 
 
+def command() -> list[str]:
+    """The command that runs sayso, also after an upgrade."""
+    current = managed_folder()
+    executable = str(current / ("sayso" if FROZEN else "bin/python")) if current else sys.executable
+    return [executable] if FROZEN else [executable, "-I", "-m", "sayso"]
+
+
 def hook_entries(agent: Agent = DEFAULT) -> Hooks:
     client = Path(hook.__file__).resolve().with_name("client.py")
-    executable = Path(sys.executable)
-    python = None if FROZEN else _system_twin() or executable.resolve()
+    python = None if FROZEN else _system_twin() or Path(sys.executable).resolve()
     if current := managed_folder():
         client = current / client.relative_to(build_folder())
-        executable = current / ("sayso" if FROZEN else "bin/python")
         python = current / "python" if (current / "python").exists() else python
-    program = [str(executable)] if FROZEN else [str(executable), "-I", "-m", "sayso"]
-    return agent.registration.entries(str(python) if python else None, str(client), program)
+    return agent.registration.entries(str(python) if python else None, str(client), command())

@@ -64,8 +64,20 @@ class SettingsFile:
             for key, value in ((frame or {}) | self.values | {"hooks": hooks}).items()
             if key != "hooks" or hooks
         }
-        write_atomic(self.path, self._spelled(values).encode(errors="backslashreplace"), 0o644)
+        self._save(values)
         return True
+
+    def put(self, key: str, entry: Json | None) -> bool:
+        """Set or remove a key that holds one command, unless it is the user's own. Returns whether the file changed."""
+        found = self.values.get(key)
+        wanted = (found or {}) | entry if entry and (not found or is_ours(found)) else None
+        if (found and not is_ours(found)) or wanted == (found or None):
+            return False
+        self._save({name: value for name, value in (self.values | {key: wanted}).items() if name != key or wanted})
+        return True
+
+    def _save(self, values: Json) -> None:
+        write_atomic(self.path, self._spelled(values).encode(errors="backslashreplace"), 0o644)
 
     def _spelled(self, values: Json) -> str:
         indent = re.search(r"^[ \t]+(?=\")", self.text, re.MULTILINE)

@@ -128,3 +128,12 @@ def test_init_keeps_a_policy_that_is_there(sayso, project):
 @pytest.mark.parametrize("name", ["policy", "lexicon", "specs"])
 def test_each_schema_describes_a_versioned_file(sayso, name):
     assert "version" in json.loads(sayso("schema", name))["properties"]
+
+
+def test_grants_words_a_rule_so_that_its_author_can_audit_it(sayso, policy):
+    policy.write_text('ask = ["edit migrations/"]\ndeny = ["GitHub writes"]')
+    shown = json.loads(sayso("grants", "--json"))["statements"]
+    assert all("migrations" in said["phrase"] for said in shown if said["stance"] == "hold")
+    output = sayso("grants")
+    assert "edit or otherwise change ~/app/migrations" in output
+    assert all(words in output for words in ("merge the PR", "create a gist", "write:edit/create/remove/format"))

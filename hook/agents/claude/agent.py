@@ -14,4 +14,7 @@ CLAUDE = Agent(
     registration=registration,
     instructions=files.INSTRUCTIONS,
     added_folders=files.added_folders,
+    with_notice=events.with_notice,
+    status_key="statusLine",
+    session_variable="CLAUDE_CODE_SESSION_ID",
 )

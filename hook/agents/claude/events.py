@@ -110,9 +110,15 @@ def _printed(event: str, decision: Decision, reason: str) -> bytes:
 
 
 def greeted(answer: bytes, event: Event, env: Mapping[str, str]) -> bytes:
-    """A `systemMessage` is shown to the user and not to the model."""
     notice = outdated(env, event.project)
-    return orjson.dumps(orjson.loads(answer or b"{}") | {"systemMessage": notice}) if notice else answer
+    return with_notice(answer, notice) if notice else answer
+
+
+def with_notice(answer: bytes, line: str) -> bytes:
+    """A `systemMessage` is shown to the user and not to the model."""
+    fields = orjson.loads(answer or b"{}")
+    lines = filter(None, (fields.get("systemMessage"), line.encode(errors="replace").decode()))
+    return orjson.dumps(fields | {"systemMessage": "\n".join(lines)})
 
 
 def _decided(event: str, decision: Decision, reason: str) -> Json:

@@ -22,7 +22,8 @@ def entries(python: str | None, client: str | None, program: Sequence[str]) -> H
     gates = {event: _entry(gating(commands, asking(event))) | {"onFailure": "block"} for event in GATED}
     return {
         **{event: [{"matcher": "*", "hooks": [gate]}] for event, gate in gates.items()},
-        **{event: [{"hooks": [_entry(noticing(commands))]}] for event in ("UserPromptSubmit", "SessionStart")},
+        "UserPromptSubmit": [{"hooks": [_entry(noticing(commands))]}],
+        "SessionStart": [{"hooks": [_entry(_telling(commands))]}],
     }
 
 
@@ -74,6 +75,11 @@ def sample(hooks: Hooks, command: str, folder: Path) -> tuple[str, Json, Mapping
 def verdict_in(answer: Json) -> tuple[str, str]:
     output = answer["hookSpecificOutput"]
     return output["permissionDecision"], output.get("permissionDecisionReason", "")
+
+
+def _telling(commands: str) -> str:
+    """The command for an event that may have a notice for the user. Any other output would go to the model."""
+    return f"""{{ {commands}; }} 2>/dev/null | grep '^{{"systemMessage"' || true{SIGNATURE}"""
 
 
 def _entry(command: str) -> Json:

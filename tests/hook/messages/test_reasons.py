@@ -102,3 +102,25 @@ def test_every_action_has_words_with_and_without_a_scope():
         words = act(Effect(kind, action, scope))
         assert words == " ".join(words.split()) != ""
         assert not set(words) & set("[]{}|")
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "git push upstream fix/login",
+        "git push --no-verify origin fix/login",
+        f"git push origin HEAD:x; {PUSH} --no-verify",
+    ],
+)
+def test_a_reason_never_sets_a_call_against_a_grant_that_reads_the_same(chat, call):
+    chat.say("fix the redirect and push")
+    reason = chat.ask(call).reason
+    assert "only allowed" not in reason
+    assert 'cannot tell that "fix the redirect and push" (this prompt) covers that' in reason
+
+
+def test_a_reason_lists_no_second_sense_of_a_grant(chat):
+    chat.say("restart nginx on web1")
+    reason = chat.ask("gh pr merge 12").reason
+    assert "only allowed" not in reason
+    assert "restart nginx on web1" in reason
