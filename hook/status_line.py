@@ -9,7 +9,7 @@ import sys
 import time
 
 SWITCH_FILE = "switch.json"  # in the state folder
-STATUS_SUFFIX = ".status"  # of the file beside a conversation's journal that sums up its statements
+STATUS_FOLDER = "status"  # there too, with a file for each conversation that sums up its statements
 
 _VERSION = 1  # of both
 _MINUTE = 60
@@ -38,7 +38,7 @@ def line(payload: bytes) -> str:
         left = float(str(switch.get("paused_until", 0))) - time.time()
         mode = f"paused {int(left // _MINUTE) + 1}m" if left > 0 else switch.get("mode", "enforce")
         session = _parsed(payload).get("session_id")
-        summary = _stored(f"journals/{stem_of(str(session))}{STATUS_SUFFIX}").get("line") if session else ""
+        summary = _stored(f"{STATUS_FOLDER}/{stem_of(str(session))}.json").get("line") if session else ""
     except (OSError, ValueError, OverflowError):
         return "sayso: its state or the session cannot be read. Run `sayso doctor`."
     return f"sayso {mode} · {summary}" if summary else f"sayso {mode}"

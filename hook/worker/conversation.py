@@ -18,7 +18,7 @@ from hook.interface import Agent, Event
 from hook.jsonl import Json
 from hook.limits import MAX_PROMPT, PROMPT_LAG, ends_of
 from hook.messages.overview import in_one_line
-from hook.status_line import STATUS_SUFFIX
+from hook.status_line import STATUS_FOLDER
 from hook.store.formats import write_document
 from hook.worker import journal
 from hook.worker.arguments import Arguments
@@ -167,7 +167,7 @@ class Conversation:
             *map(len, (record.statements, record.interrupted, record.revocations)),
         )
         if stage != self._published:
-            path = self.journal.path.with_suffix(STATUS_SUFFIX)
+            path = self._journals.with_name(STATUS_FOLDER) / f"{self.journal.path.stem}.json"
             if (line := in_one_line(record, session.world.home, session.secrets.mask)) or path.exists():
                 write_document(path, {"line": line})
             self._published = stage

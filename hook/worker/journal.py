@@ -8,7 +8,7 @@ from pathlib import Path
 import orjson
 
 from hook.jsonl import Json, Tail
-from hook.status_line import STATUS_SUFFIX, stem_of
+from hook.status_line import STATUS_FOLDER, stem_of
 from hook.store.effects import parse_effect, whole_effect_json
 from hook.store.files import append_line
 from policy.effect import Effect
@@ -60,8 +60,9 @@ def _entry(kind: str, fields: Json) -> Json:
 
 
 def prune(folder: Path) -> None:
+    """Delete old journals, and the status files that go with them."""
     oldest = time.time() - KEPT_DAYS * 86400
-    for path in (*folder.glob("*.jsonl"), *folder.glob(f"*{STATUS_SUFFIX}")):
+    for path in (*folder.glob("*.jsonl"), *folder.with_name(STATUS_FOLDER).glob("*.json")):
         with suppress(OSError):
             if path.stat().st_mtime < oldest:
                 path.unlink()

@@ -118,3 +118,10 @@ def test_the_status_line_follows_the_conversation_and_the_mode(chat, sayso):
 @pytest.mark.parametrize("payload", [b"{", b"[]", b"no", b"\xff", b'{"a": "b'])
 def test_the_status_line_names_input_that_it_cannot_read(payload):
     assert "cannot be read" in status(payload)
+
+
+def test_the_status_line_holds_no_secret(chat):
+    chat.say("run `psql postgres://app:hunter2hunter2@db.example.com/shop -f fix.sql`")
+    chat.ask("ls")
+    assert "may: run `psql" in (line := status(chat.session))
+    assert "hunter" not in line
