@@ -16,7 +16,7 @@ _HEADINGS = {Stance.GRANT: "may", Stance.HOLD: "asks", Stance.BAN: "banned"}
 class Item(NamedTuple):
     """One thing that the user said, however many statements were read in it."""
 
-    statement: Statement  # the one that stands for the rest
+    statement: Statement  # the one that stands for the rest: the first that is live, if any is
     revocation: Revocation  # that withdraws them all
 
 
@@ -30,14 +30,17 @@ def items(record: Record) -> list[Item]:
     by_turn: dict[int, list[Item]] = {}
     for statement in worth_showing(record.statements):
         found = by_turn.setdefault(statement.turn, [])
-        if not any(item.revocation.covers(statement) for item in found):
+        place = next((at for at, item in enumerate(found) if item.revocation.covers(statement)), None)
+        if place is None:
             found.append(Item(statement, Revocation.of(statement)))
+        elif record.state(found[place].statement) != "live" and record.state(statement) == "live":
+            found[place] = found[place]._replace(statement=statement)
     return [item for turn in sorted(by_turn) for item in by_turn[turn]]
 
 
 def in_one_line(record: Record, home: str, mask: Callable[[str], str]) -> str:
     """The live grants, holds and bans, the latest first: "may: push to fix/login · banned: deploy"."""
-    live = [said for said in worth_showing(reversed(record.statements)) if record.state(said) == "live"]
+    live = [said for said, _ in reversed(items(record)) if record.state(said) == "live"]
     parts = []
     for stance, heading in _HEADINGS.items():
         if phrases := list(dict.fromkeys(phrase(said, home) for said in live if said.stance is stance)):
