@@ -40,6 +40,7 @@ class Event:
     mode: str = ""  # only "plan" bears on a verdict
     attended: bool = True  # a person reads the reason for an ask
     can_ask: bool = True  # if not, an ask is answered as a deny that tells the agent what the user has to say
+    deferring: bytes = b""  # the answer that ends an unattended run and keeps this call for its resumption, if any
     prompt_id: str = ""
     prompt: str = ""
     client_pid: str = ""  # of a headless client, whose arguments tell the user's words from piped text

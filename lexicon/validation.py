@@ -18,7 +18,7 @@ _NO_PHRASES = ("means", "forbids", "match", "not_match")
 
 def read_own_files(folder: Path) -> list[File]:
     """Raises ValueError with "file:line: message" for the first fault."""
-    files = [read_checked(path, LexiconFile) for path in sorted(folder.glob("*.toml"))]
+    files = [read_checked(path, LexiconFile) for path in sorted(folder.glob("[!.]*.toml"))]
     if fault := next(faults(files), None):
         raise ValueError(fault)
     return files

@@ -19,8 +19,8 @@ BUILTIN = Path(__file__).parent / "builtin"
 
 
 class Vocabulary:
-    def __init__(self, files: Sequence[LexiconFile], folder: Path | None = None) -> None:
-        self.folder = folder
+    def __init__(self, files: Sequence[LexiconFile], folders: tuple[Path, ...] = ()) -> None:
+        self.folders = folders
         self.classes: dict[str, set[str]] = defaultdict(set)
         self.things: set[str] = set()  # the classes that can head a noun phrase, as tags
         self._whole: set[str] = set()  # the classes whose phrases are whole clauses
@@ -120,13 +120,13 @@ class Vocabulary:
         return (phrases - classes).union(*(self.classes.get(name[1:], ()) for name in classes))
 
 
-def load_vocabulary(folder: Path | None = None) -> Vocabulary:
-    """The built-in lexicon with the user's files on top. Raises ValueError, naming file and line, for a faulty one."""
-    if not folder:
+def load_vocabulary(*folders: Path | None) -> Vocabulary:
+    """The built-in lexicon with these folders' on top. Raises ValueError, naming file and line, for a faulty one."""
+    if not (own := tuple(filter(None, folders))):
         return _builtin_vocabulary()
     from lexicon.validation import read_own_files  # it loads pydantic, which the built-in lexicon does not need
 
-    return Vocabulary([*builtin_files(), *(file.content for file in read_own_files(folder))], folder)
+    return Vocabulary([*builtin_files(), *(file.content for folder in own for file in read_own_files(folder))], own)
 
 
 @cache

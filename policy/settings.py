@@ -21,6 +21,7 @@ class Settings:
     baseline: Literal["read", "write"] = "write"  # the most that is allowed without a grant
     presets: frozenset[Preset] = frozenset()
     ties: tuple[Tie, ...] = ()  # from policy files and the ssh configuration
+    limited_by: str = ""  # the layer whose policy lets no conversation grant, if any
 
     def allows(self, effect: Effect) -> bool:
         """Whether the effect needs no grant."""

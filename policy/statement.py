@@ -93,6 +93,7 @@ class Statement:
     command: Command = ()  # if set, it is about whatever this command does
     effect: Effect | None = None  # if set, it is about this effect on this scope
     source: Source = Source.PROMPT
+    layer: str = ""  # of a rule in a policy file: managed, user or project
     rule: str = ""  # the lexicon entries that read it
     prompt: int = 0  # the number of the prompt that it came in or after, from 1
     turn: int = 0  # orders statements in time; those of one prompt share it

@@ -6,16 +6,17 @@ from hook.conversation.session import Session
 from hook.jsonl import Json
 from hook.messages.phrases import phrase
 from lexicon.describe import describe
-from policy.statement import Source, Statement
+from policy.statement import Source, Stance, Statement
 from sayso.output import say, table
 
 
-def statements_json(statements: Iterable[Statement], session: Session) -> list[Json]:
+def statements_json(statements: Iterable[Statement], session: Session, *, limited: bool = False) -> list[Json]:
+    """If `limited`, the policy lets no conversation grant."""
     return [
         {
             **{name: session.secrets.mask(value) for name, value in describe(said).items()},
             "phrase": session.secrets.mask(phrase(said, session.world.home)),
-            "state": session.record.state(said),
+            "state": "ignored" if limited and said.stance is Stance.GRANT and said.turn else session.record.state(said),
             "source": said.source.value,
             "prompt": said.prompt,
         }

@@ -7,6 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from benchmarks.driver import make_project
+from hook.store import managed
 from sayso.main import cli
 
 OPTIONAL = {
@@ -50,6 +51,22 @@ def home(tmp_path_factory, monkeypatch):
     with tempfile.TemporaryDirectory(dir="/tmp", ignore_cleanup_errors=True) as runtime:  # a socket's path is short
         monkeypatch.setenv("XDG_RUNTIME_DIR", runtime)
         yield folder
+
+
+@pytest.fixture(autouse=True)
+def managed_folder(tmp_path_factory, monkeypatch):
+    """Stands in for /etc/sayso in this process, with the tests' account as an administrator. It does not exist yet."""
+    monkeypatch.setattr(managed, "FOLDER", tmp_path_factory.mktemp("etc").resolve() / "sayso")
+    monkeypatch.setattr(managed, "ADMINISTRATORS", {0, os.getuid()})
+    return managed.FOLDER
+
+
+@pytest.fixture(autouse=True)
+def syslogged(monkeypatch):
+    """What this process would have sent to the machine's syslog, as priorities and messages."""
+    sent = []
+    monkeypatch.setattr("syslog.syslog", lambda *message: sent.append(message))
+    return sent
 
 
 @pytest.fixture

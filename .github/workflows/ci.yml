@@ -16,6 +16,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: git config --system --add safe.directory '*'
+      - uses: mamba-org/setup-micromamba@v2
       - run: bash .ci/run
 
   macos:

@@ -41,13 +41,13 @@ class Specs:
             _parsed(file)
 
 
-def load_specs(folder: Path | None = None) -> Specs:
-    """The specs in the user's folder, over the built-in ones.
+def load_specs(*folders: Path | None) -> Specs:
+    """The specs in these folders, over the built-in ones. A later folder overrides.
 
-    Raises ValueError, naming file and line, if a file in the user's folder is not a valid spec file.
+    Raises ValueError, naming file and line, if one of their files is not a valid spec file.
     """
     own: dict[tuple[str, str], Spec] = {}
-    for file in sorted(folder.glob("*.toml")) if folder else ():
+    for file in (file for folder in folders if folder for file in sorted(folder.glob("[!.]*.toml"))):
         from effects.programs.validation import read_valid, specs_in
 
         for section, key, spec in specs_in(read_valid(file)):

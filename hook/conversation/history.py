@@ -1,6 +1,6 @@
 """The turns of a conversation, and what they come to when the user rewinds some of them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
@@ -8,6 +8,7 @@ from hook.conversation.happenings import Entry, Rewound, opens_prompt
 from lexicon.listener import Listener
 from lexicon.turns import Answer, CommandBody, Interruption, Plan, Prompt, Ran, Rejection, Reply, SlashCommand, Turn
 from policy.record import Record
+from policy.statement import Source, Stance, Statement
 
 Onlooker = Callable[[Turn, Record], None]  # is told of each new turn, with the record just after it
 
@@ -18,6 +19,7 @@ class History:
         self.listener = new_listener()
         self.turns: list[Turn] = []
         self.onlookers: list[Onlooker] = []
+        self.limits: dict[Hashable, Statement] = {}  # each once, as first heard; in the record, later words change them
         self._heard_by: dict[int, int] = {}  # by the hash of an entry's id: the number of turns that lead up to it
         self._last_prompt = -1  # the place in `turns` of the last prompt that still stands
 
@@ -31,6 +33,9 @@ class History:
             self._last_prompt = len(self.turns)
         self.turns.append(turn)
         self.listener.hear(turn)
+        for said in () if isinstance(turn, Ran | Reply) else self.listener.record.statements:
+            if said.stance is not Stance.GRANT and said.source is not Source.REJECTION:  # that ban ends by itself
+                self.limits[said.stance, said.words, said.acts, said.reach] = said
 
     def take(self, entry: Entry, turns: Sequence[Turn]) -> None:
         """Hear an entry's turns, after any rewind that it causes."""

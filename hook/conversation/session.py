@@ -40,6 +40,7 @@ from policy.record import Record
 from policy.revocation import Revocation
 from policy.settings import Settings
 from policy.statement import Source, Statement
+from policy.unattended import decide_by_policy
 from policy.verdict import Decision, Finding, Rule, Verdict, decide
 
 UNREAD_PROMPT = Effect(Kind.OBSCURED, "limit", Scope(name="a prompt was too long to read"), rule="limits")
@@ -54,12 +55,15 @@ class Judgement:
     effects: Effects
     verdict: Verdict
     redaction: Redaction  # for all that is said or kept about the call
+    limited_by: str = ""  # the layer whose policy let the conversation grant nothing
+    note: str = ""  # ends the reason
 
     def reason(self, record: Record, **options: Any) -> str:
         """The verdict in words that hold no secret. `options` are those of `reasons.reason`."""
         if all(finding.rule is Rule.UNPRIVILEGED for finding in self.verdict.findings):  # it quotes nothing
             return reasons.reason(self.verdict, record, **options)
-        return self.redaction.text(reasons.reason(self.redaction.verdict(self.verdict), record, **options))
+        reason = reasons.reason(self.redaction.verdict(self.verdict), record, limited_by=self.limited_by, **options)
+        return self.redaction.text(reason) + self.note
 
 
 class Session:
@@ -130,19 +134,29 @@ class Session:
         standing: Sequence[Statement] = (),
         settings: Settings = Settings(),  # noqa: B008
         plan_mode: bool = False,
+        also: Effects = (),
     ) -> Judgement:
+        """`also` holds effects that the call has by other specs or folders than the session's."""
         effects = self._analyse(call)
+        seen = {(effect.kind, effect.action, effect.scope) for effect in effects} if also else ()
+        effects += tuple(effect for effect in also if (effect.kind, effect.action, effect.scope) not in seen)
         self.record.configured_ties = settings.ties
         if use_id:
             self.recall.note(use_id, effects)
         holds, fault = self.instructions.holds(self.world, call.cwd, effects)
-        verdict = decide(effects, self.record, (*standing, *holds), settings, plan_mode)
+        verdict = self._decide(effects, (*standing, *holds), settings, plan_mode)
         if fault and verdict.decision is not Decision.DENY and changes_something(effects):
             raise ValueError(fault)
         if any(map(self._may_be_limited_unread, verdict.findings)):
             effects += (UNREAD_PROMPT,)
-            verdict = decide(effects, self.record, (*standing, *holds), settings, plan_mode)
-        return Judgement(effects, verdict, Redaction(self.secrets, call, effects))
+            verdict = self._decide(effects, (*standing, *holds), settings, plan_mode)
+        return Judgement(effects, verdict, Redaction(self.secrets, call, effects), settings.limited_by)
+
+    def _decide(self, effects: Effects, standing: Sequence[Statement], settings: Settings, plan_mode: bool) -> Verdict:
+        if settings.limited_by:
+            heard = [*self._history.limits.values()]
+            return decide_by_policy(effects, self.record, heard, standing, settings, plan_mode)
+        return decide(effects, self.record, standing, settings, plan_mode)
 
     def feed(self, entry: Entry) -> list[Use]:
         """Take in one entry, and return the calls that it adds. An entry's fault is raised."""

@@ -26,7 +26,7 @@ _DELIVERY = {Kind.COMMIT, Kind.PUSH, Kind.REWRITE, Kind.PR, Kind.COMMENT, Kind.M
 _UNNAMED = Mark.UNRESOLVED | Mark.SWEEPING
 
 _SOURCES = {
-    Source.POLICY: 'the sayso policy rule "{words}" covers it',
+    Source.POLICY: 'the {layer} policy\'s rule "{words}" covers it',
     Source.MEMORY: '{user} told sayso to remember "{words}"',
     Source.INSTRUCTIONS: 'an instruction file says "{words}"',
     Source.REJECTION: "{user} refused that earlier",
@@ -42,8 +42,13 @@ _CAUSES = {
 }
 
 
-def reason(verdict: Verdict, record: Record, *, home: str = "", attended: bool = True, remember: str = "") -> str:
-    """An attended ask is read by the user. A deny, and an ask that nobody is there to answer, are read by the agent."""
+def reason(
+    verdict: Verdict, record: Record, *, home: str = "", attended: bool = True, remember: str = "", limited_by: str = ""
+) -> str:
+    """An attended ask is read by the user. A deny, and an ask that nobody is there to answer, are read by the agent.
+
+    `limited_by` names the layer whose policy lets no prompt grant, if one does.
+    """
     if verdict.decision is Decision.ALLOW:
         return _clean(f"sayso: {_allowed(verdict, home)}.")
     first = verdict.findings[0]
@@ -55,6 +60,11 @@ def reason(verdict: Verdict, record: Record, *, home: str = "", attended: bool =
     also = f"; it would also {listed(others, home)}" if others else ""
     order = _order([*alike, *others], home) if all(map(_words_help, stopped)) else ""
     remedy = _for_user(order, remember) if for_user else _for_agent(first, order)
+    if limited_by and first.rule in (Rule.UNGRANTED, Rule.CATASTROPHE, Rule.PROTECTED_REWRITE) and not first.statement:
+        cause = f"which no rule allows, and the {limited_by} policy lets no prompt allow it"
+    if limited_by and not _by_policy(first):
+        only = "no prompt can lift that" if first.statement else "only a rule in the policy can allow it"
+        remedy = _for_user("", remember) if for_user else f"{_NO_OTHER_WAY}; {only}."
     where = " outside the workspace" if all(map(_changes_elsewhere, alike)) else ""
     return _clean(f"sayso: this would {listed(alike, home)}{where}{_through(first.effect)}, {cause}{also}. {remedy}")
 
@@ -91,7 +101,8 @@ def _allowed(verdict: Verdict, home: str) -> str:
         if finding.statement and finding.statement.source is Source.APPROVAL:
             return f"{act(finding.effect, home)}, as approved earlier"
         if finding.statement:
-            return f'{act(finding.effect, home)}, allowed by "{_quote(finding.statement)}"'
+            layer = f" in the {finding.statement.layer} policy" if finding.statement.layer else ""
+            return f'{act(finding.effect, home)}, allowed by "{_quote(finding.statement)}"{layer}'
         if finding.rule is Rule.PRESET:
             return f"{act(finding.effect, home)}, allowed by a preset in the policy"
     return "only reads" if class_of(finding.effect for finding in verdict.findings) == "read" else "local work"
@@ -101,7 +112,7 @@ def _cause(finding: Finding, stopped: list[Effect], record: Record, user: str, h
     statement = finding.statement
     said = {"user": user, "words": "", "age": ""}
     if statement:
-        said |= {"words": _quote(statement), "age": _age(statement, record)}
+        said |= {"words": _quote(statement), "age": _age(statement, record), "layer": statement.layer or "sayso"}
     if statement and statement.stance is Stance.GRANT and finding.rule is Rule.HELD:
         return 'but {user} interrupted the work after saying "{words}"'.format(**said)
     if statement and finding.rule in (Rule.BANNED, Rule.HELD):
@@ -141,6 +152,8 @@ def _for_user(order: str, remember: str) -> str:
 
 
 def _for_agent(first: Finding, order: str) -> str:
+    if _by_policy(first) and first.statement and first.statement.layer == "managed":
+        return f"{_NO_OTHER_WAY}; tell the user. Only an administrator can change that policy."
     if _by_policy(first):
         return f"{_NO_OTHER_WAY}; tell the user, who can change the policy."
     if first.rule is Rule.BANNED:

@@ -1,7 +1,8 @@
-"""Everything that the user has configured for one project, put together."""
+"""Everything that is configured for one project, put together: by the administrator, the user and the project."""
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -12,6 +13,7 @@ from effects.world import World
 from hook.store import departures, memory, trust
 from hook.store.environments import ties_of
 from hook.store.files import StoreError, read_small
+from hook.store.layers import PROJECT_FOLDER, Layer, specs_of, stamped, vocabulary_of
 from hook.store.policy_file import PROJECT_FILE, USER_FILE, PolicyFile, parse_policy
 from hook.store.projects import managed_folder
 from hook.store.rules import Reader, StandingRule, file_rules
@@ -23,65 +25,93 @@ if TYPE_CHECKING:
     from effects.programs.specs import Specs
     from lexicon.vocabulary import Vocabulary
 
-Stamp = tuple[tuple[str, int, int], ...]  # each file of a folder, with its size and time of change
-
 
 @dataclass(frozen=True, eq=False)
 class Config:
     folder: Path
     root: str
-    user: PolicyFile | None
-    project: PolicyFile | None
-    trusted: bool  # the user accepted the project's file as it stands
-    memories: tuple[memory.Memory, ...]
-    lexicon_stamp: Stamp
-    specs_stamp: Stamp
+    user: PolicyFile | None = None
+    project: PolicyFile | None = None
+    trusted: bool = False  # the user accepted the project's policy, lexicon and specs as they stand
+    memories: tuple[memory.Memory, ...] = ()
+    user_data: Layer | None = None  # the lexicon and specs that go with `user`
+    project_data: Layer | None = None
+    managed: Layer | None = None
     departed: PolicyFile | None = None  # limits that have left the project's file, and still hold
     _standing: dict[tuple[Setting, int], tuple[Statement, ...]] = field(default_factory=dict, init=False)
 
     @cached_property
+    def layers(self) -> list[Layer]:
+        """Those that hold anything, from the weakest to the strongest."""
+        user = replace(self.user_data or Layer("user", self.folder), file=self.user)
+        project = self.project_data or Layer("project", Path(self.root, PROJECT_FOLDER))
+        layers = (user, replace(project, file=self.project, loosens=self.trusted), self.managed)
+        return [layer for layer in layers if layer and (layer.file or layer.lexicon or layer.specs)]
+
+    @cached_property
     def settings(self) -> Settings:
-        baselines = [file.content.baseline for file in self._loosening if file.content.baseline]
-        lowered = any(file and file.content.baseline == "read" for file in (self.project, self.departed))
-        presets = frozenset(preset for file in self._loosening for preset in file.content.presets)
+        baselines = [layer.policy.baseline for layer in self._loosening if layer.name != "managed"]
+        chosen = next(filter(None, reversed(baselines)), None)
+        lowered = any(layer.policy.baseline == "read" for layer in self._tightening if layer.name != "user")
+        presets = frozenset(preset for layer in self._loosening for preset in layer.policy.presets)
+        # Of two ties for one place the first names its environment, so the administrator's come first.
+        tying = sorted(self._tightening, key=lambda layer: layer.name != "managed")
         ties = tuple(
-            tie
-            for file in self._tightening
-            for tie in ties_of(file.content.environments, only_limits=not any(file is own for own in self._loosening))
+            tie for layer in tying for tie in ties_of(layer.policy.environments, only_limits=not layer.loosens)
         )
-        return Settings("read" if lowered or baselines[-1:] == ["read"] else "write", presets, ties)
+        limiting = (layer.name for layer in tying if layer.policy.prompts == "limit")
+        return Settings("read" if lowered or chosen == "read" else "write", presets, ties, next(limiting, ""))
 
     @property
     def protected(self) -> tuple[str, ...]:
-        return tuple(branch for file in self._tightening for branch in file.content.protected)
+        return tuple(branch for layer in self._tightening for branch in layer.policy.protected)
 
     @property
     def workspace(self) -> tuple[str, ...]:
-        return tuple(folder for file in self._loosening for folder in file.content.workspace)
+        return tuple(folder for layer in self._loosening for folder in layer.policy.workspace)
 
     @property
     def scratch(self) -> tuple[str, ...]:
-        return tuple(folder for file in self._loosening for folder in file.content.scratch)
+        return tuple(folder for layer in self._loosening for folder in layer.policy.scratch)
 
     @property
     def allow_writes(self) -> bool:
-        return any(file.content.allow_writes for file in self._loosening)
+        return any(layer.policy.allow_writes for layer in self._loosening)
+
+    @property
+    def syslog(self) -> bool:
+        return any(layer.policy.syslog for layer in self._loosening)
+
+    @property
+    def defers(self) -> bool:
+        """Whether an ask that nobody is there to answer ends the run, to wait for `sayso approve`."""
+        return next(filter(None, (layer.policy.unattended for layer in reversed(self._loosening))), "") == "defer"
 
     @property
     def show_grants(self) -> bool:
-        return all(file.content.show_grants for file in self._loosening)
+        return all(layer.policy.show_grants for layer in self._loosening)
 
     @property
     def files(self) -> list[PolicyFile]:
-        return [file for file in (self.user, self.project) if file]
+        return [layer.file for layer in self.layers if layer.file]
 
     @property
     def vocabulary(self) -> "Vocabulary":
-        return _vocabulary(self.folder / "lexicon" if self.lexicon_stamp else None, self.lexicon_stamp)
+        return vocabulary_of(tuple((layer.folder, layer.lexicon) for layer in self._loosening if layer.lexicon))
 
     @property
     def specs(self) -> "Specs":
-        return _specs(self.folder / "specs" if self.specs_stamp else None, self.specs_stamp)
+        return specs_of(tuple((layer.folder, layer.specs) for layer in self._loosening if layer.specs))
+
+    @property
+    def digest(self) -> str:
+        """A SHA-256 of all that is in force. It takes in no path, so machines with the same setup have the same."""
+        remembered = [kept.text for kept in self.memories if not kept.expired]
+        return trust.digest(ascii((self._layer_digests, remembered)).encode())
+
+    @cached_property
+    def _layer_digests(self) -> list[tuple[str, bool, str]]:
+        return [(layer.name, layer.loosens, _digest_in_force(layer)) for layer in self._tightening]
 
     def folders(self, home: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """The extra workspace and scratch folders. A relative one starts at the project."""
@@ -94,10 +124,10 @@ class Config:
 
     def rules(self) -> Iterator[StandingRule]:
         """The standing rules in force, from the loosest to the strictest."""
-        yield from (rule for file in self._loosening for rule in file_rules(file, "allow"))
+        yield from (rule for layer in self._loosening for rule in file_rules(layer.file, "allow", layer.name))
         yield from (StandingRule("memory", kept.text, kept) for kept in self.memories if not kept.expired)
-        yield from (rule for file in self._tightening for rule in file_rules(file, "ask"))
-        yield from (rule for file in self._tightening for rule in file_rules(file, "deny"))
+        yield from (rule for layer in self._tightening for rule in file_rules(layer.file, "ask", layer.name))
+        yield from (rule for layer in self._tightening for rule in file_rules(layer.file, "deny", layer.name))
 
     def standing(self, reader: Reader, setting: Setting) -> tuple[Statement, ...]:
         setting = replace(setting, cwd=setting.root, branch="")  # a rule means the same wherever the agent has gone
@@ -113,18 +143,27 @@ class Config:
     def _read(self, rule: StandingRule, reader: Reader, setting: Setting) -> tuple[Statement, ...]:
         try:
             return rule.read(reader, setting)
-        except StoreError:
+        except StoreError as error:
             if rule.origin is self.departed:  # it never held, and no file is left to mend
                 return ()
+            if rule.origin is self.project and not self.trusted and self.project_data and self.project_data.lexicon:
+                hint = "If it is in the project's own words, run `sayso trust`: they apply only then."
+                raise StoreError(f"{error} {hint}") from None
             raise
 
-    @property
-    def _loosening(self) -> list[PolicyFile]:
-        return [file for file in self.files if file is self.user or self.trusted]
+    @cached_property
+    def _loosening(self) -> list[Layer]:
+        return [layer for layer in self.layers if layer.loosens]
 
-    @property
-    def _tightening(self) -> list[PolicyFile]:
-        return [*self.files, self.departed] if self.departed else self.files
+    @cached_property
+    def _tightening(self) -> list[Layer]:
+        departed = Layer("project", Path(self.root, PROJECT_FOLDER), self.departed, loosens=False)
+        return [*self.layers, departed] if self.departed else self.layers
+
+
+def _digest_in_force(layer: Layer) -> str:
+    text = (layer.file.text or repr(layer.policy)) if layer.file else ""  # departed limits have no text
+    return trust.setup_digest(text.encode(), layer.data() if layer.loosens else ())
 
 
 def main_root(world: World) -> str:
@@ -140,7 +179,12 @@ def with_departed(config: Config, limits: departures.Limits) -> Config:
     return replace(config, departed=Checked(Path(config.root, PROJECT_FILE), "", departures.as_policy(limits)))
 
 
-def load_config(folder: Path, root: str = "", main: str = "", home: str = "") -> Config:
+@lru_cache(maxsize=16)
+def managed_alone(managed: Layer, root: str) -> Config:
+    return Config(managed.folder, root, managed=managed)
+
+
+def load_config(folder: Path, root: str = "", main: str = "", home: str = "", managed: Layer | None = None) -> Config:
     """The configuration as it is on disk now. It is the same object for as long as no file changes.
 
     What the user stored for `main`, the project's `main_root`, applies in `root` too. So do memories for the folder
@@ -148,67 +192,49 @@ def load_config(folder: Path, root: str = "", main: str = "", home: str = "") ->
     """
     user = read_small(folder / USER_FILE)
     project = read_small(Path(root, PROJECT_FILE)) if root else None
-    trusted = read_small(folder / trust.FILE) if project is not None else None
+    shipped = _shipped(root)
+    trusted = read_small(folder / trust.FILE) if project is not None or shipped else None
     memories = read_small(folder / memory.FILE)
-    lexicon = _stamp(folder / "lexicon") + _stamp(folder / "lexicon/languages")
     names = (root, main or root, managed_folder(root, home) if home else "")
-    return _build(folder, names, user, project, trusted, memories, lexicon, _stamp(folder / "specs"))
+    return _build(names, user, project, trusted, memories, stamped("user", folder), shipped, managed)
+
+
+def _shipped(root: str) -> Layer | None:
+    """The project's lexicon and specs. Those that cannot be listed count as none, so their trust is over."""
+    if root and os.path.isdir(f"{root}/{PROJECT_FOLDER}"):
+        with suppress(StoreError):
+            return stamped("project", Path(root, PROJECT_FOLDER))
+    return None
 
 
 @lru_cache(maxsize=64)
 def _build(
-    folder: Path,
     names: tuple[str, str, str],
     user: bytes | None,
     project: bytes | None,
     trusted: bytes | None,
     memories: bytes | None,
-    lexicon: Stamp,
-    specs: Stamp,
+    own: Layer,
+    shipped: Layer | None,
+    managed: Layer | None,
 ) -> Config:
-    root, main, _ = names
+    (root, main, _), folder = names, own.folder
+    accepted = [digest for name, digest in trust.parse_trust(folder, trusted).items() if name in (root, main)]
     return Config(
         folder,
         root,
         None if user is None else parse_policy(folder / USER_FILE, user),
         None if project is None else parse_policy(Path(root, PROJECT_FILE), project),
-        project is not None and trust.digest(project) in map(trust.parse_trust(folder, trusted).get, (root, main)),
+        bool(accepted) and _is_among(accepted, project, shipped),
         tuple(kept for kept in memory.parse_memories(folder, memories) if kept.project in ("", *names)),
-        lexicon,
-        specs,
+        own,
+        shipped,
+        managed,
     )
 
 
-def _stamp(folder: Path) -> Stamp:
+def _is_among(accepted: list[str], project: bytes | None, shipped: Layer | None) -> bool:
     try:
-        with os.scandir(folder) as entries:
-            files = [(entry.name, entry.stat()) for entry in entries if _is_data(entry.name)]
-    except OSError as error:
-        if not os.path.isdir(folder):
-            return ()
-        raise StoreError(f"{error.filename}: cannot be read ({error.strerror}).") from None
-    return tuple(sorted((name, found.st_size, found.st_ctime_ns) for name, found in files))
-
-
-def _is_data(name: str) -> bool:
-    return name.endswith(".toml") and not name.startswith(".")  # editors keep locks and drafts under dotted names
-
-
-@lru_cache(maxsize=4)
-def _vocabulary(folder: Path | None, stamp: Stamp) -> "Vocabulary":
-    from lexicon.vocabulary import load_vocabulary
-
-    try:
-        return load_vocabulary(folder)
-    except ValueError as error:
-        raise StoreError(str(error)) from None
-
-
-@lru_cache(maxsize=4)
-def _specs(folder: Path | None, stamp: Stamp) -> "Specs":
-    from effects.programs.specs import load_specs
-
-    try:
-        return load_specs(folder)
-    except ValueError as error:
-        raise StoreError(str(error)) from None
+        return trust.setup_digest(project or b"", shipped.data() if shipped else ()) in accepted
+    except StoreError:  # a file that cannot be read is not one that the user accepted
+        return False

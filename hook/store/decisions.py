@@ -2,6 +2,7 @@
 
 import json
 import os
+import pwd
 import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -17,6 +18,8 @@ from policy.effect import class_of
 from policy.verdict import Finding, Verdict
 
 FILE = "decisions.jsonl"
+VERSION = 2  # version 1 lacks the fields that have a default
+REPEAT = 5  # seconds within which two registrations of the hook log the same call
 LIMIT = 8 << 20
 _FINDINGS = 20
 _TEXT = 2000
@@ -38,6 +41,12 @@ class Logged:
     mode: str
     call_class: str
     findings: list[Json]
+    user: str = ""
+    host: str = ""
+    agent: str = ""
+    repository: str = ""  # owner/name on a forge, else its folder
+    policy: str = ""  # the digest of the configuration in force; of the managed layer alone if the rest was broken
+    deferral: str = ""  # the fingerprint of a call that was deferred, or approved after that
 
 
 def record(
@@ -53,10 +62,14 @@ def record(
     printed: bool,
     mode: str = "enforce",
     redact: Callable[[str], str] = str,
-) -> None:
+    agent: str = "",
+    repository: str = "",
+    policy: str = "",
+    deferral: str = "",
+) -> Logged:
     """Log a verdict, or with None the ask that an error led to. `redact` hides secrets that are known by value."""
     findings = verdict.findings if verdict else ()
-    entry = {
+    entry: Json = {
         "id": os.urandom(4).hex(),
         "time": round(time.time(), 3),
         "call_id": call_id,
@@ -70,8 +83,23 @@ def record(
         "mode": mode,
         "call_class": class_of(finding.effect for finding in findings) if verdict else "",
         "findings": [finding_json(finding) for finding in findings[:_FINDINGS]],
+        "user": account(),
+        "host": os.uname().nodename,
+        "agent": agent,
+        "repository": for_log(repository),
+        "policy": policy,
+        "deferral": deferral,
     }
-    append_entry(state / FILE, entry, LIMIT)
+    append_entry(state / FILE, entry, LIMIT, VERSION)
+    return Logged(**entry)
+
+
+def account() -> str:
+    """The name of the user whom this process runs as. `$USER` would be whatever they chose."""
+    try:
+        return pwd.getpwuid(os.getuid()).pw_name
+    except KeyError:  # a container may run under an id that has no account
+        return str(os.getuid())
 
 
 def subject(tool: str, input: Mapping[str, Any]) -> str:
@@ -81,8 +109,13 @@ def subject(tool: str, input: Mapping[str, Any]) -> str:
 
 
 def read_decisions(state: Path) -> Iterator[Logged]:
-    """Newest first."""
-    return read_entries(state / FILE, lambda entry: Logged(**entry))
+    """Newest first. A call that both a personal and a shared registration judged alike comes once."""
+    later: dict[tuple[str, ...], float] = {}
+    for entry in read_entries(state / FILE, lambda fields: Logged(**fields), VERSION):
+        key = (entry.session, entry.call_id, entry.call, entry.reason)
+        if not (entry.call_id and key in later and later[key] - entry.time < REPEAT):
+            yield entry
+        later[key] = entry.time
 
 
 def finding_json(finding: Finding) -> Json:

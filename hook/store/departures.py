@@ -26,6 +26,7 @@ Limits = tuple[tuple[str, str], ...]  # each a key of the policy and one value u
 _LISTS = ("deny", "ask", "protected")
 _ENVIRONMENT = "environments."
 _LOWERED = ("baseline", "read")
+_LIMITED = ("prompts", "limit")
 _REPLACING_PROGRAMS = frozenset({"git", "gh", "glab", "gt", "jj", "patch", "rsync", "tar", "unzip"})
 _REPLACING_KINDS = (Kind.WRITE, Kind.DISCARD, Kind.MERGE, Kind.REWRITE)
 
@@ -78,13 +79,16 @@ def as_policy(limits: Limits) -> Policy:
     ):
         environments[name] = (*environments.get(name, ()), place)
     baseline: Literal["read"] | None = "read" if _LOWERED in limits else None
-    return Policy(deny=deny, ask=ask, protected=protected, baseline=baseline, environments=environments)
+    prompts: Literal["grant", "limit"] = "limit" if _LIMITED in limits else "grant"
+    return Policy(
+        deny=deny, ask=ask, protected=protected, baseline=baseline, prompts=prompts, environments=environments
+    )
 
 
 def _limits_of(policy: Policy) -> Limits:
     listed = tuple((name, value) for name in _LISTS for value in getattr(policy, name))
     listed += tuple((_ENVIRONMENT + name, str(one)) for name, places in policy.environments.items() for one in places)
-    return (*listed, _LOWERED) if policy.baseline == "read" else listed
+    return (*listed, *((key, value) for key, value in (_LOWERED, _LIMITED) if getattr(policy, key) == value))
 
 
 def _can_replace_files(effect: Effect) -> bool:

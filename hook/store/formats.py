@@ -9,19 +9,19 @@ from typing import TypeVar
 from hook.jsonl import Json
 from hook.store.files import SIZE_LIMIT, StoreError, append_line, older, write_atomic
 
-VERSION = 1  # of every format in this package
+VERSION = 1  # of each format in this package that names none of its own
 
 T = TypeVar("T")
 
 
-def append_entry(path: Path, entry: Mapping[str, object], limit: int) -> None:
+def append_entry(path: Path, entry: Mapping[str, object], limit: int, version: int = VERSION) -> None:
     """Add to a log. A full or read-only disk must not change a verdict, so it costs only the entry."""
     with suppress(OSError):
-        append_line(path, json.dumps({"version": VERSION, **entry}, separators=(",", ":")).encode(), limit)
+        append_line(path, json.dumps({"version": version, **entry}, separators=(",", ":")).encode(), limit)
 
 
-def read_entries(path: Path, build: Callable[[Json], T]) -> Iterator[T]:
-    """A log's entries, newest first. A line torn by a crash is passed over."""
+def read_entries(path: Path, build: Callable[[Json], T], newest: int = VERSION) -> Iterator[T]:
+    """A log's entries of any version up to `newest`, the latest first. A line torn by a crash is passed over."""
     for part in (path, older(path)):
         try:
             lines = part.read_bytes().splitlines()
@@ -29,7 +29,7 @@ def read_entries(path: Path, build: Callable[[Json], T]) -> Iterator[T]:
             continue
         for line in reversed(lines):
             try:
-                yield build(_current(part, json.loads(line)))
+                yield build(_current(part, json.loads(line), newest))
             except StoreError:
                 raise
             except (ValueError, TypeError, LookupError):
@@ -55,15 +55,15 @@ def write_document(path: Path, document: Mapping[str, object]) -> None:
     write_atomic(path, data)
 
 
-def refuse_newer(where: object, version: object) -> None:
-    if isinstance(version, int) and version > VERSION:
+def refuse_newer(where: object, version: object, newest: int = VERSION) -> None:
+    if isinstance(version, int) and version > newest:
         raise StoreError(f"{where}: format version {version} is newer than this sayso reads. Upgrade sayso.")
 
 
-def _current(path: Path, document: Json) -> Json:
-    refuse_newer(path, document["version"])
-    if document.pop("version") != VERSION:
-        raise ValueError(f"its version should be {VERSION}")
+def _current(path: Path, document: Json, newest: int = VERSION) -> Json:
+    refuse_newer(path, document["version"], newest)
+    if document.pop("version") not in range(1, newest + 1):
+        raise ValueError(f"its version should be {newest}")
     return document
 
 

@@ -15,6 +15,7 @@ from policy.settings import Preset
 USER_FILE = "policy.toml"
 PROJECT_FILE = ".sayso.toml"
 
+_MANAGED_KEYS = ("allow_shadow", "allow_pause")
 _ENVIRONMENT = re.compile(r"\w[\w.-]*")
 _CHOICES: dict[str, tuple[object, ...]] = {
     "version": (VERSION,),
@@ -22,6 +23,11 @@ _CHOICES: dict[str, tuple[object, ...]] = {
     "presets": tuple(Preset),
     "allow_writes": (True, False),
     "show_grants": (True, False),
+    "prompts": ("grant", "limit"),
+    "unattended": ("refuse", "defer"),
+    "syslog": (True, False),
+    "allow_shadow": (True, False),
+    "allow_pause": (True, False),
 }
 
 
@@ -46,6 +52,11 @@ class Policy:
     allow: tuple[str, ...] = _setting((), 'Standing grants, such as "push feature branches".')
     ask: tuple[str, ...] = _setting((), 'What needs your word each time, such as "add dependencies".')
     deny: tuple[str, ...] = _setting((), 'Standing bans, such as "deploy to production".')
+    prompts: Literal["grant", "limit"] = _setting("grant", 'With "limit", a conversation can hold and ban, not grant.')
+    unattended: Literal["refuse", "defer"] | None = _setting(None, "What becomes of an ask when nobody is there.")
+    syslog: bool = _setting(False, "Copy each stop and each granted privileged call to syslog.")
+    allow_shadow: bool = _setting(True, "Whether users may turn on shadow mode. Only in the managed policy.")
+    allow_pause: bool = _setting(True, "Whether users may pause sayso. Only in the managed policy.")
     environments: dict[str, tuple[str | int, ...]] = field(
         default_factory=dict,
         metadata={"description": "For each name, its hosts, local ports, URLs, kube contexts and cloud profiles."},
@@ -55,12 +66,14 @@ class Policy:
 PolicyFile = Checked[Policy]
 
 
-def parse_policy(path: Path, data: bytes) -> PolicyFile:
+def parse_policy(path: Path, data: bytes, *, managed: bool = False) -> PolicyFile:
     try:
         raw = parse_toml(path, data)
     except ValueError as error:
         raise StoreError(str(error)) from None
     refuse_newer(raw.at("version"), raw.content.get("version"))
+    for key in () if managed else raw.content.keys() & _MANAGED_KEYS:
+        raise StoreError(f"{raw.at(key)}: only the managed policy can set {key}. Remove it here.")
     return Checked(path, raw.text, Policy(**{key: _value(raw, key, value) for key, value in raw.content.items()}))
 
 

@@ -25,6 +25,7 @@ class StandingRule:
     list: Literal["allow", "ask", "deny", "memory"]
     text: str
     origin: PolicyFile | Memory
+    layer: str = ""  # whose policy it is in
 
     @property
     def where(self) -> str:
@@ -45,6 +46,7 @@ class StandingRule:
             raise self._fault(f"names no action that sayso knows. {fix}")
         if self.list == "allow" and not any(map(_grants, statements)):
             raise self._fault("allows nothing. Move it to `ask` or `deny`.")
+        statements = tuple(replace(said, layer=self.layer) for said in statements)
         return tuple(replace(said, stance=stance, words=self.text) if stance else said for said in statements)
 
     def _as_limits(self, plain: tuple[Statement, ...], reader: Reader, setting: Setting) -> tuple[Statement, ...]:
@@ -66,8 +68,8 @@ class StandingRule:
         return StoreError(f'{self.where}: "{self.text}" {problem}')
 
 
-def file_rules(file: PolicyFile, name: Literal["allow", "ask", "deny"]) -> list[StandingRule]:
-    return [StandingRule(name, text, file) for text in getattr(file.content, name)]
+def file_rules(file: PolicyFile | None, name: Literal["allow", "ask", "deny"], layer: str = "") -> list[StandingRule]:
+    return [StandingRule(name, text, file, layer) for text in getattr(file.content, name)] if file else []
 
 
 def _grants(statement: Statement) -> bool:

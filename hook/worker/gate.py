@@ -19,8 +19,10 @@ from hook.limits import MAX_CONVERSATIONS, MAX_PAYLOAD, PATIENCE, RECORD_LAG
 from hook.messages import reasons
 from hook.messages.modes import switch_line
 from hook.places import Places
-from hook.store import decisions, departures
+from hook.store import decisions, deferrals, departures
 from hook.store.answers import record_answer
+from hook.store.audit import copy_to_syslog
+from hook.store.files import StoreError
 from hook.store.suggestions import remember_line
 from hook.store.switch import Switch, read_switch
 from hook.worker import journal, lag
@@ -28,7 +30,9 @@ from hook.worker.commands import AGENT_VARIABLE
 from hook.worker.conversation import Conversation
 from hook.worker.live import Guarded, Surroundings
 from hook.worker.warming import warm_up
-from policy.verdict import Decision, Verdict
+from policy.record import Record
+from policy.statement import Source, Stance, Statement
+from policy.verdict import Decision, Finding, Rule, Verdict
 
 _POLL = 0.01  # seconds between looks at a lagging transcript
 _MOST_STAMPS = 64
@@ -38,6 +42,8 @@ _MOST_STAMPS = 64
 class _Reply:
     output: bytes = b""
     decided: bool = False  # the output gives a decision
+    deferral: str = ""  # the fingerprint of a call that waits for a person, or that one has approved
+    here: Surroundings | None = None  # as far as they could be loaded
     chores: list[Callable[[], object]] = field(default_factory=list)
 
 
@@ -55,7 +61,6 @@ class Gate:
         reply, event, switch, places = _Reply(), None, Switch(), Places.of(env)
         agent = self._agents.get(env.get(AGENT_VARIABLE, "")) or next(iter(self._agents.values()))
         try:
-            switch = read_switch(places.state)
             if len(payload) > MAX_PAYLOAD:
                 raise ValueError(f"the call is larger than the limit of {MAX_PAYLOAD >> 20} MB")
             agent = self._sender(payload, env)
@@ -63,24 +68,41 @@ class Gate:
             if event.stamp and self._is_copy(event, env):
                 event = replace(event, kind="other")
             if event.kind == "call":
+                switch = read_switch(places.state)
                 self._call(agent, event, env, switch, reply)
             elif event.kind != "other":
-                if event.kind == "start" and switch.silent:
-                    reply.output = agent.with_notice(b"", f"sayso: {switch_line(switch)}")
                 self._notice(agent, event, env, places, reply)
+                if event.kind == "start" and (switch := read_switch(places.state)).silent:
+                    reply.output = agent.with_notice(b"", f"sayso: {switch_line(switch)}")
             if self._cold and event.kind != "other":
                 self._cold = False
                 reply.chores.append(partial(warm_up, env, event.project, agent, self._guarded))
         except Exception as error:
-            if not event or event.kind == "call":
-                reason, reply.decided = reasons.error(error), not switch.silent
-                reply.output = agent.events.failed(payload, env, error) if reply.decided else b""
-                if event:
-                    reply.chores.append(partial(_log, places, event, event.project, None, reason, switch, reply))
+            if not event:
+                with suppress(Exception):
+                    switch = read_switch(places.state)
+                reply.output = b"" if switch.silent else agent.events.failed(payload, env, error)
+            elif event.kind == "call":
+                reply.output = agent.events.failed(payload, env, error)
+                self._fail(agent, event, env, switch, reply, reasons.error(error))
         yield reply.output
         for chore in reply.chores:
             with suppress(Exception):  # the next call meets the same fault, and reports it
                 chore()
+
+    def _fail(
+        self, agent: Agent, event: Event, env: Mapping[str, str], switch: Switch, reply: _Reply, reason: str
+    ) -> None:
+        """Conclude a call that could not be judged. A fault elsewhere does not turn a managed deny into a question."""
+        judgement = None
+        with suppress(Exception):
+            managed = Surroundings.managed(env, event.project, agent, self._guarded)
+            reply.here = reply.here or managed
+            if managed and (floor := managed.floor) and (judgement := floor.refusal(event.call)):
+                reason = judgement.reason(Record(), home=managed.world.home)
+                reply.output = agent.events.answer(event, Decision.DENY, reason)
+        reply.output, reply.decided = b"" if switch.silent else reply.output, not switch.silent
+        reply.chores.append(partial(_log, Places.of(env), agent, event, judgement, reason, switch, reply))
 
     def _sender(self, payload: bytes, env: Mapping[str, str]) -> Agent:
         """The agent that the registered command names, else the last in the list that claims the message."""
@@ -132,7 +154,7 @@ class Gate:
                 _read_on(conversation, Surroundings.of(env, project, conversation.agent, self._guarded))
 
     def _call(self, agent: Agent, event: Event, env: Mapping[str, str], switch: Switch, reply: _Reply) -> None:
-        here = Surroundings.of(env, event.project, agent, self._guarded)
+        here = reply.here = Surroundings.of(env, event.project, agent, self._guarded)
         conversation = self._conversation(agent, event, here.places)
         began, until = time.time(), time.monotonic() + PATIENCE
         while True:
@@ -205,12 +227,16 @@ def _conclude(
 ) -> None:
     if cause := lag.doubt(conversation, event, judgement):
         raise ValueError(cause)
+    judgement = _with_deferral(event, here, judgement, reply)
     session, verdict, state, root = conversation.session, judgement.verdict, here.places.state, here.world.root
     events, attended = here.agent.events, event.attended and event.can_ask
     decision = Decision.DENY if verdict.decision is Decision.ASK and not event.can_ask else verdict.decision
-    shown = events.is_printed(verdict, session.record, event.mode, allow_writes=here.config.allow_writes)
+    record = Record() if judgement.limited_by else session.record  # a host that a prompt names is no leave either
+    shown = events.is_printed(verdict, record, event.mode, allow_writes=here.config.allow_writes)
     shown = shown and not switch.silent
-    asked = verdict.asked if shown and decision is Decision.ASK else ()
+    defers = shown and bool(reply.deferral) and decision is Decision.ASK
+    reply.deferral = reply.deferral if defers or decision is Decision.ALLOW else ""
+    asked = verdict.asked if shown and decision is Decision.ASK and not defers else ()
     _record_answers(conversation, here)
     remember = remember_line(state, asked, session, session.setting(event.call.cwd)) if asked and attended else ""
     reason = judgement.reason(session.record, home=here.world.home, attended=attended, remember=remember)
@@ -221,10 +247,12 @@ def _conclude(
     reply.output, reply.decided = events.answer(event, decision, reason) if shown else b"", shown
     if shown and here.config.show_grants and verdict.rests_on_a_grant:
         reply.output = here.agent.with_notice(reply.output, reason)
+    if defers:
+        reply.output = event.deferring
     if event.attended and not (conversation.greeted or switch.silent):
         conversation.greeted = True
         reply.output = events.greeted(reply.output, event, here.world.site.env)
-    reply.chores.append(partial(_log, here.places, event, root, judgement, reason, switch, reply))
+    reply.chores.append(partial(_log, here.places, here.agent, event, judgement, reason, switch, reply))
     reply.chores.append(session.analyser.warm)
     reply.chores.append(partial(_publish, conversation))
 
@@ -234,31 +262,56 @@ def _publish(conversation: Conversation) -> None:
         conversation.publish()
 
 
+def _with_deferral(event: Event, here: Surroundings, judgement: Judgement, reply: _Reply) -> Judgement:
+    """Note the fingerprint of an ask that can wait for a person. One that a person has approved is an allow."""
+    verdict, redaction = judgement.verdict, judgement.redaction
+    if not (event.deferring and verdict.decision is Decision.ASK and here.config.defers):
+        return judgement
+    asked = verdict.asked
+    call = redaction.text(decisions.subject(event.call.tool, event.call.input))
+    reply.deferral = deferrals.fingerprint(event.session, event.use_id, call, redaction.effects(asked))
+    if not (user := deferrals.approver(here.places.state, reply.deferral)):
+        return judgement
+    approval = Statement(Stance.GRANT, frozenset(), words="sayso approve", source=Source.APPROVAL)
+    findings = (Finding(one.effect, Rule.GRANTED, approval) if one.effect in asked else one for one in verdict.findings)
+    return replace(judgement, verdict=Verdict(tuple(findings)), note=f" {user} ran `sayso approve`.")
+
+
 def _departure_note(verdict: Verdict, here: Surroundings) -> str:
     """What to add to the reason for a call that a departed limit stopped."""
     if verdict.decision is Decision.ALLOW or not (file := here.config.departed):
         return ""
     limits, statement = file.content, verdict.findings[0].statement
     by_rule = statement is not None and statement.words in (*limits.deny, *limits.ask)
-    if by_rule or (not statement and (limits.protected or limits.baseline)):
+    if by_rule or (not statement and (limits.protected or limits.baseline or limits.prompts == "limit")):
         return f" Limits that have left {file.path.name} hold until the user runs `sayso trust`."
     return ""
 
 
 def _log(
-    places: Places, event: Event, root: str, judgement: Judgement | None, reason: str, switch: Switch, reply: _Reply
+    places: Places, agent: Agent, event: Event, judgement: Judgement | None, reason: str, switch: Switch, reply: _Reply
 ) -> None:
     redaction = judgement.redaction if judgement else Redaction(Secrets(), event.call)
-    decisions.record(
+    here, digest = reply.here, ""
+    repo = here.world.repo(here.world.root) if here else None
+    with suppress(StoreError):  # a file that has just gone must not cost the record
+        digest = here.config.digest if here else ""
+    entry = decisions.record(
         places.state,
         redaction.verdict(judgement.verdict) if judgement else None,
         call_id=event.use_id,
         session=event.session,
-        project=root,
+        project=here.world.root if here else event.project,
         tool=event.call.tool,
         input=event.call.input,
         reason=reason,
         redact=redaction.text,
         printed=reply.decided,
         mode="paused" if switch.paused else switch.mode,
+        agent=agent.name,
+        repository=repo.name if repo else "",
+        policy=digest,
+        deferral=reply.deferral,
     )
+    if here and here.config.syslog:
+        copy_to_syslog(entry)

@@ -4,8 +4,9 @@ import math
 import os
 import sys
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from effects.agent_files import AgentFiles
@@ -18,10 +19,14 @@ from hook.conversation.session import Judgement, Session
 from hook.interface import Agent
 from hook.places import Places
 from hook.store import departures
-from hook.store.config import Config, load_config, main_root, with_departed
+from hook.store.config import Config, load_config, main_root, managed_alone, with_departed
+from hook.store.managed import read_managed
 from hook.worker.conversation import Conversation
+from hook.worker.floor import Floor
 from hook.worker.host_aliases import host_aliases
+from policy.effect import Mark
 from policy.statement import Statement
+from policy.verdict import Decision
 
 Guarded = tuple[AgentFiles, ...]
 
@@ -32,7 +37,7 @@ _INSTALLED = (
     if getattr(sys, "frozen", False)
     else tuple(str(Path(__file__).parents[2] / package) for package in _PACKAGES)
 )
-_MOST_ANALYSERS = 4
+_MOST_ANALYSERS = 6
 _analysers: dict[int, tuple[Specs, Analyser]] = {}
 _lock = threading.Lock()
 
@@ -50,15 +55,27 @@ class Surroundings:
     def of(cls, env: Mapping[str, str], project: str, agent: Agent, guarded: Guarded) -> "Surroundings":
         """`guarded` holds the files of every agent, the calling one among them."""
         places = Places.of(env)
-        own, records = (*map(str, places.own), *_INSTALLED), (str(places.journals),)
-        world = DiskWorld(Site(str(places.home), project, env, own=own, records=records, agents=guarded))
-        config = load_config(places.config, world.root, main := main_root(world), world.site.home)
+        world = _bare_world(env, project, guarded)
+        config = load_config(places.config, world.root, main := main_root(world), world.site.home, read_managed())
         if departed := departures.observe(places.state, world, main, config.project):
             config = with_departed(config, departed)
-        added, scratch = config.folders(world.site.home)
-        site = replace(world.site, added=(*added, *agent.added_folders(env, project)), scratch=scratch)
-        site = replace(site, protected=config.protected)
-        return cls(places, config, world if site == world.site else DiskWorld(site), agent)
+        return cls(places, config, _configured(world, config, agent.added_folders(env, project)), agent)
+
+    @classmethod
+    def managed(cls, env: Mapping[str, str], project: str, agent: Agent, guarded: Guarded) -> "Surroundings | None":
+        """The surroundings by the managed layer alone, if there is one. No file of the user's can spoil them."""
+        if not (layer := read_managed()):
+            return None
+        world = _bare_world(env, project, guarded)
+        config = managed_alone(layer, world.root)
+        return cls(Places.of(env), config, _configured(world, config), agent)
+
+    @property
+    def floor(self) -> Floor | None:
+        if not self.config.managed:
+            return None
+        config = managed_alone(self.config.managed, self.config.root)
+        return Floor(config, _analyser(config.specs), _configured(self.world, config))
 
     def session(self) -> Session:
         return Session(_analyser(self.config.specs), self.config.vocabulary, self.world, self.agent.instructions)
@@ -69,7 +86,8 @@ class Surroundings:
 
     def enter(self, session: Session) -> None:
         site = self.world.site
-        session.world = DiskWorld(replace(site, added=(*site.added, *session.added))) if session.added else self.world
+        added = () if self.config.settings.limited_by else session.added
+        session.world = DiskWorld(replace(site, added=(*site.added, *added))) if added else self.world
 
     def standing(self, session: Session, cwd: str) -> tuple[Statement, ...]:
         """What the policy files and memory say."""
@@ -83,7 +101,34 @@ class Surroundings:
         settings = self.config.settings
         if aliases := host_aliases(self.world, session.footprint, self.places.state):
             settings = replace(settings, ties=(*aliases, *settings.ties))
-        return session.judge(call, use_id, standing, settings, plan_mode=mode == "plan")
+        floor = self.floor
+        view = floor.own_view(session, call) if floor else ()
+        also = floor.needing_a_grant(view) if floor else ()
+        judgement = session.judge(call, use_id, standing, settings, mode == "plan", also)
+        return self._noting_protection(floor.under(judgement, session, call, view) if floor else judgement)
+
+    def _noting_protection(self, judgement: Judgement) -> Judgement:
+        """Name the layer that protects the branch, if the call stopped for no other cause."""
+        first = judgement.verdict.findings[0]
+        if first.decision is Decision.ALLOW or first.statement or Mark.PROTECTED not in first.effect.marks:
+            return judgement
+        for layer in reversed(self.config.layers):
+            if any(fnmatchcase(first.effect.scope.branch, glob) for glob in layer.policy.protected):
+                return replace(judgement, note=f" The {layer.name} policy protects that branch.")
+        return judgement
+
+
+def _bare_world(env: Mapping[str, str], project: str, guarded: Guarded) -> DiskWorld:
+    places = Places.of(env)
+    own, records = (*map(str, places.own), *_INSTALLED), (str(places.journals),)
+    return DiskWorld(Site(str(places.home), project, env, own=own, records=records, agents=guarded))
+
+
+def _configured(world: DiskWorld, config: Config, more: Sequence[str] = ()) -> DiskWorld:
+    """The world with just this configuration's folders and protected branches, and `more` in its workspace."""
+    added, scratch = config.folders(world.site.home)
+    site = replace(world.site, added=(*added, *more), scratch=scratch, protected=config.protected)
+    return world if site == world.site else DiskWorld(site)
 
 
 def open_session(transcript: Path, env: Mapping[str, str], agent: Agent, guarded: Guarded) -> Session:

@@ -11,7 +11,9 @@ UNREADABLE = "\0unreadable"
 LENGTH_LIMIT = 2000  # characters in one foreign sentence
 
 
-def gloss(sentence: str, english: Container[str], *, agent: bool = False, folder: Path | None = None) -> str | None:
+def gloss(
+    sentence: str, english: Container[str], *, agent: bool = False, folder: Path | tuple[Path, ...] | None = None
+) -> str | None:
     """The sentence's orders, permissions, bans and answers in English, which is "" if it holds none.
 
     The result is None for an English sentence, and UNREADABLE for one in a language that has no file. `english` holds

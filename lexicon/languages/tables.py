@@ -63,7 +63,9 @@ def glosses() -> Glosses:
     return Glosses(**data)
 
 
-def own_files(folder: Path | None) -> tuple[OwnFile, ...]:
+def own_files(folder: Path | tuple[Path, ...] | None) -> tuple[OwnFile, ...]:
+    if isinstance(folder, tuple):
+        return tuple(file for each in folder for file in own_files(each))
     if folder is None or not (folder / "languages").is_dir():
         return ()
     found = ((path, path.stat()) for path in sorted((folder / "languages").glob("[!.]*.toml")) if path.is_file())

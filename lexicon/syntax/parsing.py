@@ -83,7 +83,7 @@ class _Parser:
     def _split(self, line: Line) -> Iterator[Sentence]:
         """A sentence in another language keeps its text, and has the tokens of its English gloss."""
         for text in sentences(line.text):
-            english = gloss(text, self._vocabulary.tags, agent=self._agent, folder=self._vocabulary.folder)
+            english = gloss(text, self._vocabulary.tags, agent=self._agent, folder=self._vocabulary.folders)
             if english == UNREADABLE:
                 yield Sentence(text, line, [], unreadable=True)
                 continue

@@ -43,7 +43,9 @@ def check(command: str, said: tuple[str, ...], cwd: str, branch: str | None, mod
         verdict = judgement.redaction.verdict(judgement.verdict)
         record = session.record
         cited = [finding.statement for finding in judgement.verdict.findings if finding.statement]
-        statements = statements_json(dict.fromkeys((*record.statements, *cited)), session)
+        statements = statements_json(
+            dict.fromkeys((*record.statements, *cited)), session, limited=bool(judgement.limited_by)
+        )
         reason = judgement.reason(record, home=surroundings.world.home)
         printed = DEFAULT.events.is_printed(
             judgement.verdict, record, mode, allow_writes=surroundings.config.allow_writes

@@ -44,7 +44,8 @@ def _report(surroundings: Surroundings, session: Session, name: str, as_json: bo
         *surroundings.standing(session, project),
         *session.instructions.holds(session.world, project).statements,
     )
-    statements = statements_json(worth_showing((*standing, *session.record.statements)), session)
+    limited = bool(surroundings.config.settings.limited_by)
+    statements = statements_json(worth_showing((*standing, *session.record.statements)), session, limited=limited)
     if as_json:
         print_json({"session": name or None, "statements": statements})
         return

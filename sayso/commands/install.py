@@ -19,9 +19,9 @@ from sayso import here
 from sayso.agents import AGENT_NAME, found_agents, registered_agents, settings_paths
 from sayso.commands.tune import is_interactive, run_tuning
 from sayso.history import History
-from sayso.output import say, say_verdict, table
+from sayso.output import print_json, say, say_verdict, table
 from sayso.setup import carry, plugin, status_line
-from sayso.setup.program import hook_entries, managed_folder
+from sayso.setup.program import hook_entries, managed_entries, managed_folder, shared_entries
 from sayso.setup.settings import SCOPES, SettingsFile
 from sayso.setup.trial import SAMPLE, trial
 
@@ -40,6 +40,7 @@ From your next {agent} session:
 @click.option("--carry/--no-carry", "carrying", default=None, help="Carry your allow rules into the policy, or not.")
 @click.option("--tune/--no-tune", "tuning", default=None, help="Propose rules from your recent logs, or not.")
 @click.option("--statusline", is_flag=True, help="Show sayso in the status line, unless you have one of your own.")
+@click.option("--print-managed", is_flag=True, help="Print the entries for managed settings, and change nothing.")
 @click.option("--plugin", "for_plugin", is_flag=True, hidden=True)
 @click.option("--report", is_flag=True, hidden=True)  # for an upgrade that leaves the settings alone
 def install(
@@ -49,6 +50,7 @@ def install(
     carrying: bool | None,
     tuning: bool | None,
     statusline: bool,
+    print_managed: bool,
     for_plugin: bool,
     report: bool,
 ) -> None:
@@ -57,6 +59,9 @@ def install(
         plugin.write_commands()
         return
     agent = AGENTS[name]
+    if print_managed:
+        print_json(agent.registration.FRAME | {"hooks": managed_entries(agent)})
+        return
     places, entries, paths = here.places(), hook_entries(agent), settings_paths(agent)
     if report:
         _report_missing(paths, entries)
@@ -64,17 +69,18 @@ def install(
         return
     if scope not in paths:
         raise click.UsageError(f"{agent.title} has no {scope} settings. Use --scope {' or '.join(paths)}.")
-    settings = SettingsFile.read(paths.pop(scope))
+    settings, shared = SettingsFile.read(paths.pop(scope)), shared_entries(agent)
+    entries = shared if scope == "project" else entries
     switch = change_switch(places.state, mode="shadow") if shadow else read_switch(places.state)
     changed = settings.register(entries, agent.registration.FRAME)
     say(f"{'Registered' if changed else 'Already registered'} in {settings.path}.")
     if settings.ours and (added := entries.keys() - settings.ours.keys()):
         say(f"Added the missing entry for {', '.join(sorted(added))}. Open {agent.title} sessions need a restart.")
     if scope == "project":
-        say("The entries name paths on this machine. If others share that file, use --scope local instead.")
+        say("Commit that file. Its entries run each teammate's own sayso, and tell one who has none how to get it.")
     files = [settings, *_readable(paths)]
     for other in files[1:]:  # Claude Code runs identical commands once
-        if other.ours and other.register(entries):
+        if other.ours and shared not in (entries, other.ours) and other.register(entries):
             say(f"Updated the entries in {other.path} to match, so that no call is judged twice.")
     if agent.status_key and (note := status_line.set_up(files, agent.status_key, statusline)):
         say(note)

@@ -9,7 +9,8 @@ import click
 
 from hook.store import departures
 from hook.store.files import read_small, write_atomic
-from hook.store.policy_file import PROJECT_FILE, USER_FILE, PolicyFile, parse_policy
+from hook.store.layers import PROJECT_FOLDER, Layer, specs_of, stamped, vocabulary_of
+from hook.store.policy_file import PROJECT_FILE, USER_FILE, Policy, PolicyFile, parse_policy
 from hook.store.trust import set_trust
 from sayso import here
 from sayso.commands.schema import FORMATS, json_schema
@@ -36,7 +37,7 @@ def init(project: bool) -> None:
 @click.command()
 @click.option("--revoke", is_flag=True, help="Stop trusting it.")
 def trust(revoke: bool) -> None:
-    """Let this project's policy file loosen as well as tighten, until its content changes.
+    """Let this project's policy file loosen as well as tighten, and its lexicon and specs apply, until any changes.
 
     It also ends the limits that git or the agent has taken out of that file.
     """
@@ -49,17 +50,34 @@ def trust(revoke: bool) -> None:
         return
     data = read_small(path)
     released = _release_departed(None if data is None else parse_policy(path, data), path)
-    if data is None and released:
-        return
-    if data is None:
+    shipped = stamped("project", Path(root, PROJECT_FOLDER))
+    files = list(shipped.data())
+    if data is None and not files:
+        if released:
+            return
         raise click.ClickException(f"there is no {path}. `sayso init --project` writes one.")
-    settings = asdict(parse_policy(path, data).content)
-    say(f"{path} says:")
-    table(((key, json.dumps(value, ensure_ascii=False)) for key, value in settings.items() if value), indent="  ")
+    if data is not None:
+        settings, defaults = asdict(parse_policy(path, data).content), asdict(Policy())
+        said = ((key, value) for key, value in settings.items() if value != defaults[key] or key == "version")
+        say(f"{path} says:")
+        table(((key, json.dumps(value, ensure_ascii=False)) for key, value in said), indent="  ")
+    _show_data(shipped, files)
     if sys.stdin.isatty() and not click.confirm("Trust it?"):
         raise SystemExit(1)
-    set_trust(folder, root, data)
-    say("Trusted, for as long as the file stays as it is.")
+    set_trust(folder, root, data or b"", files)
+    say(f"Trusted, for as long as {'these files stay as they are' if files else 'the file stays as it is'}.")
+
+
+def _show_data(shipped: Layer, files: list[tuple[str, bytes]]) -> None:
+    """Show the project's lexicon and specs in full. Raises StoreError if one is broken."""
+    if shipped.lexicon:
+        vocabulary_of(((shipped.folder, shipped.lexicon),))
+    if shipped.specs:
+        specs_of(((shipped.folder, shipped.specs),))
+    for name, content in files:
+        say(f"{shipped.folder / name} says:")
+        for line in filter(str.strip, content.decode("utf-8-sig", "replace").splitlines()):
+            say(f"  {line.expandtabs(4)}")
 
 
 def _release_departed(file: PolicyFile | None, path: Path) -> bool:

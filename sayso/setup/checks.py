@@ -12,7 +12,7 @@ from hook.store.switch import read_switch
 from hook.worker.control import workers
 from sayso import here
 from sayso.setup import plugin
-from sayso.setup.program import hook_entries
+from sayso.setup.program import hook_entries, managed_entries, shared_entries
 from sayso.setup.settings import SettingsFile
 from sayso.setup.trial import SAMPLE, trial
 
@@ -46,15 +46,17 @@ def _registration(agent: Agent, registered: Sequence[SettingsFile], hooks: Hooks
     ]
     words = (word.rstrip(";") for command in commands for word in shlex.split(command))
     gone = [word for word in words if word.startswith("/") and not os.path.exists(word)]
+    teamwide = (shared_entries(agent), managed_entries(agent))
+    personal = [file.ours for file in registered if file.ours not in teamwide]
     if not hooks:
         yield Check("fail", "registered", "no settings file registers the hook", fix)
     elif missing := hook_entries(agent).keys() - {event for file in registered for event in file.ours} - hooks.keys():
         yield Check("fail", "registered", f"{where} has no entry for {', '.join(sorted(missing))}", fix)
     elif gone:
         yield Check("fail", "registered", f"the command runs {gone[0]}, which is gone", "Install sayso again.")
-    elif any(file.ours != hooks for file in registered):
+    elif any(entries != personal[0] for entries in personal):
         yield Check("warn", "registered", f"{where} differ, so each call is judged twice", fix)
-    elif hooks != hook_entries(agent):
+    elif personal and personal[0] != hook_entries(agent):
         yield Check("warn", "registered", f"{where} has edited entries, or another copy of sayso's", fix)
     else:
         yield Check("ok", "registered", where)

@@ -8,6 +8,9 @@ from pathlib import Path
 import hook
 from hook.agents.known import DEFAULT
 from hook.interface import Agent, Hooks
+from hook.jsonl import Json
+from hook.worker.commands import AGENT_VARIABLE
+from hook.worker.launch import FAILURE_VARIABLE
 
 FROZEN = getattr(sys, "frozen", False)
 
@@ -34,6 +37,22 @@ def command() -> list[str]:
     current = managed_folder()
     executable = str(current / ("sayso" if FROZEN else "bin/python")) if current else sys.executable
     return [executable] if FROZEN else [executable, "-I", "-m", "sayso"]
+
+
+def shared_entries(agent: Agent = DEFAULT) -> Hooks:
+    """Entries that name no path of this machine, for a file that a team commits."""
+    return agent.registration.entries(None, None, ())
+
+
+def managed_entries(agent: Agent = DEFAULT) -> Hooks:
+    """Entries for an administrator's file. A user's variables cannot make them pass for another agent's."""
+
+    def sealed(entry: Json) -> Json:
+        if "hooks" in entry:
+            return entry | {"hooks": list(map(sealed, entry["hooks"]))}
+        return entry | {"command": f"unset {AGENT_VARIABLE} {FAILURE_VARIABLE}; {entry['command']}"}
+
+    return {event: list(map(sealed, groups)) for event, groups in hook_entries(agent).items()}
 
 
 def hook_entries(agent: Agent = DEFAULT) -> Hooks:

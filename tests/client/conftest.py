@@ -46,7 +46,7 @@ def programs():
     with open_folder() as folder:
         unused = shutil.ignore_patterns("mypy*", "PyInstaller", "pip", "selenium", "ruff")
         shutil.copytree(sysconfig.get_path("purelib"), folder / "source", ignore=unused)
-        for package in ("policy", "effects", "lexicon", "hook", "sayso"):
+        for package in ("policy", "effects", "lexicon", "hook", "replay", "sayso"):
             shutil.copytree(CHECKOUT / package, folder / "source" / package, dirs_exist_ok=True)
         (folder / "python").symlink_to(python)
         shutil.copy(find_shfmt(), folder)

@@ -62,3 +62,26 @@ def live(hook, home, project):
 def brief_lag(monkeypatch):
     for module in ("hook.worker.lag", "hook.worker.conversation"):
         monkeypatch.setattr(f"{module}.PROMPT_LAG", 0.05)
+
+
+@pytest.fixture
+def configure(home, project, managed_folder):
+    """Writes a file of the managed, user or project layer, and returns its path."""
+    folders = {"managed": managed_folder, "user": home / ".config/sayso", "project": project / ".sayso"}
+    umask = os.umask(0o022)
+
+    def write(layer, text, name="policy.toml"):
+        path = project / ".sayso.toml" if (layer, name) == ("project", "policy.toml") else folders[layer] / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(f"version = 1\n{text}\n")
+        return path
+
+    yield write
+    os.umask(umask)
+
+
+@pytest.fixture
+def command(sayso, project, monkeypatch):
+    """Runs a sayso command in the conversation's project."""
+    monkeypatch.chdir(project)
+    return sayso

@@ -115,7 +115,8 @@ def test_every_example_in_a_new_policy_is_valid(sayso, policy):
     assert tomllib.loads(policy.read_text()) == {"version": 1, "allow": [], "ask": [], "deny": []}
     assert (policy.parent / policy.read_text().split()[1]).is_file()
     policy.write_text(re.sub(r'# (\w+ = |")', r"\1", policy.read_text()))
-    assert set(tomllib.loads(policy.read_text())) == set(json.loads(sayso("schema", "policy"))["properties"])
+    keys = {*tomllib.loads(policy.read_text()), "allow_shadow", "allow_pause"}  # those are for the managed policy
+    assert keys == set(json.loads(sayso("schema", "policy"))["properties"])
     sayso("lint")
 
 

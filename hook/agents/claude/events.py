@@ -23,6 +23,7 @@ _LOCAL_HOSTS = ("localhost", "127.0.0.1", "0.0.0.0", "::1", "[::1]")
 _CALL_FIELDS = ("tool_name", "tool_input", "toolName", "toolArgs", "tool", "tool_call", "tool_info", "command")
 _BEFORE_A_CALL = re.compile(r"(?:pre|before)\w*(?:tool|shell|command|mcp|file)", re.IGNORECASE)
 _NO_VERDICT_DUE = re.compile(r"post|after|Permission(?:Request|Denied)$", re.IGNORECASE)
+_DEFERRING = orjson.dumps({"hookSpecificOutput": {"hookEventName": GATED[0], "permissionDecision": "defer"}})
 
 
 class ForeignCallError(ValueError):
@@ -63,6 +64,7 @@ def _event(fields: Json, env: Mapping[str, str]) -> Event:
         project=project,
         mode=string(fields, "permission_mode"),
         attended=env.get("CLAUDE_CODE_SESSION_ATTENDED") != "0",
+        deferring=_DEFERRING if name == GATED[0] and _can_defer(fields, env) else b"",
         prompt_id=string(fields, "prompt_id"),
         prompt=string(fields, "prompt"),
         client_pid=env.get("CLAUDE_PID", ""),
@@ -72,6 +74,12 @@ def _event(fields: Json, env: Mapping[str, str]) -> Event:
         expanding=string(fields, "invoked_by") == "user",
         loads_skill=tool == "Skill",
     )
+
+
+def _can_defer(fields: Json, env: Mapping[str, str]) -> bool:
+    """Only `claude -p` can. A terminal ignores the answer and runs the call, and a subagent is never resumed."""
+    is_printing = env.get("CLAUDE_CODE_SESSION_ATTENDED") == "0" and env.get("CLAUDE_CODE_ENTRYPOINT") == "sdk-cli"
+    return is_printing and bool(fields.get("tool_use_id")) and not fields.get("agent_id")
 
 
 def _event_name(fields: Json) -> str:
