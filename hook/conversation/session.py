@@ -83,6 +83,7 @@ class Session:
         self.recall = Recall(self._analyse, analyser.prefetch)
         self.asked: dict[str, Effects] = {}  # by call id: what our own printed ask was about
         self.revocations: list[Revocation] = []
+        self.limited = False  # the policy lets the conversation grant nothing, so its grants are not shown as live
         self.secrets = Secrets()
         self.analyser, self.vocabulary = analyser, vocabulary
         self.instructions = Instructions(self.read, instruction_files)

@@ -38,9 +38,10 @@ def items(record: Record) -> list[Item]:
     return [item for turn in sorted(by_turn) for item in by_turn[turn]]
 
 
-def in_one_line(record: Record, home: str, mask: Callable[[str], str]) -> str:
+def in_one_line(record: Record, home: str, mask: Callable[[str], str], *, with_grants: bool = True) -> str:
     """The live grants, holds and bans, the latest first: "may: push to fix/login · banned: deploy"."""
     live = [said for said, _ in reversed(items(record)) if record.state(said) == "live"]
+    live = [said for said in live if with_grants or said.stance is not Stance.GRANT]
     parts = []
     for stance, heading in _HEADINGS.items():
         if phrases := list(dict.fromkeys(phrase(said, home) for said in live if said.stance is stance)):

@@ -164,11 +164,13 @@ class Conversation:
             id(record),
             record.prompt,
             latest,
+            session.limited,
             *map(len, (record.statements, record.interrupted, record.revocations)),
         )
         if stage != self._published:
             path = self._journals.with_name(STATUS_FOLDER) / f"{self.journal.path.stem}.json"
-            if (line := in_one_line(record, session.world.home, session.secrets.mask)) or path.exists():
+            line = in_one_line(record, session.world.home, session.secrets.mask, with_grants=not session.limited)
+            if line or path.exists():
                 write_document(path, {"line": line})
             self._published = stage
 

@@ -86,7 +86,8 @@ class Surroundings:
 
     def enter(self, session: Session) -> None:
         site = self.world.site
-        added = () if self.config.settings.limited_by else session.added
+        session.limited = bool(self.config.settings.limited_by)
+        added = () if session.limited else session.added
         session.world = DiskWorld(replace(site, added=(*site.added, *added))) if added else self.world
 
     def standing(self, session: Session, cwd: str) -> tuple[Statement, ...]:
@@ -141,6 +142,7 @@ def open_conversation(transcript: Path, env: Mapping[str, str], agent: Agent, gu
     surroundings = Surroundings.of(env, agent.logs.project_of(log) or "/", agent, guarded)
     conversation = Conversation(agent, transcript, log.live_id or log.session, surroundings.places.journals)
     conversation.start(surroundings.session())
+    conversation.session.limited = bool(surroundings.config.settings.limited_by)
     conversation.catch_up(math.inf)
     return conversation
 

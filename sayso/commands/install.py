@@ -82,7 +82,7 @@ def install(
     for other in files[1:]:  # Claude Code runs identical commands once
         if other.ours and shared not in (entries, other.ours) and other.register(entries):
             say(f"Updated the entries in {other.path} to match, so that no call is judged twice.")
-    if agent.status_key and (note := status_line.set_up(files, agent.status_key, statusline)):
+    if agent.status_key and (note := status_line.set_up(files, agent.status_key, statusline, shared=entries is shared)):
         say(note)
     stop_workers(places)
 

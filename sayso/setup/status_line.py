@@ -8,9 +8,12 @@ from sayso.setup.program import command
 from sayso.setup.settings import SettingsFile
 
 
-def set_up(files: Sequence[SettingsFile], key: str, wanted: bool) -> str:
-    """Put it in the first of the files if it is wanted, or is there already. Returns what to tell the user."""
-    ours = shlex.join([*command(), "statusline"])
+def set_up(files: Sequence[SettingsFile], key: str, wanted: bool, *, shared: bool = False) -> str:
+    """Put it in the first of the files if it is wanted, or is there already. Returns what to tell the user.
+
+    A `shared` file gets no path of this machine.
+    """
+    ours = shlex.join([*(["sayso"] if shared else command()), "statusline"])
     lines = {file.path: line for file in files if (line := file.values.get(key))}
     own = next((path for path, line in lines.items() if not is_ours(line)), None)
     if own and wanted:

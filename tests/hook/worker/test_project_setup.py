@@ -95,13 +95,13 @@ def test_a_rule_in_the_projects_own_words_asks_for_trust(chat, command, configur
 @pytest.fixture
 def shared(command, project, monkeypatch):
     monkeypatch.setattr(Trial, "send", lambda *_: Reply("ask", "", 1))
-    command("install", "--scope", "project")
+    command("install", "--scope", "project", "--statusline")
     return project / ".claude/settings.json"
 
 
 def test_shared_entries_name_no_path_and_outlast_a_personal_install(shared, command, home):
     text = shared.read_text()
-    assert not any(word.startswith("/") for word in text.split())
+    assert not any(word.lstrip("\"'").startswith("/") for word in text.split())
     command("install")
     personal = (home / ".claude/settings.json").read_text()
     command("install", "--scope", "project")

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from benchmarks.driver import git
+from hook import status_line
 from policy.ties import Tie
 
 LIMIT = 'prompts = "limit"'
@@ -81,6 +82,16 @@ def test_grants_shows_which_grants_count(configure, command):
     configure("user", f"{LIMIT}\n{PUSHES}")
     statements = json.loads(command("grants", "--said", "merge PR 7", "--json"))["statements"]
     assert {(said["source"], said["state"]) for said in statements} == {("policy", "live"), ("prompt", "ignored")}
+
+
+def test_the_status_line_shows_no_grant_and_revoke_still_lifts_a_ban(chat, configure, command):
+    configure("user", f"{LIMIT}\n{PUSHES}")
+    chat.say("Merge PR 7. Never push.")
+    assert chat.ask("git push").decision == "deny"
+    line = status_line.line(json.dumps({"session_id": chat.session}).encode())
+    assert "banned" in line and "may" not in line
+    command("revoke", "push", "--session", chat.session)
+    assert chat.ask("git push").decision == "allow"
 
 
 def test_a_prompt_holds_and_cannot_lift_the_hold(chat, configure):
