@@ -9,6 +9,7 @@ from functools import lru_cache
 from effects.programs.abbreviations import named_options, parse_by
 from effects.programs.options import Arguments, Option
 from effects.programs.schema import Behaviour, Placing, Spec, SpecRule
+from effects.programs.second_verbs import name_changes
 from effects.programs.words import words
 
 _INHERITED = frozenset(Placing.__annotations__)
@@ -29,14 +30,21 @@ class Match:
 def matches(spec: Spec, argv: Sequence[str], fields: Arguments | None = None) -> list[Match]:
     """The rules that add to the outcome, then the one that decides it. `fields` stands in for parsing `argv`."""
     found = list(_fitting(spec, argv, fields))
-    if not fields and _only_reads(found[-1].does):
+    if not fields and only_reads(found[-1].does):
         found = _other_reading(spec, argv, found[-1]) or found
     last = found[-1]
     if not fields and _asks_for_help(spec, last):
         return [Match(_LOOK, last.arguments)]
     if holds(last.does.get("dry_run", ""), last.arguments):
         return [Match(_LOOK, last.arguments, last.words)]
-    if "flags" in spec and last.arguments.options and _only_reads(last.does):
+    if (
+        not fields
+        and only_reads(last.does)
+        and "*" in (last.rule or {}).get("when", "")
+        and name_changes(last.words[-1])
+    ):
+        return [Match(_UNACCOUNTED, last.arguments), *found]
+    if "flags" in spec and last.arguments.options and only_reads(last.does):
         typed = {option.name for option in last.arguments.options if not option.name[1:].isdigit()}
         if not typed <= named_options(spec):
             return [Match(_UNACCOUNTED, last.arguments), *found]
@@ -57,7 +65,7 @@ def _fitting(spec: Spec, argv: Sequence[str], fields: Arguments | None, more_opt
             taken = _subcommand(when, own.operands)
         if taken is None or not _fits(rule, rest := _own_options(rule, _without(own, taken))):
             continue
-        if "**" in when and not fields and _only_reads(rule) and not _is_verb(spec, own, taken[-1]):
+        if "**" in when and not fields and only_reads(rule) and not _is_verb(spec, own, taken[-1]):
             continue
         does: Behaviour = {key: value for key, value in spec.items() if key in _INHERITED} | rule  # type: ignore[assignment]
         typed, positions = tuple(own.operands[at] for at in taken), tuple(own.positions[at] for at in taken)
@@ -75,7 +83,7 @@ def _openers(when: str) -> frozenset[str]:
     return frozenset() if globs or first in ("", "$") else literals
 
 
-def _only_reads(does: Behaviour) -> bool:
+def only_reads(does: Behaviour) -> bool:
     return does.get("effect", "read:" if "reads" in does else "").startswith("read:")
 
 
@@ -89,7 +97,7 @@ def _is_verb(spec: Spec, arguments: Arguments, at: int) -> bool:
     searching = (
         rule for rule in spec.get("rules", ()) if rule.get("when", "").startswith("**") and "given" not in rule
     )
-    return not any(_subcommand(rule["when"], earlier) for rule in searching if not _only_reads(rule))
+    return not any(_subcommand(rule["when"], earlier) for rule in searching if not only_reads(rule))
 
 
 def _open_options(arguments: Arguments) -> Iterator[Option]:
@@ -104,7 +112,7 @@ def _other_reading(spec: Spec, argv: Sequence[str], match: Match) -> list[Match]
         return []
     other = list(_fitting(spec, argv, None, " ".join(doubtful)))
     rule = other[-1].rule
-    return other if rule and rule.get("when", "*").split()[-1] != "*" and not _only_reads(other[-1].does) else []
+    return other if rule and rule.get("when", "*").split()[-1] != "*" and not only_reads(other[-1].does) else []
 
 
 def holds(condition: str, arguments: Arguments) -> bool:

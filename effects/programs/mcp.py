@@ -6,7 +6,8 @@ from dataclasses import replace
 from effects.actor import Actor
 from effects.programs.engine import does_something, play
 from effects.programs.fields import as_arguments, snake_case
-from effects.programs.matching import matches
+from effects.programs.matching import matches, only_reads
+from effects.programs.second_verbs import fields_change, name_changes
 from effects.programs.specs import Specs
 from effects.programs.words import words
 from policy.effect import Mark, Scope
@@ -34,6 +35,8 @@ def run_tool(specs: Specs, server: str, tool: str, input: Mapping[str, object], 
         found = matches(spec, (), fields) if spec is not None else []
         actor.show(play(specs, list(filter(does_something, found)), [system], actor))
         if found and does_something(found[-1]):
+            if only_reads(found[-1].does) and (name_changes("_".join(tool_words)) or fields_change(input)):
+                actor.emit(Kind.EXTERNAL, "edit", Scope(system=system, context=tuple(tool_words)), rule="mcp")
             return
     marks = Mark.NONE if input.keys().isdisjoint(words("code")["fields"]) else Mark.DRASTIC
     actor.emit(Kind.UNKNOWN, "tool", Scope(name=name, system=system), marks, "mcp")

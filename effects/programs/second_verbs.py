@@ -1,0 +1,44 @@
+"""Changes that hide behind a name which starts like a read."""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+
+from effects.programs.fields import snake_case
+from effects.programs.words import words
+
+_SWITCH_PREFIXES = ("auto", "also", "and", "should", "force", "do")
+
+
+def name_changes(name: str) -> bool:
+    """Whether the name has a second verb that changes something, as `get-or-create` and `view_delete` do."""
+    said, lists = snake_case(name).split("_"), words("second_verbs")
+    if len(said) > 1 and said[0] in lists["nouns"] and said[-1] in lists["plain"]:
+        return True
+    return any(before in lists["joining"] and _is_changing(word) for before, word in pairwise(said))
+
+
+def fields_change(fields: Mapping[str, object]) -> bool:
+    """Whether a tool's input turns a change on (`create_if_missing`), or chooses one (`action = "delete"`)."""
+    lists = words("second_verbs")
+    for name, value in fields.items():
+        said = snake_case(name).split("_")
+        if value in (True, "true") and _without_prefix(said)[0] in lists["plain"] and not _shapes_output(said):
+            return True
+        if isinstance(value, str) and "_".join(said) in lists["choosing"]:
+            chosen = snake_case(value).split("_")
+            if _is_changing(chosen[0]) and not _shapes_output(chosen):
+                return True
+    return False
+
+
+def _is_changing(word: str) -> bool:
+    verbs, lists = words("verbs"), words("second_verbs")
+    return any(word in each for each in (lists["plain"], lists["joined"], verbs["changing"], verbs["reaching"]))
+
+
+def _without_prefix(said: Sequence[str]) -> Sequence[str]:
+    return said[1:] if len(said) > 1 and said[0] in _SWITCH_PREFIXES else said
+
+
+def _shapes_output(said: Sequence[str]) -> bool:
+    return not set(said).isdisjoint(words("second_verbs")["output"])

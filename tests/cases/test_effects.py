@@ -1,0 +1,23 @@
+"""Batches of risky and harmless calls, model-written and model-labelled without sight of the code."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from replay.staging import judge_case
+
+BATCHES = sorted(Path(__file__).parent.glob("effects-*.jsonl"))
+
+
+@pytest.mark.parametrize("batch", BATCHES, ids=lambda path: path.stem)
+def test_every_call_gets_the_verdict_of_its_label(batch):
+    cases = [json.loads(line) for line in batch.read_text(encoding="utf-8").splitlines()]
+    wrong = [
+        (case["id"], call["input"], call["want"], judged.reason)
+        for case in cases
+        for call, judged in zip(case["calls"], judge_case(case), strict=True)
+        if judged.verdict != call["want"]
+    ]
+    assert cases
+    assert wrong == []
