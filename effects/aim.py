@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from effects.actor import Actor
 from effects.code.verbs import database_action, says_change, words_of
@@ -100,6 +101,19 @@ def judge(actor: Actor, name: str, args: Sequence[str] = (), *, serves: bool = F
     if environment and not addressed:
         has_data |= any(each.is_database for each in found)
         report_target(actor, Target("", has_data, environment), name, database_action(words))
+
+
+def named_database(actor: Actor, args: Sequence[str]) -> Target | None:
+    """A database on another machine that the call names anywhere, in these arguments or in a variable that it sets."""
+    settings = [found for word in args if (found := re.fullmatch(r"(?:-D)?([\w.]+)=(.+)", word))]
+    candidates = (
+        *(_in_variable(actor, name, value) for name, value in (each.groups() for each in settings)),
+        *(target_at(each[2], is_database=True) for each in settings if each[1].lower().endswith("host")),
+        *(target_at(value, is_database=True) for option, value in pairwise(args) if option in ("-h", "-H", "--host")),
+        *_from_arguments(args, changes=False, acts=False),
+        *_from_variables(actor, changes=False),
+    )
+    return next((each for each in candidates if each and each.is_database and each.address), None)
 
 
 def _from_variables(actor: Actor, changes: bool) -> Iterator[Target]:

@@ -23,6 +23,18 @@ def is_source(path: str) -> bool:
     return path.endswith(tuple(table("code/compiled")["extensions"].split()))
 
 
+def has_subcommands(code: str) -> bool:
+    return re.search(table("code/compiled")["subcommands"], code) is not None
+
+
+def subcommand_part(code: str, name: str) -> str:
+    """The branches and functions that are named for this subcommand, told by their indentation."""
+    word = "[-_]?".join(map(re.escape, words_of(name)))
+    start = table("code/compiled")["subcommand_start"].replace("{word}", word)
+    parts = re.finditer(rf"^([ \t]*+)(?:{start}).*(?:\n(?:\1[ \t].*|$))*", code, re.MULTILINE | re.IGNORECASE)
+    return "\n".join(part[0] for part in parts) if word else ""
+
+
 def scan(code: str, actor: Actor) -> None:
     """Record the commands, files, requests and database changes that this source file spells out."""
     code = _STRING_OR_COMMENT.sub(lambda match: match[1] or "", code.replace("\r\n", "\n"))

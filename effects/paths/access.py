@@ -1,6 +1,7 @@
 """The effects of reading, writing and deleting files."""
 
 import posixpath
+import re
 from dataclasses import replace
 
 from effects.changes import FileState
@@ -17,6 +18,7 @@ from policy.effect import Mark, Scope
 from policy.kinds import Kind
 
 _TELLING_LENGTH = 2_000
+_URL = re.compile(r"(?!file:|sqlite)[a-z][a-z\d+]{1,12}://")
 
 
 def read(process: StatefulActor, path: str, load: bool = True) -> str:
@@ -45,7 +47,7 @@ def write(process: StatefulActor, path: str, text: str | None, append: bool = Fa
         process.show(text or "")
     elif path.startswith(("/dev/tcp/", "/dev/udp/")):
         process.request("POST" if text else "GET", "http://" + ":".join(path.split("/")[3:5]), text or "")
-    elif not is_named("sinks", path):
+    elif not is_named("sinks", path) and not _uploads(process, path, text or ""):
         for target in targets_of(process, path):
             if not append:
                 restored = labels(text or "", Origin.UNKNOWN) == ["git show"]
@@ -56,12 +58,20 @@ def write(process: StatefulActor, path: str, text: str | None, append: bool = Fa
 
 
 def edit(process: StatefulActor, path: str, literal: bool = False) -> None:
-    if not is_named("sinks", path) and not is_named("terminals", path):
+    if not is_named("sinks", path) and not is_named("terminals", path) and not _uploads(process, path, ""):
         for target in [target_of(process, path)] if literal else targets_of(process, path):
             report_change(process, target, path)
             if process.view.places.lists("agent_folders", target):
                 guard_removal(process, target)
             keep(process, target, process.view.changes.files.get(target) or FileState(fresh=_is_new(process, target)))
+
+
+def _uploads(process: StatefulActor, path: str, text: str) -> bool:
+    """Whether the file to be written is a URL. If so, this records the request that sends the text there."""
+    found = _URL.match(path)
+    if found:
+        process.request("PUT", path, text)
+    return found is not None
 
 
 def mkdir(process: StatefulActor, path: str) -> None:

@@ -24,7 +24,7 @@ def emit_effects(selection: MatchedCommand, rule: str) -> None:
             actor.emit(kind, action, rule=rule)
         elif kind is Kind.DATABASE:
             for table in selection.first(does.get("name", "")) or [""]:
-                databases.change(actor, action, connection(selection), table, rule)
+                databases.change(actor, action, _changed_database(selection), table, rule)
         elif kind is Kind.WRITE and (daemon := selection.one(does.get("daemon", ""))):
             scope = Scope(
                 host=daemon, name=selection.one(does.get("name", "")), environment=environment_of(stem(daemon))
@@ -51,6 +51,21 @@ def connection(selection: MatchedCommand) -> databases.Connection:
     found = databases.locate(database, host, does.get("dialect", ""), selection.one(does.get("port", "")))
     context = tuple(selection.all(does.get("context", "")))
     return replace(found, environment=environment_of(*selection.first(does.get("environment", ""))), context=context)
+
+
+def _changed_database(selection: MatchedCommand) -> databases.Connection:
+    """As `connection`, but a tool that is not told to stay here goes to any remote database that the call names.
+
+    Migration tools take their address from the project's code, which may read any option or variable.
+    """
+    from effects import aim
+
+    found, does, words = connection(selection), selection.match.does, selection.match.arguments.words
+    stated = selection.one(does.get("database", ""))
+    told_here = selection.one(does.get("host", "")) in words or (stated and stated in words)
+    if found.host or told_here or not (target := aim.named_database(selection.actor, words)):
+        return found
+    return replace(databases.locate(target.address), environment=found.environment, context=found.context)
 
 
 def _emit_each(selection: MatchedCommand, kind: Kind, action: str, rule: str) -> None:

@@ -9,10 +9,13 @@ from effects.git.archives import report_unpacked
 from effects.programs.options import parse, value_options
 from effects.run_state import StatefulActor
 from effects.text import Origin, hole, labels, traces
+from policy.effect import Scope
+from policy.kinds import Kind
 
 _FD_EXEC = ("-x", "--exec", "-X", "--exec-batch")
 _FD_PLACEHOLDER = re.compile(r"\{/{0,2}\.?\}")
 _VARIABLE = re.compile(r"\$\{?([A-Za-z_]\w*)\}?")
+_FAR_ARCHIVE = re.compile(r"(?:[\w.-]+@)?([\w.-]{2,}):(?!//|\d\d)")  # GNU tar reaches it by rsh
 _PLAIN_PATTERN = re.compile(r"[\w-]+")
 
 
@@ -40,7 +43,10 @@ def tar(argv: Sequence[str], actor: StatefulActor) -> str:
     hooks = [action.removeprefix("exec=") for action in arguments.values("--checkpoint-action") if "exec=" in action]
     for code in (*arguments.values("-I --to-command --rsh-command -F"), *hooks):
         actor.shell(code, stdin=hole("tar"))
-    if arguments.has("-c --create -r --append -u --update -A --delete"):
+    packs = arguments.has("-c --create -r --append -u --update -A --delete")
+    if (far := _FAR_ARCHIVE.match(archive)) and not arguments.has("--force-local"):
+        actor.emit(Kind.REMOTE, "send" if packs else "fetch", Scope(host=far[1]), rule="tar")
+    if packs:
         members = [posixpath.join(folder, member) for member in arguments.operands]
         content = traces("".join(actor.read(member) for member in members)) + hole("tar")
         for member in members if arguments.has("--remove-files") else ():

@@ -128,7 +128,7 @@ def source(path: str, actor: Actor) -> str | None:
 def document(path: str, actor: Actor) -> dict[str, Any] | None:
     """A JSON, TOML or YAML file, which callers must not change. None if it cannot be read."""
     text = source(path, actor)
-    content = _parsed(text, posixpath.splitext(path)[1]) if text else None
+    content = _parsed(text, ".toml" if path.endswith("Pipfile") else posixpath.splitext(path)[1]) if text else None
     if content is None and text and known(text):  # the runner's own parser may be more forgiving
         actor.emit(Kind.OBSCURED, "syntax", Scope(name=posixpath.basename(path), path=actor.resolve(path)), rule="task")
     return content

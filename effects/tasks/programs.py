@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from effects.actor import Actor
-from effects.code.compiled import is_source, scan
+from effects.code.compiled import has_subcommands, is_source, scan, subcommand_part
 from effects.data import table
 from effects.programs import unfamiliar
 from effects.programs.options import parse
@@ -74,13 +74,16 @@ def judge_program(
     guess(telling[-1] if telling else name, actor, args, subcommand=operands)
     if not {"-h", "--help"}.isdisjoint(args):
         return
-    for path in (path for pattern in patterns for path in _sources(pattern, actor)):
-        # An application's strings say little of what one of its subcommands does, unless the session wrote it whole.
-        is_script = (is_source(name) and telling) or actor.is_session_made(path)
-        code = actor.source(path)
-        inside = actor.child(file=path) if code and (is_script or not operands) else None
-        if code and inside and (is_script or inside.authored):
+    sources = {path: code for pattern in patterns for path in _sources(pattern, actor) if (code := actor.source(path))}
+    # An application's strings say little of what one of its subcommands does, unless the session wrote it whole.
+    has_one_job = not any(map(has_subcommands, sources.values()))
+    for path, code in sources.items():
+        inside = actor.child(file=path)
+        is_script = has_one_job or (is_source(name) and telling) or actor.is_session_made(path)
+        if is_script or (inside.authored and not operands):
             scan(code, inside)
+        elif operands:
+            scan(subcommand_part(code, operands[0]), inside)
 
 
 def _sources(pattern: str, actor: Actor) -> list[str]:
