@@ -102,6 +102,10 @@ class Footprint:
     def file(self, path: str) -> PastFile | None:
         return self._files.get(path)
 
+    def changed_files(self) -> list[str]:
+        """The files that a file tool wrote or edited, oldest first."""
+        return [path for path, file in self._files.items() if file.changed]
+
     def note_read(self, path: str) -> None:
         """The agent was shown this file, or part of it."""
         self._read[path] = None

@@ -75,6 +75,7 @@ class Runtime(Statements):
         self.open_modules: list[str] = []  # libraries whose names were all imported
         self.unlisted = UnlistedCalls()
         self._used: list[str] = []
+        self._handle: Ref | None = None  # the latest from a library, for a method of a value whose origin was lost
         self._signs = EffectSigns(actor, partial(language.imported, self))
 
     @property
@@ -180,6 +181,12 @@ class Runtime(Statements):
             return Ref(f"{starred}.{name}", module=starred.partition(".")[0])
         return self.looked_up(Ref(name), None)
 
+    def turns(self, iterable: Value) -> list[Value]:
+        return [iterable] if _is_handle(iterable) else super().turns(iterable)
+
+    def item(self, container: Value, key: Value) -> Value:
+        return container if _is_handle(container) and not isinstance(key, str) else super().item(container, key)
+
     def library_member(self, receiver: Value, name: str) -> Value:
         if not isinstance(receiver, Ref):
             entry = library.lookup(self.language.name, f"any.{name}", attribute=True)
@@ -209,6 +216,8 @@ class Runtime(Statements):
         entry = library.lookup(self.language.name, f"text.{name}") if isinstance(receiver, str) else None
         if entry := entry or library.lookup(self.language.name, f"any.{name}"):
             return self.perform(entry, site)
+        if self._handle and name in libraries("acting") and isinstance(receiver, str) and not known(receiver):
+            return self.method(self._handle, name, args, named)
         if receiver == UNKNOWN:
             self.unlisted.note(self.actor, "", site, is_unknown=False)
         self._call_back(site)
@@ -238,6 +247,8 @@ class Runtime(Statements):
         site = CallSite(ref.name, receiver, args, named, self.setting)
         language = self.language.name
         entry = library.lookup(language, ref.name)
+        if _is_handle(ref) and (not self.actor.in_project or self.actor.authored):
+            self._handle = ref
         if entry is None:
             self._note_unlisted(ref, site)
             entry = library.lookup(language, f"any.{ref.name}") if "." in ref.name else None
@@ -265,9 +276,10 @@ class Runtime(Statements):
         """Run each function among the arguments as one that may be called, since unknown code gets hold of it."""
         # The objects that an application hands over are its handlers, which wait for events.
         given = site.named if self.frame.unit.actor.in_project else site.keywords()
+        element = site.receiver if _is_handle(site.receiver) else derived(site.receiver)
         for value in (*site.args, *([] if CLASS in given else given.values())):
             if isinstance(value, Function):
-                self.maybe(partial(self.invoke, value, [derived(site.receiver)] * 3, {}))
+                self.maybe(partial(self.invoke, value, [element] * 3, {}))
 
     def perform(self, entry: LibraryCall, site: CallSite) -> Value:
         result: Value = UNKNOWN
@@ -284,6 +296,11 @@ class Runtime(Statements):
         kept = {key: value for key, template in entry.keeps.items() if (value := site.fill(template)) is not None}
         slots = site.receiver.slots if isinstance(site.receiver, Ref) else {}
         return Ref(entry.returns, slots | site.keywords() | kept, text_of(result), entry.returns)
+
+
+def _is_handle(value: Value) -> bool:
+    """Whether the value comes from a library whose objects stand for things elsewhere, as its lists' items then do."""
+    return isinstance(value, Ref) and any(value.module in libraries(key) for key in ("services", "managers"))
 
 
 def _alternatives(value: Value) -> Value:

@@ -8,7 +8,7 @@ from effects.process import Process
 from effects.programs.options import parse
 from effects.shell.interpreter import Shell
 from effects.shell.utilities import ENVIRONMENT
-from effects.text import Origin, hole, labels
+from effects.text import Origin, hole, labels, traces
 from effects.variables import spilled
 
 
@@ -18,13 +18,16 @@ def shell(argv: Sequence[str], process: Process) -> str:
     operands = arguments.operands
     if arguments.has("-n --version --help"):
         return hole(argv[0])
+    if "+x" not in argv and (arguments.has("-x -v --verbose") or {"xtrace", "verbose"} & set(arguments.values("-o"))):
+        process = process.child(env={"SHELLOPTS": "xtrace"})
+    if operands and not arguments.has("-c --command") and process.env.get("SHELLOPTS"):
+        process.show(traces(process.read(operands[0])))
     for startup in arguments.values("--rcfile"):
         run_file(startup, (), process, "shell")
     if arguments.has("-c --command"):
         if not operands:
             return ""
         inner = Shell(process, operands[2:], process.stdin)
-        inner.echoes = arguments.has("-x")
         if len(operands) > 1:
             inner.state.set("0", operands[1])
         return inner.script(operands[0])

@@ -10,6 +10,7 @@ from effects.programs import secrets, sql, unfamiliar
 from effects.programs.abbreviations import spelled_out
 from effects.programs.environments import LOCAL_ENVIRONMENTS, environment_of
 from effects.programs.matching import Match, matches, wrapped_at
+from effects.programs.option_variables import with_variables
 from effects.programs.schema import Behaviour, Placing
 from effects.programs.scoping import connection, emit_effects
 from effects.programs.selection import MatchedCommand
@@ -17,6 +18,7 @@ from effects.programs.specs import Specs
 from effects.text import Origin, hole, known, labels, traces
 from effects.variables import DATABASE_URL, added_by, is_secret_name
 from policy.effect import Scope
+from policy.kinds import Kind
 
 _DEEDS = frozenset(Behaviour.__annotations__) - frozenset(Placing.__annotations__) - {"value_options", "options_first"}
 _ONE_VARIABLE = re.compile(r"\^?([A-Z][A-Z\d_]*+)=?")
@@ -27,7 +29,7 @@ def run_program(specs: Specs, argv: Sequence[str], actor: Actor) -> str | None:
     spec = specs.program(argv[0])
     if spec is None:
         return None
-    argv = spelled_out(spec, argv)
+    argv = spelled_out(spec, with_variables(spec, argv, actor.env))
     return play(specs, matches(spec, argv), argv, actor)
 
 
@@ -52,12 +54,22 @@ def _act(specs: Specs, selection: MatchedCommand, argv: Sequence[str]) -> str:
     if not does_something(match):
         unfamiliar.judge(argv, actor, Scope(name=label, context=match.arguments.operands[:1]), label)
     emit_effects(selection, label)
+    if does.get("effect") == "write:test":
+        function("tasks.suites:run")(match.arguments.operands, actor)
+    elif _reaches_past_default(match):
+        actor.emit(Kind.UNKNOWN, "program", Scope(name=label, context=match.arguments.operands[:2]), rule=label)
     content = _touch_files(selection)
     _reach_out(selection, label)
     for process in selection.all(does.get("stops", "")):
         actor.signal(process)
     ran = _run_others(specs, selection, argv)
     return _output(selection, label, content) if ran is None or "output" in does else ran
+
+
+def _reaches_past_default(match: Match) -> bool:
+    """Whether no rule lists the subcommand, and its words say more than the local work that the spec presumes."""
+    is_default = match.rule is None and match.does.get("effect") in ("write:run", "write:build", "write:serve")
+    return is_default and not match.does.get("reader") and unfamiliar.commands_outward(match.arguments)
 
 
 def _touch_files(selection: MatchedCommand) -> str:

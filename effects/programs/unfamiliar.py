@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from effects.actor import Actor
 from effects.programs.abbreviations import parse_by
+from effects.programs.options import Arguments
 from effects.programs.specs import load_specs
 from effects.programs.words import words
 from effects.project import cargo_alias
@@ -42,6 +43,12 @@ def only_looks(argv: Sequence[str]) -> bool:
 def reaches_out(said: Iterable[str]) -> bool:
     """Whether these words name more than local work."""
     return _says(said, "reaching")
+
+
+def commands_outward(arguments: Arguments) -> bool:
+    """Whether the plain words in front of any option have a verb that is never local work."""
+    leading = takewhile(_PLAIN.fullmatch, arguments.words[:_MOST_GROUPS])
+    return any(word in words("verbs")["outward"] for word in leading)
 
 
 def judge(argv: Sequence[str], actor: Actor, scope: Scope, rule: str = "") -> None:

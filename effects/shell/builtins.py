@@ -66,6 +66,8 @@ def _source(shell: ShellContext, argv: Sequence[str], process: Process) -> Resul
     if posixpath.basename(path) == "activate" and untouched:
         shell.state.export({"VIRTUAL_ENV": posixpath.dirname(posixpath.dirname(path))})
     elif view.places.is_secret(path):
+        if shell.echoes:
+            process.show(process.read(path))
         _load_secrets(shell, process, path)
     elif untouched and not process.in_workspace(path) and listed("shell/shell", "profiles", path):
         shell.foggy = True
@@ -170,7 +172,7 @@ def _set(shell: ShellContext, argv: Sequence[str], process: Process) -> Result:
         named = rest.pop(0) if flags.endswith("o") and rest else ""
         if "a" in flags or named == "allexport":
             shell.exports_all = flags[0] == "-"
-        if "x" in flags or named == "xtrace":
+        if "x" in flags or named == "xtrace" or (flags[0] == "-" and ("v" in flags or named == "verbose")):
             shell.echoes = flags[0] == "-"
     if rest:
         shell.state.set(ARGS, array(rest[rest[0] == "--" :]))

@@ -161,6 +161,8 @@ def _assign(shell: ShellContext, node: Node) -> None:
     else:
         value = "".join(elements(earlier)[:1]) + words.text(shell, node.get("Value"))
     shell.state.set(name, value)
+    if shell.echoes:
+        shell.process.show("".join(elements(value)))
     if shell.exports_all:
         shell.state.exported |= {name}
 

@@ -40,7 +40,7 @@ class ShellContext(ABC):
         self.loops = 0  # that the running command is in
         self.sourced = 0
         self.exports_all = False
-        self.echoes = False  # set -x prints each command with its values
+        self.echoes = "xtrace" in (process.env.get("SHELLOPTS") or "")  # set -x prints commands with their values
         self.foggy = False  # code that we could not read may have changed any variable
         self.aliases: dict[str, str] = {}
         self.traps: list[str] = []
