@@ -91,7 +91,8 @@ def judge(actor: Actor, name: str, args: Sequence[str] = (), *, serves: bool = F
     ):
         return
     has_data |= has_word("data_words", words) or has_word("record_words", words)
-    acts = says_change(words[:1]) or says_change([word for word in words if word not in _EXTENSIONS][-1:])
+    acts = listed(_TABLE, "request_senders", name)
+    acts |= says_change(words[:1]) or says_change([word for word in words if word not in _EXTENSIONS][-1:])
     found = [*_from_variables(actor, changes), *_from_arguments(args, changes, acts)]
     builds = any("build" in words_of(" ".join(command[1:3])) for command in actor.via[:-1]) and not changes
     environment = "" if builds else environment_of(*(each.environment for each in found))

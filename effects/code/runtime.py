@@ -43,6 +43,7 @@ from policy.kinds import Kind
 
 _MAX_CHAIN = 300  # characters in a dotted name
 _GLOBAL_OBJECTS = ("builtins", "__builtins__", "global", "globalThis", "window", "Kernel")
+_UNBOUND_METHODS = ("pathlib.Path.", "pathlib.PosixPath.")
 _CONSTRUCTORS = ("__init__", "constructor")
 
 
@@ -247,6 +248,8 @@ class Runtime(Statements):
         site = CallSite(ref.name, receiver, args, named, self.setting)
         language = self.language.name
         entry = library.lookup(language, ref.name)
+        if entry is None and args and ref.name.startswith(_UNBOUND_METHODS):
+            return self.method(args[0], ref.name.rpartition(".")[2], args[1:], named)
         if _is_handle(ref) and (not self.actor.in_project or self.actor.authored):
             self._handle = ref
         if entry is None:

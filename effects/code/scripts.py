@@ -10,7 +10,7 @@ from effects.code.values import Value
 from effects.data import function, table
 from effects.tasks.names import guess, note
 from effects.tasks.nesting import entered
-from effects.text import Origin, fill, hole, known, known_prefix, labels
+from effects.text import Origin, fill, hole, known, known_prefix, labels, traces
 from policy.effect import Scope
 from policy.kinds import Kind
 
@@ -30,6 +30,8 @@ def run_file(path: str, args: Sequence[str], actor: Actor, language: str = "") -
     full, name = actor.resolve(path), posixpath.basename(path)
     inside = actor.child(file=full)
     text = actor.source(full)
+    if name.startswith(".env"):  # an interpreter quotes the first line that it cannot run
+        actor.show(traces(actor.read(full)))
     launched = table(_TABLE)["launchers"].get(name)
     if launched and (text is None or inside.in_project):
         return actor.run([launched, *args], actor.stdin)

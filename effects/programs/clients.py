@@ -12,7 +12,7 @@ from effects.programs.addresses import host_of, is_local, split_url
 from effects.programs.options import Arguments, parse, value_options
 from effects.programs.specs import load_specs
 from effects.programs.words import words
-from effects.text import Origin, hole
+from effects.text import Origin, hole, traces
 from policy.effect import Scope
 from policy.kinds import Kind
 
@@ -33,8 +33,11 @@ def curl(argv: Sequence[str], actor: Actor) -> str:
     headers = [_inline(actor, value, "@") for value in arguments.values("-H -u -b --oauth2-bearer")]
     headers += [f"User-Agent: {value}" for value in arguments.values("-A -e")]
     body = "&".join((*data, *uploads, *arguments.values("--url-query")))
-    for path in arguments.values("-D -c --trace --trace-ascii --stderr"):
+    for path in arguments.values("-D -c --stderr"):
         _save(actor, path, hole("curl"))
+    sent = traces("".join(headers)) + hole("curl")  # a trace holds the request's headers
+    for path in (*arguments.values("--trace --trace-ascii"), *["-"] * arguments.has("-v --verbose")):
+        actor.show(_save(actor, path, sent))
     if arguments.has("--unix-socket") and (method != "GET" or "sayso" in arguments.value("--unix-socket")):
         actor.edit(arguments.value("--unix-socket"))
     saved, output = arguments.values("-o"), ""
