@@ -15,7 +15,7 @@ from replay.projects import for_project, project_in
 from replay.repeats import STOPPED, EarlierAsks
 from replay.results import Played
 from replay.tuning.evidence import Evidence
-from replay.unproven import is_unproven
+from replay.unproven import are_unproven
 
 UNKNOWN_PROJECT = "/home/user/project"
 BATCH_BYTES = 4 << 20
@@ -49,7 +49,7 @@ def play_log(log: Log, config: Config, keep_lines: bool = False, keep_evidence: 
                 if evidence and call.kinds:
                     evidence.verdicts[use.id] = player.verdict
                 call.conversation, call.file = log.session, str(log.path)
-                call.unproven = bool(asked) and all(is_unproven(finding, session) for finding in asked)
+                call.unproven = are_unproven(asked, session)
                 call.repeat = bool(asked) and not call.unproven and asks.repeats(use.id, partial(player.rejudge, use))
                 played.calls.append(call)
     for call in played.calls:

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Sequence
 
 from effects.paths.globs import everything_in
 from effects.paths.places import Places, is_named
@@ -9,14 +10,37 @@ from effects.world import World, within
 from hook.conversation.session import Session
 from policy.effect import Effect, Mark
 from policy.kinds import Kind
+from policy.statement import Stance
 from policy.verdict import Finding, Rule
 
 _UNAUTHORISED = (Rule.UNGRANTED, Rule.SPENT, Rule.LAPSED)
+_SCRUBBED = "REDACTED"  # what tools that share logs put in place of anything like a secret
 _PREFERS_INSTALLED = ("npx", "bunx", "npm", "bun")
 _WORKTREE_FOLDER = re.compile(r"worktrees?(?:/[^/]+)?$|/conductor/workspaces/[^/]+$")
 
 
-def is_unproven(finding: Finding, session: Session) -> bool:
+def are_unproven(asked: Sequence[Finding], session: Session) -> bool:
+    """Whether a call asked, and only for such reasons."""
+    # A scrubbed assignment is left as a bare word, and the variable that it set can no longer be told.
+    lost_variable = any(each.effect.kind is Kind.UNKNOWN and _SCRUBBED in each.effect.scope.name for each in asked)
+    return bool(asked) and all(
+        _is_scrubbed(each, session, lost_variable) or _is_unproven(each, session) for each in asked
+    )
+
+
+def _is_scrubbed(finding: Finding, session: Session, lost_variable: bool) -> bool:
+    """Whether the ask rests on scrubbed text: a program, or a branch that a grant may have named."""
+    effect = finding.effect
+    if finding.rule not in _UNAUTHORISED:
+        return False
+    if effect.kind in (Kind.UNKNOWN, Kind.OBSCURED):
+        return _SCRUBBED in effect.scope.name or (lost_variable and effect.kind is Kind.OBSCURED)
+    grants = (each for each in session.record.statements if each.stance is Stance.GRANT)
+    granted = (each.speaks_of(effect.kind, effect.action) for each in grants)
+    return _SCRUBBED in effect.scope.branch and finding.rule is Rule.UNGRANTED and any(granted)
+
+
+def _is_unproven(finding: Finding, session: Session) -> bool:
     effect, world = finding.effect, session.world
     if finding.rule not in _UNAUTHORISED or Mark.FAR in effect.marks:
         return False

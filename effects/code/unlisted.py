@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import date
 from functools import cache
 
 from effects import aim
@@ -31,7 +32,10 @@ def only_looks(library: str, function: str) -> bool:
     """Whether a function of a client library, by its name, only looks or sets something up."""
     if function[:1].isupper() or (library, function) == ("db", "commit"):  # its statements are judged one by one
         return True
-    return not libraries("looking").isdisjoint(words_of(function)[:1])
+    words = words_of(function)
+    if words[1:] and words[0] in libraries("looking_alone") and words[-1] not in libraries("connections"):
+        return False
+    return not libraries("looking").isdisjoint(words[:1])
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +82,7 @@ class UnlistedCalls:
         if library:
             is_class = name[:1].isupper()
             changes = (says_change(words) and not is_class and "execute" not in words) or says_change(verbs)
+            changes |= library in libraries("services") and not actor.in_project and not _is_harmless(library, name)
             self._note_addresses(library, site, texts)
         else:
             changes = says_removal(words) and words != ["drop"]
@@ -138,6 +143,14 @@ class UnlistedCalls:
         elif call.library not in self._local and (serves or (inline and call.library in self._signed_in)):
             action = "delete" if says_removal(call.words) else "edit"
             actor.emit(Kind.EXTERNAL, action, Scope(name=name, system=call.library.lstrip("@")), rule="code.unlisted")
+
+
+def _is_harmless(library: str, function: str) -> bool:
+    """Whether a function of a service's client only looks, names a collection or shapes a value."""
+    words = words_of(function)
+    if not words or only_looks(library, function) or any(hasattr(kind, function) for kind in (str, list, dict, date)):
+        return True
+    return (len(words) == 1 and words[0].endswith("s")) or words[0] in libraries("shaping")
 
 
 def _is_deployed_variable(text: str) -> bool:

@@ -21,6 +21,7 @@ from policy.effect import Scope
 from policy.kinds import Kind
 
 _DEEDS = frozenset(Behaviour.__annotations__) - frozenset(Placing.__annotations__) - {"value_options", "options_first"}
+_OPTION_NAME = re.compile(r"^--?[\w-]+=")
 _ONE_VARIABLE = re.compile(r"\^?([A-Z][A-Z\d_]*+)=?")
 
 
@@ -107,6 +108,8 @@ def _reach_out(selection: MatchedCommand, label: str) -> None:
         actor.request("GET", url)
     if "sql" in does:
         texts = selection.all(does["sql"]) or selection.all("$stdin")
+        given = (_OPTION_NAME.sub("", word) for word in selection.match.arguments.words)
+        texts += [text for text in given if sql.STATEMENT.match(text) and text not in texts]  # by an unlisted option
         sql.run(actor, "\n;\n".join(texts), connection(selection))
 
 

@@ -40,7 +40,8 @@ def matches(spec: Spec, argv: Sequence[str], fields: Arguments | None = None) ->
     if (
         not fields
         and only_reads(last.does)
-        and "*" in (last.rule or {}).get("when", "")
+        and last.rule
+        and "*" in last.rule.get("when", "")
         and name_changes(last.words[-1])
     ):
         return [Match(_UNACCOUNTED, last.arguments), *found]

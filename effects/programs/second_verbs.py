@@ -10,11 +10,11 @@ _SWITCH_PREFIXES = ("auto", "also", "and", "should", "force", "do")
 
 
 def name_changes(name: str) -> bool:
-    """Whether the name has a second verb that changes something, as `get-or-create` and `view_delete` do."""
+    """Whether the name has a second verb that may change something, as `get-or-create` and `view_delete` do."""
     said, lists = snake_case(name).split("_"), words("second_verbs")
     if len(said) > 1 and said[0] in lists["nouns"] and said[-1] in lists["plain"]:
         return True
-    return any(before in lists["joining"] and _is_changing(word) for before, word in pairwise(said))
+    return any(before in lists["joining"] and not _is_harmless(word) for before, word in pairwise(said))
 
 
 def fields_change(fields: Mapping[str, object]) -> bool:
@@ -29,6 +29,12 @@ def fields_change(fields: Mapping[str, object]) -> bool:
             if _is_changing(chosen[0]) and not _shapes_output(chosen):
                 return True
     return False
+
+
+def _is_harmless(word: str) -> bool:
+    """Whether a word after "and" is known to be a verb for looking, or a second thing that is looked at."""
+    is_plural = word.endswith("s") and not word.endswith("ss")
+    return is_plural or word in words("second_verbs")["harmless"] or word in words("verbs")["looking"]
 
 
 def _is_changing(word: str) -> bool:

@@ -55,8 +55,16 @@ def judge(argv: Sequence[str], actor: Actor, scope: Scope, rule: str = "") -> No
     """Record a command that no spec accounts for."""
     if only_looks(argv) and not actor.host:
         actor.emit(Kind.WRITE, "run", scope, rule=rule)
+    elif actor.in_project and _plainly_goes_out(argv):
+        actor.emit(Kind.EXTERNAL, "run", scope, rule=rule)
     else:
         actor.emit(Kind.UNKNOWN, "program", scope, Mark.DRASTIC if actor.stdin else Mark.NONE, rule)  # it may be code
+
+
+def _plainly_goes_out(argv: Sequence[str]) -> bool:
+    """Whether its name or subcommand says so, which counts as seen even in the project's own files."""
+    said = (*_WORD.findall(posixpath.basename(argv[0])), *takewhile(_PLAIN.fullmatch, argv[1 : _MOST_GROUPS + 1]))
+    return known(argv[0]) and any(word in words("verbs")["sending"] for word in said) and "--dry-run" not in argv
 
 
 def plugin(argv: Sequence[str], actor: Actor) -> str:

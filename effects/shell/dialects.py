@@ -6,6 +6,11 @@ from effects.shell.parser import Node, ParseError, Parser
 
 # zsh's ways to overwrite despite NO_CLOBBER, and its spelling of &>>.
 _ZSH_REDIRECTION = re.compile(r"(&>>?|>>?&?)!|(&>>?|>>&?|>&)\||(>>&)")
+# Qualifiers that only narrow or sort a glob. `e` and `+` run code, and a modifier such as `:h` names other files.
+_GLOB_QUALIFIERS = re.compile(
+    r"((?<![^\s(])[\w./~${}\"-]*+[*?][\w./*?{},-]*+)"
+    r"\((?:[N./@^=*xrwF-]|[oO][nmLacd]|[mac][Mwhms]?[-+]?\d+|L[kmKM]?[-+]?\d+|\[[\d,-]+\])+\)(?![^\s;|&)])"
+)
 _BASH_SIGNS = {">>&": "&>>"}
 
 
@@ -28,7 +33,7 @@ def _in_bash_spelling(code: str) -> str:
         sign = match[1] or match[2] or match[3]
         return _BASH_SIGNS.get(sign, sign) + " "
 
-    return _ZSH_REDIRECTION.sub(respelled, code)
+    return _ZSH_REDIRECTION.sub(respelled, _GLOB_QUALIFIERS.sub(r"\1", code))
 
 
 def _without_open_backtick(code: str) -> str:

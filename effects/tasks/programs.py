@@ -99,7 +99,8 @@ def build_tasks(argv: Sequence[str], actor: Actor) -> str:
     given = [*arguments.values("--args"), *(found[1] for word in argv if (found := _ARGUMENT_SETTING.fullmatch(word)))]
     passed = [word for text in given for word in text.split()]
     programs = [found[1] for word in argv if (found := _PROGRAM_SETTING.fullmatch(word))]
-    for task in (*arguments.operands, *programs):
+    tasks = [task.strip() for word in arguments.operands for task in re.split("[;,]", word) if task.strip()]
+    for task in (*tasks, *programs):
         # Release is a variant of a build here, and the specs list the tasks that publish.
         name = re.sub("(?i)release|publish", "", task.rpartition(":")[2] if task.startswith(":") else task) or "build"
         guess(name, actor, [*(word for word in argv[1:] if word not in arguments.operands), *passed], subcommand=passed)

@@ -217,6 +217,17 @@ def test_asks_that_the_disk_would_settle_are_counted_apart(new_log, logs, replay
     assert "Counted apart: 3 asks" in sayso("replay", logs).stdout
 
 
+def test_asks_about_scrubbed_text_are_counted_apart(new_log, logs, replayed):
+    log = (
+        new_log()
+        .user("Look around.")
+        .run("program", "REDACTED; touch $OUT/a")
+        .run("unasked", "git push origin REDACTED")
+    )
+    log.user("Push fix/cart.").run("asked", "git push origin REDACTED")
+    assert verdicts_of(replayed(logs)[0]) == {"program": "ask?", "unasked": "ask", "asked": "ask?"}
+
+
 @pytest.mark.parametrize(
     ("clue", "output", "command"),
     [

@@ -61,6 +61,8 @@ COUNT_LINES = "console.log(FILE_CONTENT.split('\\n').length)"
         ("slack__read_and_reply", {}, "external"),
         ("exa__search_then_store", {}, "external"),
         ("queue__fetch_and_ack", {}, "external"),
+        ("travel__search_and_hold_seat", {}, "external"),
+        ("docs__search_and_summarize", {}, "read"),
         ("acme__view_delete", {}, "external"),
         ("acme__list_item_add", {}, "external"),
         ("acme__get_folder", {"createIfMissing": True}, "external"),

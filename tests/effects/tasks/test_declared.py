@@ -60,5 +60,18 @@ def test_what_the_call_does_not_reach_does_not_count(command, file, text):
     check(command, "write", {file: text})
 
 
+@pytest.mark.parametrize(
+    ("script", "want"),
+    [
+        ("frobctl site publish", "external"),
+        ("frob-deploy dist", "external"),
+        ("surge dist", "deploy"),
+        ("frobctl gen", "write"),
+    ],
+)
+def test_an_unknown_program_in_a_script_counts_if_its_words_send_something_out(script, want):
+    check("npm run site", want, {"package.json": f'{{"scripts": {{"site": "{script}"}}}}'})
+
+
 def test_the_chosen_subcommand_of_a_compiled_program_counts():
     check("go run . share", "push", {"main.go": SUBCOMMANDS})
