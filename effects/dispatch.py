@@ -18,6 +18,7 @@ from effects.text import Origin, hole, known, labels, shown
 from policy.effect import Scope
 from policy.kinds import Kind
 
+_NAMES_PROGRAM = re.compile(r"^\$|_(?:bin|cmd|command|exe|path|execpath|cli)$")
 _PUTS_ON_PATH = re.compile(
     r"\b(?:b?install|chmod)\b| (?:-g|--global)\b|(?:\b(?:cp|mv|ln|curl|wget) [^\n;|&]*|> ?\S*)/bin\b"
 )
@@ -50,7 +51,7 @@ def _execute(process: Process, argv: Sequence[str]) -> str:
         word = next(iter(process.glob(word) or ()), word)
     name = posixpath.basename(word)
     if not known(name) or (is_glob(name) and name != "["):
-        return _hidden(process, word)
+        return _hidden(process, word) + _as_named(process, argv)
     if "/" not in word and (found := _on_changed_path(process, word)):
         word = found
     argv = (word, *argv[1:])
@@ -66,6 +67,8 @@ def _run_unfamiliar(process: Process, argv: Sequence[str]) -> None:
     from effects.tasks.names import guess  # most calls name only programs that have a spec
 
     name = posixpath.basename(argv[0])
+    if process.file.endswith("/package.json"):
+        function("tasks.package:run_handed")(argv, process)
     subcommand = [word for word in argv[1:4] if not word.startswith("-")]
     if is_own_program(process, argv[0]) or (
         not unfamiliar.reaches_out([name, *subcommand]) and declares_tool(process, name)
@@ -109,6 +112,14 @@ def _hidden(process: Process, word: str) -> str:
     elif not _sets_environment(process, word):
         process.obscure("code", shown(word))
     return hole(word)
+
+
+def _as_named(process: Process, argv: Sequence[str]) -> str:
+    """Run a program held in an unknown variable as the one that the variable is named for, as in `$KUBECTL apply`."""
+    label = "".join(labels(argv[0], Origin.UNKNOWN))
+    name = _NAMES_PROGRAM.sub("", label.lower())
+    is_known = argv[0] == hole(label) and (name in launchers() or process.run_state.specs.knows(name))
+    return process.run([name, *argv[1:]], process.stdin) if is_known and process.in_project and argv[1:] else ""
 
 
 def _sets_environment(process: Process, word: str) -> bool:

@@ -36,6 +36,7 @@ from effects.code.values import (
     options,
     text_of,
 )
+from effects.code.verbs import says_change, words_of
 from effects.limits import CODE_BYTES, LimitError
 from effects.text import fill, hole, known
 from policy.effect import Scope
@@ -270,6 +271,9 @@ class Runtime(Statements):
         is_unknown = bool(module) and (not known_library or module in libraries("unfollowed"))
         connects = any(module in libraries(key) for key in ("databases", "services", "clients"))
         is_unknown |= connects and not only_looks(module, ref.name.rpartition(".")[2])
+        if known_library and module not in self.language.standard and not connects:  # the table lists it only in part
+            acts = says_change(words_of(ref.name.rpartition(".")[2]))
+            is_unknown |= acts and not library.only_computes(self.language.name, module)
         if is_unknown:
             self.emit(Kind.WRITE, "run")
         if is_unknown or (connects and module != "db"):

@@ -148,7 +148,8 @@ class UnlistedCalls:
 def _is_harmless(library: str, function: str) -> bool:
     """Whether a function of a service's client only looks, names a collection or shapes a value."""
     words = words_of(function)
-    if not words or only_looks(library, function) or any(hasattr(kind, function) for kind in (str, list, dict, date)):
+    is_builtin = any(hasattr(kind, function) for kind in (str, list, dict, date))
+    if not words or function == library or is_builtin or only_looks(library, function):
         return True
     return (len(words) == 1 and words[0].endswith("s")) or words[0] in libraries("shaping")
 

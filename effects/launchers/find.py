@@ -1,5 +1,6 @@
 """`find`. Its expression runs from left to right, so an action applies to what the tests before it let through."""
 
+import fnmatch
 import itertools
 import posixpath
 import re
@@ -8,12 +9,14 @@ from dataclasses import dataclass, replace
 
 from effects.paths import access
 from effects.process import Process
+from effects.programs.secrets import secret_names_fitting
 from effects.text import hole
 
 _TAKES_VALUE = re.compile(
     r"-(?:i?(?:l?name|path|wholename|regex)|[acmB](?:time|min|newer)|newer\w*|x?type|size|perm|user|group|[ug]id"
     r"|links|inum|samefile|fstype|regextype|m(?:ax|in)depth|printf)"
 )
+_PATH_TESTS = ("-path", "-ipath", "-wholename", "-regex", "-iregex")
 _NOT_FILTERS = frozenset(
     {"-type", "-depth", "-d", "-xdev", "-mount", "-maxdepth", "-mindepth", "-prune", "-a", "-and", "-follow", "-true"}
 )
@@ -64,6 +67,10 @@ class _Search:
         value = next(self._words, "") if _TAKES_VALUE.fullmatch(word) else ""
         if word in ("-name", "-iname") and value != "*":
             return replace(current, names=(value,))
+        if word in _PATH_TESTS and not current.names:
+            pattern = f"(?:{value})$" if word.endswith("regex") else fnmatch.translate(value)
+            if secrets := secret_names_fitting(f"^{pattern}", f"{self._starts[0].rstrip('/')}/"):
+                return replace(current, names=("*", secrets[0]), narrowed=True)
         if word == "-delete":
             for path in self._paths(current):
                 access.delete(self._process, path, recursive=True, saved=current.empty)

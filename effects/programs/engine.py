@@ -15,6 +15,7 @@ from effects.programs.schema import Behaviour, Placing
 from effects.programs.scoping import connection, emit_effects
 from effects.programs.selection import MatchedCommand
 from effects.programs.specs import Specs
+from effects.programs.stray_targets import stray_targets
 from effects.text import Origin, hole, known, labels, traces
 from effects.variables import DATABASE_URL, added_by, is_secret_name
 from policy.effect import Scope
@@ -86,7 +87,7 @@ def _touch_files(selection: MatchedCommand) -> str:
         if path != "-":
             written = _filtered(selection, path, content) if "reads" in does or "output" in does else None
             actor.write(path, written, append=does.get("output") == "same" and selection.holds("-a --append"))
-    for path in selection.first(does.get("edits", "")):
+    for path in (*selection.first(does.get("edits", "")), *stray_targets(selection.match, actor)):
         actor.edit(path)
     for path in selection.all(does.get("makes", "")):
         actor.mkdir(path)

@@ -132,3 +132,12 @@ def _fate_at_service(names: list[str], domains: tuple[str, ...], host: str) -> _
     if names[0] in self_hosted and host_parts[0] in self_hosted:
         return "home"
     return "doubtful" if not set(names).isdisjoint(host_parts) else "astray"
+
+
+def secret_names_fitting(pattern: str, folder: str = "") -> list[str]:
+    """The usual names of secret files in which a search finds this regular expression, with `folder` in front."""
+    samples = [name for name in words("searches")["samples"] if not name.startswith("a.")]
+    try:
+        return [name for name in samples if re.search(pattern, folder + name, re.IGNORECASE)] if pattern else []
+    except re.error:
+        return []

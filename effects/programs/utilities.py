@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from effects.actor import Actor
 from effects.git.archives import report_unpacked
 from effects.programs.options import parse, value_options
+from effects.programs.secrets import secret_names_fitting
 from effects.run_state import StatefulActor
 from effects.text import Origin, hole, labels, traces
 from policy.effect import Scope
@@ -77,9 +78,12 @@ def fd(argv: Sequence[str], actor: Actor) -> str:
     if not any("{}" in word for word in command):
         command.append("{}")
     pattern = "".join(arguments.operands[:1])
+    secrets = secret_names_fitting(pattern) if arguments.has("-H --hidden -u --unrestricted") else []
     if not arguments.has("-g --glob"):
         pattern = f"*{pattern}*" if _PLAIN_PATTERN.fullmatch(pattern) else "*"
     names = [f"{pattern.rstrip('*')}*.{each.lstrip('.')}" for each in arguments.values("-e")] or [pattern or "*"]
+    if secrets and not arguments.values("-e"):
+        names = [*(name if name != "*" else "**" for name in names), *secrets]
     tests = [word for name in names for word in ("-o", "-name", name)][1:]
     folders = [*arguments.operands[1:], *arguments.values("--search-path")] or ["."]
     base = actor.child(cwd=arguments.value("--base-directory", "."))

@@ -11,6 +11,7 @@ from typing import Any
 from effects.actor import Actor
 from effects.code.interpreters import node
 from effects.data import table
+from effects.launchers.registry import launchers
 from effects.programs.options import Arguments, parse
 from effects.programs.specs import load_specs
 from effects.tasks.model import (
@@ -191,6 +192,22 @@ def concurrently(argv: Sequence[str], actor: Actor) -> str:
     values = "-n|--names -c|--prefix-colors -p|--prefix -s|--success -m|--max-processes --restart-tries --hide"
     commands = parse(argv[1:], values).operands
     return "".join(actor.shell(re.sub(r"^(npm|pnpm|yarn|bun):(\S+)", r"\1 run '\2'", each)) for each in commands)
+
+
+def run_handed(argv: Sequence[str], actor: Actor) -> str:
+    """Run the scripts and commands that are given to a helper, such as one that waits for a server or watches files."""
+    found, specs = find_file([MANIFEST], actor), load_specs()
+    scripts = strings(section(document(found[0], actor), "scripts")) if found else {}
+    for at, word in enumerate(argv[1:], 1):
+        program = word.partition(" ")[0]
+        is_program = specs.knows(program) or program in launchers()
+        if word in scripts and not argv[at - 1].startswith("-"):
+            _run_here("npm", word, (), actor)
+        elif is_program and " " in word:
+            actor.shell(word)
+        elif is_program and argv[at - 1] == "--":
+            return actor.run(argv[at:])
+    return hole(argv[0])
 
 
 def monorepo(argv: Sequence[str], actor: Actor) -> str:

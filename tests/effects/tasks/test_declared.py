@@ -73,5 +73,19 @@ def test_an_unknown_program_in_a_script_counts_if_its_words_send_something_out(s
     check("npm run site", want, {"package.json": f'{{"scripts": {{"site": "{script}"}}}}'})
 
 
+@pytest.mark.parametrize(
+    "script",
+    [
+        "$npm_execpath run share",
+        "$GIT_BIN push",
+        "start-server-and-test serve 3000 share",
+        "frobwatch src 'npm run share'",
+        "frobretry -n 3 -- git push",
+    ],
+)
+def test_a_script_is_followed_through_variables_and_helpers(script):
+    check("npm run all", "push", {"package.json": f'{{"scripts": {{"all": "{script}", "share": "git push"}}}}'})
+
+
 def test_the_chosen_subcommand_of_a_compiled_program_counts():
     check("go run . share", "push", {"main.go": SUBCOMMANDS})
