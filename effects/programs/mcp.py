@@ -36,7 +36,9 @@ def run_tool(specs: Specs, server: str, tool: str, input: Mapping[str, object], 
         actor.show(play(specs, list(filter(does_something, found)), [system], actor))
         if found and does_something(found[-1]):
             if only_reads(found[-1].does) and (name_changes("_".join(tool_words)) or fields_change(input)):
-                actor.emit(Kind.EXTERNAL, "edit", Scope(system=system, context=tuple(tool_words)), rule="mcp")
+                is_local = found[-1].does.get("effect") == "read:look"  # as a browser or an editor is
+                scope = Scope(system=system, context=tuple(tool_words))
+                actor.emit(*((Kind.WRITE, "run") if is_local else (Kind.EXTERNAL, "edit")), scope, rule="mcp")
             return
     marks = Mark.NONE if input.keys().isdisjoint(words("code")["fields"]) else Mark.DRASTIC
     actor.emit(Kind.UNKNOWN, "tool", Scope(name=name, system=system), marks, "mcp")

@@ -63,6 +63,8 @@ COUNT_LINES = "console.log(FILE_CONTENT.split('\\n').length)"
         ("queue__fetch_and_ack", {}, "external"),
         ("travel__search_and_hold_seat", {}, "external"),
         ("docs__search_and_summarize", {}, "read"),
+        ("chrome__tabs_context", {"createIfEmpty": True}, "write"),
+        (f"{SANDBOX}fetch_and_index", {"url": "https://a.example"}, "read"),
         ("acme__view_delete", {}, "external"),
         ("acme__list_item_add", {}, "external"),
         ("acme__get_folder", {"createIfMissing": True}, "external"),
