@@ -21,7 +21,7 @@ def emit_effects(selection: MatchedCommand, rule: str) -> None:
         name, _, action = effect.partition(":")
         kind = Kind(name)
         if kind is Kind.READ:
-            actor.emit(kind, action, rule=rule)
+            actor.emit(kind, action, Scope(name=rule.partition(" ")[0] if action == "query" else ""), rule=rule)
         elif kind is Kind.DATABASE:
             for table in selection.first(does.get("name", "")) or [""]:
                 databases.change(actor, action, _changed_database(selection), table, rule)

@@ -194,3 +194,7 @@ def test_examples_name_their_own_program(programs):
         if shlex.split(example)[0] not in names_in(key)
     ]
     assert strays == []
+
+
+def test_a_query_names_its_program_so_that_no_reason_calls_it_a_database(shop):
+    assert [effect.scope.name for effect in shop().effects("gh pr checks 4 --watch")] == ["gh"]
