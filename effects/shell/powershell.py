@@ -14,7 +14,7 @@ from policy.kinds import Kind
 _TABLE = "shell/powershell"
 _PLAIN_OPTIONS = ("-noprofile", "-nologo", "-noninteractive")
 _VARIABLE = r"\$(?:env:)?[A-Za-z_]\w*+(?![:\[])"
-_GROUP = r"""\((?:[^()'"`]|'[^'\n]*')*+\)"""  # one with no other inside it
+_GROUP = r"""\((?>(?:[^()'"`]|'[^'\n]*')*)\)"""  # one with no other inside it
 _PROPERTY = r"(?:\.(?:count|length))?"
 _TOKEN = re.compile(
     rf"""(?P<space>[ \t\r]+|`\r?\n|(?<![^\s;])&(?=\ +['./])|(?<![^\s;])\#.*)
