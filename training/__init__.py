@@ -1,0 +1,1 @@
+"""Training the reader. Nothing here is installed."""
