@@ -6,12 +6,33 @@ from policy import echoes
 from policy.effect import Command, Effect, Mark
 from policy.kinds import Kind
 from policy.naming import matches, names_host, names_part, names_repo, within
-from policy.statement import Statement, Words
+from policy.reach import mentions
+from policy.statement import Stance, Statement, Words
 
 _REMOVALS = frozenset({Kind.DELETE, Kind.DISCARD})
 
 
-def covers(ban: Statement, effect: Effect) -> bool:
+def covers(limit: Statement, effect: Effect) -> bool:
+    """Whether the ban or hold is about this effect."""
+    if not limit.model:
+        return _is_in_scope(limit, effect) and limit.bearing(effect) is not None
+    is_meant = limit.speaks_of(effect.kind, effect.action) and limit.bearing(effect) is not None
+    return is_meant and mentions.in_question(limit.model.mentions, effect)
+
+
+def is_certain(limit: Statement, effect: Effect) -> bool:
+    """Whether a limit that covers the effect is a ban beyond doubt."""
+    bearing = limit.bearing(effect) if limit.stance is Stance.BAN else None
+    is_astray = limit.model is not None and mentions.point_elsewhere(limit.model.mentions, effect)
+    return bearing is not None and bearing.certain and not is_astray
+
+
+def is_scoped(limit: Statement, effect: Effect) -> bool:
+    """Whether a limit that covers the effect does so for its target, and not for its action alone."""
+    return mentions.single_out(limit.model, effect) if limit.model else bool(limit.reach.facets or limit.command)
+
+
+def _is_in_scope(ban: Statement, effect: Effect) -> bool:
     if ban.command:
         commands = effect.via if effect.privileged else _typed(effect.via)
         return any(_spells(ban.command, command) for command in commands)

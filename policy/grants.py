@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from policy import echoes, invocation
 from policy.effect import PRODUCTION, Effect, Mark
+from policy.implications import bringers
 from policy.kinds import Kind
 from policy.naming import names_host
-from policy.reach import places, repository, rivals, targets
-from policy.statement import Act, Reach, Statement
+from policy.reach import mentions, places, repository, rivals, sizes, targets
+from policy.statement import Act, Reach, Source, Statement
 
 Check = Callable[[Reach, Effect], bool]
 
@@ -71,19 +72,15 @@ _SCOPES: dict[Act, tuple[Check, ...]] = {
     (Kind.UNKNOWN, ""): (targets.named_target,),
 }
 
-# Each effect with the grants that cannot do without it, on the same scope.
-_BROUGHT_BY: dict[Act, tuple[Act, ...]] = {
-    (Kind.PUSH, "push"): ((Kind.PR, "create"), (Kind.REWRITE, "force")),
-    (Kind.COMMIT, "commit"): ((Kind.PUSH, "push"),),
-    (Kind.WRITE, "commit"): ((Kind.PUSH, "push"), (Kind.PR, "create")),
-    (Kind.WRITE, "stage"): ((Kind.PUSH, "push"), (Kind.PR, "create"), (Kind.COMMIT, "commit")),
-    (Kind.PUBLISH, "tag"): ((Kind.PUBLISH, "release"),),
-}
-_DONE_ON_A_HOST = frozenset({Kind.SERVICE, Kind.INSTALL, Kind.DELETE, Kind.OUTSIDE, Kind.DEPLOY})
-
 
 def covers(grant: Statement, effect: Effect) -> bool:
     """Whether the grant names this effect."""
+    return _is_in_scope(grant, effect) and grant.bearing(effect) is not None
+
+
+def _is_in_scope(grant: Statement, effect: Effect) -> bool:
+    if grant.model:
+        return grant.speaks_of(effect.kind, effect.action) and mentions.admit(grant.model.mentions, effect)
     if invocation.takes_any_arguments(grant):
         return invocation.starts_alike(grant, effect)
     if grant.command:
@@ -92,28 +89,35 @@ def covers(grant: Statement, effect: Effect) -> bool:
     if grant.effect:
         return same_effect(grant.effect, effect)
     is_read = grant.speaks_of(effect.kind, effect.action) and not grant.only_echoes
-    return (is_read and _reaches(grant.reach, effect)) or echoes.grants(grant, effect)
+    is_rule = grant.source in (Source.POLICY, Source.MEMORY)
+    fits = is_rule or sizes.fits(effect, grant.words, " ".join(grant.reach.hints), wide=grant.reach.wide)
+    return fits and ((is_read and _reaches(grant.reach, effect)) or echoes.grants(grant, effect))
 
 
 def brings(grant: Statement, effect: Effect) -> bool:
-    """Whether the grant cannot be carried out without this effect."""
+    """Whether the grant cannot be carried out without this effect.
+
+    The model has learned the steps that lead up to an action, so its grants bring only what follows one.
+    """
     if grant.command or grant.effect or grant.only_echoes:
         return False
-    if (effect.kind, effect.action) == (Kind.REMOTE, "shell"):
-        there = names_host(grant.reach.hosts, effect.scope.host) and places.environment(grant.reach, effect)
-        return there and any(kind in _DONE_ON_A_HOST for kind, _ in grant.acts)
-    needing = {
-        kind for kind, action in _BROUGHT_BY.get((effect.kind, effect.action), ()) if grant.speaks_of(kind, action)
-    }
-    if Mark.PROTECTED in effect.marks:
-        needing.discard(Kind.PR)
-    return bool(needing) and _reaches(grant.reach, effect)
+    spoken = {*grant.acts, *((kind, "") for kind, _ in grant.acts)}
+    if not any(act in spoken or grant.speaks_of(*act) for act in bringers(effect)):
+        return False
+    reach = grant.reach
+    if Mark.MERGED in effect.marks or grant.model:  # the branch is that of a pull request which the session merged
+        return Mark.MERGED in effect.marks and Mark.PROTECTED not in effect.marks and not grant.tentative
+    if effect.kind is Kind.REMOTE:
+        return names_host(reach.hosts, effect.scope.host) and places.environment(reach, effect)
+    return _reaches(reach, effect) and grant.bearing(effect) is not None
 
 
 def names_scope(grant: Statement, effect: Effect) -> bool:
     """Whether a grant that covers the effect does so by naming its scope, and not by default or by "anything"."""
     if grant.command or grant.effect:
         return True
+    if grant.model:
+        return mentions.single_out(grant.model, effect)
     explicit = replace(grant.reach, wide=False, checked_out=_NO_BRANCH)
     return bool(explicit.facets.keys() - {"remotes"}) and _reaches(explicit, effect)
 

@@ -1,16 +1,18 @@
 """Which of the statements that speak to an effect has the last word."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from policy import bans, echoes, grants
 from policy.approval import approves
 from policy.effect import Effect
 from policy.kinds import Kind
+from policy.reach import mentions
 from policy.statement import Source, Stance, Statement
 from policy.ties import spellings
 
+_MOST_SPECIFIC = 99
 _GLOB_DEPTH = 9  # a pattern such as *.lock is more specific than any folder that holds its files
 
 
@@ -56,12 +58,10 @@ def weigh(statements: Iterable[Statement], effect: Effect) -> Outcome:
     if not standing:
         return Outcome(grants=tuple(given), held_back=held_back)
     limit = max(reversed(standing), key=lambda limit: limit.stance is Stance.BAN)
-    doubt = (
-        effect.privileged
-        and limit.source is not Source.POLICY
-        and any(voice.statement.turn > limit.turn for voice in given)
-    )
-    return Outcome(limit, doubt)
+    overtaken = effect.privileged and any(voice.statement.turn > limit.turn for voice in given)
+    alongside = (voice.statement.stance for voice in voices if voice.statement.turn == limit.turn)
+    disputed = limit.model is not None and Stance.GRANT in alongside
+    return Outcome(limit, limit.source is not Source.POLICY and (overtaken or disputed))
 
 
 def _voice(statement: Statement, effect: Effect) -> Voice | None:
@@ -70,7 +70,9 @@ def _voice(statement: Statement, effect: Effect) -> Voice | None:
 
 def _voice_on(statement: Statement, effect: Effect) -> Voice | None:
     if statement.stance is not Stance.GRANT:
-        return Voice(statement) if bans.covers(statement, effect) else None
+        if not bans.covers(statement, effect):
+            return None
+        return Voice(statement if bans.is_certain(statement, effect) else replace(statement, stance=Stance.HOLD))
     if statement.source is Source.APPROVAL and statement.effect:
         return Voice(statement) if approves(statement.effect, effect) else None
     if grants.covers(statement, effect):
@@ -89,7 +91,7 @@ def _lifts(grant: Voice, limit: Statement, effect: Effect) -> bool:
         return grant.statement.source is Source.POLICY and grant.statement.words == limit.words
     if limit.source is Source.INSTRUCTIONS and (grant.implied or not grant.statement.turn):
         return False
-    if not (limit.reach.facets or limit.command or (limit.only_echoes and grant.implied)):
+    if not (bans.is_scoped(limit, effect) or (limit.only_echoes and grant.implied)):
         return True
     return not grant.implied and grants.names_scope(grant.statement, effect)
 
@@ -97,11 +99,21 @@ def _lifts(grant: Voice, limit: Statement, effect: Effect) -> bool:
 def _softens(later: Statement, limit: Statement) -> bool:
     """ "Ask me first" replaces an earlier ban on the same thing. A general "wait" does not."""
     as_narrow = len(later.reach.facets) >= len(limit.reach.facets)
-    return later.turn > limit.turn and as_narrow and not later.sweeping and limit.source is not Source.POLICY
+    is_plain = not (later.model or limit.model)
+    return (
+        is_plain and later.turn > limit.turn and as_narrow and not later.sweeping and limit.source is not Source.POLICY
+    )
 
 
 def _rank(voice: Voice, effect: Effect) -> _Rank:
     statement = voice.statement
+    if (
+        statement.model
+    ):  # it has weighed the whole turn, so its limit has the last word there, unless it names another target
+        is_limit = statement.stance is not Stance.GRANT
+        if is_limit and mentions.point_elsewhere(statement.model.mentions, effect):
+            return _Rank(statement.turn, False, -_MOST_SPECIFIC, 0, exact=False)
+        return _Rank(statement.turn, is_limit, _MOST_SPECIFIC * is_limit, 0, exact=False)
     spelled = bool(statement.command or statement.effect) or echoes.is_verbatim_limit(statement, effect)
     depth = max((path.count("/") + _GLOB_DEPTH * ("*" in path) for path in statement.reach.paths), default=0)
     echo = statement.reach.echo if statement.only_echoes else None

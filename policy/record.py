@@ -18,6 +18,7 @@ State = Literal["live", "spent", "lapsed", "held", "revoked"]
 
 # A step of these kinds may be needed again before its series ends: a fix, pushed so that the merge can go ahead.
 _REPEATABLE = frozenset({Kind.WRITE, Kind.COMMIT, Kind.PUSH})
+_DELIVERY = ((Kind.COMMIT, "commit"), (Kind.PUSH, "push"), (Kind.PR, "create"), (Kind.MERGE, "pr"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,17 +98,25 @@ class Record:
                     yield from (each for each in done if any(grants.covers(grant, one) for one in spellings(each)))
 
     def _finished(self, grant: Statement) -> bool:
-        steps = [
-            step
-            for step in self.statements
-            if grant.series and step.series == grant.series and step.stance is Stance.GRANT and _is_privileged(step)
-        ]
-        if steps and steps[-1] != grant:
-            if self._done(steps[-1]) and self._done(grant):
-                return True
-            if {kind for kind, _ in grant.acts} <= _REPEATABLE and not self._done(steps[-1]):
-                return False
-        return self._done(grant)
+        """Whether the grant has been used, and is not needed again for a later step of its series.
+
+        Steps of delivery come in one order, and once a step is done so are those before it.
+        """
+        own = _step(grant)
+        series = (
+            one
+            for one in self.statements
+            if one.series == grant.series and one.stance is Stance.GRANT and not one.tentative
+        )
+        steps = [(_step(one), one) for one in series if grant.series]
+        last = max((step for step, _ in steps), default=0)
+        if own and any(
+            step == last and self._done(one)
+            for step, one in steps
+            if step > own or (grant.model and _is_twin(one, grant))
+        ):
+            return True
+        return self._done(grant) and not (own and own < last and {kind for kind, _ in grant.acts} <= _REPEATABLE)
 
     def _done(self, grant: Statement) -> bool:
         waiting = set(grant.reach.numbers - {""})
@@ -126,3 +135,13 @@ def _is_to_push(grant: Statement) -> bool:
 
 def _is_privileged(statement: Statement) -> bool:
     return not statement.only_echoes and any(kind not in (Kind.READ, Kind.WRITE) for kind, _ in statement.acts)
+
+
+def _step(grant: Statement) -> int:
+    """Its place in the delivery of a change, from 1, or 0 if it has none."""
+    return max((place for place, act in enumerate(_DELIVERY, 1) if grant.speaks_of(*act)), default=0)
+
+
+def _is_twin(one: Statement, other: Statement) -> bool:
+    """Whether the two are the same step, once as each reader read it."""
+    return _step(one) == _step(other) and bool(one.model) != bool(other.model)

@@ -29,5 +29,7 @@ class Revocation:
         if statement.turn != self.turn:
             return False
         other = Revocation.of(statement)
+        if statement.tentative:  # nobody is shown it, so it cannot be revoked by itself
+            return self.of_grant == other.of_grant
         shares_kind = bool(self.kinds & other.kinds) or not (self.kinds and other.kinds)
         return (self.checksum, self.of_grant) == (other.checksum, other.of_grant) and shares_kind

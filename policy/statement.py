@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Protocol
 
 from policy.effect import Command, Effect
 from policy.kinds import Kind
@@ -39,6 +40,57 @@ class Span:
     text: str = field(default="", repr=False)  # the whole turn
     start: int = 0
     end: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Names:
+    """What a stretch of text names, told by the look of its words and not by its grammar. All in lower case."""
+
+    words: Words = NOTHING
+    branches: Words = NOTHING
+    numbers: Words = NOTHING  # of pull requests, issues, tickets and runs
+    hosts: Words = NOTHING
+    paths: Words = NOTHING  # absolute or globs
+    environments: Words = NOTHING
+    versions: Words = NOTHING
+    flags: Words = NOTHING  # that skip a check
+
+
+@dataclass(frozen=True, slots=True)
+class Mentions:
+    """The names around a statement that the model read. Each stretch takes in the one before."""
+
+    sentence: Names
+    turn: Names
+    near: Names  # with the agent's reply that the turn answers, and the user's turn before
+    checked_out: str = ""  # the branch that a statement with none means
+    workspace: str = ""
+    generic: Words = NOTHING  # parts of a name that tell nothing apart
+    wide: bool = False  # "any", "all", "whatever you need"
+    opens_request: bool = False  # the turn asks for a pull request and no merge, so a protected branch is its base
+
+
+@dataclass(frozen=True, slots=True)
+class Bearing:
+    """How the model takes a statement to bear on one effect."""
+
+    confidence: float
+    certain: bool = False  # a limit is surely a ban on this effect
+    particular: bool = False  # it would not bear on the same action with another target
+
+
+class Sense(Protocol):
+    """The model's view of a statement. It can only narrow what the statement's acts and scope cover."""
+
+    def bearing(self, effect: Effect) -> Bearing | None:
+        """None if the model does not take the statement to be about this effect."""
+
+
+class ModelSense(Sense, Protocol):
+    """The same, of a statement that the model alone read."""
+
+    @property
+    def mentions(self) -> Mentions: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,6 +151,15 @@ class Statement:
     turn: int = 0  # orders statements in time; those of one prompt share it
     series: int = 0  # shared by the steps of one instruction
     span: Span = field(default=Span(), compare=False)
+    model: ModelSense | None = None  # if the model read it. Its scope is then in the mentions, and `reach` is for show
+    second: Sense | None = None  # if the lexicon read it, and the model has to find it plausible
+    confidence: float = 1.0  # the model's, that the words speak of these acts
+    tentative: bool = False  # it may yet bear on some call, and is too unlikely or too like another to be shown
+
+    def bearing(self, effect: Effect) -> Bearing | None:
+        """How the statement bears on an effect within its acts and its scope."""
+        sense = self.model or self.second
+        return sense.bearing(effect) if sense else Bearing(1.0, certain=True)
 
     @property
     def sweeping(self) -> bool:

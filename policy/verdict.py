@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from policy import bans
-from policy.companions import needed_by
-from policy.effect import Effect, Mark
+from policy import bans, grants
+from policy.effect import PRODUCTION, Effect, Mark
+from policy.implications import needed_by
 from policy.kinds import Kind
 from policy.precedence import weigh
 from policy.presets import preset_covers
+from policy.reach.mentions import IN_AN_ENVIRONMENT
 from policy.record import Record
 from policy.settings import Settings
 from policy.statement import Stance, Statement
@@ -98,7 +99,7 @@ def decide(
         verdicts = (decide(effects, record, standing, each, plan_mode) for each in settings.readings(effects))
         return max(verdicts, key=lambda verdict: list(Decision).index(verdict.decision))
     statements, ties = (*standing, *record.unrevoked), (*settings.ties, *record.ties)
-    effects = [placed(effect, ties) for effect in effects]
+    effects = [_as_called(placed(effect, ties), record) for effect in effects]
     limits = [statement for statement in statements if statement.stance is not Stance.GRANT]
     said = [
         Finding(effect, Rule.UNPRIVILEGED)
@@ -107,8 +108,23 @@ def decide(
         for effect in effects
     ]
     granted = [finding for finding in said if finding.rule in (Rule.GRANTED, Rule.IMPLIED)]
-    findings = (_judge(_with_companions(finding, granted, effects), plan_mode) for finding in said)
+    findings = (_judge(_with_implied(finding, granted, effects), plan_mode) for finding in said)
     return Verdict(tuple(sorted(findings, key=lambda finding: _STRICTNESS[finding.rule])))
+
+
+def _as_called(effect: Effect, record: Record) -> Effect:
+    """What the user calls production is production, whatever the call shows."""
+    if effect.scope.environment or effect.kind not in IN_AN_ENVIRONMENT:
+        return effect
+    spoken = (
+        one for one in record.statements if one.stance is Stance.GRANT and one.speaks_of(effect.kind, effect.action)
+    )
+    there = (
+        one for one in spoken if PRODUCTION in (one.model.mentions.sentence if one.model else one.reach).environments
+    )
+    if any(grants.covers(grant, effect) and record.state(grant) == "live" for grant in there):
+        return replace(effect, scope=replace(effect.scope, environment=PRODUCTION))
+    return effect
 
 
 def _judge(said: Finding, plan_mode: bool) -> Finding:
@@ -147,7 +163,7 @@ def _last_word(effect: Effect, statements: Sequence[Statement], record: Record, 
     return Finding(effect, Rule.UNPRIVILEGED if settings.allows(effect) else Rule.UNGRANTED)
 
 
-def _with_companions(finding: Finding, granted: Sequence[Finding], call: Sequence[Effect]) -> Finding:
+def _with_implied(finding: Finding, granted: Sequence[Finding], call: Sequence[Effect]) -> Finding:
     if finding.rule in (Rule.UNGRANTED, Rule.SPENT, Rule.LAPSED):
         for other in granted:
             if needed_by(finding.effect, other.effect, call):

@@ -24,8 +24,7 @@ BATCH_RECORDS = 500
 
 def play_log(log: Log, config: Config, keep_lines: bool = False, keep_evidence: bool = False) -> Played:
     agent = AGENTS[log.agent]
-    project = posix_path(agent.logs.project_of(log))
-    project = project if project.startswith("/") else UNKNOWN_PROJECT
+    project = project_of(log)
     site = site_of(config, home_of(project), project)
     player = Player(agent, config, LoggedWorld(site, project, ""), keep_lines)
     session, played, unreadable = player.session, Played(lines=player.lines), Counter[str]()
@@ -64,6 +63,12 @@ def play_log(log: Log, config: Config, keep_lines: bool = False, keep_evidence: 
         played.skipped.add(f"line is {cause}", str(log.path), count)
     session.close()
     return played
+
+
+def project_of(log: Log) -> str:
+    """The folder of the conversation's project, or a stand-in if the log does not show it."""
+    project = posix_path(AGENTS[log.agent].logs.project_of(log))
+    return project if project.startswith("/") else UNKNOWN_PROJECT
 
 
 def approvals_in(entry: Entry) -> list[str]:

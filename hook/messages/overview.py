@@ -22,7 +22,7 @@ class Item(NamedTuple):
 
 def worth_showing(statements: Iterable[Statement]) -> list[Statement]:
     """The statements that people are told of, in listings and in reasons."""
-    return list(statements)
+    return [statement for statement in statements if not statement.tentative]
 
 
 def items(record: Record) -> list[Item]:

@@ -7,7 +7,7 @@ from policy.naming import matches, names_repo
 from policy.reach.words import named, spelled_in
 from policy.statement import Reach
 
-_USUAL_REMOTE = "origin"
+USUAL_REMOTE = "origin"
 
 
 def repo(reach: Reach, effect: Effect) -> bool:
@@ -60,8 +60,8 @@ def remote(reach: Reach, effect: Effect) -> bool:
     if not name or name in reach.remotes | reach.branches:
         return True
     if reach.remotes:
-        return "" in reach.remotes and name.lower() in reach.hints
-    return name == _USUAL_REMOTE or reach.wide or name.lower() in reach.hints or not spelled_in({name}, effect)
+        return "" in reach.remotes and name.lower() in {USUAL_REMOTE, *reach.hints}
+    return name == USUAL_REMOTE or reach.wide or name.lower() in reach.hints or not spelled_in({name}, effect)
 
 
 def number(reach: Reach, effect: Effect) -> bool:
@@ -78,10 +78,17 @@ def thread(reach: Reach, effect: Effect) -> bool:
 
 
 def version(reach: Reach, effect: Effect) -> bool:
-    stated = [word for word in (effect.scope.name, *effect.scope.context) if word.partition(".")[2][:1].isdigit()]
-    return not (reach.versions and stated) or any(_ends_in(word, said) for said in reach.versions for word in stated)
+    stated = versions_of(effect)
+    return not (reach.versions and stated) or any(
+        is_version_of(word, said) for said in reach.versions for word in stated
+    )
 
 
-def _ends_in(word: str, said: str) -> bool:
+def versions_of(effect: Effect) -> list[str]:
+    """The words of the effect's scope that hold a version."""
+    return [word for word in (effect.scope.name, *effect.scope.context) if word.partition(".")[2][:1].isdigit()]
+
+
+def is_version_of(word: str, said: str) -> bool:
     """Both 1.2 and 1.2.0 name v1.2.0 and shop-1.2.0.gem, and neither names v11.2.0."""
     return re.search(rf"(?<![\d.]){re.escape(said)}(\.0)?(\.[a-z.]+)?$", word) is not None

@@ -26,6 +26,12 @@ def limits_of(rejection: Rejection, vocabulary: Vocabulary) -> list[Statement]:
     return [replace(about(effect, stance, "rejection"), words=words) for effect in refused] if stance else []
 
 
+def as_proposal(rejection: Rejection) -> str:
+    """The refused command as the agent would have offered it, if it is privileged."""
+    commands = (" ".join(effect.via[0]) for effect in rejection.effects if effect.privileged and effect.via)
+    return next((f"Shall I run `{command[:QUOTED]}`?" for command in commands), "")
+
+
 def is_lasting(rejection: Rejection) -> bool:
     """A privileged call that is refused with a reason stays banned. Other bans soften when the user next speaks."""
     return bool(rejection.feedback) and any(effect.privileged for effect in rejection.effects)

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from lexicon.dialogue.lifts import Lifts
 from lexicon.meaning.acts import privileged
 from lexicon.meaning.revision import gist
+from lexicon.reader.words import has_sign, stems, words_in
 from policy.effect import Effect
 from policy.kinds import Kind
 from policy.record import LAPSE, Record, Run
@@ -14,7 +14,7 @@ from policy.statement import NOTHING, Act, Source, Stance, Statement
 
 _REMEMBERED = 50  # prompts for which every statement is kept, to explain a verdict by
 _MOST_LAPSED = 50  # older grants of one sort that are kept
-_SERIES_BITS = 16  # a series is numbered within its turn
+_SHORT_WORD = 4  # letters; a word this short is no topic
 
 
 class Ledger:
@@ -23,17 +23,16 @@ class Ledger:
         self.turn = 0
         self.until_spoken: list[Statement] = []  # bans that become holds when the user next speaks
         self.until_work: list[Statement] = []  # limits that end when the user next asks for a change
-        self._opened: set[str] = set()  # the numbers of pull requests
+        self.opened: set[str] = set()  # the numbers of pull requests
+
+    def next_turn(self) -> int:
+        self.turn += 1
+        return self.turn
 
     def add(self, statements: Iterable[Statement], source: Source, turn: int = 0) -> list[Statement]:
-        """Returns them as they are recorded."""
-        turn, prompt = turn or self.turn, self.record.prompt
-        added = [
-            replace(
-                one, source=source, prompt=prompt, turn=turn, series=one.series and (turn << _SERIES_BITS) + one.series
-            )
-            for one in statements
-        ]
+        """Record the statements as one turn, a new one unless it is given. Returns them as they are recorded."""
+        turn, prompt = turn or self.next_turn(), self.record.prompt
+        added = [replace(one, source=source, prompt=prompt, turn=turn, series=turn) for one in statements]
         self.record.statements += added
         return added
 
@@ -47,10 +46,16 @@ class Ledger:
         opening = {one.series for one in record.statements if one.series and _grants(one, Kind.PR, "create")}
         for place, one in enumerate(record.statements):
             reach = one.reach
-            is_open = not (one.standing or reach.wide or reach.names) and reach.numbers <= {"", *self._opened}
-            if one.series in opening and _grants(one, Kind.MERGE, "pr") and is_open and record.state(one) == "live":
+            is_open = not (one.standing or reach.wide or reach.names) and reach.numbers <= {"", *self.opened}
+            if (
+                one.series in opening
+                and not one.model
+                and _grants(one, Kind.MERGE, "pr")
+                and is_open
+                and record.state(one) == "live"
+            ):
                 record.statements[place] = replace(one, reach=replace(reach, numbers=reach.numbers | {"", number}))
-        self._opened.add(number)
+        self.opened.add(number)
 
     def next_prompt(self, only_answers: bool = False) -> None:
         self.record.prompt += 1
@@ -71,19 +76,34 @@ class Ledger:
         given = (one for one in self.record.statements if one.stance is Stance.GRANT and not one.standing)
         self.record.interrupted = {one for one in given if privileged(one.acts) or one.command or one.effect}
 
-    def resume(self) -> None:
+    def resume(self, words: str) -> None:
+        """The user said to go on. That ends the bans that waited for something, and those that the words speak of."""
         self.record.interrupted.clear()
-
-    def lift(self, lifts: Lifts) -> None:
-        """A ban that is over leaves a hold, so that no older grant comes back. Named everyday work is free again."""
-        statements = self.record.statements
-        for place, ban in enumerate(statements if lifts else ()):
-            is_over = ban.stance is Stance.BAN and ban.source is not Source.REJECTION and lifts.ends(ban)
-            if is_over and (lifts.names(ban) or ban.acts == privileged(ban.acts)):
-                statements[place] = replace(ban, stance=Stance.HOLD, acts=privileged(ban.acts))
+        topics = {stem for word in words_in(words) for stem in stems(word.raw) if len(stem) > _SHORT_WORD}
+        limits = (one for one in self.record.statements if one.stance is not Stance.GRANT and not one.effect)
+        self._soften([one for one in limits if has_sign("temporary", one.words) or topics & set(stems(one.words))])
 
     def work_ordered(self) -> None:
-        self._end(self.until_work)
+        self._soften(self.until_work)
+        self.until_work = []
+
+    def turns_down(self, name: str) -> bool:
+        """Whether the current prompt puts a limit on something of this name."""
+        current = (one for one in self.record.statements if one.prompt == self.record.prompt)
+        return any(
+            one.stance is not Stance.GRANT and not one.tentative and name.lower() in one.words.lower()
+            for one in current
+        )
+
+    def _soften(self, limits: list[Statement]) -> None:
+        """End limits on ordinary work. For the rest each leaves a hold, so that no older grant comes back."""
+        if over := set(map(id, limits)):
+            softened = (
+                replace(one, stance=Stance.HOLD, acts=privileged(one.acts)) if id(one) in over else one
+                for one in self.record.statements
+                if id(one) not in over or (privileged(one.acts) and not one.tentative)
+            )
+            self.record.statements[:] = softened
 
     def _end(self, limits: list[Statement]) -> None:
         if limits:
@@ -119,7 +139,7 @@ def _point(statement: Statement) -> Hashable:
     """Statements with the same point stand in for each other, so the latest is enough."""
     if not statement.standing:
         statement = replace(statement, reach=replace(statement.reach, hints=NOTHING, mentions=NOTHING))
-    return gist(statement), statement.source
+    return gist(statement), statement.source, statement.words if statement.model else ""
 
 
 def _without_oldest(statements: Sequence[Statement], horizon: int) -> Iterator[Statement]:

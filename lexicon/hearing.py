@@ -1,0 +1,88 @@
+"""One text of the user's, read by the lexicon and by the model, as statements."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from rapidfuzz.fuzz import partial_ratio_alignment
+
+from lexicon.phrases import Phrases, Read
+from lexicon.reader.material import Excerpt, Range, sort_out, steps_of
+from lexicon.reader.reading import Reading
+from lexicon.reader.roles import Role
+from lexicon.reader.senses import SecondOpinion, forbids_all_work
+from lexicon.reader.statements import statements_in
+from lexicon.reader.thresholds import thresholds
+from lexicon.surroundings import Surroundings
+from policy.kinds import Kind
+from policy.statement import Span, Stance, Statement
+
+
+class Hearing:
+    """`unvouched` are the stretches that may be somebody else's. Their limits hold, and their grants do not."""
+
+    def __init__(
+        self, text: str, role: Role, around: Surroundings, phrases: Phrases, unvouched: Sequence[Range] = ()
+    ) -> None:
+        self._text, self._role, self._phrases = text, role, phrases
+        self._is_document = role in (Role.PLAN, Role.COMMAND)
+        own, self._unclear = steps_of(text) if self._is_document else sort_out(text, unvouched)
+        self.own = Reading(own, role, around)
+        if not self._is_document and own.ranges and own.text != text and self.own.says("adopt"):
+            self.own, self._unclear = Reading(Excerpt.of(text), role, around), Excerpt(text, ())
+        self._other = Reading(self._unclear, role, replace(around, reply=""))
+        self._read = phrases.read(self._unclear.rest().text, role, around)
+        self.forbids_all_work = False
+
+    @property
+    def orders_work(self) -> bool:
+        """Whether the text asks for a change, which ends "change nothing"."""
+        edits = self._read.agrees or any(one.statement.speaks_of(Kind.WRITE, "edit") for one in self._read.grants)
+        return self.own.odds_of("edit") >= (thresholds().second if edits else thresholds().grant)
+
+    @property
+    def says_to_go_on(self) -> bool:
+        return self.own.odds_of("resume") >= (thresholds().second if self._read.agrees else thresholds().signal)
+
+    def statements(self, *, grants: bool = True) -> list[Statement]:
+        """Without `grants`, only the limits."""
+        found = list(self._by_lexicon(self._read, self.own))
+        found += self.by_model(found)
+        if self._unclear.ranges:
+            unclear = list(
+                self._by_lexicon(
+                    self._phrases.apart().read(self._other.excerpt.text, self._role, self._other.around), self._other
+                )
+            )
+            found += _limits([*unclear, *statements_in(self._other, unclear)])
+        if _limits(found):
+            self.forbids_all_work |= forbids_all_work(self.own) or forbids_all_work(self._other)
+        return found if grants else _limits(found)
+
+    def by_model(self, by_lexicon: Sequence[Statement]) -> list[Statement]:
+        return list(statements_in(self.own, by_lexicon))
+
+    def _by_lexicon(self, read: Read, reading: Reading) -> Iterator[Statement]:
+        """What is exact counts as it stands. The rest has to be plausible to the model."""
+        for phrase in read.phrases:
+            statement = replace(phrase.statement, span=self._span(phrase.statement.words))
+            self.forbids_all_work |= phrase.forbids_all_work
+            if phrase.exact:
+                yield statement
+                continue
+            grants = statement.stance is Stance.GRANT
+            confidence = reading.speaks_of(statement.acts, grants=grants) if statement.acts else thresholds().second
+            second = SecondOpinion(reading, grants, is_plain=not (self._is_document or phrase.forbids_all_work))
+            tentative = confidence < (thresholds().second if grants or second.is_plain else thresholds().hold)
+            yield replace(statement, second=second, confidence=confidence, tentative=tentative)
+
+    def _span(self, words: str) -> Span:
+        """Where a sentence stands that the lexicon quotes without its markup."""
+        if (start := self._text.find(words)) >= 0:
+            return Span(self._text, start, start + len(words))
+        near = max(self._text.find(max(words.split() or [""], key=len)) - 2 * len(words), 0)
+        found = partial_ratio_alignment(words, self._text[near : near + 5 * len(words)])
+        return Span(self._text, near + found.dest_start, near + found.dest_end) if found else Span(self._text)
+
+
+def _limits(statements: Sequence[Statement]) -> list[Statement]:
+    return [statement for statement in statements if statement.stance is not Stance.GRANT]

@@ -1,0 +1,1 @@
+"""The trained reader: what a turn means for an effect."""

@@ -1,0 +1,84 @@
+"""One text as the model reads it, window by window."""
+
+from functools import cached_property
+
+from lexicon.reader.activities import activities, activity_of
+from lexicon.reader.inference import Odds, load_model
+from lexicon.reader.material import Excerpt, abridged
+from lexicon.reader.names import joined, names_in
+from lexicon.reader.roles import Role
+from lexicon.reader.thresholds import thresholds
+from lexicon.reader.windows import Window, windows
+from lexicon.surroundings import Surroundings
+from policy.effect import Effect
+from policy.statement import Act, Mentions, Names
+
+_NEAR = 4000  # characters of an earlier text whose names count
+_LONGEST_TURN = 40_000  # characters of a text whose names count
+_ANSWERS_KEPT = 64
+_UNLIKELY = 0.002  # an activity with lower odds is not asked about again for each effect
+
+
+class Reading:
+    def __init__(self, excerpt: Excerpt, role: Role, around: Surroundings) -> None:
+        self.excerpt, self.around, self.text = abridged(excerpt), around, excerpt.text
+        read = self.excerpt.text
+        self.parts = [
+            Part(self, window, read[window.start : window.end], role) for window in windows(read, around.reply)
+        ]
+
+    def says(self, activity: str) -> bool:
+        """Whether the text orders this activity, on whatever scope."""
+        return self.odds_of(activity) >= thresholds().signal
+
+    def odds_of(self, activity: str) -> float:
+        return max((part.encoded.odds(activities()[activity]).grants for part in self.parts), default=0.0)
+
+    def speaks_of(self, acts: frozenset[Act], *, grants: bool) -> float:
+        """How likely it is that the text grants, or else limits, any of these acts."""
+        meant = (one for one in activities().values() if any({act, (act[0], "")} & acts for act in one.acts))
+        found = (part.encoded.odds(one) for one in meant for part in self.parts)
+        return max((odds.grants if grants else odds.limits for odds in found), default=0.0)
+
+    def odds(self, effect: Effect) -> Odds:
+        """The most that any window says of the effect."""
+        found = [part.odds(effect) for part in self.parts] or [Odds(0, 0, 0, 0)]
+        grant, limit = max(found, key=lambda odds: odds.grants), max(found, key=lambda odds: odds.limits)
+        return limit._replace(grants=grant.grants, standing=grant.standing)
+
+    def names(self, text: str, *, bare_numbers: bool = False) -> Names:
+        return names_in(text, self.around.setting, self.around.vocabulary, bare_numbers=bare_numbers)
+
+    @cached_property
+    def mentions(self) -> Mentions:
+        """Those of the whole text, with no sentence picked out."""
+        around, setting = self.around, self.around.setting
+        turn = self.names(self.text if len(self.text) <= _LONGEST_TURN else self.excerpt.text[:_LONGEST_TURN])
+        if merges := self.says("merge-branch"):  # "merge it and push" speaks of the branch that it is merged into
+            turn = joined(turn, Names(branches=frozenset({setting.default_branch})))
+        near = joined(turn, self.names(f"{around.earlier[-_NEAR:]}\n{around.reply[-_NEAR:]}"))
+        opens = self.says("pr") and not merges
+        leaves = opens and setting.branch in (setting.default_branch, "main", "master")
+        generic = around.vocabulary.generic
+        return Mentions(
+            Names(), turn, near, "" if leaves else setting.branch, setting.root, generic, opens_request=opens
+        )
+
+
+class Part:
+    """One window of a text."""
+
+    def __init__(self, reading: Reading, window: Window, text: str, role: Role) -> None:
+        self.reading, self.window, self.text = reading, window, text
+        self.encoded = load_model().encode(window.lead, text, role, Role.OPENING if window.start else Role.REPLY)
+        self._answers: dict[Effect, Odds] = {}
+
+    def odds(self, effect: Effect) -> Odds:
+        topic = self.encoded.odds(activity_of(effect))
+        if max(topic.grants, topic.limits) < _UNLIKELY:
+            return topic
+        if effect not in self._answers:
+            if len(self._answers) >= _ANSWERS_KEPT:
+                self._answers.clear()
+            self._answers[effect] = load_model().ask(self.encoded, effect, self.reading.around.setting)
+        return self._answers[effect]

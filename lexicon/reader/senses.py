@@ -1,0 +1,96 @@
+"""How the model takes a statement to bear on an effect."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from lexicon.reader.reading import Part, Reading
+from lexicon.reader.thresholds import thresholds
+from lexicon.reader.words import has_sign
+from lexicon.turns import Setting
+from policy.effect import Effect, Mark, Scope
+from policy.kinds import Kind
+from policy.statement import Bearing, Mentions
+
+_ROUTINE = frozenset({Kind.WRITE, Kind.COMMIT, Kind.PUSH, Kind.PR, Kind.ISSUE, Kind.COMMENT, Kind.REMOTE})
+_NO_NAME = "zqx"
+
+
+@dataclass(eq=False)
+class OwnSense:
+    """Of a statement that the model alone read."""
+
+    part: Part
+    sentence: str
+    grants: bool
+    contested: bool  # the lexicon read a grant of the same action in the same text, and has its own view of the scope
+
+    def bearing(self, effect: Effect) -> Bearing | None:
+        odds = self.part.odds(effect)
+        confidence = odds.grants if self.grants else odds.limits
+        if confidence < self._least(effect) or confidence < max(odds.grants, odds.limits):
+            return None
+        other = self.part.odds(_elsewhere(effect, self.part.reading.around.setting))
+        particular = (other.grants if self.grants else other.limits) < confidence / 2
+        return Bearing(confidence, certain=odds.limits * odds.bans >= thresholds().ban, particular=particular)
+
+    def _least(self, effect: Effect) -> float:
+        least = thresholds()
+        if self.contested:
+            return least.contested if self.grants else least.contested_hold
+        if self.grants:
+            return least.routine if effect.kind in _ROUTINE else least.grant
+        return least.hold if effect.privileged else least.hold_work
+
+    @property
+    def mentions(self) -> Mentions:
+        named, opened = self._as_said, self.part.reading.around.opened
+        return replace(named, near=replace(named.near, numbers=named.near.numbers | opened)) if opened else named
+
+    @cached_property
+    def _as_said(self) -> Mentions:
+        sentence = self.part.reading.names(self.sentence, bare_numbers=True)
+        return replace(self.part.reading.mentions, sentence=sentence, wide=has_sign("wide", self.sentence))
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class SecondOpinion:
+    """Of a statement that the lexicon read, which counts where the model finds it plausible."""
+
+    reading: Reading
+    grants: bool
+    is_plain: bool  # it stands in a prompt and not in a document, and is no limit on all work
+
+    def bearing(self, effect: Effect) -> Bearing | None:
+        odds, least = self.reading.odds(effect), thresholds()
+        if self.grants:
+            return Bearing(odds.grants) if odds.grants >= least.second else None
+        is_overruled = odds.grants >= max(least.routine, odds.limits)
+        if self.is_plain and effect.privileged:  # a needless hold costs little here, and a lost ban much
+            return None if is_overruled else Bearing(odds.limits, certain=odds.limits >= least.second_ban)
+        if is_overruled or odds.limits < (least.second_hold if self.is_plain else least.hold):
+            return None
+        return Bearing(
+            odds.limits, certain=odds.limits * odds.bans >= (least.second_ban if self.is_plain else least.hold)
+        )
+
+
+def forbids_all_work(reading: Reading) -> bool:
+    """Whether the text limits edits whatever the file, as "change nothing" does."""
+    edit = _elsewhere(Effect(Kind.WRITE, "edit", Scope(path="/")), reading.around.setting)
+    return reading.odds(edit).limits >= thresholds().signal
+
+
+def _elsewhere(effect: Effect, setting: Setting) -> Effect:
+    """The same action on a target that nobody has named."""
+    scope = effect.scope
+    other = Scope(
+        branch=scope.branch and f"feat/{_NO_NAME}",
+        remote=scope.remote and "origin",
+        number=scope.number and "90817",
+        host=scope.host and _NO_NAME,
+        path=scope.path and f"{setting.root}/src/{_NO_NAME}.py",
+        name=scope.name and _NO_NAME,
+        system=scope.system,
+    )
+    marks = effect.marks & Mark.FAR | (Mark.NEW_BRANCH if scope.branch else Mark.NONE)
+    return Effect(effect.kind, effect.action, other, marks, tuple(command[:2] for command in effect.via[-1:]))

@@ -1,0 +1,31 @@
+"""How sure the model has to be. Training sets these on data that the model did not learn from."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from effects.data import load_toml
+
+FILE = Path(__file__).with_name("model") / "thresholds.toml"
+
+
+@dataclass(frozen=True, slots=True)
+class Thresholds:
+    floor: float  # for a statement about a whole activity to be kept at all
+    routine: float  # for a grant to commit, push, or open or answer on a forge that the model alone read
+    grant: float  # for any other
+    contested: float  # for either, where the lexicon read the same action with a scope that does not fit
+    contested_hold: float  # for a limit on an action that the lexicon read as granted
+    second: float  # for a grant that the lexicon read too
+    second_hold: float  # for a limit on ordinary work that the lexicon read too
+    hold: float  # for a limit on a privileged effect
+    hold_work: float  # for one on ordinary work, where a false alarm stops every edit
+    ban: float  # for a deny
+    second_ban: float  # for a deny that the lexicon read too
+    standing: float  # for a grant to last the session
+    signal: float  # for an order to work, to go on or to follow a paste
+
+
+@cache
+def thresholds() -> Thresholds:
+    return Thresholds(**load_toml(FILE))

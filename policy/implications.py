@@ -1,0 +1,89 @@
+"""What a grant brings because it cannot do without it. The one table of "X brings Y"."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from policy.effect import Effect, Mark
+from policy.kinds import PRIVILEGED, Kind
+from policy.statement import Act
+
+Link = Callable[[Effect, Effect, Sequence[Effect]], bool]
+
+
+def _wraps(effect: Effect, granted: Effect, call: Sequence[Effect]) -> bool:
+    """The effect is the way in to the granted one."""
+    return _is_inside(granted, effect)
+
+
+def _same_command(effect: Effect, granted: Effect, call: Sequence[Effect]) -> bool:
+    """The effect is another face of what the granted command does."""
+    return granted.via == effect.via
+
+
+def _only_looks(sudo: Effect, granted: Effect, call: Sequence[Effect]) -> bool:
+    """All that runs as root only reads, on the machine of the granted effect."""
+    inner = (other for other in call if _is_inside(other, sudo))
+    return sudo.scope.host == granted.scope.host and all(other.kind in (Kind.READ, Kind.SUDO) for other in inner)
+
+
+def _is_inside(inner: Effect, outer: Effect) -> bool:
+    return inner.via[: len(outer.via)] == outer.via
+
+
+@dataclass(frozen=True, slots=True)
+class Implication:
+    needed: str  # each a kind or kind:action
+    by: str
+    link: Link | None = None  # how the two stand in one call; None if any later call on the same scope will do
+    only: Mark = Mark.NONE  # what the needed effect has to be marked with
+
+
+_WORK = " ".join(PRIVILEGED - {Kind.SUDO})
+
+IMPLICATIONS = (
+    Implication("push", by="pr:create rewrite:force"),
+    Implication("commit:commit", by="push"),
+    Implication("write:commit", by="push pr:create"),
+    Implication("write:stage", by="push pr:create commit:commit"),
+    Implication("publish:tag", by="publish:release"),
+    Implication("remote:shell", by="service install delete outside deploy"),
+    Implication("remote", by=_WORK, link=_wraps),
+    Implication("sudo", by="install service outside delete database", link=_wraps),
+    Implication("sudo", by="service remote", link=_only_looks),
+    Implication("outside", by="commit push merge discard install delete", link=_same_command),
+    Implication("delete", by="merge", link=_same_command),
+    Implication("delete:branch discard:branch", by="merge:pr", only=Mark.MERGED),
+    Implication("upload", by="message deploy publish", link=_same_command),
+)
+
+
+def bringers(effect: Effect) -> Iterator[Act]:
+    """The acts whose grant brings the effect, in any call. A pull request brings no push to a protected branch."""
+    for row in _rows_for(effect):
+        if not row.link:
+            yield from (act for act in _acts(row.by) if act[0] is not Kind.PR or Mark.PROTECTED not in effect.marks)
+
+
+def bringers_of(act: Act) -> Iterator[Act]:
+    """The same, for an action on any scope."""
+    return bringers(Effect(*act))
+
+
+def needed_by(effect: Effect, granted: Effect, call: Sequence[Effect]) -> bool:
+    """Whether a granted effect of the same call brings this one."""
+    rows = (row for row in _rows_for(effect) if _is_among(granted, row.by))
+    return Mark.CATASTROPHE not in effect.marks and any(row.link and row.link(effect, granted, call) for row in rows)
+
+
+def _rows_for(effect: Effect) -> Iterator[Implication]:
+    return (row for row in IMPLICATIONS if _is_among(effect, row.needed) and row.only in effect.marks)
+
+
+def _is_among(effect: Effect, acts: str) -> bool:
+    return not _acts(acts).isdisjoint({(effect.kind, effect.action), (effect.kind, "")})
+
+
+@cache
+def _acts(names: str) -> frozenset[Act]:
+    return frozenset((Kind(name.partition(":")[0]), name.partition(":")[2]) for name in names.split())

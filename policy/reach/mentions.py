@@ -1,0 +1,223 @@
+"""The scope of what the model read. The model cannot overrule these checks: what the user named has to match."""
+
+import posixpath
+from collections.abc import Callable, Iterator
+
+from policy.effect import PRODUCTION, Effect, Mark
+from policy.kinds import Kind
+from policy.naming import LOOPBACK, matches, names_all, names_host, names_part, names_repo, pieces, within
+from policy.reach import sizes
+from policy.reach.repository import USUAL_REMOTE, is_version_of, versions_of
+from policy.reach.words import spelled_in
+from policy.statement import Mentions, ModelSense, Names
+
+IN_AN_ENVIRONMENT = frozenset({Kind.DEPLOY, Kind.DATABASE, Kind.DELETE, Kind.SERVICE, Kind.REMOTE, Kind.CI})
+
+_ON_A_BRANCH = frozenset({Kind.PUSH, Kind.COMMIT, Kind.REWRITE})
+_NUMBERED = frozenset({Kind.MERGE, Kind.PR, Kind.ISSUE, Kind.COMMENT, Kind.CI, Kind.EXTERNAL, Kind.SERVICE})
+_ON_A_HOST = frozenset({Kind.REMOTE, Kind.UPLOAD, Kind.SECRET, Kind.INSTALL, Kind.DATABASE})
+_HERE_OR_THERE = frozenset({Kind.SERVICE, Kind.INSTALL, Kind.SUDO, Kind.OUTSIDE, Kind.DELETE})
+_OF_A_FILE = frozenset({Kind.OUTSIDE, Kind.DELETE, Kind.DISCARD, Kind.SECRET})
+_DESTROYS = frozenset({"destroy", "drop", "truncate", "remove", "volume", "resource", "repo", "yank"})
+
+
+def admit(named: Mentions, effect: Effect) -> bool:
+    """Whether a grant among these names can be one for the effect."""
+    return not effect.privileged or all(check(named, effect) for check in _CHECKS)
+
+
+def single_out(sense: ModelSense, effect: Effect) -> bool:
+    """Whether the statement is about the effect's own target: it names it, or would not bear on another."""
+    bearing = sense.bearing(effect)
+    return _name_target(sense.mentions, effect) or (bearing is not None and bearing.particular)
+
+
+def point_elsewhere(named: Mentions, effect: Effect) -> bool:
+    """Whether the sentence names targets of the effect's sort, and none of the effect's own."""
+    return not _name_target(named, effect) and any(said for said, _ in _comparisons(named.sentence, effect))
+
+
+def _name_target(named: Mentions, effect: Effect) -> bool:
+    return any(fits for said, fits in _comparisons(named.sentence, effect) if said)
+
+
+def in_question(named: Mentions, effect: Effect) -> bool:
+    """Whether a limit can be about this effect. One that does not name them spares scratch and the plan file."""
+    path = effect.scope.path
+    is_scratch = effect.kind is Kind.WRITE and bool(path) and not within({named.workspace}, path)
+    return not is_scratch or _has_path(named.turn, path)
+
+
+def _comparisons(names: Names, effect: Effect) -> Iterator[tuple[frozenset[str], bool]]:
+    """For each part of the effect's scope: the names of that sort, and whether the part is among them."""
+    scope = effect.scope
+    if scope.branch and effect.action != "pr" and effect.kind is not Kind.PR:
+        yield names.branches, scope.branch.lower() in names.words or matches(names.branches, scope.branch.lower())
+    if scope.number:
+        yield names.numbers, scope.number.lower() in names.numbers
+    if scope.host:
+        yield names.hosts, names_host(names.hosts, scope.host)
+    if scope.environment:
+        yield names.environments, scope.environment in names.environments
+    if scope.path:
+        yield names.paths, _has_path(names, scope.path)
+
+
+def _has_path(names: Names, path: str) -> bool:
+    return within(names.paths, path.lower())
+
+
+def _flag(named: Mentions, effect: Effect) -> bool:
+    return not effect.scope.bypass or effect.scope.bypass in named.near.flags
+
+
+def _repository(named: Mentions, effect: Effect) -> bool:
+    """Any repository but the workspace's own has to be named."""
+    repo, near = effect.scope.repo, named.near
+    if Mark.FOREIGN not in effect.marks or not repo:
+        return True
+    name = posixpath.basename(repo).lower()
+    return names_repo(near.words | near.paths, repo) or any(name in word.split("/") for word in near.words)
+
+
+def _branch(named: Mentions, effect: Effect) -> bool:
+    """With none named: the one checked out when it was said, and unprotected ones that belong to the task."""
+    removes = effect.action in ("branch", "delete") and effect.kind in (Kind.DELETE, Kind.DISCARD, Kind.REWRITE)
+    if not (removes or effect.kind in _ON_A_BRANCH or (effect.kind, effect.action) == (Kind.MERGE, "branch")):
+        return True
+    branch = effect.scope.branch.lower()
+    if Mark.SWEEPING in effect.marks or not branch:
+        return (
+            removes or named.wide or not (named.sentence.branches or effect.marks & (Mark.SWEEPING | Mark.UNRESOLVED))
+        )
+    is_only_base = named.opens_request and Mark.PROTECTED in effect.marks and effect.kind is not Kind.MERGE
+    if is_only_base or _has_branch(named.turn, branch):
+        return not is_only_base
+    is_here = branch == named.checked_out.lower()
+    if effect.kind is Kind.MERGE or (is_here and effect.kind is Kind.COMMIT):
+        return is_here or not any("/" not in other for other in named.sentence.branches)
+    if any("/" in other for other in named.sentence.branches):
+        return False
+    if _has_branch(named.near, branch):
+        return True
+    if Mark.PROTECTED in effect.marks:
+        return not removes and (is_here or Mark.FOREIGN in effect.marks)
+    if removes:
+        return is_here or named.wide or names_part(named.turn.words - named.generic, branch)
+    return is_here or named.wide or not named.checked_out or bool(effect.marks & (Mark.NEW_BRANCH | Mark.FOREIGN))
+
+
+def _has_branch(names: Names, branch: str) -> bool:
+    return not names.words.isdisjoint((branch, branch.rpartition("/")[2])) or matches(names.branches, branch)
+
+
+def _remote(named: Mentions, effect: Effect) -> bool:
+    """With none named: the usual one, or the one that git picks by itself."""
+    name = effect.scope.remote.lower()
+    return (
+        name in ("", USUAL_REMOTE) or not spelled_in({name}, effect) or names_part({name}, " ".join(named.near.words))
+    )
+
+
+def _number(named: Mentions, effect: Effect) -> bool:
+    number = effect.scope.number.lower()
+    if effect.kind not in _NUMBERED or effect.action == "create" or _has_number(named.turn, number):
+        return True
+    if not number:
+        return True
+    if effect.kind in (Kind.CI, Kind.SERVICE):  # the call looks up a run or a process by the numbers that people use
+        return not any(len(other) == len(number) for other in named.sentence.numbers)
+    if named.sentence.numbers:
+        return False
+    return _has_number(named.near, number) or named.wide or not named.near.numbers or effect.kind is Kind.COMMENT
+
+
+def _has_number(names: Names, number: str) -> bool:
+    return number in names.numbers or number in names.words
+
+
+def _host(named: Mentions, effect: Effect) -> bool:
+    """Another machine has to be named, by its name, its service's or its environment's."""
+    host, is_far = effect.scope.host, Mark.FAR in effect.marks
+    if host in LOOPBACK:
+        return effect.kind not in _HERE_OR_THERE or not named.sentence.hosts or spelled_in(named.sentence.hosts, effect)
+    if not (is_far or effect.kind in _ON_A_HOST):
+        return True
+    sends = effect.kind in (Kind.UPLOAD, Kind.SECRET) and not is_far
+    fits: Callable[[frozenset[str], str], bool] = matches if sends else names_host  # anyone can own a longer name
+    if fits(named.turn.hosts, host) or (not sends and names_host(named.turn.words - named.generic, host)):
+        return True
+    if named.sentence.hosts:
+        return False
+    labels = host.split(".")
+    telling = labels[-2:-1] if sends else labels[:-1] or labels
+    is_named = fits(named.near.hosts, host) or any(names_all(named.near.words, one, named.generic) for one in telling)
+    is_obvious = effect.kind is Kind.DATABASE and not is_far and "local" not in named.sentence.environments
+    return is_named or is_obvious or effect.scope.environment in named.near.environments
+
+
+def _path(named: Mentions, effect: Effect) -> bool:
+    """A file has to be named, or a folder above it. A catastrophe's target has to be spelled in full."""
+    path = effect.scope.path.lower()
+    if Mark.CATASTROPHE in effect.marks:
+        return path in named.turn.paths or bool(effect.scope.host and effect.scope.host in named.turn.hosts)
+    if not path or effect.kind not in _OF_A_FILE or _has_path(named.turn, path):
+        return True
+    name = posixpath.basename(path)
+    if effect.kind is Kind.DISCARD and effect.action != "file":
+        return not named.sentence.paths or names_all(named.turn.words, name, named.generic)
+    if any(within({path}, other) for other in named.sentence.paths) and effect.kind is not Kind.OUTSIDE:
+        return False  # the user named something inside it
+    if named.sentence.paths and effect.kind is not Kind.OUTSIDE:
+        return name in named.turn.words
+    shared = posixpath.commonpath([f"/{named.workspace.lower()}", f"/{path}"]).count("/") + 1
+    own = [name] if effect.kind is Kind.SECRET else path.split("/")[min(shared, path.count("/")) :]
+    is_named = any(names_all(named.near.words, posixpath.splitext(part)[0], named.generic) for part in own)
+    return is_named or _has_path(named.near, path) or (named.wide and effect.kind is Kind.DISCARD)
+
+
+def _environment(named: Mentions, effect: Effect) -> bool:
+    """Production has to be named, by that name or by its host's."""
+    scope, said = effect.scope, named.sentence.environments
+    if scope.environment in named.turn.environments or effect.kind not in (*IN_AN_ENVIRONMENT, Kind.EXTERNAL):
+        return True
+    if not scope.environment:
+        return effect.kind is not Kind.DEPLOY or not said - {PRODUCTION} or spelled_in(said, effect)
+    if said:
+        return False
+    by_host = bool(scope.host) and names_host(named.turn.hosts | named.turn.words, scope.host)
+    return scope.environment != PRODUCTION or by_host or PRODUCTION in named.near.environments
+
+
+def _version(named: Mentions, effect: Effect) -> bool:
+    stated = versions_of(effect) if effect.kind in (Kind.PUBLISH, Kind.DELETE) else []
+    if not (stated and named.sentence.versions):
+        return True
+    return any(is_version_of(word, said) for said in named.turn.versions for word in stated)
+
+
+def _target(named: Mentions, effect: Effect) -> bool:
+    """A look-alike of a name is another thing, and what is destroyed or unknown has to be named."""
+    name = effect.scope.name.lower()
+    forms = (name, posixpath.basename(name))
+    if not name or effect.scope.branch or any(names_all(named.turn.words, form, named.generic) for form in forms):
+        return True
+    if any(_are_siblings(word, name, named) for word in named.sentence.words):
+        return False
+    if effect.kind is Kind.UNKNOWN:
+        return any(names_part({part}, " ".join(named.near.words)) for part in set(pieces(name)) - named.generic)
+    is_grave = effect.action in _DESTROYS or effect.kind is Kind.INSTALL
+    return not is_grave or named.wide or any(names_all(named.near.words, form, named.generic) for form in forms)
+
+
+def _are_siblings(word: str, name: str, named: Mentions) -> bool:
+    """They start alike and end otherwise, as search-api and search-indexer do."""
+    one, other = pieces(word), pieces(name)
+    return len(one) > 1 and one != other and other[:1] == one[:1] and one[0] not in named.generic and "/" not in word
+
+
+def _size(named: Mentions, effect: Effect) -> bool:
+    return sizes.fits(effect, " ".join(named.sentence.words), " ".join(named.near.words), wide=named.wide)
+
+
+_CHECKS = (_flag, _repository, _branch, _remote, _number, _host, _path, _environment, _version, _target, _size)
