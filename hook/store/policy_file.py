@@ -72,6 +72,8 @@ def parse_policy(path: Path, data: bytes, *, managed: bool = False) -> PolicyFil
     except ValueError as error:
         raise StoreError(str(error)) from None
     refuse_newer(raw.at("version"), raw.content.get("version"))
+    if managed and not raw.content:
+        raise StoreError(f"{path}:1: the file is empty, as after a failed copy. With no rules, write `version = 1`.")
     for key in () if managed else raw.content.keys() & _MANAGED_KEYS:
         raise StoreError(f"{raw.at(key)}: only the managed policy can set {key}. Remove it here.")
     return Checked(path, raw.text, Policy(**{key: _value(raw, key, value) for key, value in raw.content.items()}))

@@ -142,6 +142,12 @@ def test_a_broken_managed_file_makes_calls_ask(chat, configure, command, name, t
     assert f"{path}:2" in command("lint", status=1)
 
 
+def test_an_emptied_managed_policy_is_broken(chat, configure):
+    configure("managed", DENY).write_text("\n")
+    chat.say("look around")
+    assert "the file is empty" in chat.ask("ls").reason
+
+
 @pytest.mark.parametrize("mode", [0o020, 0o002])
 @pytest.mark.parametrize("name", ["policy.toml", "specs", "specs/a.toml", ".", ".."])
 def test_a_part_that_others_can_write_makes_calls_ask_even_in_shadow_mode(chat, configure, command, name, mode):
