@@ -53,7 +53,7 @@ class Phrases:
 
     def __init__(self, vocabulary: Vocabulary, spell: Spell) -> None:
         self.vocabulary, self._spell = vocabulary, spell
-        self._builtin = Phrases(load_vocabulary(), spell) if vocabulary.folder else None
+        self._builtin = Phrases(load_vocabulary(), spell) if vocabulary.folders else None
         self._last_prompt: Sequence[Passage] = ()  # its last sentences, the latest first
         self._last_orders: Sequence[Said] = ()
 
