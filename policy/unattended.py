@@ -39,7 +39,7 @@ def decide_by_policy(
 
 
 def _excepts(limit: Statement, grants: Sequence[Statement], effects: Sequence[Effect]) -> bool:
-    """Whether the limit's own words spare all these effects, as "edit nothing except docs/" spares an edit there."""
+    """Whether the limit's own words spare all these effects, as "only edit docs/" spares an edit there."""
     exceptions = [replace(grant, turn=limit.turn) for grant in grants if grant.words == limit.words]
     if not exceptions:
         return False

@@ -39,7 +39,7 @@ from policy.kinds import Kind
 from policy.record import Record
 from policy.revocation import Revocation
 from policy.settings import Settings
-from policy.statement import Source, Statement
+from policy.statement import Source, Stance, Statement
 from policy.unattended import decide_by_policy
 from policy.verdict import Decision, Finding, Rule, Verdict, decide
 
@@ -88,6 +88,7 @@ class Session:
         self.analyser, self.vocabulary = analyser, vocabulary
         self.instructions = Instructions(self.read, instruction_files)
         self._history = History(lambda: Listener(vocabulary, self._spell))
+        self._alone: dict[str, tuple[Statement, ...]] = {}  # by a ban's words
         self._outcomes: dict[str, Outcome] = {}
         self._early: dict[str, Finished] = {}  # results of calls that have not been seen
         self._cwd = self._branch = ""
@@ -155,9 +156,21 @@ class Session:
 
     def _decide(self, effects: Effects, standing: Sequence[Statement], settings: Settings, plan_mode: bool) -> Verdict:
         if settings.limited_by:
-            heard = [*self._history.limits.values()]
+            heard = [each for limit in self._history.limits.values() for each in (limit, *self._read_alone(limit))]
             return decide_by_policy(effects, self.record, heard, standing, settings, plan_mode)
         return decide(effects, self.record, standing, settings, plan_mode)
+
+    def _read_alone(self, limit: Statement) -> list[Statement]:
+        """The limits in a ban's own words. The reader weighs a whole turn, the rest of which may talk the ban away."""
+        if limit.stance is not Stance.BAN:
+            return []
+        if limit.words not in self._alone:
+            self._alone[limit.words] = Listener(self.vocabulary, self._spell).read(
+                limit.words, self.setting(), Source.PROMPT
+            )
+        return [
+            replace(one, turn=limit.turn, prompt=limit.prompt, source=limit.source) for one in self._alone[limit.words]
+        ]
 
     def feed(self, entry: Entry) -> list[Use]:
         """Take in one entry, and return the calls that it adds. An entry's fault is raised."""

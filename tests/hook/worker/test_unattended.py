@@ -32,7 +32,7 @@ def by_command(chat):
 
 
 def by_plan(chat):
-    chat.say("plan it")
+    chat.say("fix the redirect")
     plan = {"plan": "1. Fix the redirect\n2. Push the branch"}
     chat.finish(chat.call({"tool": "ExitPlanMode", "input": plan}), "User has approved your plan.", toolUseResult=plan)
 
@@ -111,7 +111,7 @@ def test_a_prompt_cannot_lift_a_remembered_ban(chat, configure, command, prompt)
 
 def test_a_bans_own_exception_stands_and_grants_nothing(chat, configure):
     configure("user", LIMIT)
-    chat.say("Don't edit anything except docs/.")
+    chat.say("Don't change anything outside docs/.")
     calls = ("touch docs/a.md", "touch src/a.py", "touch docs/a.md src/a.py")
     assert [chat.ask(call).decision for call in calls] == ["allow", "deny", "deny"]
     assert chat.ask("git push").decision != "allow"
