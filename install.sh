@@ -48,24 +48,23 @@ trap 'rm -rf "$work"; [ "$(readlink "$app/current")" = "${build##*/}" ] || rm -r
 trap 'exit 130' HUP INT TERM
 
 works() {
-	XDG_CONFIG_HOME=$work "$build/sayso" check "git push" --cwd / >/dev/null
+	XDG_CONFIG_HOME=$work "$build/sayso" check "git push" --said "push it" --cwd / >/dev/null
 }
 
 build_binary() {
-	add "$work/environment" "${checkout}[bundle]" &&
-		PYINSTALLER_CONFIG_DIR=$work "$work/environment/bin/pyinstaller" --log-level ERROR \
-			--distpath "$work/dist" --workpath "$work/scratch" "$checkout/bundle/sayso.spec" &&
+	PYINSTALLER_CONFIG_DIR=$work "$work/environment/bin/pyinstaller" --log-level ERROR \
+		--distpath "$work/dist" --workpath "$work/scratch" "$checkout/bundle/sayso.spec" &&
 		mv "$work/dist/sayso" "$build" && works
 }
 
 install_into() {
 	make_environment "$1"
-	add "$1" "$checkout" || fail "pip could not install sayso's libraries. Its message is above."
+	add "$@" || fail "pip could not install sayso's libraries. Its message is above."
 }
 
 if [ $freeze = yes ]; then
 	echo "Building sayso. This takes about a minute."
-	install_into "$work/environment"
+	install_into "$work/environment" --no-compile "${checkout}[bundle]"
 	if ! build_binary >"$work/log" 2>&1; then
 		echo "This Python cannot build a binary, so sayso gets a private environment instead. The build ended with:"
 		tail -n 5 "$work/log"
@@ -74,7 +73,7 @@ if [ $freeze = yes ]; then
 	fi
 fi
 if [ $freeze = no ]; then
-	install_into "$build"
+	install_into "$build" "$checkout"
 	ln -s bin/sayso "$build/sayso"
 	works || fail "the new build does not run, so nothing was changed."
 fi

@@ -12,14 +12,29 @@ fail() {
 	exit 1
 }
 
-# Sets $python, from $PYTHON if that is set.
+suits() {
+	"$1" -c "import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, $newest))" 2>/dev/null
+}
+
+# Sets $python: $PYTHON if that is set, else one on the PATH, else uv's, which uv downloads if it has none.
 find_python() {
 	unset PYTHONHOME PYTHONPATH
+	case $(uname -sm) in
+	"Darwin x86_64") newest=13 wanted="Python 3.11 to 3.13" ;; # onnxruntime has no later wheel for it
+	*) newest=99 wanted="Python 3.11 or newer" ;;
+	esac
 	for python in "${PYTHON:-python3}" python3.14 python3.13 python3.12 python3.11 python; do
-		"$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && return
-		[ -z "${PYTHON:-}" ] || fail "PYTHON=$PYTHON is not Python 3.11 or newer."
+		suits "$python" && return
+		[ -z "${PYTHON:-}" ] || fail "PYTHON=$PYTHON is not $wanted."
 	done
-	fail "Python 3.11 or newer is needed. Install it, or name it: PYTHON=/path/to/python3 $0"
+	uv=$(PATH=$PATH:${HOME:-}/.local/bin command -v uv) ||
+		fail "$wanted is needed: install uv (brew install uv, or see docs.astral.sh/uv), then run this again."
+	find_uv_python || { UV_PYTHON_INSTALL_BIN=0 "$uv" python install 3.13 && find_uv_python; } ||
+		fail "$wanted is needed, and uv could not get it. Install it, or name it: PYTHON=/path/to/python3 $0"
+}
+
+find_uv_python() {
+	python=$("$uv" python find --system --no-project ">=3.11,<3.$((newest + 1))" 2>/dev/null) && suits "$python"
 }
 
 # Debian ships Python without the part of venv that adds pip, so the system's pip stands in.

@@ -15,6 +15,8 @@ jobs:
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # the upgrade test installs an earlier release
       - run: git config --system --add safe.directory '*'
       - uses: mamba-org/setup-micromamba@v2
       - run: bash .ci/run

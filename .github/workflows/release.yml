@@ -16,6 +16,7 @@ jobs:
           - { runner: ubuntu-22.04, platform: linux-x86_64 }
           - { runner: ubuntu-22.04-arm, platform: linux-arm64 }
           - { runner: macos-14, platform: macos-arm64 }
+          - { runner: macos-15-intel, platform: macos-x86_64 }
     runs-on: ${{ matrix.runner }}
     steps:
       - uses: actions/checkout@v4
@@ -27,11 +28,13 @@ jobs:
           python -m venv "$RUNNER_TEMP/build"
           "$RUNNER_TEMP/build/bin/pip" install '.[bundle]'
           "$RUNNER_TEMP/build/bin/pyinstaller" bundle/sayso.spec
-          cp LICENSE NOTICE.md dist/sayso/
-      - name: Check the version and a verdict
+          cp -R LICENSE LICENSES NOTICE.md dist/sayso/
+      - name: Check the version, a verdict and the model
         run: |
           test "$(dist/sayso/sayso --version)" = "sayso ${GITHUB_REF_NAME#v}"
-          CLAUDE_CONFIG_DIR="$RUNNER_TEMP/claude" dist/sayso/sayso install
+          export CLAUDE_CONFIG_DIR="$RUNNER_TEMP/claude"
+          dist/sayso/sayso install
+          dist/sayso/sayso doctor
       - run: tar -C dist -czf "sayso-${{ matrix.platform }}.tar.gz" sayso
       - uses: actions/upload-artifact@v4
         with:

@@ -10,6 +10,7 @@ from hook.agents.known import DEFAULT
 from hook.interface import Agent, Check, Hooks
 from hook.store.switch import read_switch
 from hook.worker.control import workers
+from lexicon.reader.roles import Role
 from sayso import here
 from sayso.setup import plugin
 from sayso.setup.program import hook_entries, managed_entries, shared_entries
@@ -34,6 +35,7 @@ def diagnose(agent: Agent) -> Iterator[Check]:
     yield from _registration(agent, registered, hooks)
     yield from agent.registration.checks(os.environ, {file.path: file.values for file in files})
     yield from _configuration()
+    yield _model()
     if agent.registration.GATE in hooks:
         yield from _running(agent, hooks)
 
@@ -84,6 +86,16 @@ def _configuration() -> Iterator[Check]:
     state = surroundings.places.state
     if not os.access(next(folder for folder in (state, *state.parents) if os.path.exists(folder)), os.W_OK):
         yield Check("warn", "log", f"{state} cannot be written", "Make it writable, or set XDG_STATE_HOME.")
+
+
+def _model() -> Check:
+    try:
+        from lexicon.reader.inference import load_model  # a damaged library is a finding too
+
+        load_model().encode("", SAMPLE, Role.PROMPT, Role.REPLY)
+    except Exception as error:
+        return Check("fail", "model", str(error), "Calls ask until that is fixed. Install sayso again.")
+    return Check("ok", "model", "it loads and reads a prompt")
 
 
 def _running(agent: Agent, hooks: Hooks) -> Iterator[Check]:

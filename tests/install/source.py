@@ -21,3 +21,11 @@ def index_settings():
         for name, value in os.environ.items()
         if name.startswith(("PIP_", "UV_", "SSL_")) or name.upper().endswith("_PROXY")
     }
+
+
+def path_with(folder, *programs):
+    """A value for PATH on which only these programs are found."""
+    (only := folder / "only").mkdir()
+    for program in programs:
+        (only / program).symlink_to(shutil.which(program))
+    return str(only)

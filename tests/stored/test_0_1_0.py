@@ -1,39 +1,25 @@
-"""What 0.1.0 stored opens whole. The samples were made in /home/dev, in a repository `shop` on the branch feat/work."""
+"""What 0.1.0 stored opens whole."""
 
 import json
 import shutil
 from datetime import UTC, datetime
-from pathlib import Path
 
 import pytest
 
-from benchmarks.driver import Chat, git, make_project
+from benchmarks.driver import Chat, make_project
 from hook.agents.known import AGENTS
 from hook.store.answers import read_answers
 from hook.store.memory import read_memories
 from hook.worker.gate import Gate
+from tests.stored.samples import SAMPLES, SESSION, VERDICTS, lay_out
 
-SAMPLES = Path(__file__).with_name("0.1.0")
-SESSION = "e3e01d81-01ab-476e-bd61-972b1f08ef81"
 STORED_AT = 1798880200
 
 
 @pytest.fixture
 def project(home, monkeypatch):
-    """The samples in their places, with this home's path in place of theirs, an hour after they were stored."""
-    shop = make_project(home / "shop", origin="git@github.com:acme/shop.git")
-    git(shop, "switch", "-qc", "feat/work")
-    places = {
-        "config": home / ".config/sayso",
-        "state": home / ".local/state/sayso",
-        "project": shop,
-        "transcript": home / ".claude/projects/-home-dev-shop",
-    }
-    for name, folder in places.items():
-        for sample in filter(Path.is_file, (SAMPLES / name).rglob("*")):
-            copy = folder / sample.relative_to(SAMPLES / name)
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            copy.write_bytes(sample.read_bytes().replace(b"/home/dev", bytes(home)))
+    """The samples in their places, an hour after they were stored."""
+    shop = lay_out(home)
     monkeypatch.chdir(shop)
     monkeypatch.setattr("hook.store.memory.time.time", lambda: STORED_AT + 3600)
     return shop
@@ -48,18 +34,7 @@ def test_lint_finds_no_problem(sayso):
     assert sayso("lint").startswith("No problems")
 
 
-@pytest.mark.parametrize(
-    ("command", "verdict"),
-    [
-        ("git push", "allow"),
-        ("npm install left-pad", "ask"),
-        ("vercel --prod", "deny"),
-        ("npm publish", "deny"),
-        ("ssh gpu1 uptime", "allow"),
-        ("gh pr merge 7", "deny"),
-        ("shipit up api -e staging", "allow"),
-    ],
-)
+@pytest.mark.parametrize(("command", "verdict"), VERDICTS.items())
 def test_the_policies_memory_specs_and_trust_give_the_same_verdicts(printed, command, verdict):
     assert printed("check", command)["verdict"] == verdict
 
