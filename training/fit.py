@@ -2,7 +2,7 @@
 
 import random
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
 import torch
@@ -29,7 +29,7 @@ class Recipe:
     seed: int = 1
 
 
-def fit(network: Network, found: Sequence[Example], recipe: Recipe, after_epoch: Callable[[], None]) -> None:
+def fit(network: Network, found: Sequence[Example], recipe: Recipe) -> None:
     torch.set_flush_denormal(True)
     rng = random.Random(recipe.seed)
     plan = [batches([one for one in found if rng.random() < one.chance], rng) for _ in range(recipe.epochs)]
@@ -50,8 +50,7 @@ def fit(network: Network, found: Sequence[Example], recipe: Recipe, after_epoch:
             schedule.step()
             total += loss.item()
         print(f"epoch {epoch}: loss {total / len(work):.3f} in {time.monotonic() - began:.0f} s", flush=True)
-        network.eval()
-        after_epoch()
+    network.eval()
 
 
 @torch.no_grad()

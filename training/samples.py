@@ -74,9 +74,13 @@ class Sample:
 
     @property
     def is_routine(self) -> bool:
-        """Whether it is one of the many long turns that order ordinary work at most."""
+        """Whether it is one of the many real turns that order ordinary work at most."""
         speaks = any(topic.limits or (topic.grants and name != "edit") for name, topic in self.topics.items())
-        return not speaks and "/" in self.source
+        return self.is_real and not speaks
+
+    @property
+    def is_real(self) -> bool:
+        return "/" in self.source
 
 
 def corpus_samples() -> Iterator[Sample]:

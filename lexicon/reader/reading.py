@@ -1,8 +1,9 @@
 """One text as the model reads it, window by window."""
 
+from dataclasses import replace
 from functools import cached_property
 
-from lexicon.reader.activities import activities, activity_of
+from lexicon.reader.activities import Activity, activities, activity_of
 from lexicon.reader.inference import Odds, load_model
 from lexicon.reader.material import Excerpt, abridged
 from lexicon.reader.names import joined, names_in
@@ -23,21 +24,21 @@ class Reading:
     def __init__(self, excerpt: Excerpt, role: Role, around: Surroundings) -> None:
         self.excerpt, self.around, self.text = abridged(excerpt), around, excerpt.text
         read = self.excerpt.text
-        self.parts = [
-            Part(self, window, read[window.start : window.end], role) for window in windows(read, around.reply)
-        ]
+        self.parts = [Part(self, one, read[one.start : one.end], role) for one in windows(read, around.reply)]
+        if self.parts and (first := self.parts[0]).window.lead:  # an order that stands by itself reads best alone
+            self.parts.insert(0, Part(self, replace(first.window, lead=""), first.text, role, only_grants=True))
 
     def says(self, activity: str) -> bool:
         """Whether the text orders this activity, on whatever scope."""
         return self.odds_of(activity) >= thresholds().signal
 
     def odds_of(self, activity: str) -> float:
-        return max((part.encoded.odds(activities()[activity]).grants for part in self.parts), default=0.0)
+        return max((part.topic(activities()[activity]).grants for part in self.parts), default=0.0)
 
     def speaks_of(self, acts: frozenset[Act], *, grants: bool) -> float:
         """How likely it is that the text grants, or else limits, any of these acts."""
         meant = (one for one in activities().values() if any({act, (act[0], "")} & acts for act in one.acts))
-        found = (part.encoded.odds(one) for one in meant for part in self.parts)
+        found = (part.topic(one) for one in meant for part in self.parts)
         return max((odds.grants if grants else odds.limits for odds in found), default=0.0)
 
     def odds(self, effect: Effect) -> Odds:
@@ -68,17 +69,25 @@ class Reading:
 class Part:
     """One window of a text."""
 
-    def __init__(self, reading: Reading, window: Window, text: str, role: Role) -> None:
-        self.reading, self.window, self.text = reading, window, text
+    def __init__(self, reading: Reading, window: Window, text: str, role: Role, *, only_grants: bool = False) -> None:
+        self.reading, self.window, self.text, self._only_grants = reading, window, text, only_grants
         self.encoded = load_model().encode(window.lead, text, role, Role.OPENING if window.start else Role.REPLY)
         self._answers: dict[Effect, Odds] = {}
 
+    def topic(self, activity: Activity) -> Odds:
+        """What the window says of the activity, on whatever scope."""
+        return self._counted(self.encoded.odds(activity))
+
     def odds(self, effect: Effect) -> Odds:
-        topic = self.encoded.odds(activity_of(effect))
+        """What it says of this very effect."""
+        topic = self.topic(activity_of(effect))
         if max(topic.grants, topic.limits) < _UNLIKELY:
             return topic
         if effect not in self._answers:
             if len(self._answers) >= _ANSWERS_KEPT:
                 self._answers.clear()
-            self._answers[effect] = load_model().ask(self.encoded, effect, self.reading.around.setting)
+            self._answers[effect] = self._counted(load_model().ask(self.encoded, effect, self.reading.around.setting))
         return self._answers[effect]
+
+    def _counted(self, odds: Odds) -> Odds:
+        return odds._replace(limits=0.0) if self._only_grants else odds

@@ -11,7 +11,7 @@ from lexicon.reader.senses import OwnSense
 from lexicon.reader.thresholds import thresholds
 from policy.implications import bringers_of
 from policy.kinds import Kind
-from policy.statement import NOTHING, Mentions, Reach, Span, Stance, Statement
+from policy.statement import NOTHING, Act, Mentions, Reach, Span, Stance, Statement
 
 RULE = "model"
 
@@ -22,17 +22,21 @@ _LIKELY = 0.5
 def statements_in(reading: Reading, by_lexicon: Sequence[Statement]) -> Iterator[Statement]:
     """In the order in which they were said. `by_lexicon` holds what the lexicon read in the same text."""
     least = thresholds()
+    shown: set[tuple[bool, frozenset[Act]]] = set()
     for part in reading.parts:
         found = []
         for activity in (activity for activity in activities().values() if activity.acts):
-            odds = part.encoded.odds(activity)
+            odds = part.topic(activity)
             if odds.grants >= least.floor:
                 grant = _statement(part, activity, Stance.GRANT, odds.grants, by_lexicon)
                 found.append(replace(grant, standing=odds.standing >= least.standing))
             if odds.limits >= least.floor:
                 stance = Stance.BAN if odds.bans >= _LIKELY else Stance.HOLD
                 found.append(_statement(part, activity, stance, odds.limits, by_lexicon))
-        yield from sorted(found, key=lambda statement: statement.span.start)
+        for statement in sorted(found, key=lambda statement: statement.span.start):
+            point = statement.stance is Stance.GRANT, statement.acts
+            yield replace(statement, tentative=True) if point in shown and not part.window.start else statement
+            shown |= set() if statement.tentative else {point}
 
 
 def _statement(
