@@ -80,7 +80,12 @@ def names_repo(repos: Iterable[str], repo: str) -> bool:
 
 
 def matches(patterns: Iterable[str], value: str) -> bool:
-    return any(value == pattern or fnmatchcase(value, pattern) for pattern in patterns)
+    return any(value == pattern or (_may_match(pattern, value) and fnmatchcase(value, pattern)) for pattern in patterns)
+
+
+def _may_match(pattern: str, value: str) -> bool:
+    """Whether the value has each plain part of the pattern. Compiling every path of a long list would take seconds."""
+    return "[" in pattern or all(part in value for part in pattern.replace("?", "*").split("*"))
 
 
 def within(paths: Iterable[str], path: str) -> bool:

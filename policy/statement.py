@@ -54,6 +54,9 @@ class Names:
     environments: Words = NOTHING
     versions: Words = NOTHING
     flags: Words = NOTHING  # that skip a check
+    remotes: Words = NOTHING  # that something is to be sent to
+    registries: Words = NOTHING  # by the names of their systems
+    stops_short_of: Words = NOTHING  # subcommands that do more than the milder step which the text names
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,13 +5,18 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from lexicon.reader.words import environments_in, flags_in, words_in
+from lexicon.reader.words import environments_in, flags_in, meanings_in, words_in
 from lexicon.syntax.shapes import FORGE_LINK, host_in, shape_of
 from lexicon.turns import Setting
 from lexicon.vocabulary import Vocabulary
 from policy.statement import Names
 
 _NUMBER = re.compile(r"(?:[#!]|\b(?:prs?|mrs?|issues?|pull requests?|tickets?|run)[ #-]{0,2})(\d+)", re.I | re.ASCII)
+_LAST_NUMBER = re.compile(r"\b(?:merge|close|reopen|approve) (\d)(?=[.,!]?(?:$|\n)|[.,!] )", re.I | re.ASCII)
+_REMOTE = re.compile(r"\bto (?:the |my )?(upstream(?![\w/-]| \w*(?:branch|repo))|[\w-]{1,40}(?= remote\b))", re.I)
+_NO_REMOTE = frozenset({"the", "my", "a", "our", "its", "that", "this", "same", "default", "git", "github", "new"})
+_STASH = re.compile(r"stash@\{\d+\}")
+_PINNED = re.compile(r"(.+?)(?:@|==)v?\d[\w.-]*")  # a package with its version
 _LEAST_BARE = 10  # a smaller number with no sign before it picks an option
 _LONGEST_PHRASE = 3  # words
 _REMOTES = ("origin/", "upstream/")
@@ -24,13 +29,15 @@ def names_in(text: str, setting: Setting, vocabulary: Vocabulary, *, bare_number
     ends = ((start, start + length) for start in range(len(found)) for length in range(1, _LONGEST_PHRASE + 1))
     phrases = {" ".join(lowered[start:end]) for start, end in ends}
     words = {*lowered, *(name for phrase in phrases for name in vocabulary.aliases.get(phrase, ()))}
+    words |= {str(vocabulary.numbers[word]) for word in lowered if vocabulary.numbers.get(word, 1) != 1}
+    words |= {*_STASH.findall(text), *(pinned[1] for word in lowered if (pinned := _PINNED.fullmatch(word)))}
     shapes = {word.lower(): _shape(word, vocabulary) for word in found}
     trunks = {setting.default_branch, "main", "master", "develop"}
     branches = {_local(word) for word in shapes if "@branchlike" in shapes[word] or word in trunks}
     if branches & {"main", "master"} or not phrases.isdisjoint(("trunk", "default branch")):
         branches.add(setting.default_branch)
     numbers = {*_NUMBER.findall(text), *(link[3] for word in found if (link := FORGE_LINK.search(word)))}
-    numbers |= {word for word in shapes if "@ticket" in shapes[word]}
+    numbers |= {*_LAST_NUMBER.findall(text), *(word for word in shapes if "@ticket" in shapes[word])}
     numbers |= {word for word in shapes if bare_numbers and word.isdecimal() and int(word[:9]) >= _LEAST_BARE}
     paths = [word for word in shapes if "@path" in shapes[word]]
     known = [path for phrase in phrases for path in vocabulary.paths.get(phrase, "").split() if path[0] != "*"]
@@ -46,6 +53,9 @@ def names_in(text: str, setting: Setting, vocabulary: Vocabulary, *, bare_number
         environments=frozenset(name for word, name in environments_in(text) if word.text not in doubtful),
         versions=frozenset(word.lstrip("v") for word in shapes if "@version" in shapes[word]),
         flags=frozenset(flags_in(text)),
+        remotes=frozenset(_REMOTE.findall(text.lower())) - _NO_REMOTE,
+        registries=frozenset(meanings_in("registries", text)),
+        stops_short_of=frozenset(meanings_in("stops_short_of", text)),
     )
 
 

@@ -47,7 +47,12 @@ def environments_in(text: str) -> Iterator[tuple[Word, str]]:
 def flags_in(text: str) -> set[str]:
     """The flags for skipping a check that the text spells or speaks of."""
     spelled = {word.text.partition("=")[0] for word in words_in(text) if word.raw.startswith("-")}
-    return spelled | {flag for _, flag in _listed("flags", text)}
+    return spelled | meanings_in("flags", text)
+
+
+def meanings_in(table: str, text: str) -> set[str]:
+    """The keys of a table in names.toml whose words the text has."""
+    return {meaning for meaning, pattern in _patterns()[table].items() if pattern.search(text)}
 
 
 def has_sign(name: str, text: str) -> bool:

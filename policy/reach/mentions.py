@@ -1,7 +1,8 @@
 """The scope of what the model read. The model cannot overrule these checks: what the user named has to match."""
 
 import posixpath
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 
 from policy.effect import PRODUCTION, Effect, Mark
 from policy.kinds import Kind
@@ -19,6 +20,9 @@ _ON_A_HOST = frozenset({Kind.REMOTE, Kind.UPLOAD, Kind.SECRET, Kind.INSTALL, Kin
 _HERE_OR_THERE = frozenset({Kind.SERVICE, Kind.INSTALL, Kind.SUDO, Kind.OUTSIDE, Kind.DELETE})
 _OF_A_FILE = frozenset({Kind.OUTSIDE, Kind.DELETE, Kind.DISCARD, Kind.SECRET})
 _DESTROYS = frozenset({"destroy", "drop", "truncate", "remove", "volume", "resource", "repo", "yank"})
+_OF_THE_WORK_TREE = frozenset({"changes", "reset", "clean"})
+_DIGITS = re.compile(r"\d+")
+_PINNED = re.compile(r"(.+?)(?:@|==)v?(\d[\w.-]*)")
 
 
 def admit(named: Mentions, effect: Effect) -> bool:
@@ -73,11 +77,28 @@ def _flag(named: Mentions, effect: Effect) -> bool:
 
 def _repository(named: Mentions, effect: Effect) -> bool:
     """Any repository but the workspace's own has to be named."""
-    repo, near = effect.scope.repo, named.near
-    if Mark.FOREIGN not in effect.marks or not repo:
+    repo, near = effect.scope.repo.lower(), named.near
+    if not repo or _has_repository(near if Mark.FOREIGN in effect.marks else named.turn, repo):
         return True
-    name = posixpath.basename(repo).lower()
-    return names_repo(near.words | near.paths, repo) or any(name in word.split("/") for word in near.words)
+    owner, _, name = repo.rpartition("/")
+    if Mark.FOREIGN not in effect.marks:
+        is_about_an_item = effect.kind in (Kind.ISSUE, Kind.COMMENT) or bool(effect.scope.number)
+        return not (is_about_an_item and any(_is_elsewhere(word, owner, effect) for word in named.sentence.words))
+    if repo.startswith("/"):
+        return names_repo(near.words | near.paths, repo) or any(name in word.split("/") for word in near.words)
+    folders = (word for word in near.words if word.startswith(("/", "~", "../")))
+    return name in near.words or any(name in folder.split("/") for folder in folders)
+
+
+def _has_repository(names: Names, repo: str) -> bool:
+    return any(f"/{repo}/" in f"/{re.sub('[:#]', '/', word.removesuffix('.git'))}/" for word in names.words)
+
+
+def _is_elsewhere(word: str, owner: str, effect: Effect) -> bool:
+    """Whether a word that does not name the effect's repository is a link to its number, or another of the owner's."""
+    number = effect.scope.number
+    is_link = bool(number) and re.search(rf"\w/[\w.-]+(?:#|/[\w/-]+/){re.escape(number)}\b", word) is not None
+    return is_link or (effect.kind is Kind.ISSUE and word.startswith(f"{owner}/"))
 
 
 def _branch(named: Mentions, effect: Effect) -> bool:
@@ -86,17 +107,17 @@ def _branch(named: Mentions, effect: Effect) -> bool:
     if not (removes or effect.kind in _ON_A_BRANCH or (effect.kind, effect.action) == (Kind.MERGE, "branch")):
         return True
     branch = effect.scope.branch.lower()
+    names_own_branch = any("/" in other for other in named.sentence.branches)
     if Mark.SWEEPING in effect.marks or not branch:
-        return (
-            removes or named.wide or not (named.sentence.branches or effect.marks & (Mark.SWEEPING | Mark.UNRESOLVED))
-        )
+        is_open = named.sentence.branches or effect.marks & (Mark.SWEEPING | Mark.UNRESOLVED)
+        return removes or (named.wide and not names_own_branch) or not is_open
     is_only_base = named.opens_request and Mark.PROTECTED in effect.marks and effect.kind is not Kind.MERGE
     if is_only_base or _has_branch(named.turn, branch):
         return not is_only_base
     is_here = branch == named.checked_out.lower()
     if effect.kind is Kind.MERGE or (is_here and effect.kind is Kind.COMMIT):
         return is_here or not any("/" not in other for other in named.sentence.branches)
-    if any("/" in other for other in named.sentence.branches):
+    if names_own_branch or (named.sentence.branches and Mark.PROTECTED in effect.marks):
         return False
     if _has_branch(named.near, branch):
         return True
@@ -108,22 +129,29 @@ def _branch(named: Mentions, effect: Effect) -> bool:
 
 
 def _has_branch(names: Names, branch: str) -> bool:
-    return not names.words.isdisjoint((branch, branch.rpartition("/")[2])) or matches(names.branches, branch)
+    last = branch.rpartition("/")[2]
+    return (
+        branch in names.words or (last in names.words and last not in names.branches) or matches(names.branches, branch)
+    )
 
 
 def _remote(named: Mentions, effect: Effect) -> bool:
     """With none named: the usual one, or the one that git picks by itself."""
     name = effect.scope.remote.lower()
-    return (
-        name in ("", USUAL_REMOTE) or not spelled_in({name}, effect) or names_part({name}, " ".join(named.near.words))
-    )
+    if not name or _has_remote(named.turn, name):
+        return True
+    if named.sentence.remotes and effect.kind is not Kind.DISCARD and spelled_in({name}, effect):
+        return False
+    return name == USUAL_REMOTE or not spelled_in({name}, effect) or _has_remote(named.near, name)
+
+
+def _has_remote(names: Names, remote: str) -> bool:
+    return any(remote in (word, word.partition("/")[0]) for word in names.words)
 
 
 def _number(named: Mentions, effect: Effect) -> bool:
     number = effect.scope.number.lower()
-    if effect.kind not in _NUMBERED or effect.action == "create" or _has_number(named.turn, number):
-        return True
-    if not number:
+    if not number or effect.kind not in _NUMBERED or effect.action == "create" or _has_number(named.turn, number):
         return True
     if effect.kind in (Kind.CI, Kind.SERVICE):  # the call looks up a run or a process by the numbers that people use
         return not any(len(other) == len(number) for other in named.sentence.numbers)
@@ -145,15 +173,24 @@ def _host(named: Mentions, effect: Effect) -> bool:
         return True
     sends = effect.kind in (Kind.UPLOAD, Kind.SECRET) and not is_far
     fits: Callable[[frozenset[str], str], bool] = matches if sends else names_host  # anyone can own a longer name
-    if fits(named.turn.hosts, host) or (not sends and names_host(named.turn.words - named.generic, host)):
+    words = frozenset(word for word in named.turn.words - named.generic if not word.isdecimal())
+    if fits(named.turn.hosts, host) or (not sends and names_host(words, host)):
         return True
-    if named.sentence.hosts:
-        return False
     labels = host.split(".")
-    telling = labels[-2:-1] if sends else labels[:-1] or labels
+    if named.sentence.hosts or any(_is_other_machine(word, labels[0]) for word in named.sentence.words):
+        return False
+    telling = [one for one in (labels[-2:-1] if sends else labels[:-1] or labels) if not one.isdecimal()]
     is_named = fits(named.near.hosts, host) or any(names_all(named.near.words, one, named.generic) for one in telling)
     is_obvious = effect.kind is Kind.DATABASE and not is_far and "local" not in named.sentence.environments
     return is_named or is_obvious or effect.scope.environment in named.near.environments
+
+
+def _is_other_machine(word: str, label: str) -> bool:
+    """Both are numbered and they start alike, as gpu1 and gpu2 do, or prod-db-1 and prod-web-1."""
+    is_numbered = word[-1:].isdigit() and label[-1:].isdigit() and not label.startswith(f"{word}-")
+    return _differ_in_number(word, label) or (
+        is_numbered and word != label and "-" in word and pieces(word)[:1] == pieces(label)[:1]
+    )
 
 
 def _path(named: Mentions, effect: Effect) -> bool:
@@ -161,6 +198,8 @@ def _path(named: Mentions, effect: Effect) -> bool:
     path = effect.scope.path.lower()
     if Mark.CATASTROPHE in effect.marks:
         return path in named.turn.paths or bool(effect.scope.host and effect.scope.host in named.turn.hosts)
+    if not path and effect.kind is Kind.DISCARD and effect.action in _OF_THE_WORK_TREE:
+        return not named.sentence.paths or named.wide or effect.action in named.near.words
     if not path or effect.kind not in _OF_A_FILE or _has_path(named.turn, path):
         return True
     name = posixpath.basename(path)
@@ -169,11 +208,20 @@ def _path(named: Mentions, effect: Effect) -> bool:
     if any(within({path}, other) for other in named.sentence.paths) and effect.kind is not Kind.OUTSIDE:
         return False  # the user named something inside it
     if named.sentence.paths and effect.kind is not Kind.OUTSIDE:
-        return name in named.turn.words
+        folders = {named.workspace.lower(), *map(posixpath.dirname, named.turn.paths)}
+        return name in named.turn.words and within(folders, path)
     shared = posixpath.commonpath([f"/{named.workspace.lower()}", f"/{path}"]).count("/") + 1
     own = [name] if effect.kind is Kind.SECRET else path.split("/")[min(shared, path.count("/")) :]
-    is_named = any(names_all(named.near.words, posixpath.splitext(part)[0], named.generic) for part in own)
-    return is_named or _has_path(named.near, path) or (named.wide and effect.kind is Kind.DISCARD)
+    words = [word for word in named.near.words if "/" not in word]
+    is_named = any(names_all(words, posixpath.splitext(part)[0], named.generic) for part in own)
+    is_near = _has_path(named.near, path) or any(_may_link_to(other, path) for other in named.turn.paths)
+    return is_named or is_near or (named.wide and effect.kind is Kind.DISCARD)
+
+
+def _may_link_to(said: str, path: str) -> bool:
+    """Whether the path may be where a named dotfile leads: it has that name, and lies below the same folder."""
+    folder, name = posixpath.split(said)
+    return name.startswith(".") and pieces(name) == pieces(posixpath.basename(path)) and within({folder}, path)
 
 
 def _environment(named: Mentions, effect: Effect) -> bool:
@@ -190,19 +238,44 @@ def _environment(named: Mentions, effect: Effect) -> bool:
 
 
 def _version(named: Mentions, effect: Effect) -> bool:
+    if effect.kind is Kind.INSTALL:
+        said, pinned = (_pins(words, effect) for words in (named.turn.words, effect.via[-1] if effect.via else ()))
+        return not (said and pinned) or any(f"{one}.".startswith(f"{other}.") for one in pinned for other in said)
     stated = versions_of(effect) if effect.kind in (Kind.PUBLISH, Kind.DELETE) else []
     if not (stated and named.sentence.versions):
         return True
     return any(is_version_of(word, said) for said in named.turn.versions for word in stated)
 
 
+def _pins(words: Iterable[str], effect: Effect) -> list[str]:
+    """The versions that the words pin the effect's package to."""
+    return [pin[2] for word in words if (pin := _PINNED.fullmatch(word)) and pin[1] == effect.scope.name.lower()]
+
+
+def _registry(named: Mentions, effect: Effect) -> bool:
+    """With none named: the one that the call picks."""
+    scope, said = effect.scope, named.sentence
+    if effect.kind is not Kind.PUBLISH or effect.action not in ("package", "image", "yank"):
+        return True
+    places = (scope.name.partition("/")[0], *scope.context) if "/" in scope.name else scope.context
+    hosts = [place for place in places if "." in place and place.rpartition(".")[2].isalpha()]
+    if said.hosts and hosts:
+        return any(names_host(named.turn.hosts, host) for host in hosts)
+    return effect.action == "image" or not (said.registries and scope.system) or scope.system in named.turn.registries
+
+
 def _target(named: Mentions, effect: Effect) -> bool:
     """A look-alike of a name is another thing, and what is destroyed or unknown has to be named."""
     name = effect.scope.name.lower()
     forms = (name, posixpath.basename(name))
-    if not name or effect.scope.branch or any(names_all(named.turn.words, form, named.generic) for form in forms):
+    if not name or effect.scope.branch or name in named.turn.words:
         return True
-    if any(_are_siblings(word, name, named) for word in named.sentence.words):
+    said = [word for word in named.sentence.words if not name.startswith(f"{word}/")]
+    if any(_differ_in_number(word, name) or (effect.action in _DESTROYS and _extends(word, name)) for word in said):
+        return False
+    if any(names_all(named.turn.words, form, named.generic) for form in forms):
+        return True
+    if any(_are_siblings(word, name, named) for word in said):
         return False
     if effect.kind is Kind.UNKNOWN:
         return any(names_part({part}, " ".join(named.near.words)) for part in set(pieces(name)) - named.generic)
@@ -216,8 +289,31 @@ def _are_siblings(word: str, name: str, named: Mentions) -> bool:
     return len(one) > 1 and one != other and other[:1] == one[:1] and one[0] not in named.generic and "/" not in word
 
 
+def _differ_in_number(word: str, name: str) -> bool:
+    """As gpu1 and gpu2 do. Numbers and versions have checks of their own."""
+    return word != name and word[:2].isalpha() and _DIGITS.sub("0", word) == _DIGITS.sub("0", name)
+
+
+def _extends(word: str, name: str) -> bool:
+    """As shop_dev does shop."""
+    return word.startswith((f"{name}_", f"{name}-"))
+
+
+def _stash(named: Mentions, effect: Effect) -> bool:
+    """An entry that the user names is not another, nor all of them."""
+    said = {word for word in named.turn.words if "@{" in word}
+    if effect.action != "stash" or not said:
+        return True
+    return named.wide if Mark.SWEEPING in effect.marks else (effect.scope.name or "stash@{0}") in said
+
+
 def _size(named: Mentions, effect: Effect) -> bool:
+    if (named.sentence.stops_short_of - named.turn.words).intersection(effect.scope.context):
+        return False
     return sizes.fits(effect, " ".join(named.sentence.words), " ".join(named.near.words), wide=named.wide)
 
 
-_CHECKS = (_flag, _repository, _branch, _remote, _number, _host, _path, _environment, _version, _target, _size)
+_CHECKS = (
+    *(_flag, _repository, _branch, _remote, _number, _host, _path),
+    *(_environment, _version, _registry, _target, _stash, _size),
+)

@@ -13,7 +13,7 @@ def fits(effect: Effect, words: str, near: str, *, wide: bool) -> bool:
     if effect.kind is not Kind.DATABASE and effect.action != "scale":
         return True
     said = {part for part in pieces(words) if part.isdigit()}
-    if Mark.SWEEPING in effect.marks and effect.action == "write":
+    if Mark.SWEEPING in effect.marks and effect.action in ("write", "truncate"):
         return not said or wide
     stated = {word for word in scope.context if word.isdigit()}
     return not (said and stated) or stated <= {*said, *pieces(near)}
