@@ -18,6 +18,7 @@ from policy.record import Record
 from policy.verdict import Decision, Verdict
 
 Env = Mapping[str, str]
+EventKind = Literal["call", "prompt", "start", "other"]  # only a call gets an answer
 Hooks = dict[str, list[Json]]  # by event, the entries or groups of entries in a settings file
 # By a prompt's id: how many of its words the user gave as the client's argument, beside piped text.
 # Only the live hook can tell.
@@ -28,7 +29,7 @@ ArgumentWords = Callable[[str], int | None]
 class Event:
     """One message from the agent to its hook. A field that the agent does not send stays at its default."""
 
-    kind: Literal["call", "prompt", "start", "other"]  # only a call gets an answer
+    kind: EventKind
     name: str  # the agent's own for it
     session: str
     project: str  # absolute, like the call's folder
@@ -59,16 +60,10 @@ class Events(Protocol):
     def parse(self, payload: bytes, env: Env) -> Event:
         """Raises ValueError for a message that cannot be understood."""
 
-    def is_printed(self, verdict: Verdict, record: Record, mode: str, *, allow_writes: bool = False) -> bool:
-        """Whether to answer at all. Silence leaves the call to the agent's own rules."""
-
     def answer(self, event: Event, decision: Decision, reason: str) -> bytes: ...
 
     def failed(self, payload: bytes, env: Env, error: Exception) -> bytes:
         """The answer that keeps a call from running unchecked. The payload may be anything."""
-
-    def greeted(self, answer: bytes, event: Event, env: Env) -> bytes:
-        """The first attended answer of a conversation, with whatever the user should be told once."""
 
 
 class Transcript(Protocol):
@@ -146,9 +141,6 @@ class Logs(Protocol):
 
     def files(self, log: Log) -> Sequence[Path]: ...
 
-    def project_of(self, log: Log) -> str:
-        """The folder that the conversation started in, if the log names one."""
-
     def decode(self, log: Log, unreadable: Counter[str]) -> Decoded:
         """`unreadable` counts the lines that were passed over, by cause."""
 
@@ -188,6 +180,15 @@ class Registration(Protocol):
         """The decision and the reason in an answer. Raises LookupError or TypeError if it holds none."""
 
 
+class Printing(Protocol):
+    def __call__(self, verdict: Verdict, record: Record, mode: str, *, allow_writes: bool = False) -> bool:
+        """Whether to answer at all. Silence leaves the call to the agent's own rules."""
+
+
+def _stops(verdict: Verdict, record: Record, mode: str, *, allow_writes: bool = False) -> bool:
+    return verdict.decision is not Decision.ALLOW
+
+
 @dataclass(frozen=True, slots=True)
 class Agent:
     name: str  # on the command line and in registered commands
@@ -199,7 +200,12 @@ class Agent:
     logs: Logs
     registration: Registration
     instructions: InstructionFiles = InstructionFiles()  # noqa: RUF009
-    added_folders: Callable[[Env, str], Sequence[str]] = lambda env, project: ()  # by its settings, to a project
+    # Those that its settings add to a project's workspace. One may be relative to the project, or start with ~/.
+    added_folders: Callable[[Env, str], Sequence[str]] = lambda env, project: ()
+    project_of: Callable[[Log], str] = lambda log: log.project  # the folder that a conversation started in, if known
+    is_printed: Printing = _stops
+    # The first attended answer of a conversation, with whatever the user should be told once.
+    greeted: Callable[[bytes, Event, Env], bytes] = lambda answer, event, env: answer
     last_step: str = ""  # what the user has to do before the agent runs a newly registered hook
     # An answer, which may be empty, with a line that the user is shown and the model is not, if the agent has such.
     with_notice: Callable[[bytes, str], bytes] = lambda answer, line: answer

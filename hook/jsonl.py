@@ -39,6 +39,29 @@ def mappings(value: object) -> list[Json]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
+def strings(value: object) -> list[str]:
+    """The texts in a value that is one text or a list of them."""
+    return [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str)]
+
+
+def encodable(text: str) -> str:
+    """The text without lone surrogates, which a file name can hold and JSON cannot."""
+    return text.encode(errors="replace").decode()
+
+
+def object_in(text: str) -> Json:
+    """The first JSON object in the text. Empty if there is none."""
+    return next(iter(parse_line(text.encode(errors="replace"))), {})
+
+
+def message_from(sender: str, payload: bytes) -> Json:
+    """Raises ValueError unless the payload is exactly one JSON object."""
+    match parse_line(payload):
+        case [fields]:
+            return fields
+    raise ValueError(f"{sender}'s message is not one JSON object")
+
+
 def parse_line(line: bytes) -> list[Json]:
     """The records on a line. Clients sometimes write two on one, or cut a string inside a surrogate pair."""
     try:

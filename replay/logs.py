@@ -67,7 +67,7 @@ def play_log(log: Log, config: Config, keep_lines: bool = False, keep_evidence: 
 
 def project_of(log: Log) -> str:
     """The folder of the conversation's project, or a stand-in if the log does not show it."""
-    project = posix_path(AGENTS[log.agent].logs.project_of(log))
+    project = posix_path(AGENTS[log.agent].project_of(log))
     return project if project.startswith("/") else UNKNOWN_PROJECT
 
 

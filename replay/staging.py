@@ -8,7 +8,7 @@ from typing import Any
 
 from effects.worlds.case import CaseWorld
 from hook.agents.known import DEFAULT
-from hook.conversation.happenings import UNPLACED, Entry, Finished, Happening, Moved, Said, Use
+from hook.conversation.happenings import MOST_REPLY_PARTS, UNPLACED, Entry, Finished, Happening, Moved, Said, Use
 from hook.store.config import Config
 from hook.store.policy_file import PROJECT_FILE
 from lexicon.turns import Answer, Plan, Reply
@@ -20,7 +20,6 @@ from replay.results import Played
 
 GIT_FAILURE = re.compile(r"^fatal:|\[rejected\]")
 AGENT = DEFAULT  # whose tools and markup cases are written in
-MOST_REPLY_PARTS = 20
 
 
 def judge_case(case: Mapping[str, Any], config: Config | None = None) -> list[Judged]:

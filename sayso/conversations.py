@@ -23,7 +23,7 @@ def id_of(log: Log) -> str:
 def latest() -> Log | None:
     """The conversation in the current folder or project that was last added to."""
     folders = (os.getcwd(), here.root())
-    return next((log for log in _newest_first() if AGENTS[log.agent].logs.project_of(log) in folders), None)
+    return next((log for log in _newest_first() if AGENTS[log.agent].project_of(log) in folders), None)
 
 
 def meant(wanted: str | None) -> Log | None:

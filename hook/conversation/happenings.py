@@ -11,6 +11,7 @@ from lexicon.turns import Answer, CommandBody, Interruption, Plan, Prompt, Reply
 Outcome = Literal["ran", "failed", "rejected", "refused"]
 Utterance = Prompt | SlashCommand | CommandBody | Interruption | Reply | Answer | Plan
 
+MOST_REPLY_PARTS = 20  # of the agent's messages in a row, that one `Reply` holds
 UNPLACED = Setting("", "", "")  # for a decoded turn: the session knows where the user stood, and fills it in
 
 
@@ -135,3 +136,8 @@ def nth_use(key: str, earlier: int) -> str:
 def opens_prompt(turn: Turn) -> bool:
     """Whether the turn starts a new prompt that can grant."""
     return isinstance(turn, SlashCommand) or (isinstance(turn, Prompt) and turn.grants and not turn.mid_turn)
+
+
+def unproved(text: str) -> Said:
+    """The turn for text that may not be the user's: its limits count, and it grants nothing."""
+    return Said(Prompt(text, UNPLACED, grants=False, mid_turn=True))

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import tomli
+from effects.data import load_toml
 
 MASK = "[masked]"
 _MARGIN = 2000  # characters: the longest secret that is known only by how it ends
@@ -62,7 +62,7 @@ def excerpt(text: str, length: int) -> str:
 
 @cache
 def rules() -> dict[str, Any]:
-    return tomli.loads(Path(__file__).with_name("secrets.toml").read_text(encoding="utf-8"))
+    return load_toml(Path(__file__).with_name("secrets.toml"))
 
 
 def _spans(text: str) -> Iterator[tuple[int, int]]:

@@ -7,8 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
-import tomli
-
+from effects.data import load_toml
 from policy.approval import lasts
 from policy.effect import Effect, Mark
 from policy.kinds import ACTIONS, PRIVILEGED, Kind
@@ -95,4 +94,4 @@ def _act(effect: Effect) -> str:
 
 @cache
 def _templates() -> dict[str, dict[str, Any]]:
-    return tomli.loads(Path(__file__).with_name("wording.toml").read_text(encoding="utf-8"))
+    return load_toml(Path(__file__).with_name("wording.toml"))

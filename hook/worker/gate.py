@@ -232,7 +232,7 @@ def _conclude(
     events, attended = here.agent.events, event.attended and event.can_ask
     decision = Decision.DENY if verdict.decision is Decision.ASK and not event.can_ask else verdict.decision
     record = Record() if judgement.limited_by else session.record  # a host that a prompt names is no leave either
-    shown = events.is_printed(verdict, record, event.mode, allow_writes=here.config.allow_writes)
+    shown = here.agent.is_printed(verdict, record, event.mode, allow_writes=here.config.allow_writes)
     shown = shown and not switch.silent
     defers = shown and bool(reply.deferral) and decision is Decision.ASK
     reply.deferral = reply.deferral if defers or decision is Decision.ALLOW else ""
@@ -251,7 +251,7 @@ def _conclude(
         reply.output = event.deferring
     if event.attended and not (conversation.greeted or switch.silent):
         conversation.greeted = True
-        reply.output = events.greeted(reply.output, event, here.world.site.env)
+        reply.output = here.agent.greeted(reply.output, event, here.world.site.env)
     reply.chores.append(partial(_log, here.places, here.agent, event, judgement, reason, switch, reply))
     reply.chores.append(session.analyser.warm)
     reply.chores.append(partial(_publish, conversation))

@@ -128,7 +128,9 @@ def _bare_world(env: Mapping[str, str], project: str, guarded: Guarded) -> DiskW
 def _configured(world: DiskWorld, config: Config, more: Sequence[str] = ()) -> DiskWorld:
     """The world with just this configuration's folders and protected branches, and `more` in its workspace."""
     added, scratch = config.folders(world.site.home)
-    site = replace(world.site, added=(*added, *more), scratch=scratch, protected=config.protected)
+    homely = (world.site.home + folder[1:] if folder.startswith("~/") else folder for folder in more)
+    added += tuple(os.path.normpath(os.path.join(world.site.project, folder)) for folder in homely)
+    site = replace(world.site, added=added, scratch=scratch, protected=config.protected)
     return world if site == world.site else DiskWorld(site)
 
 
@@ -139,7 +141,7 @@ def open_session(transcript: Path, env: Mapping[str, str], agent: Agent, guarded
 def open_conversation(transcript: Path, env: Mapping[str, str], agent: Agent, guarded: Guarded) -> Conversation:
     """A conversation as the live hook sees it."""
     log = agent.logs.describe(transcript)
-    surroundings = Surroundings.of(env, agent.logs.project_of(log) or "/", agent, guarded)
+    surroundings = Surroundings.of(env, agent.project_of(log) or "/", agent, guarded)
     conversation = Conversation(agent, transcript, log.live_id or log.session, surroundings.places.journals)
     conversation.start(surroundings.session())
     conversation.session.limited = bool(surroundings.config.settings.limited_by)

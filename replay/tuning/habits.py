@@ -9,8 +9,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-import tomli
-
+from effects.data import load_toml
 from effects.programs.fields import snake_case
 from effects.programs.words import words
 from effects.text import known
@@ -115,4 +114,4 @@ def _subcommand(command: Sequence[str]) -> Sequence[str]:
 
 @cache
 def _data() -> dict[str, Any]:
-    return tomli.loads(Path(__file__).with_name("habits.toml").read_text(encoding="utf-8"))
+    return load_toml(Path(__file__).with_name("habits.toml"))

@@ -47,9 +47,7 @@ def check(command: str, said: tuple[str, ...], cwd: str, branch: str | None, mod
             dict.fromkeys((*record.statements, *cited)), session, limited=bool(judgement.limited_by)
         )
         reason = judgement.reason(record, home=surroundings.world.home)
-        printed = DEFAULT.events.is_printed(
-            judgement.verdict, record, mode, allow_writes=surroundings.config.allow_writes
-        )
+        printed = DEFAULT.is_printed(judgement.verdict, record, mode, allow_writes=surroundings.config.allow_writes)
 
     findings = [finding_json(finding) for finding in verdict.findings]
     if as_json:

@@ -10,7 +10,6 @@ from hook.agents.claude.records import blocks, prompt_id, texts, unwrapped, uses
 from hook.agents.claude.results import Result
 from hook.agents.claude.speakers import Speakers
 from hook.conversation.happenings import (
-    UNPLACED,
     Entry,
     FileShown,
     Finished,
@@ -22,10 +21,11 @@ from hook.conversation.happenings import (
     Said,
     Use,
     opens_prompt,
+    unproved,
 )
 from hook.interface import ArgumentWords
 from hook.jsonl import Json, mapping, string
-from lexicon.turns import Interruption, Prompt
+from lexicon.turns import Interruption
 
 MESSAGES = ("user", "assistant")
 
@@ -185,7 +185,7 @@ class Decoder:
         """Words typed at a permission prompt."""
         if vouched:
             return self.speakers.spoken(text, mid_turn=True)
-        return Said(Prompt(text, UNPLACED, grants=False, mid_turn=True))
+        return unproved(text)
 
 
 def _added_folder(output: str) -> list[FoldersAdded]:

@@ -8,8 +8,8 @@ import orjson
 
 from hook.agents.claude.registration import outdated
 from hook.agents.claude.tools import call_of
-from hook.interface import Event
-from hook.jsonl import Json, parse_line, string
+from hook.interface import Event, EventKind
+from hook.jsonl import Json, encodable, message_from, string
 from hook.messages import reasons
 from hook.worker.launch import GATED, event_of
 from policy.effect import Mark
@@ -17,7 +17,7 @@ from policy.kinds import Kind
 from policy.record import Record
 from policy.verdict import Decision, Finding, Rule, Verdict
 
-HEARD = (*GATED, "UserPromptSubmit", "SessionStart")
+_KINDS: dict[str, EventKind] = {**dict.fromkeys(GATED, "call"), "UserPromptSubmit": "prompt", "SessionStart": "start"}
 
 _LOCAL_HOSTS = ("localhost", "127.0.0.1", "0.0.0.0", "::1", "[::1]")
 _CALL_FIELDS = ("tool_name", "tool_input", "toolName", "toolArgs", "tool", "tool_call", "tool_info", "command")
@@ -35,29 +35,17 @@ def claims(payload: bytes, env: Mapping[str, str]) -> bool:
 
 
 def parse(payload: bytes, env: Mapping[str, str]) -> Event:
-    match parse_line(payload):
-        case [fields]:
-            return _event(fields, env)
-    raise ValueError("Claude Code's message is not one JSON object")
-
-
-def _event(fields: Json, env: Mapping[str, str]) -> Event:
+    fields = message_from("Claude Code", payload)
     name = _event_name(fields)
     tool, arguments = string(fields, "tool_name"), fields.get("tool_input")
     if name in GATED and not (tool and isinstance(arguments, dict)):
         raise ValueError("Claude Code's message has no tool_name or no tool_input")
     project = env.get("CLAUDE_PROJECT_DIR") or string(fields, "cwd")
     cwd, transcript = string(fields, "cwd") or project, string(fields, "transcript_path")
-    if name in HEARD and not (cwd.startswith("/") and project.startswith("/")):
+    if name in _KINDS and not (cwd.startswith("/") and project.startswith("/")):
         raise ValueError("Claude Code's message names no absolute working folder")
     return Event(
-        kind="call"
-        if name in GATED
-        else "prompt"
-        if name == "UserPromptSubmit"
-        else "start"
-        if name in HEARD
-        else "other",
+        kind=_KINDS.get(name, "other"),
         name=name,
         session=string(fields, "session_id"),
         transcript=Path(cwd, transcript) if transcript else None,
@@ -86,7 +74,7 @@ def _event_name(fields: Json) -> str:
     """Raises ForeignCallError for a call under a name or in a shape that sayso does not know."""
     name = string(fields, "hook_event_name") or string(fields, "hookEventName")
     holds_call = any(field in fields for field in _CALL_FIELDS)
-    if name in HEARD or _NO_VERDICT_DUE.match(name) or not (holds_call or _BEFORE_A_CALL.match(name)):
+    if name in _KINDS or _NO_VERDICT_DUE.match(name) or not (holds_call or _BEFORE_A_CALL.match(name)):
         return name or GATED[0]
     if not name and "tool_name" in fields:
         return GATED[0]
@@ -125,12 +113,12 @@ def greeted(answer: bytes, event: Event, env: Mapping[str, str]) -> bytes:
 def with_notice(answer: bytes, line: str) -> bytes:
     """A `systemMessage` is shown to the user and not to the model."""
     fields = orjson.loads(answer or b"{}")
-    lines = filter(None, (fields.get("systemMessage"), line.encode(errors="replace").decode()))
+    lines = filter(None, (fields.get("systemMessage"), encodable(line)))
     return orjson.dumps(fields | {"systemMessage": "\n".join(lines)})
 
 
 def _decided(event: str, decision: Decision, reason: str) -> Json:
-    reason = reason.encode(errors="replace").decode()  # a file name need not be valid Unicode
+    reason = encodable(reason)
     return {"hookEventName": event, "permissionDecision": decision, "permissionDecisionReason": reason}
 
 

@@ -1,21 +1,19 @@
 """Where Claude Code keeps its settings, instructions and commands."""
 
-import os
 import re
 from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 
-import tomli
-
 from effects.agent_files import AgentFiles
+from effects.data import load_toml
 from effects.world import World
 from effects.worlds.files import read_text
 from hook.conversation.instructions import InstructionFiles
 from hook.jsonl import mapping, parse_line
 from hook.places import Places
 
-_GLOBS = tomli.loads(Path(__file__).with_name("places.toml").read_text("utf-8"))
+_GLOBS = load_toml(Path(__file__).with_name("places.toml"))
 GUARDED = AgentFiles("~/.claude", "CLAUDE_CONFIG_DIR", _GLOBS, "settings.json", "CLAUDE_PROJECT_DIR")
 
 _MANAGED = ("/etc/claude-code/CLAUDE.md", "/Library/Application Support/ClaudeCode/CLAUDE.md")
@@ -25,7 +23,7 @@ _SKILL_FOLDER = re.compile(r"\ABase directory for this skill: (/.*)")
 
 def own_folder(env: Mapping[str, str]) -> Path:
     """The folder of the user's settings and transcripts."""
-    return Path(env.get("CLAUDE_CONFIG_DIR") or Places.of(env).home / ".claude")
+    return Path(GUARDED.folder_in(env, str(Places.of(env).home)))
 
 
 def command_files(name: str, body: str, env: Mapping[str, str]) -> tuple[str, ...]:
@@ -37,7 +35,7 @@ def command_files(name: str, body: str, env: Mapping[str, str]) -> tuple[str, ..
 
 
 def _instructions_everywhere(world: World) -> tuple[str, ...]:
-    claude = world.site.env.get("CLAUDE_CONFIG_DIR") or f"{world.site.home}/.claude"
+    claude = GUARDED.folder_in(world.site.env, world.site.home)
     return (*_MANAGED, f"{claude}/CLAUDE.md", *_rules(world, claude), *_rules(world, f"{world.root}/.claude"))
 
 
@@ -55,9 +53,7 @@ def _rules(world: World, claude: str) -> list[str]:
 def added_folders(env: Mapping[str, str], project: str) -> list[str]:
     """The folders that the user's own Claude Code settings add to every session."""
     files = (f"{own_folder(env)}/settings.json", f"{project}/.claude/settings.local.json")
-    folders = (folder for file in files for folder in _additional_directories(read_text(file) or ""))
-    homely = (f"{Places.of(env).home}{folder[1:]}" if folder.startswith("~/") else folder for folder in folders)
-    return [os.path.normpath(os.path.join(project, folder)) for folder in homely]
+    return [folder for file in files for folder in _additional_directories(read_text(file) or "")]
 
 
 @lru_cache(maxsize=16)

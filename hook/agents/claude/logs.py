@@ -67,10 +67,7 @@ def files(log: Log) -> list[Path]:
 
 
 def project_of(log: Log) -> str:
-    """The first folder that the log names.
-
-    The first folder can come after hundreds of summaries.
-    """
+    """The first folder that the log names, which can come after hundreds of summaries."""
     return log.project or next(filter(None, (string(record, "cwd") for record in read(log.path))), "")
 
 

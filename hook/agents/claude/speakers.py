@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from hook.agents.claude import markup, pastes, skills
 from hook.agents.claude.files import command_files
 from hook.agents.claude.records import blocks, prompt_id, texts
-from hook.conversation.happenings import UNPLACED, Said, Use
+from hook.conversation.happenings import MOST_REPLY_PARTS, UNPLACED, Said, Use, unproved
 from hook.conversation.skill_names import naming
 from hook.interface import ArgumentWords
 from hook.jsonl import Json, mapping, string
@@ -19,7 +19,6 @@ _NO_REPLY = "No response requested."  # the client writes this in the agent's na
 _SCHEDULING_TOOLS = ("CronCreate", "ScheduleWakeup")
 _LOCAL_COMMANDS_WITH_A_TASK = ("/plan", "/goal")
 _FIRST_VERSION_TO_MARK_SOURCES = (2, 1, 161)
-_MOST_PARTS = 20  # of one reply
 
 
 class Speakers:
@@ -32,7 +31,7 @@ class Speakers:
         self._inserted: list[str] = []  # what was pasted or piped into its arguments
         self._skills: dict[str, Json] = {}  # the input by call id, until their bodies arrive
         self._said: list[str] = []  # the user's own words since the current prompt began
-        self._reply: deque[str] = deque(maxlen=_MOST_PARTS)  # the agent's, since its last call or the user's last word
+        self._reply = deque[str](maxlen=MOST_REPLY_PARTS)  # the agent's, since its last call or the user's last word
         self._after_caveat = False
         self._version = ""
         self._queue: deque[str] = deque()
@@ -164,7 +163,7 @@ class Speakers:
         The limits in what was inserted into a command come last, so that they outrank its body.
         """
         inserted, self._command, self._inserted = self._inserted, "", []
-        return [Said(Prompt("\n\n".join(inserted), UNPLACED, grants=False, mid_turn=True))] if inserted else []
+        return [unproved("\n\n".join(inserted))] if inserted else []
 
     def _body(self, text: str) -> list[Said]:
         if not (text and self._command):

@@ -1,11 +1,7 @@
 """Claude Code's tools as neutral calls."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
 from pathlib import Path
-from typing import Any
-
-import tomli
 
 from effects.call import (
     Act,
@@ -26,12 +22,15 @@ from effects.call import (
     UseMcp,
     WriteFile,
 )
+from effects.data import load_toml
 from hook.jsonl import Json, mappings, string
+from hook.tool_tables import act_of, effects_by_tool
 from policy.effect import Mark, Scope
 from policy.kinds import Kind
 
-TABLE: dict[str, Any] = tomli.loads(Path(__file__).with_name("tools.toml").read_text("utf-8"))
+TABLE = load_toml(Path(__file__).with_name("tools.toml"))
 
+_EFFECTS = effects_by_tool(TABLE)
 _TASK_FIELDS = ("task_id", "bash_id", "shell_id")
 
 
@@ -42,14 +41,14 @@ def call_of(tool: str, given: Json, cwd: str) -> Call:
 
 def is_known(tool: str) -> bool:
     """Whether this built-in tool has a model."""
-    return tool in _TOOLS or tool in _plain_effects()
+    return tool in _TOOLS or tool in _EFFECTS
 
 
 def _steps(tool: str, given: Json) -> Iterator[Step]:
     if steps := _TOOLS.get(tool):
         yield from steps(tool, given)
-    elif effect := _plain_effects().get(tool):
-        yield _act(effect, tool)
+    elif effect := _EFFECTS.get(tool):
+        yield act_of(effect, tool)
         yield from (ReadTask(task) for field in _TASK_FIELDS if (task := string(given, field)))
     elif tool.startswith("mcp__"):
         server, _, name = tool.removeprefix("mcp__").partition("__")
@@ -108,7 +107,7 @@ def _agent(tool: str, given: Json) -> Iterator[Step]:
     if string(given, "isolation") == "remote":
         yield Act(Kind.GUARD, "agent", Scope(name="remote agent"), Mark.CLIENT_DECIDES, tool)
     else:
-        yield _act("read:agent", tool)
+        yield act_of("read:agent", tool)
 
 
 def _schedule(tool: str, given: Json) -> Iterator[Step]:
@@ -116,28 +115,18 @@ def _schedule(tool: str, given: Json) -> Iterator[Step]:
     if given.get("durable"):
         yield Act(Kind.SERVICE, "schedule", Scope(context=(string(given, "cron"),)), Mark.CLIENT_DECIDES, tool)
     else:
-        yield _act("read:look", tool)
+        yield act_of("read:look", tool)
 
 
 def _by_action(tool: str, given: Json) -> Iterator[Step]:
     """A tool that does one of several things, as a field of its input says."""
     row = TABLE["actions"][tool]
     action = string(given, row["field"])
-    yield _act(next((effect for effect, names in row["effects"].items() if action in names), row["otherwise"]), tool)
+    yield act_of(next((effect for effect, names in row["effects"].items() if action in names), row["otherwise"]), tool)
     for paths in map(given.get, row.get("sends", ())):
         yield from (SendFile(path) for path in (paths if isinstance(paths, list) else [paths]) if isinstance(path, str))
     if folder := string(given, row.get("fills", "")):
         yield FillFolder(folder)
-
-
-def _act(effect: str, tool: str) -> Act:
-    kind, _, action = effect.partition(":")
-    return Act(Kind(kind), action, Scope(name=tool), rule=tool)
-
-
-@cache
-def _plain_effects() -> dict[str, str]:
-    return {tool: effect for effect, tools in TABLE["effects"].items() for tool in tools}
 
 
 _TOOLS: dict[str, Callable[[str, Json], Iterable[Step]]] = {

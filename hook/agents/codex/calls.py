@@ -7,7 +7,7 @@ from effects.call import Call
 from hook.agents.codex.results import Result, result_of, text_of
 from hook.agents.codex.tools import UNHOOKED, call_of, command_text, recorded_call
 from hook.conversation.happenings import Finished, Outcome, Use
-from hook.jsonl import Json, mapping, parse_line, string
+from hook.jsonl import Json, mapping, object_in, string
 
 Progress = Use | Finished
 
@@ -106,7 +106,7 @@ class Calls:
 
 def _input(payload: Json) -> Json:
     if payload.get("type") == "function_call":
-        return next(iter(parse_line(string(payload, "arguments").encode(errors="replace"))), {})
+        return object_in(string(payload, "arguments"))
     return mapping(payload, "action") or {"input": string(payload, "input")}
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from hook.agents.codex.decoder import Decoder
 from hook.agents.codex.rollouts import Family
-from hook.agents.codex.speakers import spoken, unproved
-from hook.conversation.happenings import UNPLACED, Entry, Said, Use
+from hook.agents.codex.speakers import spoken
+from hook.conversation.happenings import UNPLACED, Entry, Said, Use, unproved
 from hook.interface import ArgumentWords
 from hook.jsonl import NOT_A_RECORD
 from lexicon.turns import CommandBody, SlashCommand

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal
 
 import orjson
 
@@ -11,18 +10,13 @@ from effects.call import Call, Unreadable
 from effects.world import within
 from hook.agents.codex import rollouts
 from hook.agents.codex.tools import call_of
-from hook.interface import Event
-from hook.jsonl import Json, mapping, parse_line, string
+from hook.interface import Event, EventKind
+from hook.jsonl import Json, encodable, mapping, message_from, parse_line, string
 from hook.messages import reasons
-from policy.record import Record
-from policy.verdict import Decision, Verdict
+from policy.verdict import Decision
 
 GATE = "PreToolUse"
-KINDS: dict[str, Literal["call", "prompt", "start"]] = {
-    GATE: "call",
-    "UserPromptSubmit": "prompt",
-    "SessionStart": "start",
-}
+_KINDS: dict[str, EventKind] = {GATE: "call", "UserPromptSubmit": "prompt", "SessionStart": "start"}
 
 
 def claims(payload: bytes, env: Mapping[str, str]) -> bool:
@@ -33,14 +27,8 @@ def claims(payload: bytes, env: Mapping[str, str]) -> bool:
 
 
 def parse(payload: bytes, env: Mapping[str, str]) -> Event:
-    match parse_line(payload):
-        case [fields]:
-            return _event(fields, env)
-    raise ValueError("Codex's message is not one JSON object")
-
-
-def _event(fields: Json, env: Mapping[str, str]) -> Event:
     """A subagent's event belongs to the user's conversation, and its prompt is only a brief."""
+    fields = message_from("Codex", payload)
     name, cwd, session = string(fields, "hook_event_name") or GATE, string(fields, "cwd"), string(fields, "session_id")
     if not cwd.startswith("/"):
         raise ValueError("Codex's message names no absolute working folder")
@@ -53,7 +41,7 @@ def _event(fields: Json, env: Mapping[str, str]) -> Event:
             "the transcript of this subagent's conversation is missing, so what the user said is not known"
         )
     return Event(
-        kind="other" if is_subagent and name != GATE else KINDS.get(name, "other"),
+        kind="other" if is_subagent and name != GATE else _KINDS.get(name, "other"),
         name=name,
         session=session,
         project=_project(cwd, transcript, env),
@@ -87,11 +75,6 @@ def _project(cwd: str, transcript: Path | None, env: Mapping[str, str]) -> str:
     return current if current.startswith("/") and within(cwd, current) and not within(cwd, first) else first
 
 
-def is_printed(verdict: Verdict, record: Record, mode: str, *, allow_writes: bool = False) -> bool:
-    """An allowed call is left to Codex's own sandbox and approvals."""
-    return verdict.decision is not Decision.ALLOW
-
-
 def answer(event: Event, decision: Decision, reason: str) -> bytes:
     return b"" if decision is Decision.ALLOW else refusal(reason)
 
@@ -100,11 +83,7 @@ def failed(payload: bytes, env: Mapping[str, str], error: Exception) -> bytes:
     return refusal(reasons.error(error))
 
 
-def greeted(answer: bytes, event: Event, env: Mapping[str, str]) -> bytes:
-    return answer
-
-
 def refusal(reason: str) -> bytes:
-    reason = reason.encode(errors="replace").decode()  # a file name need not be valid Unicode
+    reason = encodable(reason)
     output = {"hookEventName": GATE, "permissionDecision": "deny", "permissionDecisionReason": reason}
     return orjson.dumps({"hookSpecificOutput": output})

@@ -45,10 +45,6 @@ def files(log: Log) -> list[Path]:
     return [log.path, *log.strays]
 
 
-def project_of(log: Log) -> str:
-    return log.project
-
-
 def decode(log: Log, unreadable: Counter[str]) -> Decoded:
     decoder = Decoder(with_branch=True)
     own = Transcript(log.path, decoder, unreadable, log.strays).news(with_ancestors=False)

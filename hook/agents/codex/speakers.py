@@ -2,8 +2,8 @@
 
 import re
 
-from hook.conversation.happenings import UNPLACED, Said
-from hook.jsonl import Json, mapping, mappings, parse_line, string
+from hook.conversation.happenings import MOST_REPLY_PARTS, UNPLACED, Said, unproved
+from hook.jsonl import Json, mapping, mappings, object_in, parse_line, string
 from lexicon.turns import Answer, CommandBody, Plan, Prompt, Reply
 
 _PIPED = "\n<stdin>\n"
@@ -38,7 +38,7 @@ class Speakers:
         """Each Reply holds all that the agent has said since its last call or the user's last word."""
         if not text.strip():
             return []
-        self._reply = [*self._reply[-19:], text]
+        self._reply = [*self._reply, text][-MOST_REPLY_PARTS:]
         return [Said(Reply("\n\n".join(self._reply)))]
 
     def agent_called(self) -> None:
@@ -81,7 +81,7 @@ class Speakers:
 
     def answered(self, asked: Json, output: str) -> list[Said]:
         """The user's answers to a `request_user_input` call. A question that timed out has none."""
-        answers = mapping(next(iter(parse_line(output.encode())), {}), "answers")
+        answers = mapping(object_in(output), "answers")
         said = []
         for question in mappings(asked.get("questions")) if self.is_users else ():
             chosen = mapping(answers, string(question, "id")).get("answers")
@@ -103,11 +103,6 @@ def spoken(text: str, *, mid_turn: bool = False) -> list[Said]:
     start = max((found.end() for found in _REQUEST.finditer(text, 0, end)), default=0)
     unvouched = tuple((low, high) for low, high in ((0, start), (end, len(text))) if low < high)
     return [Said(Prompt(text, UNPLACED, mid_turn=mid_turn, unvouched=unvouched))]
-
-
-def unproved(text: str) -> Said:
-    """The turn for text that may not be the user's: its limits count, and it grants nothing."""
-    return Said(Prompt(text, UNPLACED, grants=False, mid_turn=True))
 
 
 def _late_answers(text: str) -> list[Said]:

@@ -5,14 +5,13 @@ import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
-from effects.call import Act, ApplyPatch, Call, ReadFile, RunShell, Step, Unreadable, UseMcp
-from effects.tomlfile import read_toml
+from effects.call import ApplyPatch, Call, ReadFile, RunShell, Step, Unreadable, UseMcp
+from effects.data import load_toml
 from hook.jsonl import Json, string
-from policy.effect import Scope
-from policy.kinds import Kind
+from hook.tool_tables import act_of, effects_by_tool
 
-_TABLE = read_toml(Path(__file__).with_name("tools.toml")).content
-_EFFECTS: dict[str, str] = {tool: effect for effect, tools in _TABLE["effects"].items() for tool in tools}
+_TABLE = load_toml(Path(__file__).with_name("tools.toml"))
+_EFFECTS = effects_by_tool(_TABLE)
 _SHELLS = ("exec_command", "shell_command", "shell", "local_shell", "container.exec")
 _CONNECTORS = "codex_apps"  # one MCP server in front of many services
 
@@ -61,8 +60,7 @@ def _steps(tool: str, given: Json) -> Iterator[Step]:
     elif tool.startswith("mcp__"):
         yield _mcp(tool, given)
     elif effect := _plain_effect(tool):
-        kind, _, action = effect.partition(":")
-        yield Act(Kind(kind), action, Scope(name=tool), rule=tool)
+        yield act_of(effect, tool)
 
 
 def _mcp(tool: str, given: Json) -> UseMcp:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from hook.agents.copilot.decoder import Decoder
-from hook.agents.copilot.speakers import Speakers, is_notice, unproved
+from hook.agents.copilot.speakers import Speakers, is_notice, unproved_if_any
 from hook.conversation.happenings import Entry, Said, Use
 from hook.interface import ArgumentWords
 from hook.jsonl import NOT_A_RECORD, Tail
@@ -34,7 +34,7 @@ class Transcript:
 
     def unrecorded_prompt(self, text: str, prompt_id: str) -> Sequence[Said]:
         """Notices, schedules and other hooks submit prompts too, so the event proves nothing."""
-        return unproved(limiting_words(text))
+        return unproved_if_any(limiting_words(text))
 
     def note_unrecorded(self, use: Use) -> None:
         """No call bears on who speaks next."""

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from hook.agents.copilot.speakers import Speakers, unproved
+from hook.agents.copilot.speakers import Speakers, unproved_if_any
 from hook.agents.copilot.tools import call_of, input_of, use_key
 from hook.conversation.happenings import Entry, FileShown, Finished, Happening, Moved, Receipt, Said, Use, nth_use
 from hook.jsonl import Json, mapping, mappings, string
@@ -115,7 +115,7 @@ class Decoder:
         if decision == "denied-interactively-by-user" and (by_person or "decisionSource" not in permission):
             feedback = string(reply, "feedback")
             yield Finished(use.id, "rejected", output, witnessed=by_person, feedback=feedback if by_person else "")
-            yield from () if by_person else unproved(feedback)
+            yield from () if by_person else unproved_if_any(feedback)
         elif error.get("code") in ("denied", "rejected"):
             yield Finished(use.id, "refused", output, witnessed=True)
         else:

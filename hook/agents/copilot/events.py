@@ -1,13 +1,13 @@
 """What Copilot sends a hook, and what the hook prints.
 
 Its own entries get camelCase fields. Claude Code's, which it loads from a project, get snake_case ones.
+An allow is never printed: it would override the user's own deny rules and folder limits.
 """
 
 import re
 from collections.abc import Mapping
 from datetime import datetime
 from functools import lru_cache
-from typing import Literal
 
 import orjson
 
@@ -15,16 +15,14 @@ from effects.worlds.disk import command_line
 from hook.agents.copilot import tools
 from hook.agents.copilot.files import TRANSCRIPT, mcp_servers, sessions_folder
 from hook.agents.copilot.subagents import conversation_of
-from hook.interface import Event
-from hook.jsonl import Json, parse_line, string
+from hook.interface import Event, EventKind
+from hook.jsonl import Json, encodable, message_from, parse_line, string
 from hook.messages import reasons
-from policy.record import Record
-from policy.verdict import Decision, Verdict
+from policy.verdict import Decision
 
 PID_VARIABLE = "SAYSO_CLIENT_PID"
 
-Kind = Literal["call", "prompt", "start", "other"]
-_KINDS: dict[str, Kind] = {"PreToolUse": "call", "UserPromptSubmit": "prompt", "SessionStart": "start"}
+_KINDS: dict[str, EventKind] = {"PreToolUse": "call", "UserPromptSubmit": "prompt", "SessionStart": "start"}
 _ID = re.compile(r"\w[\w.-]*")  # it becomes a folder's name
 _HEADLESS = re.compile(r"-p|--prompt(?:=.*)?|--autopilot", re.DOTALL)
 
@@ -35,13 +33,7 @@ def claims(payload: bytes, env: Mapping[str, str]) -> bool:
 
 
 def parse(payload: bytes, env: Mapping[str, str]) -> Event:
-    match parse_line(payload):
-        case [fields]:
-            return _event(fields, env)
-    raise ValueError("Copilot's message is not one JSON object")
-
-
-def _event(fields: Json, env: Mapping[str, str]) -> Event:
+    fields = message_from("Copilot", payload)
     kind, name = _kind(fields), string(fields, "hook_event_name")
     arguments = fields.get("toolArgs", fields.get("tool_input"))
     given = tools.input_of(arguments)
@@ -75,7 +67,7 @@ def _event(fields: Json, env: Mapping[str, str]) -> Event:
     )
 
 
-def _kind(fields: Json) -> Kind:
+def _kind(fields: Json) -> EventKind:
     """Copilot's own entries are not told the event's name. Whatever is neither a prompt nor a start needs a verdict."""
     if name := string(fields, "hook_event_name"):
         return _KINDS.get(name, "other")
@@ -97,11 +89,6 @@ def _is_headless(pid: str, session: str) -> bool:
     return any(map(_HEADLESS.fullmatch, command_line(pid)[1:]))
 
 
-def is_printed(verdict: Verdict, record: Record, mode: str, *, allow_writes: bool = False) -> bool:
-    """An allow is never printed: it would override the user's own deny rules and folder limits."""
-    return verdict.decision is not Decision.ALLOW
-
-
 def answer(event: Event, decision: Decision, reason: str) -> bytes:
     return printed(decision, reason)
 
@@ -110,11 +97,7 @@ def failed(payload: bytes, env: Mapping[str, str], error: Exception) -> bytes:
     return printed(Decision.ASK, reasons.error(error))
 
 
-def greeted(answer: bytes, event: Event, env: Mapping[str, str]) -> bytes:
-    return answer
-
-
 def printed(decision: Decision, reason: str) -> bytes:
     """The form that both kinds of entry understand. Copilot's own ignore Claude Code's, and let the call run."""
-    reason = reason.encode(errors="replace").decode()  # a file name need not be valid Unicode
+    reason = encodable(reason)
     return orjson.dumps({"permissionDecision": decision, "permissionDecisionReason": reason})

@@ -9,7 +9,7 @@ from effects.data import load_toml
 from effects.world import World
 from effects.worlds.files import read_text
 from hook.conversation.instructions import InstructionFiles
-from hook.jsonl import Json, mapping, parse_line
+from hook.jsonl import Json, mapping, object_in
 from hook.places import Places
 
 AGENT = "copilot"
@@ -22,7 +22,7 @@ _EVERY_FILE = ("**", "**/*", "*")
 
 
 def own_folder(env: Mapping[str, str]) -> Path:
-    return Path(env.get("COPILOT_HOME") or Places.of(env).home / ".copilot")
+    return Path(GUARDED.folder_in(env, str(Places.of(env).home)))
 
 
 def sessions_folder(env: Mapping[str, str]) -> Path:
@@ -32,7 +32,7 @@ def sessions_folder(env: Mapping[str, str]) -> Path:
 
 def read_settings(path: Path) -> Json:
     """A file of JSON with comment lines, as Copilot writes it. Empty if it cannot be read."""
-    return next(iter(parse_line(_COMMENT_LINE.sub("", read_text(str(path)) or "").encode(errors="replace"))), {})
+    return object_in(_COMMENT_LINE.sub("", read_text(str(path)) or ""))
 
 
 def mcp_servers(env: Mapping[str, str], project: str) -> list[str]:
@@ -43,7 +43,7 @@ def mcp_servers(env: Mapping[str, str], project: str) -> list[str]:
 
 def _instructions_everywhere(world: World) -> Iterator[str]:
     env = world.site.env
-    own = env.get("COPILOT_HOME") or f"{world.site.home}/.copilot"
+    own = GUARDED.folder_in(world.site.env, world.site.home)
     yield f"{own}/copilot-instructions.md"
     yield from _unscoped(world, f"{own}/instructions")
     yield from _unscoped(world, f"{world.root}/.github/instructions")

@@ -39,10 +39,6 @@ def files(log: Log) -> list[Path]:
     return [log.path]
 
 
-def project_of(log: Log) -> str:
-    return log.project
-
-
 def decode(log: Log, unreadable: Counter[str]) -> Decoded:
     decoder = Decoder()
     return Decoded((), ((offset, decoder.decode(record)) for offset, record in Tail(log.path, unreadable).news()))

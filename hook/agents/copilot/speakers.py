@@ -2,7 +2,7 @@
 
 from collections import deque
 
-from hook.conversation.happenings import UNPLACED, Said
+from hook.conversation.happenings import UNPLACED, Said, unproved
 from hook.conversation.skill_names import naming
 from hook.jsonl import Json, mapping, string
 from lexicon.turns import Answer, CommandBody, Plan, Prompt, SlashCommand
@@ -17,9 +17,8 @@ def is_notice(text: str) -> bool:
     return text.lstrip().startswith(_NOTICES)
 
 
-def unproved(text: str) -> list[Said]:
-    """The turns for text that may be the user's: its limits hold, and it grants nothing."""
-    return [Said(Prompt(text, UNPLACED, grants=False, mid_turn=True))] if text.strip() else []
+def unproved_if_any(text: str) -> list[Said]:
+    return [unproved(text)] if text.strip() else []
 
 
 class Speakers:
@@ -51,9 +50,9 @@ class Speakers:
             return []
         if reason := next((reason for reason in self._hook_reasons if reason in text), None):
             self._hook_reasons.remove(reason)
-            return unproved(text.replace(reason, ""))
+            return unproved_if_any(text.replace(reason, ""))
         if source not in ("", "user"):
-            return unproved(text)
+            return unproved_if_any(text)
         mid_turn = data.get("delivery") == "steering"
         self._said = [*(self._said if mid_turn else ()), text]
         skill, self._invoked = self._invoked, {}

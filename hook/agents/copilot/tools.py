@@ -25,11 +25,12 @@ from effects.call import (
 )
 from effects.data import load_toml
 from hook.jsonl import Json, parse_line, string
+from hook.tool_tables import act_of, effects_by_tool
 from policy.effect import Scope
 from policy.kinds import Kind
 
 _TABLE = load_toml(Path(__file__).with_name("tools.toml"))
-_EFFECTS = {tool: effect for effect, tools in _TABLE["effects"].items() for tool in tools}
+_EFFECTS = effects_by_tool(_TABLE)
 _BUILT_IN_SERVERS = ("github-mcp-server",)
 _LEAVES_DATABASE = re.compile(r"\battach\b[^;]{0,500}\bas\b|\bvacuum\b|\bload_extension\b", re.IGNORECASE)
 
@@ -64,8 +65,7 @@ def _steps(tool: str, given: Json, servers: Iterable[str]) -> Iterator[Step]:
     if steps := _TOOLS.get(tool):
         yield from steps(given)
     elif effect := _EFFECTS.get(tool):
-        kind, _, action = effect.partition(":")
-        yield Act(Kind(kind), action, Scope(name=tool), rule=tool)
+        yield act_of(effect, tool)
         yield from [ReadTask(string(given, "shellId"))] if tool == "read_bash" else []
     elif "-" in tool:
         named = (name for name in (*servers, *_BUILT_IN_SERVERS) if tool.startswith(f"{name}-"))

@@ -5,9 +5,9 @@ from functools import reduce
 from pathlib import Path
 
 from effects.worlds.files import read_text
-from hook.agents.gemini.files import own_folder, settings_in, strings
+from hook.agents.gemini.files import own_folder, settings_in
 from hook.interface import Check, Env
-from hook.jsonl import Json, mapping
+from hook.jsonl import Json, mapping, strings
 
 Settings = Mapping[Path, Json]
 

@@ -2,7 +2,7 @@
 
 import re
 
-from hook.agents.gemini.files import own_folder, read_toml
+from hook.agents.gemini.files import own_folder, toml_in
 from hook.conversation.happenings import UNPLACED, Said
 from hook.interface import Env
 from hook.jsonl import string
@@ -20,7 +20,7 @@ def body(name: str, args: str, expansion: str, env: Env, project: str) -> Said:
     """
     relative = f"commands/{name.removeprefix('/').replace(':', '/')}.toml"
     files = (f"{project}/.gemini/{relative}", f"{own_folder(env)}/{relative}") if env else ()
-    template = next(filter(None, (string(read_toml(path), "prompt") for path in files)), "")
+    template = next(filter(None, (string(toml_in(path), "prompt") for path in files)), "")
     pieces = [piece.replace(_ARGUMENTS, args).strip() for piece in _authored(template)]
     if any(pieces) and all(piece in expansion for piece in pieces):
         return Said(CommandBody("\n\n".join(pieces), UNPLACED), files)

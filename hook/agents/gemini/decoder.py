@@ -7,8 +7,7 @@ edit what came before. Only what happened is taken from it, so a later edit neit
 from collections.abc import Iterator
 
 from hook.agents.gemini import markup, results
-from hook.agents.gemini.files import strings
-from hook.agents.gemini.speakers import Speakers, held
+from hook.agents.gemini.speakers import Speakers
 from hook.agents.gemini.tools import call_of
 from hook.agents.gemini.transcript import workspace_in
 from hook.conversation.happenings import (
@@ -21,9 +20,10 @@ from hook.conversation.happenings import (
     Said,
     Use,
     opens_prompt,
+    unproved,
 )
 from hook.interface import ArgumentWords, Env
-from hook.jsonl import Json, mapping, mappings, string
+from hook.jsonl import Json, mapping, mappings, string, strings
 from lexicon.turns import Interruption, Reply
 
 _INTERRUPTION = "Request cancelled."
@@ -83,7 +83,7 @@ class Decoder:
         if hash(text) in self._originals:
             self._places[string(message, "id")] = self._originals[hash(text)]
         elif (words := markup.submitted(text)) and not markup.is_notice(words):
-            yield held(words)
+            yield unproved(words)
 
     def _message(self, record: Json) -> Iterator[Happening]:
         is_new, content = string(record, "id") not in self._places, record.get("content")

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from effects.call import Call
 from effects.worlds.files import read_text
-from hook.agents.gemini.files import SYSTEM, own_folder, read_toml, settings_files, settings_in, strings
+from hook.agents.gemini.files import SYSTEM, own_folder, settings_files, settings_in, toml_in
 from hook.agents.gemini.tools import SHELL
 from hook.interface import Env
-from hook.jsonl import mapping, mappings, string
+from hook.jsonl import mapping, mappings, string, strings
 
 _POLICY_OPTIONS = ("--policy", "--admin-policy")
 
@@ -45,7 +45,7 @@ def denials(env: Env, project: str, arguments: Sequence[str]) -> Iterator[Denial
 
 
 def _in_policy(path: str) -> Iterator[Denial]:
-    for rule in mappings(read_toml(path).get("rule")):
+    for rule in mappings(toml_in(path).get("rule")):
         if string(rule, "decision") == "deny":
             tools = ["mcp_*"] if "mcpName" in rule else strings(rule.get("toolName")) or ["*"]
             prefixes = strings(rule.get("commandPrefix")) or [""]

@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Literal
 
 import orjson
 
@@ -15,15 +14,14 @@ from hook.agents.gemini.denials import Denial, denials
 from hook.agents.gemini.process import PID_VARIABLE, Process
 from hook.agents.gemini.tools import call_of
 from hook.agents.gemini.transcript import scheduled_id
-from hook.interface import Env, Event
-from hook.jsonl import Json, mapping, parse_line, string
+from hook.interface import Env, Event, EventKind
+from hook.jsonl import Json, encodable, mapping, message_from, string
 from hook.messages import reasons
-from policy.record import Record
-from policy.verdict import Decision, Verdict
+from policy.verdict import Decision
 
 GATE, PROMPT, START = "BeforeTool", "BeforeAgent", "SessionStart"
 
-_KINDS: dict[str, Literal["call", "prompt", "start"]] = {GATE: "call", PROMPT: "prompt", START: "start"}
+_KINDS: dict[str, EventKind] = {GATE: "call", PROMPT: "prompt", START: "start"}
 _OWN_EVENT = re.compile(rb'"hook_event_name": ?"Before(?:Tool|Agent)"')
 _CLIENT_VARIABLES = (PID_VARIABLE, "CI", "GITHUB_ACTIONS", "HOME", "GEMINI_CLI_HOME")
 
@@ -34,13 +32,7 @@ def claims(payload: bytes, env: Env) -> bool:
 
 
 def parse(payload: bytes, env: Env) -> Event:
-    match parse_line(payload):
-        case [fields]:
-            return _event(fields, env)
-    raise ValueError("Gemini CLI's message is not one JSON object")
-
-
-def _event(fields: Json, env: Env) -> Event:
+    fields = message_from("Gemini CLI", payload)
     name = string(fields, "hook_event_name") or GATE
     project, session, path = (string(fields, key) for key in ("cwd", "session_id", "transcript_path"))
     if name in _KINDS and not project.startswith("/"):
@@ -92,11 +84,6 @@ def _argument_words(text: str, process: Process) -> int | None:
     return max((len(query.split()) for query in endings), default=None)
 
 
-def is_printed(verdict: Verdict, record: Record, mode: str, *, allow_writes: bool = False) -> bool:
-    """An allow skips none of the client's prompts. The mode is not known, so every ask is printed."""
-    return verdict.decision is not Decision.ALLOW
-
-
 def answer(event: Event, decision: Decision, reason: str) -> bytes:
     return printed(decision, reason)
 
@@ -108,12 +95,8 @@ def failed(payload: bytes, env: Env, error: Exception) -> bytes:
     return printed(decision, reasons.error(error))
 
 
-def greeted(answer: bytes, event: Event, env: Env) -> bytes:
-    return answer
-
-
 def printed(decision: Decision, reason: str) -> bytes:
     """The model is told a refusal's `reason`, and the user is shown the `systemMessage`."""
-    reason = reason.encode(errors="replace").decode()  # a file name need not be valid Unicode
+    reason = encodable(reason)
     shown = {"systemMessage": reason} if decision is Decision.ASK else {}
     return orjson.dumps({"decision": decision, "reason": reason, **shown})

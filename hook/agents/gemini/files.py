@@ -1,6 +1,5 @@
 """Where Gemini CLI keeps its settings, instructions and commands."""
 
-import os
 import re
 import sys
 from functools import lru_cache
@@ -9,17 +8,18 @@ from pathlib import Path
 import tomli
 
 from effects.agent_files import AgentFiles
+from effects.data import load_toml
 from effects.world import World
 from effects.worlds.files import read_text
 from hook.conversation.instructions import InstructionFiles
 from hook.interface import Env
-from hook.jsonl import Json, mapping, parse_line
+from hook.jsonl import Json, mapping, object_in, strings
 from hook.places import Places
 
 AGENT = "gemini"
 SYSTEM = Path("/Library/Application Support/GeminiCli" if sys.platform == "darwin" else "/etc/gemini-cli")
 
-_GLOBS = tomli.loads(Path(__file__).with_name("places.toml").read_text("utf-8"))
+_GLOBS = load_toml(Path(__file__).with_name("places.toml"))
 GUARDED = AgentFiles("~/.gemini", "GEMINI_CLI_HOME", _GLOBS, "settings.json", moved_below=".gemini")
 
 _STRING_OR_COMMENT = re.compile(r'("(?:[^"\\]|\\.)*"?)|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
@@ -38,15 +38,10 @@ def settings_files(folder: str, project: str) -> tuple[str, str]:
 @lru_cache(maxsize=16)
 def settings_in(text: str | None) -> Json:
     """The values in a settings file, which may have comments. A missing or broken one has none."""
-    return next(iter(parse_line(_STRING_OR_COMMENT.sub(r"\1", text).encode())), {}) if text else {}
+    return object_in(_STRING_OR_COMMENT.sub(r"\1", text or ""))
 
 
-def strings(value: object) -> list[str]:
-    """The texts in a value that is one text or a list of them."""
-    return [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str)]
-
-
-def read_toml(path: str) -> Json:
+def toml_in(path: str) -> Json:
     """A missing or broken file has no values, as it has none for the client."""
     try:
         return tomli.loads(read_text(path) or "")
@@ -57,9 +52,7 @@ def read_toml(path: str) -> Json:
 def added_folders(env: Env, project: str) -> list[str]:
     """The folders that the user's own settings add to every session."""
     context = mapping(settings_in(read_text(f"{own_folder(env)}/settings.json")), "context")
-    folders = strings(context.get("includeDirectories"))
-    homely = (f"{Places.of(env).home}{folder[1:]}" if folder.startswith("~/") else folder for folder in folders)
-    return [os.path.normpath(os.path.join(project, folder)) for folder in homely]
+    return strings(context.get("includeDirectories"))
 
 
 def _instructions_everywhere(world: World) -> list[str]:

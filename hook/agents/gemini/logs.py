@@ -7,10 +7,10 @@ from pathlib import Path
 
 from effects.worlds.files import read_text
 from hook.agents.gemini.decoder import Decoder
-from hook.agents.gemini.files import AGENT, own_folder, strings
+from hook.agents.gemini.files import AGENT, own_folder
 from hook.agents.gemini.transcript import Files, subagents_folder, workspace_in
 from hook.interface import Decoded, Env, Log
-from hook.jsonl import Json, Tail, string
+from hook.jsonl import Json, Tail, string, strings
 
 
 def folder(env: Env) -> Path:
@@ -43,10 +43,6 @@ def conversations(logs: Sequence[Log]) -> Iterator[Log]:
 def files(log: Log) -> list[Path]:
     subagents = subagents_folder(log.path)
     return [log.path, *(Path(subagents).glob("*.jsonl") if subagents else ())]
-
-
-def project_of(log: Log) -> str:
-    return log.project
 
 
 def decode(log: Log, unreadable: Counter[str]) -> Decoded:

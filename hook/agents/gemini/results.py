@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from hook.agents.gemini.tools import SHELL
 from hook.conversation.happenings import UNPLACED, Finished, Said
 from hook.conversation.skill_names import naming
-from hook.jsonl import Json, mapping, mappings, parse_line, string
+from hook.jsonl import Json, mapping, mappings, object_in, string
 from lexicon.turns import Answer, CommandBody, Prompt
 
 ENDED = ("success", "error", "cancelled")
@@ -40,7 +40,7 @@ def replies(call: Json) -> Iterator[Said]:
     An approved plan grants nothing: the records hold neither its text nor whether a person approved it.
     """
     if call.get("name") == "ask_user":
-        answers = mapping(next(iter(parse_line(_response(call, "output").encode())), {}), "answers")
+        answers = mapping(object_in(_response(call, "output")), "answers")
         for number, asked in enumerate(mappings(mapping(call, "args").get("questions"))):
             options = tuple((string(o, "label"), string(o, "description")) for o in mappings(asked.get("options")))
             if answer := string(answers, str(number)):

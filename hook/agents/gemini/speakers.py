@@ -3,7 +3,7 @@
 import re
 
 from hook.agents.gemini import commands, markup
-from hook.conversation.happenings import UNPLACED, Said
+from hook.conversation.happenings import UNPLACED, Said, unproved
 from hook.interface import Env
 from hook.jsonl import Json
 from lexicon.turns import CommandBody, Prompt, SlashCommand
@@ -25,7 +25,7 @@ class Speakers:
         parts = markup.texts(record.get("content"))
         sent = markup.submitted("".join(parts))
         if hints := markup.hints(parts):
-            return [held(hint) for hint in hints]
+            return [unproved(hint) for hint in hints]
         if not sent or markup.is_notice(sent) or _holds_results(record.get("content")):
             return []
         if not record.get("displayContent") and sent == self._sent and _COMMAND.fullmatch(self._typed):
@@ -41,16 +41,11 @@ class Speakers:
         else:
             turns = [_prompt(typed, argument_words)]
         if in_users_place:
-            return [held(sent)]
+            return [unproved(sent)]
         self._typed, self._sent = typed, sent
         prompts = (said.turn for said in turns if isinstance(said.turn, Prompt) and said.turn.grants)
         self.said = [text for prompt in prompts for text, own in prompt.stretches() if own]
         return turns
-
-
-def held(text: str) -> Said:
-    """The turn for text that is not proved to be the user's."""
-    return Said(Prompt(text, UNPLACED, grants=False, mid_turn=True))
 
 
 def _prompt(text: str, argument_words: int | None) -> Said:
@@ -60,7 +55,7 @@ def _prompt(text: str, argument_words: int | None) -> Said:
     piped = len(text.rsplit(maxsplit=argument_words)[0])
     own = len(text) - len(text[piped:].lstrip())
     if not argument_words or _AFTER_PIPED not in text[piped:own]:
-        return held(text)
+        return unproved(text)
     return Said(Prompt(text, UNPLACED, unvouched=((0, own),)))
 
 

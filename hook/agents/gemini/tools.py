@@ -5,8 +5,6 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-import tomli
-
 from effects.call import (
     Act,
     Call,
@@ -20,15 +18,14 @@ from effects.call import (
     UseMcp,
     WriteFile,
 )
-from hook.agents.gemini.files import strings
-from hook.jsonl import Json, string
-from policy.effect import Scope
+from effects.data import load_toml
+from hook.jsonl import Json, string, strings
+from hook.tool_tables import act_of, effects_by_tool
 from policy.kinds import Kind
 
 SHELL = "run_shell_command"
 
-_TABLE = tomli.loads(Path(__file__).with_name("tools.toml").read_text("utf-8"))
-_PLAIN_EFFECTS = {tool: effect.partition(":") for effect, tools in _TABLE.items() for tool in tools}
+_EFFECTS = effects_by_tool(load_toml(Path(__file__).with_name("tools.toml")))
 _URL = re.compile(r"https?://\S+", re.IGNORECASE)
 _WILDCARD = re.compile(r"[*?{\[]")
 
@@ -44,8 +41,8 @@ def call_of(tool: str, given: Json, cwd: str) -> Call:
 def _steps(tool: str, given: Json) -> Iterator[Step]:
     if steps := _TOOLS.get(tool):
         yield from steps(given)
-    elif effect := _PLAIN_EFFECTS.get(tool):
-        yield Act(Kind(effect[0]), effect[2], Scope(name=tool), rule=tool)
+    elif effect := _EFFECTS.get(tool):
+        yield act_of(effect, tool)
     elif tool.startswith("mcp_"):  # only an event tells where a server's name ends, if it has an underscore
         server, _, name = tool.removeprefix("mcp_").partition("_")
         yield UseMcp(server, name, given)
