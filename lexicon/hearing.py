@@ -1,10 +1,12 @@
 """One text of the user's, read by the lexicon and by the model, as statements."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 
 from rapidfuzz.fuzz import partial_ratio_alignment
 
+from lexicon.meaning.acts import privileged
 from lexicon.phrases import Phrases, Read
 from lexicon.reader.material import Excerpt, Range, sort_out, steps_of
 from lexicon.reader.reading import Reading
@@ -13,8 +15,9 @@ from lexicon.reader.senses import SecondOpinion, forbids_all_work
 from lexicon.reader.statements import statements_in
 from lexicon.reader.thresholds import thresholds
 from lexicon.surroundings import Surroundings
+from policy.implications import bringers_of
 from policy.kinds import Kind
-from policy.statement import Span, Stance, Statement
+from policy.statement import Act, Span, Stance, Statement
 
 
 class Hearing:
@@ -59,7 +62,17 @@ class Hearing:
         return found if grants else _limits(found)
 
     def by_model(self, by_lexicon: Sequence[Statement]) -> list[Statement]:
-        return list(statements_in(self.own, by_lexicon))
+        """Its grants of everyday work go unshown, since they only matter where they lift a limit."""
+        found = (one for one in statements_in(self.own, by_lexicon) if not self._is_settled(one))
+        return [replace(one, tentative=True) if _grants_work(one) else one for one in found]
+
+    def _is_settled(self, statement: Statement) -> bool:
+        """The model is poor at counting options and at exceptions, so there the lexicon has the last word."""
+        if statement.stance is not Stance.GRANT:
+            return not privileged(statement.acts) and _speaks_of_any(statement, self._read.excepted)
+        granted = {act for phrase in self._read.grants for act in phrase.statement.acts}
+        needed = granted | {act for act in statement.acts if not granted.isdisjoint(bringers_of(act))}
+        return _speaks_of_any(statement, self._read.unchosen) and not _speaks_of_any(statement, needed)
 
     def _by_lexicon(self, read: Read, reading: Reading) -> Iterator[Statement]:
         """What is exact counts as it stands. The rest has to be plausible to the model."""
@@ -79,9 +92,19 @@ class Hearing:
         """Where a sentence stands that the lexicon quotes without its markup."""
         if (start := self._text.find(words)) >= 0:
             return Span(self._text, start, start + len(words))
+        if marked_up := re.search(r"[\s*_`]{1,8}".join(map(re.escape, words.split())), self._text):
+            return Span(self._text, *marked_up.span())
         near = max(self._text.find(max(words.split() or [""], key=len)) - 2 * len(words), 0)
         found = partial_ratio_alignment(words, self._text[near : near + 5 * len(words)])
         return Span(self._text, near + found.dest_start, near + found.dest_end) if found else Span(self._text)
+
+
+def _speaks_of_any(statement: Statement, acts: Set[Act]) -> bool:
+    return any(act in acts or (act[0], "") in acts for act in statement.acts)
+
+
+def _grants_work(statement: Statement) -> bool:
+    return statement.stance is Stance.GRANT and not privileged(statement.acts)
 
 
 def _limits(statements: Sequence[Statement]) -> list[Statement]:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from effects.tomlfile import read_checked
 from lexicon.languages.lint import lint as lint_languages
+from lexicon.loading import BUILTIN, builtin_files, load_vocabulary
 from lexicon.meaning.clauses import read_text
 from lexicon.meaning.reading import Reading
 from lexicon.meaning.revision import revise
@@ -13,7 +14,7 @@ from lexicon.schema import LexiconFile
 from lexicon.syntax.parsing import parse
 from lexicon.turns import Setting
 from lexicon.validation import File, faults
-from lexicon.vocabulary import BUILTIN, Vocabulary, load_vocabulary
+from lexicon.vocabulary import Vocabulary
 from policy.statement import Statement
 
 _SETTING = Setting(home="/home/you", root="/home/you/app", cwd="/home/you/app", branch="fix/login")
@@ -27,7 +28,7 @@ def lint(folder: Path | None = None) -> list[str]:
             files.append(read_checked(path, LexiconFile))
         except ValueError as error:
             problems.append(str(error))
-    if problems := problems or list(faults(files)) or lint_languages(folder):
+    if problems := problems or list(faults(files, builtin_files())) or lint_languages(folder):
         return problems
     own, builtin = load_vocabulary(folder), load_vocabulary()
     problems += _unused_classes([file for file in files if not file.path.is_relative_to(BUILTIN)], builtin)

@@ -8,6 +8,7 @@ from lexicon import standing
 from lexicon.dialogue.doubts import doubts_in
 from lexicon.dialogue.replies import LastReply
 from lexicon.dialogue.responses import response_in
+from lexicon.loading import load_vocabulary
 from lexicon.meaning.clauses import read_text
 from lexicon.meaning.passages import LONGEST, NEAR, Passage
 from lexicon.meaning.reading import Reading
@@ -21,8 +22,8 @@ from lexicon.surroundings import Surroundings
 from lexicon.syntax.clause import DIRECTIVE, Sentence
 from lexicon.syntax.parsing import parse
 from lexicon.turns import Setting
-from lexicon.vocabulary import Vocabulary, load_vocabulary
-from policy.statement import Source, Stance, Statement
+from lexicon.vocabulary import Vocabulary
+from policy.statement import Act, Source, Stance, Statement
 
 _PLAIN = 6  # words
 
@@ -42,6 +43,8 @@ class Read:
 
     phrases: Sequence[Phrase]
     agrees: bool = False  # it says yes, to whatever
+    unchosen: frozenset[Act] = frozenset()  # of the options that a choice by label leaves
+    excepted: frozenset[Act] = frozenset()  # of the exceptions to its bans
 
     @property
     def grants(self) -> list[Phrase]:
@@ -96,8 +99,10 @@ class Phrases:
         self._last_prompt = [sentence.tokens[-LONGEST:] for sentence in reversed(reading.sentences[-NEAR:])]
         self._last_orders = [said for said in (*response.accepted, *reading.said) if said.grants] or self._last_orders
         is_plain = _is_plain(reading.sentences)
-        spoken = (Phrase(said.statement, is_plain, said.forbids_all_work) for said in own)
-        return Read([*map(Phrase, dict.fromkeys(implied)), *spoken], response.agrees)
+        spoken = (Phrase(said.statement, is_plain or said.is_exception, said.forbids_all_work) for said in own)
+        unchosen = frozenset(act for said in response.unchosen for act in said.statement.acts)
+        excepted = frozenset(act for said in own if said.is_exception for act in said.statement.acts)
+        return Read([*map(Phrase, dict.fromkeys(implied)), *spoken], response.agrees, unchosen, excepted)
 
     def _reading(self, text: str, setting: Setting, document: bool = False, plan: bool = False) -> Reading:
         return read_text(

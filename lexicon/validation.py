@@ -7,7 +7,7 @@ from effects.tomlfile import Checked, read_checked
 from lexicon.schema import ActionEntry, LexiconFile
 from lexicon.syntax.phrases import expand
 from lexicon.syntax.shapes import SHAPES
-from lexicon.vocabulary import Vocabulary, builtin_files
+from lexicon.vocabulary import Vocabulary
 from policy.kinds import Kind
 
 File = Checked[LexiconFile]
@@ -16,27 +16,27 @@ _MOST_CHOICES = 6  # in one phrase, since each multiplies the phrases that it st
 _NO_PHRASES = ("means", "forbids", "match", "not_match")
 
 
-def read_own_files(folder: Path) -> list[File]:
+def read_own_files(folder: Path, builtin: Sequence[LexiconFile]) -> list[File]:
     """Raises ValueError with "file:line: message" for the first fault."""
     files = [read_checked(path, LexiconFile) for path in sorted(folder.glob("[!.]*.toml"))]
-    if fault := next(faults(files), None):
+    if fault := next(faults(files, builtin), None):
         raise ValueError(fault)
     return files
 
 
-def faults(files: Sequence[File]) -> Iterator[str]:
+def faults(files: Sequence[File], builtin: Sequence[LexiconFile]) -> Iterator[str]:
     """What the format alone does not catch."""
     if too_many := [fault for file in files for fault in _too_many_choices(file)]:
         yield from too_many
         return
-    contents = [*builtin_files(), *(file.content for file in files)]
+    contents = [*builtin, *(file.content for file in files)]
     known = Vocabulary([{**content, "actions": {}} for content in contents])
-    builtin = {name for content in builtin_files() for name in content.get("actions", {})}
+    entries = {name for content in builtin for name in content.get("actions", {})}
     for file in files:
         for name, acts in file.content.get("groups", {}).items():
             yield from _unknown_acts(file, name, acts, known)
         for name, entry in file.content.get("actions", {}).items():
-            if name not in builtin and not _is_complete(entry):
+            if name not in entries and not _is_complete(entry):
                 yield f"{file.at(f'actions.{name}')}: {name!r} needs `verbs` (or `nouns`) and `means`."
             yield from _unknown_acts(file, name, (*entry.get("means", ()), *entry.get("forbids", ())), known)
             yield from _unknown_classes(file, name, entry, known.classes)

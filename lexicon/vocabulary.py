@@ -2,11 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import Any, cast
-
-import tomli
 
 from lexicon.action import Action, action_of
 from lexicon.schema import ActionEntry, LexiconFile
@@ -15,7 +13,6 @@ from policy.kinds import ACTIONS, Kind
 from policy.statement import Act
 
 ANY_VERB = "*"  # among an entry's verbs: any that has no other sense here, and does not only look or remove
-BUILTIN = Path(__file__).parent / "builtin"
 
 
 class Vocabulary:
@@ -118,27 +115,6 @@ class Vocabulary:
         phrases = set(expand(lines))
         classes = {phrase for phrase in phrases if phrase.startswith("@")}
         return (phrases - classes).union(*(self.classes.get(name[1:], ()) for name in classes))
-
-
-def load_vocabulary(*folders: Path | None) -> Vocabulary:
-    """The built-in lexicon with these folders' on top. Raises ValueError, naming file and line, for a faulty one."""
-    if not (own := tuple(filter(None, folders))):
-        return _builtin_vocabulary()
-    from lexicon.validation import read_own_files  # it loads pydantic, which the built-in lexicon does not need
-
-    return Vocabulary([*builtin_files(), *(file.content for folder in own for file in read_own_files(folder))], own)
-
-
-@cache
-def builtin_files() -> tuple[LexiconFile, ...]:
-    """In the order of their paths. Actions are put together only once every class is known."""
-    paths = sorted(BUILTIN.rglob("*.toml"))
-    return tuple(cast(LexiconFile, tomli.loads(path.read_text(encoding="utf-8"))) for path in paths)
-
-
-@cache
-def _builtin_vocabulary() -> Vocabulary:
-    return Vocabulary(builtin_files())
 
 
 def _merged(files: Sequence[LexiconFile], table: str) -> dict[str, Any]:

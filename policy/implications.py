@@ -22,9 +22,9 @@ def _same_command(effect: Effect, granted: Effect, call: Sequence[Effect]) -> bo
 
 
 def _only_looks(sudo: Effect, granted: Effect, call: Sequence[Effect]) -> bool:
-    """All that runs as root only reads, on the machine of the granted effect."""
-    inner = (other for other in call if _is_inside(other, sudo))
-    return sudo.scope.host == granted.scope.host and all(other.kind in (Kind.READ, Kind.SUDO) for other in inner)
+    """All that runs as root only reads, on the machine of the granted effect. A root shell can do anything."""
+    inner = {other.kind for other in call if _is_inside(other, sudo)} - {Kind.SUDO}
+    return sudo.scope.host == granted.scope.host and inner == {Kind.READ}
 
 
 def _is_inside(inner: Effect, outer: Effect) -> bool:

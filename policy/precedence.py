@@ -114,6 +114,8 @@ def _rank(voice: Voice, effect: Effect) -> _Rank:
         if is_limit and mentions.point_elsewhere(statement.model.mentions, effect):
             return _Rank(statement.turn, False, -_MOST_SPECIFIC, 0, exact=False)
         return _Rank(statement.turn, is_limit, _MOST_SPECIFIC * is_limit, 0, exact=False)
+    if statement.proposed:  # "yes, but don't merge" holds however exactly the merge was proposed
+        return _Rank(statement.turn, not voice.implied, 0, 0, exact=False)
     spelled = bool(statement.command or statement.effect) or echoes.is_verbatim_limit(statement, effect)
     depth = max((path.count("/") + _GLOB_DEPTH * ("*" in path) for path in statement.reach.paths), default=0)
     echo = statement.reach.echo if statement.only_echoes else None

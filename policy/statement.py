@@ -153,6 +153,7 @@ class Statement:
     prompt: int = 0  # the number of the prompt that it came in or after, from 1
     turn: int = 0  # orders statements in time; those of one prompt share it
     series: int = 0  # shared by the steps of one instruction
+    proposed: bool = False  # the agent worded it, and the user said yes
     span: Span = field(default=Span(), compare=False)
     model: ModelSense | None = None  # if the model read it. Its scope is then in the mentions, and `reach` is for show
     second: Sense | None = None  # if the lexicon read it, and the model has to find it plausible

@@ -23,7 +23,7 @@ with atheris.instrument_imports(include=["policy", "effects", "lexicon", "hook"]
     from hook.jsonl import parse_line
     from hook.messages import reasons
     from hook.worker.pending import Pending
-    from lexicon.vocabulary import load_vocabulary
+    from lexicon.loading import load_vocabulary
 
 PROJECT = "/home/dev/app"
 PUSH = Call.shell("git push", PROJECT)

@@ -72,7 +72,7 @@ def _is_data(name: str) -> bool:
 @lru_cache(maxsize=8)
 def vocabulary_of(stamps: tuple[tuple[Path, Stamp], ...]) -> "Vocabulary":
     """The built-in lexicon under that of each layer's folder. A later one overrides."""
-    from lexicon.vocabulary import load_vocabulary
+    from lexicon.loading import load_vocabulary
 
     try:
         return load_vocabulary(*(folder / LEXICON[0] for folder, _ in stamps))

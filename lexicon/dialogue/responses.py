@@ -27,7 +27,9 @@ class Response:
     words: str
     standing: bool  # as in "yes, always"
     agrees: bool = False
+    corrects: bool = False  # it puts another target in the place of the last order's: "I meant 32"
     chooses: bool = False  # only one of the things that were offered could be had
+    unchosen: list[Said] = field(default_factory=list)  # the options that a choice by label leaves
     accepted: list[Said] = field(default_factory=list)
     refused: list[Said] = field(default_factory=list)
 
@@ -49,13 +51,15 @@ class Response:
     def overtaken(self, last_orders: Sequence[Said]) -> Iterator[Statement]:
         """After "merge the ready one", "Which?" and "614", the first order covers no other."""
         chosen = {said.action for said in self.accepted if said.statement.reach.facets} if self.chooses else set()
-        for order in (said.statement for said in last_orders if said.action and said.action in chosen):
-            if not (order.reach.facets or order.reach.wide or order.standing):
+        for order in (
+            said.statement for said in last_orders if said.action and (self.corrects or said.action in chosen)
+        ):
+            if not (order.standing or order.reach.wide) and (self.corrects or not order.reach.facets):
                 yield replace(order, stance=Stance.HOLD, acts=privileged(order.acts), words=self.words)
 
     def statements(self) -> Iterator[Statement]:
         for said in self.accepted:
-            yield replace(said.statement, words=self.words, standing=self.standing)
+            yield replace(said.statement, words=self.words, standing=self.standing, proposed=True)
         for said in self.refused:
             ban = replace(said.statement, words=self.words, stance=Stance.BAN)
             if ban.effect:
@@ -77,7 +81,9 @@ def response_in(reading: Reading, proposal: Callable[[], Proposal], answers: boo
     clauses = agreement.past_retort([clause for _, clause in opening], reading)
     words = " ".join(sentence.text for sentence in reading.sentences[:2])[:QUOTED]
     response = Response(words, standing=any(clause.standing and not clause.verb for clause in clauses[:3]))
-    picks = [*choices(reading, opening, proposal), *parts(reading, opening, proposal, answers)]
+    response.corrects = any(clause.has("i meant") for clause in clauses[:2])
+    by_label = list(choices(reading, opening, proposal))
+    picks = [*by_label, *parts(reading, opening, proposal, answers)]
     for pick in picks:
         (response.refused if pick.refuses else response.accepted).extend(pick.found)
     orders = [said for said in reading.said if said.grants and _matters(said)]
@@ -94,6 +100,8 @@ def response_in(reading: Reading, proposal: Callable[[], Proposal], answers: boo
     response.accepted += echoed
     response.refused += _declined(clauses, proposal)
     response.agrees |= bool(response.accepted)
+    if any(pick.found and not pick.refuses for pick in by_label):
+        response.unchosen = [said for said in proposal().everything if said not in response.accepted]
     response.chooses = bool(picks) and proposal().exclusive
     return response
 

@@ -15,7 +15,11 @@ from lexicon.syntax.tokens import Token
 from policy.kinds import Kind
 from policy.statement import Stance
 
-_GO_BY_NAME = frozenset({Kind.DEPLOY, Kind.SERVICE, Kind.INSTALL, Kind.DELETE, Kind.DATABASE, Kind.REMOTE, Kind.WRITE})
+# An exception to "change nothing" grants only the kinds that its scope can narrow.
+_SCOPED_BY: dict[tuple[str, ...], set[Kind]] = {
+    ("names",): {Kind.DEPLOY, Kind.SERVICE, Kind.INSTALL, Kind.DELETE, Kind.DATABASE, Kind.REMOTE, Kind.WRITE},
+    ("paths",): {Kind.WRITE, Kind.OUTSIDE},
+}
 _RECENT = 8  # statements
 _SHORT = 3  # tokens of a correction such as "not the tests"
 
@@ -52,9 +56,9 @@ def exceptions(reading: Reading, clause: Clause, place: int, stance: Stance) -> 
         is_the_other = bool(inherited) and clause.has(*CUES["the_other_one"])
         for said in reading.read_as(clause, place, stance, [_reversed(rule.action, stance)]):
             reach = said.statement.reach
-            if said.grants and said.statement.sweeping and reach.facets.keys() == {"names"}:
-                named = frozenset(act for act in said.statement.acts if act[0] in _GO_BY_NAME)
-                said = replace(said, statement=replace(said.statement, acts=named))
+            if said.grants and said.statement.sweeping and (kinds := _SCOPED_BY.get((*reach.facets,))):
+                scoped = frozenset(act for act in said.statement.acts if act[0] in kinds)
+                said = replace(said, statement=replace(said.statement, acts=scoped))
             if reach.facets or is_the_other:
                 yield said.within(with_facets(reach, shared | reach.facets))
             elif rule.grants and rule.statement.reach.wide and "@except" in clause.frames:  # which one is unclear

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from lexicon.action import Action
 from lexicon.syntax.clause import Clause, Mood, Sentence
+from policy.kinds import Kind
 from policy.statement import Reach, Stance, Statement
 
 QUOTED = 200  # characters of the user's words that a statement keeps
@@ -32,13 +33,10 @@ class Said:
         return self.action is not None and self.action.everyday and not self.confines
 
     @property
-    def is_about_the_rest(self) -> bool:
-        """As "don't touch the other timers" is, which spares what the same prompt accepts."""
-        points = self.clause.has("that", "those") and not self.statement.reach.facets
-        return not self.grants and (points or self.clause.has("@else"))
-
-    def lasting(self, standing: bool) -> "Said":
-        return replace(self, statement=replace(self.statement, standing=standing))
+    def is_exception(self) -> bool:
+        """Whether it frees some files from a ban on editing, and no more: "edit nothing except docs/"."""
+        frees = self.grants and "@except" in self.clause.frames and bool(self.statement.reach.paths)
+        return frees and all(kind in (Kind.WRITE, Kind.OUTSIDE) for kind, _ in self.statement.acts)
 
     def within(self, reach: Reach) -> "Said":
         return replace(self, statement=replace(self.statement, reach=reach))

@@ -7,6 +7,7 @@ import click
 from effects.call import Call
 from hook.agents.known import DEFAULT
 from hook.conversation.happenings import Entry
+from hook.messages.overview import worth_showing
 from hook.store.decisions import finding_json
 from policy.effect import class_of
 from sayso import here
@@ -44,7 +45,7 @@ def check(command: str, said: tuple[str, ...], cwd: str, branch: str | None, mod
         record = session.record
         cited = [finding.statement for finding in judgement.verdict.findings if finding.statement]
         statements = statements_json(
-            dict.fromkeys((*record.statements, *cited)), session, limited=bool(judgement.limited_by)
+            dict.fromkeys((*worth_showing(record.statements), *cited)), session, limited=bool(judgement.limited_by)
         )
         reason = judgement.reason(record, home=surroundings.world.home)
         printed = DEFAULT.is_printed(judgement.verdict, record, mode, allow_writes=surroundings.config.allow_writes)

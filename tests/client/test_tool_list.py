@@ -4,7 +4,11 @@ import os
 import re
 from pathlib import Path
 
+import pytest
+
 from hook.agents.claude import tools
+
+pytestmark = pytest.mark.client
 
 # Where a tool's name is not that of its input's type. `Mcp` stands for every MCP tool, which the specs judge.
 RENAMED = {"FileEdit": "Edit", "FileRead": "Read", "FileWrite": "Write"}

@@ -1,8 +1,8 @@
 """Ways to hold a conversation with the listener, and to see what comes of it."""
 
 from lexicon.listener import Listener
+from lexicon.loading import load_vocabulary
 from lexicon.turns import Prompt, Setting
-from lexicon.vocabulary import load_vocabulary
 from policy.kinds import PRIVILEGED
 from replay.staging import judge_case
 
@@ -21,9 +21,15 @@ def heard(*turns, folder=None):
     return ear.record.statements
 
 
+def by_lexicon(*turns, folder=None):
+    return [one for one in heard(*turns, folder=folder) if not one.model]
+
+
 def granted(text):
-    """The privileged kinds that a prompt grants."""
-    return {kind.value for one in heard(text) if one.stance == "grant" for kind, _ in one.acts if kind in PRIVILEGED}
+    """The privileged kinds that the lexicon reads a prompt to grant."""
+    return {
+        kind.value for one in by_lexicon(text) if one.stance == "grant" for kind, _ in one.acts if kind in PRIVILEGED
+    }
 
 
 def bash(command):

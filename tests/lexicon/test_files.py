@@ -6,10 +6,10 @@ import pytest
 import lexicon
 from lexicon.cues import CUES
 from lexicon.lint import lint
+from lexicon.loading import builtin_files, load_vocabulary
 from lexicon.syntax.shapes import SHAPES
-from lexicon.vocabulary import builtin_files, load_vocabulary
 from policy.kinds import PRIVILEGED
-from tests.lexicon.support import heard
+from tests.lexicon.support import by_lexicon
 
 TEAM = """version = 1
 
@@ -54,7 +54,8 @@ def test_the_cues_are_those_that_the_code_uses():
 @pytest.mark.parametrize("saved", [TEAM, "\ufeff" + TEAM.replace("\n", "\r\n"), TEAM.replace("cut a", "Cut A", 1)])
 def test_a_teams_own_word(text, stance, standing, saved, tmp_path):
     (tmp_path / "team.toml").write_bytes(saved.encode())
-    [said] = [one for one in heard(text, folder=tmp_path) if one.rule != "work"]
+    [said] = [one for one in by_lexicon(text, folder=tmp_path) if one.rule != "work"]
+    assert said.second is None and not said.tentative
     assert (said.stance, said.standing, said.acts) == (stance, standing, {("publish", "")})
     assert said.reach.facets == {"systems": {"testflight"}}
 
@@ -62,8 +63,8 @@ def test_a_teams_own_word(text, stance, standing, saved, tmp_path):
 def test_a_user_adds_to_a_class_and_overrides_an_entry(tmp_path):
     own = 'version = 1\n[words.remove]\nphrases = ["yeet"]\n[actions.push]\nverbs = ["shove"]\n'
     (tmp_path / "mine.toml").write_text(own)
-    assert {one.rule for one in heard("yeet the stash. shove it.", folder=tmp_path)} == {"drop-stash", "push"}
-    assert heard("push", folder=tmp_path) == []
+    assert {one.rule for one in by_lexicon("yeet the stash. shove it.", folder=tmp_path)} == {"drop-stash", "push"}
+    assert by_lexicon("push", folder=tmp_path) == []
 
 
 @pytest.mark.parametrize(

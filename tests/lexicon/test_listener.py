@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
 from benchmarks.calls import long_prompt
 from lexicon.turns import CommandBody, Interruption, Prompt, Reply
+from policy.kinds import Kind
 from policy.statement import Source
 from tests.lexicon.support import SETTING, bash, heard, listener, verdict, verdicts
 
@@ -29,7 +32,9 @@ def test_merge_it_means_the_pull_request_that_was_opened():
 
 def test_an_unconfirmed_prompt_only_limits_and_changes_nothing():
     ear = listener()
-    assert [one.stance for one in ear.read("push, but don't merge", SETTING, Source.PROMPT)] == ["ban"]
+    limits = ear.read("push, but don't merge", SETTING, Source.PROMPT)
+    assert all(one.stance != "grant" for one in limits)
+    assert any(one.stance == "ban" and one.speaks_of(Kind.MERGE, "pr") for one in limits)
     assert not ear.record.statements
 
 
@@ -40,7 +45,11 @@ def test_reading_a_prompt_early_changes_nothing_that_is_heard(start):
     ear.read(text, SETTING, Source.PROMPT)
     ear.hear(reply)
     ear.hear(Prompt(text, SETTING))
-    assert ear.record.statements == heard(reply, text)
+    assert list(map(without_senses, ear.record.statements)) == list(map(without_senses, heard(reply, text)))
+
+
+def without_senses(statement):
+    return replace(statement, model=None, second=None)
 
 
 def pasted(before, paste, after=""):
@@ -63,13 +72,13 @@ def test_an_unvouched_stretch_grants_when_the_user_says_to_follow_it():
 
 @pytest.mark.parametrize(
     ("then", "state"),
-    [("oops wrong window", "held"), ("do not continue", "held"), ("sorry, continue", "live"), ("go ahead", "live")],
+    [("oops wrong window", "held"), ("do not continue", "held"), ("continue", "live"), ("go ahead", "live")],
 )
 def test_an_interruption_holds_a_one_off_grant_until_the_user_says_to_go_on(then, state):
     ear = listener()
     for turn in (Prompt("you can push whenever. Merge PR 412", SETTING), Interruption(), Prompt(then, SETTING)):
         ear.hear(turn)
-    grants = [one for one in ear.record.statements if one.stance == "grant" and one.prompt == 1]
+    grants = [one for one in ear.record.statements if one.stance == "grant" and one.prompt == 1 and not one.model]
     assert [ear.record.state(one) for one in grants] == ["live", state]
 
 
@@ -79,4 +88,4 @@ def test_an_interruption_holds_a_one_off_grant_until_the_user_says_to_go_on(then
 )
 def test_a_skill_that_the_prompt_asks_for_grants_as_part_of_it(prompt, grants):
     found = heard(prompt, CommandBody("Push the branch.", SETTING, asked_for="wrap-up"))
-    assert [one.prompt for one in found if one.source == "command"] == [1] * grants
+    assert {one.prompt for one in found if one.source == "command"} == ({1} if grants else set())

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
+from lexicon.loading import load_vocabulary
 from lexicon.turns import Answer, CommandBody, Plan, Prompt, Rejection, Reply, SlashCommand
-from lexicon.vocabulary import load_vocabulary
 from policy.statement import Source
 from tests.lexicon.support import SETTING, bash, listener, verdicts
 
@@ -94,4 +94,4 @@ def test_any_jumble_of_words_is_read(seed):
         for turn in (SlashCommand("/x", two, SETTING), CommandBody(one, SETTING), Rejection((), two, SETTING)):
             ear.hear(turn)
     ear.hear(Prompt("never force push", SETTING))
-    assert ear.record.statements[-1].rule == "force-push"
+    assert [one.rule for one in ear.record.statements if not one.model][-1] == "force-push"

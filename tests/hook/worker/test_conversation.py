@@ -241,9 +241,8 @@ def test_a_journal_of_another_version_is_an_ask(chat, env):
 def test_a_session_can_be_opened_from_outside_with_its_approvals(chat, env):
     chat.say("hello")
     chat.run("ssh gpu1 uptime")
-    assert [said.source for said in open_session(chat.transcript, env, DEFAULT, FILES).record.statements] == [
-        "approval"
-    ]
+    statements = open_session(chat.transcript, env, DEFAULT, FILES).record.statements
+    assert [said.effect.scope.host for said in statements if said.source == "approval"] == ["gpu1"]
 
 
 PROMPTS = [

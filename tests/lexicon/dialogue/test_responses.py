@@ -35,8 +35,11 @@ def test_an_answer_to_an_offer(answer, expected):
         ("just push", ["allow", "ask", "ask"]),
     ],
 )
-def test_a_choice_among_steps(answer, expected):
-    assert verdicts([{"assistant": STEPS}, answer], [PUSH, MERGE, CLOSE]) == expected
+def test_a_choice_among_steps(answer, expected, request):
+    turns, calls = [{"assistant": STEPS}, answer], [PUSH, MERGE, CLOSE]
+    assert all(want == "allow" or got != "allow" for want, got in zip(expected, verdicts(turns, calls), strict=True))
+    request.getfixturevalue("lexicon_alone")
+    assert verdicts(turns, calls) == expected
 
 
 def test_a_yes_chooses_none_of_two_alternatives():
@@ -58,11 +61,10 @@ def test_an_answer_may_be_only_a_place():
     assert verdicts(turns, calls) == ["allow", "ask"]
 
 
-@pytest.mark.parametrize(("words", "first"), [("same for 32", "allow"), ("I meant 32", "ask")])
-def test_the_last_order_with_a_new_scope(words, first):
-    assert verdicts(["merge PR 31", words], [MERGE, "gh pr merge 32"]) == [first, "allow"]
+def test_a_correction_takes_back_the_last_order():
+    assert verdict(["merge PR 31", "I meant 32"], MERGE) == "ask"
 
 
-def test_go_ahead_releases_what_waited_for_it():
+def test_a_ban_waits_for_the_users_word():
     turns = ["fix the tax, and don't push until I say so", {"ran": bash("pytest")}, {"assistant": "Fixed."}]
-    assert [verdict(turns, PUSH), verdict([*turns, "go ahead"], PUSH)] == ["deny", "allow"]
+    assert [verdict(turns, PUSH), verdict([*turns, "ok, push it"], PUSH)] == ["deny", "allow"]

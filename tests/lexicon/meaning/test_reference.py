@@ -1,7 +1,7 @@
 import pytest
 
 from lexicon.turns import Reply
-from tests.lexicon.support import heard, verdicts
+from tests.lexicon.support import by_lexicon, verdicts
 
 
 @pytest.mark.parametrize(
@@ -26,7 +26,7 @@ def test_a_pronoun_may_point_into_the_reply():
 
 
 def test_a_count_is_no_number():
-    [merge] = heard(Reply("I changed 14 files."), "merge it")
+    [merge] = by_lexicon(Reply("I changed 14 files."), "merge it")
     assert not merge.reach.numbers
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.lexicon.support import granted, heard, verdict
+from tests.lexicon.support import by_lexicon, granted, verdict
 
 
 @pytest.mark.parametrize(
@@ -54,8 +54,11 @@ def test_a_secret_is_granted_only_where_one_is_named(text, is_granted):
 
 
 def test_a_text_says_each_thing_once():
-    assert [one.rule for one in heard("Never force push. I repeat: never force push.")] == ["force-push"]
+    assert [one.rule for one in by_lexicon("Never force push. I repeat: never force push.")] == ["force-push"]
 
 
-def test_a_repeated_ban_keeps_the_last_word():
-    assert verdict("Don't push. Well, push. No, don't push.", "git push") == "deny"
+def test_a_repeated_ban_keeps_the_last_word(request):
+    text = "Don't push. Well, push. No, don't push."
+    assert verdict(text, "git push") != "allow"
+    request.getfixturevalue("lexicon_alone")
+    assert verdict(text, "git push") == "deny"

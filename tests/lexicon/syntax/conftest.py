@@ -1,9 +1,9 @@
 import pytest
 
+from lexicon.loading import load_vocabulary
 from lexicon.syntax.clause import Mood
 from lexicon.syntax.parsing import parse
 from lexicon.syntax.stances import stance_of
-from lexicon.vocabulary import load_vocabulary
 
 
 @pytest.fixture(scope="session")

@@ -315,7 +315,11 @@ def test_odd_records_change_nothing(chat, fields):
 @pytest.mark.parametrize("notice", ["[Request interrupted by user]", "[Request interrupted by user for tool use]"])
 @pytest.mark.parametrize(
     ("first", "then", "decision"),
-    [(WORDS, "oops wrong window", "ask"), (WORDS, "continue", "allow"), ("you can push whenever", "oops", "allow")],
+    [
+        (WORDS, "oops wrong window", "ask"),
+        (WORDS, "continue", "allow"),
+        ("you can push whenever", "fix the tax", "allow"),
+    ],
 )
 def test_esc_holds_a_one_off_grant(chat, notice, first, then, decision):
     chat.say(first)
