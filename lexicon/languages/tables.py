@@ -88,7 +88,7 @@ def load_language(name: str, own: tuple[OwnFile, ...] = ()) -> Language:
     entries: dict[str, Entry] = {}
     answers: dict[str, Entry] = {}
     for file in files:
-        for entry, text in listed(file):
+        for entry, text in _listed(file):
             table = answers if entry.role is Role.ANSWER else entries
             table.update(dict.fromkeys(phrases(text, file.endings), entry._replace(loan=file is files[0])))
     entries = _with_bare(entries)
@@ -99,7 +99,7 @@ def load_language(name: str, own: tuple[OwnFile, ...] = ()) -> Language:
     return Language(syntax, entries, answers, frozenset(starts))
 
 
-def listed(file: LanguageFile) -> Iterator[tuple[Entry, str]]:
+def _listed(file: LanguageFile) -> Iterator[tuple[Entry, str]]:
     """Each list of phrases in the file, with the entry that its phrases stand for."""
     for role, text in file.markers.items():
         yield Entry(Role(role)), text

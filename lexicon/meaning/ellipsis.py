@@ -16,9 +16,9 @@ from policy.kinds import Kind
 from policy.statement import Stance
 
 # An exception to "change nothing" grants only the kinds that its scope can narrow.
-_SCOPED_BY: dict[tuple[str, ...], set[Kind]] = {
-    ("names",): {Kind.DEPLOY, Kind.SERVICE, Kind.INSTALL, Kind.DELETE, Kind.DATABASE, Kind.REMOTE, Kind.WRITE},
-    ("paths",): {Kind.WRITE, Kind.OUTSIDE},
+_SCOPED_BY: dict[str, set[Kind]] = {
+    "names": {Kind.DEPLOY, Kind.SERVICE, Kind.INSTALL, Kind.DELETE, Kind.DATABASE, Kind.REMOTE, Kind.WRITE},
+    "paths": {Kind.WRITE, Kind.OUTSIDE},
 }
 _RECENT = 8  # statements
 _SHORT = 3  # tokens of a correction such as "not the tests"
@@ -56,7 +56,7 @@ def exceptions(reading: Reading, clause: Clause, place: int, stance: Stance) -> 
         is_the_other = bool(inherited) and clause.has(*CUES["the_other_one"])
         for said in reading.read_as(clause, place, stance, [_reversed(rule.action, stance)]):
             reach = said.statement.reach
-            if said.grants and said.statement.sweeping and (kinds := _SCOPED_BY.get((*reach.facets,))):
+            if said.grants and said.statement.sweeping and (kinds := _SCOPED_BY.get(next(iter(reach.facets), ""))):
                 scoped = frozenset(act for act in said.statement.acts if act[0] in kinds)
                 said = replace(said, statement=replace(said.statement, acts=scoped))
             if reach.facets or is_the_other:

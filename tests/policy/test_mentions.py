@@ -8,10 +8,10 @@ import pytest
 
 from effects.call import Call
 from effects.data import load_toml
+from lexicon.loading import load_vocabulary
 from lexicon.reader.names import joined, names_in
 from lexicon.reader.words import has_sign
 from lexicon.turns import Setting
-from lexicon.vocabulary import load_vocabulary
 from policy.grants import covers
 from policy.kinds import Kind
 from policy.statement import Bearing, Mentions, Stance, Statement
