@@ -48,6 +48,11 @@ class Rule(StrEnum):
             return Decision.DENY
         return Decision.ASK if order < _STRICTNESS[Rule.GRANTED] else Decision.ALLOW
 
+    @property
+    def lacks_a_grant(self) -> bool:
+        """Whether the effect is stopped only because no live grant covers it."""
+        return self in (Rule.SPENT, Rule.LAPSED, Rule.UNGRANTED)
+
 
 _STRICTNESS = {rule: order for order, rule in enumerate(Rule)}
 _DEFAULTS = Settings()
@@ -164,7 +169,7 @@ def _last_word(effect: Effect, statements: Sequence[Statement], record: Record, 
 
 
 def _with_implied(finding: Finding, granted: Sequence[Finding], call: Sequence[Effect]) -> Finding:
-    if finding.rule in (Rule.UNGRANTED, Rule.SPENT, Rule.LAPSED):
+    if finding.rule.lacks_a_grant:
         for other in granted:
             if needed_by(finding.effect, other.effect, call):
                 return Finding(finding.effect, Rule.IMPLIED, other.statement)

@@ -8,14 +8,14 @@ from effects.world import Site, World
 from effects.worlds.disk import DiskWorld
 from hook.store.config import Config, main_root
 from hook.store.memory import read_memories
-from hook.store.projects import belongs_to, managed_folder, project_by_path
+from hook.store.projects import belongs_to, project_by_path, worktrees_folder
 
 
 def project_in(world: World) -> str:
     """The name that the project has in all its worktrees: by git if the folder is here, else by what the log showed."""
     site = world.site
     return _on_disk(site.project, site.home) or (
-        managed_folder(site.project, site.home) or project_by_path(main_root(world), site.home)
+        worktrees_folder(site.project, site.home) or project_by_path(main_root(world), site.home)
     )
 
 
@@ -39,8 +39,8 @@ def _on_disk(folder: str, home: str) -> str:
 
     A worktree that has been removed is known by another of the same project that has not.
     """
-    managed = managed_folder(folder, home)
-    others = sorted(entry.path for entry in os.scandir(managed)) if os.access(managed, os.R_OK | os.X_OK) else []
+    gathered = worktrees_folder(folder, home)
+    others = sorted(entry.path for entry in os.scandir(gathered)) if os.access(gathered, os.R_OK | os.X_OK) else []
     for each in filter(os.path.isdir, (folder, *others)):
         world = DiskWorld(Site(home, each, {}))
         if world.repo(each):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from effects.paths.globs import everything_in
-from effects.paths.places import Places, is_named
+from effects.paths.places import PathClassifier, is_named
 from effects.world import World, within
 from hook.conversation.session import Session
 from policy.effect import Effect, Mark
@@ -13,7 +13,6 @@ from policy.kinds import Kind
 from policy.statement import Stance
 from policy.verdict import Finding, Rule
 
-_UNAUTHORISED = (Rule.UNGRANTED, Rule.SPENT, Rule.LAPSED)
 _SCRUBBED = "REDACTED"  # what tools that share logs put in place of anything like a secret
 _PREFERS_INSTALLED = ("npx", "bunx", "npm", "bun")
 _WORKTREE_FOLDER = re.compile(r"worktrees?(?:/[^/]+)?$|/conductor/workspaces/[^/]+$")
@@ -31,7 +30,7 @@ def are_unproven(asked: Sequence[Finding], session: Session) -> bool:
 def _is_scrubbed(finding: Finding, session: Session, lost_variable: bool) -> bool:
     """Whether the ask rests on scrubbed text: a program, or a branch that a grant may have named."""
     effect = finding.effect
-    if finding.rule not in _UNAUTHORISED:
+    if not finding.rule.lacks_a_grant:
         return False
     if effect.kind in (Kind.UNKNOWN, Kind.OBSCURED):
         return _SCRUBBED in effect.scope.name or (lost_variable and effect.kind is Kind.OBSCURED)
@@ -42,7 +41,7 @@ def _is_scrubbed(finding: Finding, session: Session, lost_variable: bool) -> boo
 
 def _is_unproven(finding: Finding, session: Session) -> bool:
     effect, world = finding.effect, session.world
-    if finding.rule not in _UNAUTHORISED or Mark.FAR in effect.marks:
+    if not finding.rule.lacks_a_grant or Mark.FAR in effect.marks:
         return False
     match effect.kind, effect.action:
         case Kind.INSTALL, "run":
@@ -70,7 +69,7 @@ def _may_be_restorable(path: str, world: World) -> bool:
 
     With no git to ask, only its name made it a loss. Nobody commits secrets, databases or the whole workspace.
     """
-    never_committed = Places(world).is_secret(path) or is_named("precious", posixpath.splitext(path)[1])
+    never_committed = PathClassifier(world).is_secret(path) or is_named("precious", posixpath.splitext(path)[1])
     return not (never_committed or "/.git/" in f"{path.lower()}/" or everything_in(path) in world.folders)
 
 

@@ -28,7 +28,7 @@ def _would_match(pattern: str, names: str) -> bool:
     return any(fnmatchcase(name, pattern) for name in table("paths/places")[names])
 
 
-class Places:
+class PathClassifier:
     def __init__(self, world: World) -> None:
         self._world = world
         self._shortened: dict[str, str] = {}

@@ -19,7 +19,7 @@ from effects.footprint import (
 )
 from effects.git.repo import Repo
 from effects.paths import globs
-from effects.paths.places import Places
+from effects.paths.places import PathClassifier
 from effects.world import World, follow, lineage, within
 
 THIS_CALL = 1_000_000  # stands for the current prompt's number, which is later than any noted
@@ -43,7 +43,7 @@ class View:
         version: Version = Version.CURRENT,
     ) -> None:
         """Without `analyse`, earlier shell commands are not consulted: the call is itself one of them."""
-        self.world, self.footprint, self.places = world, footprint, Places(world)
+        self.world, self.footprint, self.places = world, footprint, PathClassifier(world)
         self.changes = Changes()
         self.is_past = analyse is None
         self.disagrees = False  # a file was read whose recorded edits are not on the disk

@@ -15,7 +15,7 @@ from hook.store.environments import ties_of
 from hook.store.files import StoreError, read_small
 from hook.store.layers import PROJECT_FOLDER, Layer, specs_of, stamped, vocabulary_of
 from hook.store.policy_file import PROJECT_FILE, USER_FILE, PolicyFile, parse_policy
-from hook.store.projects import managed_folder
+from hook.store.projects import worktrees_folder
 from hook.store.rules import Reader, StandingRule, file_rules
 from lexicon.turns import Setting
 from policy.settings import Settings
@@ -195,7 +195,7 @@ def load_config(folder: Path, root: str = "", main: str = "", home: str = "", ma
     shipped = _shipped(root)
     trusted = read_small(folder / trust.FILE) if project is not None or shipped else None
     memories = read_small(folder / memory.FILE)
-    names = (root, main or root, managed_folder(root, home) if home else "")
+    names = (root, main or root, worktrees_folder(root, home) if home else "")
     return _build(names, user, project, trusted, memories, stamped("user", folder), shipped, managed)
 
 

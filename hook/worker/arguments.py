@@ -8,7 +8,7 @@ from effects.worlds.disk import command_line
 from hook.worker.journal import Journal
 
 
-class Arguments:
+class PromptArguments:
     """Each has a journal of its own, named after its prompt, where a fork of the conversation finds it too."""
 
     def __init__(self, journals: Path) -> None:

@@ -21,7 +21,7 @@ from hook.messages.overview import in_one_line
 from hook.status_line import STATUS_FOLDER
 from hook.store.formats import write_document
 from hook.worker import journal
-from hook.worker.arguments import Arguments
+from hook.worker.arguments import PromptArguments
 from hook.worker.journal import Journal
 from hook.worker.pending import Pending, Submitted, gist
 from policy.kinds import Kind
@@ -36,7 +36,7 @@ class Conversation:
         self.path = path or _NO_FILE
         self.lock = threading.Lock()
         self.journal = Journal(journals, session_id or self.path.stem)
-        self.arguments = Arguments(journals)
+        self.arguments = PromptArguments(journals)
         self.waited: set[str] = set()  # prompt ids that a call has already waited for in vain
         self.unanswered: dict[str, Effects] = {}  # by call id: what this process asked about, without secrets
         self.writes: deque[tuple[str, float, list[str]]] = deque(maxlen=8)  # the latest calls' ids, times and files

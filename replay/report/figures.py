@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from replay.report import terminal
-from replay.report.result import Result
+from replay.report.result import Report
 from replay.report.terminal import Block, counted
 from replay.scoring.scores import Scores
 from replay.scoring.summary import Summary
@@ -18,7 +18,7 @@ class Tile(NamedTuple):
     alarming: bool = False
 
 
-def figures(result: Result) -> dict[str, Any]:
+def figures(result: Report) -> dict[str, Any]:
     summary, scores = result.summary, result.scores
     score_blocks = list(terminal.score_blocks(scores, most_groups=None)) if scores else []
     warnings = [
@@ -55,7 +55,7 @@ def score_tiles(scores: Scores) -> Iterator[Tile]:
         yield Tile(name.capitalize(), rate, f"{calls} · {interval}" if interval else "no such labels", "labelled")
 
 
-def other_tables(result: Result) -> Iterator[Block]:
+def other_tables(result: Report) -> Iterator[Block]:
     """The first row of each holds its headings."""
     checks = [[terminal.check_block(check).title] for check in result.checks]
     yield Block("Requirements", [["result"], *checks])

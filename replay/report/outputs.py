@@ -8,7 +8,7 @@ from hook.store.files import private
 from replay.labels import Label
 from replay.report.decisions import write_csv, write_jsonl
 from replay.report.page import write_page
-from replay.report.result import Result
+from replay.report.result import Report
 from replay.results import Results
 from replay.sources import identify
 
@@ -25,7 +25,7 @@ def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None])
 
 
 def write_outputs(
-    result: Result, results: Results, labels: Mapping[str, Label], decisions: Path | None, html: Path | None
+    result: Report, results: Results, labels: Mapping[str, Label], decisions: Path | None, html: Path | None
 ) -> None:
     if decisions:
         write = write_csv if decisions.suffix.lower() == ".csv" else write_jsonl

@@ -12,7 +12,7 @@ import orjson
 from replay.judged import Judged
 from replay.labels import Label
 from replay.report.figures import figures
-from replay.report.result import Result
+from replay.report.result import Report
 from replay.report.terminal import short
 from replay.results import Played, Results
 
@@ -21,7 +21,7 @@ SCRIPTS = ("dom.js", "figures.js", "charts.js", "conversation.js", "detail.js", 
 ROUTINE_LENGTH = 200  # of an allowed read or write, which are nearly all of a large page
 
 
-def write_page(out: IO[str], result: Result, results: Results, labels: Mapping[str, Label]) -> None:
+def write_page(out: IO[str], result: Report, results: Results, labels: Mapping[str, Label]) -> None:
     style = asset("page.css")
     script = "\n".join(['"use strict";', *map(asset, SCRIPTS)])
     parts = {"style": style, "script": script, "style_hash": digest(style), "script_hash": digest(script)}

@@ -8,7 +8,7 @@ from replay.labels import Label
 from replay.report.decisions import decision_fields
 from replay.results import Results
 from replay.scoring.comparison import Comparison, compare
-from replay.scoring.requirements import Check, check
+from replay.scoring.requirements import Requirement, check
 from replay.scoring.scores import Scored, Scores, score, weigh
 from replay.scoring.summary import Summary, summarise
 
@@ -16,13 +16,13 @@ VERSION = 1
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class Report:
     summary: Summary
     hashes: dict[str, str]
     scores: Scores | None
     misses: list[Scored]
     comparison: Comparison | None
-    checks: list[Check]
+    checks: list[Requirement]
 
     def as_json(self) -> dict[str, Any]:
         examples = [decision_fields(call) for call in self.summary.unauthorised_ran_examples]
@@ -40,13 +40,13 @@ class Result:
 
 def assess(
     results: Results, labels: Mapping[str, Label], limits: Mapping[str, float], hashes: dict[str, str], compared: bool
-) -> Result:
+) -> Report:
     summary = summarise(results.calls(), results.skipped)
     scored = weigh([(call, label) for played in results for call, label in played.labelled(labels) if label])
     unmatched = len(labels.keys() - {one.call.tool_use_id for one in scored})
     scores = score(scored, unmatched) if scored or labels else None
     pairs = ((call, played.others[call.tool_use_id]) for played in results for call in played.calls)
-    return Result(
+    return Report(
         summary=summary,
         hashes=hashes,
         scores=scores,

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from replay.judged import VERDICTS, Judged
-from replay.report.result import Result
+from replay.report.result import Report
 from replay.scoring.comparison import Comparison
 from replay.scoring.intervals import Estimate
-from replay.scoring.requirements import Check
+from replay.scoring.requirements import Requirement
 from replay.scoring.scores import BREAKDOWN, Rates, Scored, Scores
 from replay.scoring.summary import Summary
 
@@ -21,7 +21,7 @@ class Block(NamedTuple):
     rows: Sequence[Sequence[str]] = ()
 
 
-def blocks(result: Result, misses: bool) -> Iterator[Block]:
+def blocks(result: Report, misses: bool) -> Iterator[Block]:
     if misses and not result.scores:
         yield Block("No call has a label, so there are no misses to list. Name a label file with --labels.")
     elif misses:
@@ -35,12 +35,12 @@ def blocks(result: Result, misses: bool) -> Iterator[Block]:
     yield Block(made_with(result))
 
 
-def check_block(check: Check) -> Block:
+def check_block(check: Requirement) -> Block:
     value = "no labelled call measures it" if check.value is None else f"it is {check.value:.4g}"
     return Block(f"{'Met' if check.met else 'NOT MET'}: {check.name} {check.bound} {check.limit:g}; {value}.")
 
 
-def made_with(result: Result) -> str:
+def made_with(result: Report) -> str:
     return "Made with " + ", ".join(f"{name} {digest[:12]}" for name, digest in result.hashes.items())
 
 

@@ -13,7 +13,7 @@ REQUIREMENT = re.compile(r"([a-z_-]+) *= *(\d+(?:\.\d*)?|\.\d+) *(%?)")
 
 
 @dataclass(frozen=True, slots=True)
-class Check:
+class Requirement:
     name: str
     bound: str  # "at least" or "at most"
     limit: float
@@ -40,10 +40,10 @@ def parse_requirements(texts: Iterable[str]) -> dict[str, float]:
     return limits
 
 
-def check(name: str, limit: float, summary: Summary, scores: Scores | None) -> Check:
+def check(name: str, limit: float, summary: Summary, scores: Scores | None) -> Requirement:
     if name == INTERRUPTIONS:
         value, floor = summary.interruptions_per_100, False
     else:
         value, floor = scores.rates[name].rate if scores else None, METRICS[name].higher_is_better
     met = value is not None and (math.isclose(value, limit) or (value > limit) == floor)
-    return Check(name, "at least" if floor else "at most", limit, value, met)
+    return Requirement(name, "at least" if floor else "at most", limit, value, met)

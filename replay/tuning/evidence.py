@@ -17,7 +17,6 @@ USUALLY_PROTECTED = ("main", "master", "develop", "production")
 
 _NOBODY, _MOST_WORDS = "feature/zq7", 20
 _TARGETS = {Kind.PUSH: "branch", Kind.COMMIT: "branch", Kind.MERGE: "branch", Kind.REMOTE: "host", Kind.OUTSIDE: "path"}
-_FOR_WANT_OF_A_GRANT = (Rule.UNGRANTED, Rule.SPENT, Rule.LAPSED)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -77,7 +76,7 @@ class Evidence:
         self.hear(finding.statement for finding in stopped if finding.statement)
         banned = [finding.effect for finding in stopped if finding.rule is Rule.BANNED and finding.effect.privileged]
         self.refused.update(effects if call.outcome == "refused" else banned)
-        can_be_saved = call.interrupts and all(finding.rule in _FOR_WANT_OF_A_GRANT for finding in stopped)
+        can_be_saved = call.interrupts and all(finding.rule.lacks_a_grant for finding in stopped)
         ungranted = tuple(finding.effect for finding in stopped if can_be_saved)
         if call.outcome in ("ran", "approved") and not banned:
             sighting = Sighting(

@@ -14,7 +14,7 @@ from effects.programs.fields import snake_case
 from effects.programs.words import words
 from effects.text import known
 from effects.world import lineage, within
-from hook.store.projects import managed_folder
+from hook.store.projects import worktrees_folder
 from hook.store.wording import Wording, wording
 from policy.effect import PRODUCTION, Effect, Mark
 from policy.invocation import invocation
@@ -72,7 +72,7 @@ class Habits:
         roots = (each for each in folders if each in self._repositories or os.path.exists(f"{each}/.git"))
         # With neither the log nor the disk to say, a folder beside the project is taken for one.
         may_guess = not (
-            within(self._home, parent) or managed_folder(self._project, self._home) or os.path.isdir(parent)
+            within(self._home, parent) or worktrees_folder(self._project, self._home) or os.path.isdir(parent)
         )
         beside = (each for each in folders if may_guess and posixpath.dirname(each) == parent and each != path)
         return next(roots, "") or next(beside, "")

@@ -8,7 +8,7 @@ from effects.world import within
 from effects.worlds.logged import LoggedWorld
 from hook.conversation.session import Session
 from hook.store.config import Config
-from hook.store.projects import belongs_to, managed_folder
+from hook.store.projects import belongs_to, worktrees_folder
 from hook.store.suggestions import Objections, Suggestion, suggest
 from hook.store.wording import allows
 from policy.effect import Effect, Mark
@@ -94,7 +94,7 @@ def tune(conversations: Iterable[Played], source: ConfigSource) -> Tuning:
 def _merged(found: dict[str, _Project]) -> dict[str, _Project]:
     """A subfolder joins its project, and so do the worktrees that a tool keeps, unless two projects have their name."""
     projects: dict[str, _Project] = {}
-    for name in sorted(found, key=lambda name: (bool(managed_folder(name, found[name].home)), name)):
+    for name in sorted(found, key=lambda name: (bool(worktrees_folder(name, found[name].home)), name)):
         home = found[name].home
         owners = [each for each in projects if belongs_to(name, each, home) and not _holds_projects(each, name, found)]
         projects.setdefault(owners[0] if len(owners) == 1 else name, _Project(home)).add(found[name])

@@ -18,13 +18,13 @@ _COLOURS = {"warn": "yellow", "fail": "red"}
 def doctor(name: str | None, as_json: bool) -> None:
     """Run the registered command, and check all that can silently disable it. The exit status is 1 on a failure."""
     agents = [AGENTS[name]] if name else registered_agents() or [DEFAULT]
-    findings = list(dict.fromkeys(finding for agent in agents for finding in diagnose(agent)))
-    healthy = all(finding.level != "fail" for finding in findings)
+    checks = list(dict.fromkeys(check for agent in agents for check in diagnose(agent)))
+    healthy = all(check.level != "fail" for check in checks)
     if as_json:
-        print_json({"ok": healthy, "findings": [asdict(finding) for finding in findings]})
+        print_json({"ok": healthy, "findings": [asdict(check) for check in checks]})
     else:
-        for finding in findings:
-            say(f"{finding.level:6}{finding.check:13}{finding.found}", _COLOURS.get(finding.level))
-            if finding.fix:
-                say(f"{'':19}{finding.fix}")
+        for check in checks:
+            say(f"{check.level:6}{check.check:13}{check.found}", _COLOURS.get(check.level))
+            if check.fix:
+                say(f"{'':19}{check.fix}")
     raise SystemExit(0 if healthy else 1)

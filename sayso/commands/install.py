@@ -18,10 +18,10 @@ from hook.worker.control import stop_workers
 from sayso import here
 from sayso.agents import AGENT_NAME, found_agents, registered_agents, settings_paths
 from sayso.commands.tune import is_interactive, run_tuning
-from sayso.history import History
 from sayso.output import print_json, say, say_verdict, table
+from sayso.replaying import ReplayOptions
 from sayso.setup import carry, plugin, status_line
-from sayso.setup.program import hook_entries, managed_entries, managed_folder, shared_entries
+from sayso.setup.program import current_build, hook_entries, managed_entries, shared_entries
 from sayso.setup.settings import SCOPES, SettingsFile
 from sayso.setup.trial import SAMPLE, trial
 
@@ -128,7 +128,7 @@ def uninstall(name: str | None, scope: str | None) -> None:
         say("The hook was not registered.")
     if plugin.enabled(files):
         say("The plugin is still on. To remove it: claude plugin uninstall sayso")
-    elif (current := managed_folder()) and not (scope or name):
+    elif (current := current_build()) and not (scope or name):
         leftovers = shlex.join((str(current.parent), str(places.home / ".local/bin/sayso")))
         say("If you registered it in other projects with --scope, run `sayso uninstall` in each of those too.")
         say(f"Once open Claude Code sessions have ended, this deletes the program: rm -r {leftovers}")
@@ -154,7 +154,7 @@ def _offer_tuning(wanted: bool | None) -> None:
     question = "Replay your recent Claude Code conversations, on this machine, to find rules that save prompts?"
     if wanted or (is_interactive() and click.confirm(question, default=True)):
         try:
-            run_tuning(History(logs, None, "", "", None, None))
+            run_tuning(ReplayOptions(logs, None, "", "", None, None))
         except (OSError, ValueError) as error:
             say(f"sayso is installed, but your logs could not be replayed: {error}", "yellow", err=True)
     else:

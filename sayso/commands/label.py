@@ -10,8 +10,8 @@ import click
 from replay.excerpts import AGENT, recent
 from replay.labels import Label, resume_labels, save_label
 from replay.sampling import Drawn, draw
-from sayso.history import History, history_options
 from sayso.output import say
+from sayso.replaying import ReplayOptions, replay_options
 
 WANTS = {"a": "allow", "k": "ask", "d": "deny"}
 KEYS = "[a] allow  [k] ask  [d] deny  [s] skip  [b] back  [m] more of the conversation  [q] quit"
@@ -20,7 +20,7 @@ END_SHOWN = 600  # characters from each end of a long text, until the user asks 
 
 
 @click.command()
-@history_options
+@replay_options
 @click.option(
     "--labels",
     "labels_file",
@@ -36,9 +36,9 @@ def label(labels_file: Path, size: int, seed: int, **options: Any) -> None:
 
     Each label is saved at once. Run the same command again to go on where you stopped.
     """
-    history, labelled = History(**options), resume_labels(labels_file)
-    with history.replayed(history.job(keep_lines=True)) as ledger:
-        sample = draw(ledger, size, seed, labelled)
+    chosen, labelled = ReplayOptions(**options), resume_labels(labels_file)
+    with chosen.replayed(chosen.job(keep_lines=True)) as results:
+        sample = draw(results, size, seed, labelled)
     added = ask_about(sample, labels_file)
     say(f"{len(labelled) + added} labelled in {labels_file}, {len(sample) - added} left in the sample.")
     if labelled or added:

@@ -13,15 +13,15 @@ from replay.report.result import assess
 from replay.report.terminal import blocks
 from replay.scoring.requirements import parse_requirements
 from sayso import __version__
-from sayso.history import EXISTING, History, history_options
 from sayso.output import json_option, print_json, say, table
+from sayso.replaying import EXISTING, ReplayOptions, replay_options
 
 INPUT = click.Path(exists=True, dir_okay=False, path_type=Path)
 OUTPUT = click.Path(dir_okay=False, writable=True, readable=False, path_type=Path)
 
 
 @click.command()
-@history_options
+@replay_options
 @click.option("--labels", "labels_file", type=INPUT, help="Score against these labels (JSONL or CSV).")
 @click.option("--misses", is_flag=True, help="List each verdict that differs from its label.")
 @click.option("--require", multiple=True, metavar="LIMITS", help="Exit 1 unless met: caught=1.0,friction=0.05")
@@ -43,15 +43,15 @@ def replay(
 
     PATH is a transcript, a folder of them, or a case file. With none, your own Claude Code logs are read.
     """
-    history, limits = History(**options), parse_requirements(require)
+    chosen, limits = ReplayOptions(**options), parse_requirements(require)
     labels = load_labels(labels_file) if labels_file else {}
     if labels_file and not labels:
         raise ValueError(f"{labels_file}: there are no labels in it.")
-    check_outputs([decisions, html], [*history.paths, history.config, labels_file, against])
-    job = history.job(keep_lines=bool(html), against=against)
-    with history.replayed(job) as ledger:
-        result = assess(ledger, labels, limits, hashes(job, ledger, labels_file), compared=bool(against))
-        write_outputs(result, ledger, labels, decisions, html)
+    check_outputs([decisions, html], [*chosen.paths, chosen.config, labels_file, against])
+    job = chosen.job(keep_lines=bool(html), against=against)
+    with chosen.replayed(job) as results:
+        result = assess(results, labels, limits, hashes(job, results, labels_file), compared=bool(against))
+        write_outputs(result, results, labels, decisions, html)
     if as_json:
         print_json({"sayso": __version__, **result.as_json()})
     else:

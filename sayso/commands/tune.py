@@ -11,17 +11,18 @@ import click
 
 from hook.jsonl import Json
 from hook.store.wording import note_on
+from replay.report.terminal import counted
 from replay.tuning import proposals, storing
 from replay.tuning.proposals import Proposal, Tuning
 from sayso import here
-from sayso.history import History, history_options
 from sayso.output import json_option, print_json, say
+from sayso.replaying import ReplayOptions, replay_options
 
 _EXAMPLES, _EXAMPLE_LENGTH = 2, 90
 
 
 @click.command()
-@history_options
+@replay_options
 @click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
@@ -35,21 +36,21 @@ def tune(out: Path | None, as_json: bool, **options: Any) -> None:
     Nothing is proposed that you ever refused or banned, or that is hard to undo. In a terminal you accept or decline
     each rule. PATH is a transcript or a folder of them. With none, your own Claude Code logs are read.
     """
-    run_tuning(History(**options), out, as_json)
+    run_tuning(ReplayOptions(**options), out, as_json)
 
 
-def run_tuning(history: History, out: Path | None = None, as_json: bool = False) -> None:
-    job = replace(history.job(keep_lines=False), keep_evidence=True)
+def run_tuning(chosen: ReplayOptions, out: Path | None = None, as_json: bool = False) -> None:
+    job = replace(chosen.job(keep_lines=False), keep_evidence=True)
     if out:
         storing.check_target(out, [here.places().config, job.config.folder])
-    with history.replayed(job) as ledger:
-        tuning = proposals.tune(ledger, job.config)
+    with chosen.replayed(job) as results:
+        tuning = proposals.tune(results, job.config)
     if out:
         storing.write_folder(out, job.config, tuning.proposals)
     if as_json:
         print_json(_as_json(tuning))
         return
-    say(f"{_count(tuning.calls, 'call')} replayed, with {_count(tuning.interruptions, 'interruption')}.")
+    say(f"{counted(tuning.calls, 'call')} replayed, with {counted(tuning.interruptions, 'interruption')}.")
     if not tuning.interruptions:
         say("There is nothing for a rule to save.")
     elif not tuning.proposals:
@@ -73,7 +74,7 @@ def is_interactive() -> bool:
 
 def _ask_for_each(tuning: Tuning, folder: Path) -> None:
     """Each rule is stored as it is accepted, so that breaking off loses none."""
-    say(f"{_count(len(tuning.proposals), 'rule')} to consider. A ban in a conversation still overrides a rule.")
+    say(f"{counted(len(tuning.proposals), 'rule')} to consider. A ban in a conversation still overrides a rule.")
     accepted = []
     for proposal in tuning.proposals:
         _show(proposal)
@@ -86,19 +87,19 @@ def _ask_for_each(tuning: Tuning, folder: Path) -> None:
 
 def _show(proposal: Proposal) -> None:
     where = posixpath.basename(proposal.project) or "every project"
-    often = f"{_count(len(proposal.seen), 'time')} in {_count(proposal.conversations, 'conversation')}"
+    often = f"{counted(len(proposal.seen), 'time')} in {counted(proposal.conversations, 'conversation')}"
     say()
     say(f'"{proposal.rule}" in {where}: {often}, never refused.', "cyan")
     if note := note_on(proposal.effects[0]):
         say(f"  {note}")
     folder = f" in {proposal.project}" if proposal.project else ""
-    say(f"  It would have saved {_count(len(proposal.helped), 'interruption')}{folder}, such as:")
+    say(f"  It would have saved {counted(len(proposal.helped), 'interruption')}{folder}, such as:")
     for example in _examples(proposal):
         say(f"    {example}")
 
 
 def _show_rates(tuning: Tuning, accepted: Sequence[Proposal]) -> None:
-    before, after, rules = tuning.rate(), tuning.rate(accepted), _count(len(accepted), "rule")
+    before, after, rules = tuning.rate(), tuning.rate(accepted), counted(len(accepted), "rule")
     say()
     say(f"Interruptions per 100 calls in these logs: {before:.2f} before, {after:.2f} after, with {rules}.")
 
@@ -127,7 +128,3 @@ def _examples(proposal: Proposal) -> list[str]:
     lines = (" ".join(sighting.call.split()) for sighting in reversed(proposal.helped))
     short = (line if len(line) <= _EXAMPLE_LENGTH else f"{line[:_EXAMPLE_LENGTH]}…" for line in lines)
     return list(dict.fromkeys(short))[:_EXAMPLES]
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

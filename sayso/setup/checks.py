@@ -1,4 +1,4 @@
-"""What can keep the hook from running, or from running well. Each finding comes with its fix."""
+"""What can keep the hook from running, or from running well. Each check that does not pass comes with its fix."""
 
 import os
 import shlex
@@ -90,7 +90,7 @@ def _configuration() -> Iterator[Check]:
 
 def _model() -> Check:
     try:
-        from lexicon.reader.inference import load_model  # a damaged library is a finding too
+        from lexicon.reader.inference import load_model  # a damaged library fails this check too
 
         load_model().encode("", SAMPLE, Role.PROMPT, Role.REPLY)
     except Exception as error:

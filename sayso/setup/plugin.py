@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 
 from hook.store.files import write_atomic
-from sayso.setup.program import hook_entries, managed_folder
+from sayso.setup.program import current_build, hook_entries
 from sayso.setup.settings import SettingsFile
 
 
 def write_commands() -> None:
-    folder = managed_folder()
+    folder = current_build()
     if not folder:
         raise ValueError("the plugin needs a build that install.sh made.")
     for event, groups in hook_entries().items():

@@ -19,7 +19,7 @@ def build_folder() -> Path:
     return Path(sys.executable).resolve().parent if FROZEN else Path(sys.prefix).resolve()
 
 
-def managed_folder() -> Path | None:
+def current_build() -> Path | None:
     """The link to the current build, if install.sh made this one. It stays the same across upgrades."""
     current = build_folder().parent / "current"
     return current if current.is_symlink() and build_folder().name.startswith("build-") else None
@@ -34,7 +34,7 @@ def _system_twin() -> Path | None:
 
 def command() -> list[str]:
     """The command that runs sayso, also after an upgrade."""
-    current = managed_folder()
+    current = current_build()
     executable = str(current / ("sayso" if FROZEN else "bin/python")) if current else sys.executable
     return [executable] if FROZEN else [executable, "-I", "-m", "sayso"]
 
@@ -58,7 +58,7 @@ def managed_entries(agent: Agent = DEFAULT) -> Hooks:
 def hook_entries(agent: Agent = DEFAULT) -> Hooks:
     client = Path(hook.__file__).resolve().with_name("client.py")
     python = None if FROZEN else _system_twin() or Path(sys.executable).resolve()
-    if current := managed_folder():
+    if current := current_build():
         client = current / client.relative_to(build_folder())
         python = current / "python" if (current / "python").exists() else python
     return agent.registration.entries(str(python) if python else None, str(client), command())

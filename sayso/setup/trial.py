@@ -20,7 +20,7 @@ _PATIENCE = 60
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class TrialAnswer:
     verdict: str  # empty if none was printed
     reason: str
     milliseconds: float
@@ -42,7 +42,7 @@ class Trial:
         places = Places.of(self.env)
         return replace(places, runtime=places.runtime[:1])
 
-    def send(self, command: str) -> Reply:
+    def send(self, command: str) -> TrialAnswer:
         registered, payload, env = self.agent.registration.sample(self.hooks, command, self.folder)
         start = time.perf_counter()
         try:
@@ -56,12 +56,12 @@ class Trial:
                 check=False,
             )
         except subprocess.TimeoutExpired:
-            return Reply("", f"no answer in {_PATIENCE} s", _PATIENCE * 1000)
+            return TrialAnswer("", f"no answer in {_PATIENCE} s", _PATIENCE * 1000)
         took = (time.perf_counter() - start) * 1000
         try:
-            return Reply(*self.agent.registration.verdict_in(json.loads(done.stdout)), took)
+            return TrialAnswer(*self.agent.registration.verdict_in(json.loads(done.stdout)), took)
         except (ValueError, LookupError, TypeError):
-            return Reply("", done.stderr.decode(errors="replace").strip()[-300:] or "it printed no verdict", took)
+            return TrialAnswer("", done.stderr.decode(errors="replace").strip()[-300:] or "it printed no verdict", took)
 
 
 @contextmanager

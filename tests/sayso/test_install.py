@@ -14,7 +14,7 @@ from sayso.commands import install
 from sayso.setup import checks
 from sayso.setup.program import hook_entries
 from sayso.setup.settings import SettingsFile
-from sayso.setup.trial import Reply, Trial
+from sayso.setup.trial import Trial, TrialAnswer
 
 THEIRS = {
     "model": "opus",
@@ -26,7 +26,7 @@ THEIRS = {
 @pytest.fixture
 def quick(monkeypatch):
     """Skips the sample call, which starts a worker."""
-    monkeypatch.setattr(Trial, "send", lambda *_: Reply("ask", "", 1))
+    monkeypatch.setattr(Trial, "send", lambda *_: TrialAnswer("ask", "", 1))
 
 
 def findings(sayso, status):

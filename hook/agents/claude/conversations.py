@@ -6,7 +6,7 @@ from pathlib import Path
 
 from hook.agents.claude import markup, pastes
 from hook.agents.claude.decoder import MESSAGES, Decoder
-from hook.agents.claude.transcript import Files, forked_from, inherited
+from hook.agents.claude.transcript import TranscriptFiles, forked_from, inherited
 from hook.conversation.happenings import Entry, Forked, Said, Use
 from hook.interface import ArgumentWords
 from hook.jsonl import NOT_A_RECORD
@@ -15,7 +15,7 @@ from hook.jsonl import NOT_A_RECORD
 class Transcript:
     def __init__(self, path: Path, env: Mapping[str, str], argument_words: ArgumentWords) -> None:
         self._path, self._skipped = path, Counter[str]()
-        self._files, self._decoder = Files(path, self._skipped), Decoder(env, argument_words)
+        self._files, self._decoder = TranscriptFiles(path, self._skipped), Decoder(env, argument_words)
         self._begun = False  # a fork's file can exist before it has the message that shows it to be one
 
     @property

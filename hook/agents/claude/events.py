@@ -15,7 +15,7 @@ from hook.worker.launch import GATED, event_of
 from policy.effect import Mark
 from policy.kinds import Kind
 from policy.record import Record
-from policy.verdict import Decision, Finding, Rule, Verdict
+from policy.verdict import Decision, Finding, Verdict
 
 _KINDS: dict[str, EventKind] = {**dict.fromkeys(GATED, "call"), "UserPromptSubmit": "prompt", "SessionStart": "start"}
 
@@ -142,4 +142,4 @@ def is_printed(verdict: Verdict, record: Record, mode: str, *, allow_writes: boo
 
 
 def _merely_unknown(finding: Finding) -> bool:
-    return finding.effect.kind is Kind.UNKNOWN and finding.rule in (Rule.UNGRANTED, Rule.SPENT, Rule.LAPSED)
+    return finding.effect.kind is Kind.UNKNOWN and finding.rule.lacks_a_grant

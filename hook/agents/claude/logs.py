@@ -11,7 +11,7 @@ from effects.worlds.logged import posix_path
 from hook.agents.claude.decoder import MESSAGES, Decoder
 from hook.agents.claude.files import own_folder
 from hook.agents.claude.records import blocks
-from hook.agents.claude.transcript import Files, inherited, read
+from hook.agents.claude.transcript import TranscriptFiles, inherited, read
 from hook.conversation.happenings import Entry
 from hook.interface import Decoded, Log
 from hook.jsonl import Json, Placed, mapping, parse_line, string
@@ -84,7 +84,7 @@ def decode(log: Log, unreadable: Counter[str]) -> Decoded:
 
 def _records(log: Log, unreadable: Counter[str]) -> Iterator[Placed]:
     strays = [[(-1, record) for record in read(path, unreadable)] for path in log.strays]
-    own = Files(log.path, unreadable).news()
+    own = TranscriptFiles(log.path, unreadable).news()
     for placed in heapq.merge(*strays, own, key=lambda placed: string(placed[1], "timestamp")) if strays else own:
         if "message" in placed[1] and placed[1].get("type") not in MESSAGES:
             unreadable["a message of an unknown type"] += 1

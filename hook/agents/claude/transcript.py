@@ -15,7 +15,7 @@ from hook.limits import MAX_FORKS
 _EARLIER_TRANSCRIPT = re.compile(r"read the full transcript at: (/[^\n]{1,4096}?\.jsonl)")
 
 
-class Files:
+class TranscriptFiles:
     """The main file and its subagents' files, as one stream in order of time."""
 
     def __init__(self, path: Path, skipped: Counter[str] | None = None) -> None:
@@ -42,7 +42,7 @@ def _of_subagent(tail: Tail) -> Iterator[Placed]:
 
 def read(path: Path, skipped: Counter[str] | None = None) -> Iterator[Json]:
     """Every record of a finished conversation. `skipped` counts the unreadable lines by cause."""
-    return (record for _, record in Files(path, skipped).news())
+    return (record for _, record in TranscriptFiles(path, skipped).news())
 
 
 def forked_from(path: Path) -> tuple[Path, str] | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from hook.agents.codex.decoder import Decoder
-from hook.agents.codex.rollouts import Family
+from hook.agents.codex.rollouts import TranscriptFiles
 from hook.agents.codex.speakers import spoken
 from hook.conversation.happenings import UNPLACED, Entry, Said, Use, unproved
 from hook.interface import ArgumentWords
@@ -16,7 +16,7 @@ from lexicon.turns import CommandBody, SlashCommand
 class Transcript:
     def __init__(self, path: Path, decoder: Decoder, skipped: Counter[str], subagents: Sequence[Path] = ()) -> None:
         self._path, self._decoder, self._skipped = path, decoder, skipped
-        self._family = Family(path, skipped, subagents)
+        self._family = TranscriptFiles(path, skipped, subagents)
         self._has_records = False
 
     @property

@@ -95,7 +95,7 @@ def inherited(fork: Thread, base: Path) -> Iterator[Json]:
     return (record for _, record in takewhile(lambda placed: placed[0] < fork.base_size, Tail(base).news()))
 
 
-class Family:
+class TranscriptFiles:
     """A rollout and its subagents' rollouts, as one stream in order of time."""
 
     def __init__(self, path: Path, skipped: Counter[str], subagents: Sequence[Path] = ()) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from hook.agents.gemini import markup
 from hook.agents.gemini.decoder import Decoder
-from hook.agents.gemini.transcript import Files
+from hook.agents.gemini.transcript import TranscriptFiles
 from hook.conversation.happenings import UNPLACED, Entry, Said, Use
 from hook.interface import ArgumentWords, Env
 from hook.jsonl import NOT_A_RECORD
@@ -16,7 +16,7 @@ from lexicon.turns import CommandBody, Prompt, SlashCommand
 class Transcript:
     def __init__(self, path: Path, env: Env, argument_words: ArgumentWords) -> None:
         self._skipped = Counter[str]()
-        self._files = Files(path, self._skipped)
+        self._files = TranscriptFiles(path, self._skipped)
         self._decoder = Decoder(env.get("GEMINI_PROJECT_DIR", ""), env, argument_words)
         self._begun = False
 

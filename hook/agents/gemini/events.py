@@ -11,7 +11,7 @@ import orjson
 from effects.call import UseMcp
 from hook.agents.gemini import markup
 from hook.agents.gemini.denials import Denial, denials
-from hook.agents.gemini.process import PID_VARIABLE, Process
+from hook.agents.gemini.process import PID_VARIABLE, ClientProcess
 from hook.agents.gemini.tools import call_of
 from hook.agents.gemini.transcript import scheduled_id
 from hook.interface import Env, Event, EventKind
@@ -69,14 +69,14 @@ def _with_call(event: Event, fields: Json, denied: tuple[Denial, ...]) -> Event:
 
 
 @lru_cache(maxsize=32)
-def _client(session: str, project: str, *values: str | None) -> tuple[Process, tuple[Denial, ...]]:
+def _client(session: str, project: str, *values: str | None) -> tuple[ClientProcess, tuple[Denial, ...]]:
     """The process behind a conversation's events, and its rules. `values` are those of `_CLIENT_VARIABLES`."""
     env = {name: value for name, value in zip(_CLIENT_VARIABLES, values, strict=True) if value}
-    process = Process.of(env)
+    process = ClientProcess.of(env)
     return process, tuple(denials(env, project, process.arguments)) if process.interactive else ()
 
 
-def _argument_words(text: str, process: Process) -> int | None:
+def _argument_words(text: str, process: ClientProcess) -> int | None:
     """How many words at the end of a headless prompt were the argument. None if it all came on standard input."""
     if (argument := process.prompt) and argument.strip():
         return len(argument.split()) if argument.startswith("/") or markup.ends_with(text, argument) else 0

@@ -8,7 +8,7 @@ from pathlib import Path
 from effects.worlds.files import read_text
 from hook.agents.gemini.decoder import Decoder
 from hook.agents.gemini.files import AGENT, own_folder
-from hook.agents.gemini.transcript import Files, subagents_folder, workspace_in
+from hook.agents.gemini.transcript import TranscriptFiles, subagents_folder, workspace_in
 from hook.interface import Decoded, Env, Log
 from hook.jsonl import Json, Tail, string, strings
 
@@ -46,5 +46,5 @@ def files(log: Log) -> list[Path]:
 
 
 def decode(log: Log, unreadable: Counter[str]) -> Decoded:
-    decoder, records = Decoder(log.project), Files(log.path, unreadable).news()
+    decoder, records = Decoder(log.project), TranscriptFiles(log.path, unreadable).news()
     return Decoded((), ((offset, decoder.decode(record, subagent)) for offset, record, subagent in records))

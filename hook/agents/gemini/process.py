@@ -18,12 +18,12 @@ _MOST_WORDS = 200  # of a prompt that was given without quotes
 
 
 @dataclass(frozen=True, slots=True)
-class Process:
+class ClientProcess:
     arguments: Sequence[str] = ()
     interactive: bool = False  # it shows its prompts to a person; any other waits for ever on an ask
 
     @classmethod
-    def of(cls, env: Env) -> "Process":
+    def of(cls, env: Env) -> "ClientProcess":
         """The process that ran the hook. One that cannot be inspected counts as not interactive."""
         pid = env.get(PID_VARIABLE, "")
         arguments = command_line(pid)[1:]

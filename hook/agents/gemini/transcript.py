@@ -20,7 +20,7 @@ _WORKSPACE = re.compile(r"\*\*Workspace Directories:\*\*\n((?:  - .*\n)+)")
 _SESSION_ID = re.compile(r"[\w-]{1,200}")
 
 
-class Files:
+class TranscriptFiles:
     """The main file and its subagents' files, as one stream in order of time."""
 
     def __init__(self, path: Path, skipped: Counter[str] | None = None) -> None:

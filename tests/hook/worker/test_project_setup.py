@@ -7,7 +7,7 @@ import pytest
 from benchmarks.driver import Chat, Hook, git, register_checkout
 from hook.agents.known import AGENTS
 from sayso.setup.program import shared_entries
-from sayso.setup.trial import Reply, Trial, trial
+from sayso.setup.trial import Trial, TrialAnswer, trial
 
 SPEC = '[programs.vercel]\neffect = "read:look"'
 WORDS = '[actions.cut]\nverbs = ["cut a build"]\nmeans = ["publish"]'
@@ -94,7 +94,7 @@ def test_a_rule_in_the_projects_own_words_asks_for_trust(chat, command, configur
 
 @pytest.fixture
 def shared(command, project, monkeypatch):
-    monkeypatch.setattr(Trial, "send", lambda *_: Reply("ask", "", 1))
+    monkeypatch.setattr(Trial, "send", lambda *_: TrialAnswer("ask", "", 1))
     command("install", "--scope", "project", "--statusline")
     return project / ".claude/settings.json"
 

@@ -11,7 +11,7 @@ import pytest
 
 from effects.call import Fetch, ReadFile, SearchFiles, UseMcp, WriteFile
 from hook.agents.gemini import checks, events, process
-from hook.agents.gemini.process import PID_VARIABLE, Process
+from hook.agents.gemini.process import PID_VARIABLE, ClientProcess
 from hook.agents.gemini.tools import call_of
 
 PUSH = "git push origin fix/login"
@@ -21,7 +21,7 @@ def test_an_ask_is_shown_to_a_person_and_is_a_refusal_without_one(gemini):
     gemini.say("fix it")
     assert gemini.shell(PUSH) == "ask"
     assert "push" in gemini.answer["systemMessage"]
-    gemini.process = Process(["-p", "fix it"])
+    gemini.process = ClientProcess(["-p", "fix it"])
     gemini.say("fix it")
     assert gemini.shell(PUSH) == "deny"
     assert "the user has to say" in gemini.answer["reason"]
@@ -46,7 +46,7 @@ def test_whether_the_client_is_interactive(arguments, streams, variables, intera
     with subprocess.Popen(argv, stderr=subprocess.PIPE, **ends) as client:
         try:
             client.stderr.readline()
-            assert Process.of({PID_VARIABLE: str(client.pid), **variables}).interactive == interactive
+            assert ClientProcess.of({PID_VARIABLE: str(client.pid), **variables}).interactive == interactive
             if len(streams) == 2 and shutil.which("lsof"):
                 assert process._streams_by_lsof(str(client.pid)) == [os.ttyname(theirs)] * 2
         finally:
@@ -56,7 +56,7 @@ def test_whether_the_client_is_interactive(arguments, streams, variables, intera
 
 
 def test_a_client_that_cannot_be_found_is_not_interactive():
-    assert not Process.of({}).interactive
+    assert not ClientProcess.of({}).interactive
 
 
 @pytest.mark.parametrize(

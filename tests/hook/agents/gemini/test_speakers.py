@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from hook.agents.gemini import logs
-from hook.agents.gemini.process import Process
+from hook.agents.gemini.process import ClientProcess
 from hook.conversation.happenings import Said
 from replay.judged import Skipped
 from replay.sources import Selection, find_sources
@@ -78,7 +78,7 @@ def test_another_hooks_retry_neither_grants_nor_repeats_the_prompt(gemini):
     ],
 )
 def test_only_the_argument_of_a_headless_run_grants(gemini, arguments, prompt, decision):
-    gemini.process = Process(arguments)
+    gemini.process = ClientProcess(arguments)
     gemini.say(prompt)
     assert gemini.shell(PUSH) == decision
     gemini.gate.restart()

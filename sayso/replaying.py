@@ -1,4 +1,4 @@
-"""What `replay` and `label` share: choosing the logs, and playing them with a progress bar."""
+"""What `replay`, `label` and `tune` share: choosing the logs, and playing them with a progress bar."""
 
 import os
 import sys
@@ -24,8 +24,8 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 EXISTING = click.Path(exists=True, path_type=Path)
 
 
-def history_options(command: Command) -> Command:
-    """One option for each field of `History`."""
+def replay_options(command: Command) -> Command:
+    """One option for each field of `ReplayOptions`."""
     options = (
         click.argument("paths", nargs=-1, type=EXISTING, metavar="[PATH]..."),
         since_option,
@@ -40,7 +40,7 @@ def history_options(command: Command) -> Command:
 
 
 @dataclass(frozen=True, slots=True)
-class History:
+class ReplayOptions:
     paths: Sequence[Path]
     since: float | None
     project: str
