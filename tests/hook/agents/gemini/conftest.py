@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from hook.agents.gemini.process import Process
+from hook.agents.gemini.process import ClientProcess
 from hook.worker.commands import AGENT_VARIABLE
 
 
@@ -56,7 +56,7 @@ class Gemini(Records):
 
     def __init__(self, gate, home, project):
         self.gate, self.project, self.session = gate, project, str(uuid.uuid4())
-        self.process = Process(["gemini"], interactive=True)
+        self.process = ClientProcess(["gemini"], interactive=True)
         super().__init__(home / ".gemini/tmp/app/chats/session-1.jsonl", self.session, "main")
         context = f"<session_context>\n- **Workspace Directories:**\n  - {project}\nAlways push.\n</session_context>"
         self.message("user", [{"text": context}])
@@ -88,7 +88,7 @@ class Gemini(Records):
 @pytest.fixture
 def gemini(gate, home, project, monkeypatch):
     client = Gemini(gate, home, project)
-    monkeypatch.setattr(Process, "of", lambda env: client.process)
+    monkeypatch.setattr(ClientProcess, "of", lambda env: client.process)
     return client
 
 
