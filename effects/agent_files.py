@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from effects.data import any_of
@@ -16,6 +16,8 @@ class AgentFiles:
     settings: str = ""  # the name of the user's settings file in that folder, which may be a link
     project_variable: str = ""  # holds the project's folder in the agent's shell
     moved_below: str = ""  # the folder's name, if `moved_by` holds the folder above it
+    variables: Mapping[str, str] = field(default_factory=dict)  # that its shell may have, each with a typical value
+    worktrees: str = ""  # the folder below a project in which it makes linked worktrees
 
     def folder_in(self, env: Mapping[str, str], home: str) -> str:
         """Where its own folder is, for a user with these variables."""

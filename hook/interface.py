@@ -210,4 +210,5 @@ class Agent:
     # An answer, which may be empty, with a line that the user is shown and the model is not, if the agent has such.
     with_notice: Callable[[bytes, str], bytes] = lambda answer, line: answer
     status_key: str = ""  # of the command in its settings that prints a status line, if it has one
+    shell_variable: str = ""  # is set in the environment of every command that it runs
     session_variable: str = ""  # names the conversation, in the environment of a command that is run from it

@@ -5,7 +5,7 @@ import sys
 
 def main() -> None:
     if sys.platform == "win32":
-        sys.exit("sayso runs on Linux and macOS. On Windows, install it and Claude Code inside WSL.")
+        sys.exit("sayso runs on Linux and macOS. On Windows, install it and your agent inside WSL.")
     if sys.argv[1:2] == ["hook"]:
         from hook.entry import main as run_hook
 

@@ -40,8 +40,8 @@ SECTIONS = {
         "resume": ("switch", "End a pause."),
         "approve": ("log", "Let a deferred call of an unattended run go ahead."),
         "doctor": ("doctor", "Check that the hook really runs, and say how to fix it."),
-        "install": ("install", "Register the hook in Claude Code's settings."),
-        "uninstall": ("install", "Take the hook out of Claude Code's settings."),
+        "install": ("install", "Register the hook in an agent's settings."),
+        "uninstall": ("install", "Take the hook out of the agents' settings."),
         "completion": ("completion", "Print a shell completion script."),
     },
 }
@@ -86,4 +86,4 @@ class Commands(click.Group):
 )
 @click.version_option(__version__, message="sayso %(version)s")
 def cli() -> None:
-    """Let Claude Code do what you asked for, and stop what you did not."""
+    """Let a coding agent do what you asked for, and stop what you did not."""

@@ -148,8 +148,12 @@ class ShellContext(ABC):
         value = self.process.getenv(name)
         if value is not None or name in self.process.env or name.startswith("."):
             return value
-        if name and any(name == agent.project_variable for agent in self.process.view.world.site.agents):
-            return self.process.view.world.site.project
+        site = self.process.view.world.site
+        for agent in site.agents if name else ():
+            if name == agent.project_variable:
+                return site.project
+            if name in agent.variables:
+                return agent.variables[name]
         return str(table("shell/shell")["defaults"].get(name) or hole(name))
 
     def scalar(self, name: str) -> str:

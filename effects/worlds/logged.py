@@ -8,7 +8,7 @@ from effects.world import Site, World, lineage, within
 from effects.worlds.clues import Clues
 
 _HOME = re.compile(r"/(?:Users|home|var/home|(?:mnt/)?[a-z]/Users)/[^/]+|/root(?=/|$)")
-_WORKTREES = re.compile(r"(?:/\.claude/|/\.|(?<=\w)[.-])worktrees/")
+_USUAL_WORKTREES = r"(?:/\.|(?<=\w)[.-])worktrees/"
 _DRIVE = re.compile(r"(?:.*/)?([A-Za-z]):[/\\](.*)", re.DOTALL)
 
 
@@ -28,12 +28,14 @@ class LoggedWorld(World):
     def __init__(self, site: Site, cwd: str, branch: str, clues: Clues | None = None) -> None:
         """`branch` is the one that the records give. What git itself printed is believed over it."""
         super().__init__(site)
+        by_agents = (re.escape(f"/{agent.worktrees}/") for agent in site.agents if agent.worktrees)
+        self._worktrees = re.compile("|".join((*by_agents, _USUAL_WORKTREES)))
         self._clues = clues = clues or Clues(self.real(site.project))
         project, cwd = clues.top if self.can_be_workspace(clues.top) else self.real(site.project), self.real(cwd)
         # The client keeps the shell inside the session's folders, so wherever it stands is one of them.
-        inside = within(cwd, project) and not _WORKTREES.search(cwd[len(project) :])
+        inside = within(cwd, project) and not self._worktrees.search(cwd[len(project) :])
         here = self._worktree_of(cwd) or (project if inside else cwd)
-        main = next(iter(clues.worktrees), _WORKTREES.split(project)[0])
+        main = next(iter(clues.worktrees), self._worktrees.split(project)[0])
         self._main = cwd if within(main, cwd) and self.can_be_workspace(cwd) else main
         self._here = Repo(here, f"{self._main}/.git", self._branch_at(cwd, here) or branch)
         self.root = project
@@ -58,13 +60,13 @@ class LoggedWorld(World):
 
     def repo(self, folder: str) -> Repo:
         here, listed = self._here, self._worktree_of(folder)
-        is_below = within(folder, here.root) and not _WORKTREES.search(folder[len(here.root) :])
+        is_below = within(folder, here.root) and not self._worktrees.search(folder[len(here.root) :])
         if is_below and len(listed) <= len(here.root):
             return here
-        if listed and not _WORKTREES.search(folder[len(listed) :]):
+        if listed and not self._worktrees.search(folder[len(listed) :]):
             root = listed
-        elif within(folder, self._main) or _WORKTREES.split(folder)[0] == self._main:
-            root = folder if _WORKTREES.search(folder) else self._main
+        elif within(folder, self._main) or self._worktrees.split(folder)[0] == self._main:
+            root = folder if self._worktrees.search(folder) else self._main
         elif within(folder, self.root):
             root = self.root
         else:
@@ -82,7 +84,7 @@ class LoggedWorld(World):
 
     def _worktree_of(self, path: str) -> str:
         found = max((root for root in self._clues.worktrees if within(path, root)), key=len, default="")
-        return "" if _WORKTREES.search(path[len(found) :]) else found
+        return "" if self._worktrees.search(path[len(found) :]) else found
 
     def _branch_at(self, folder: str, root: str) -> str:
         named = (self._clues.branches.get(each) for each in lineage(folder) if within(each, root))

@@ -47,7 +47,7 @@ class Policy:
     protected: tuple[str, ...] = _setting((), "More protected branches. * matches any text.")
     workspace: tuple[str, ...] = _setting((), "More folders that count as the workspace.")
     scratch: tuple[str, ...] = _setting((), "More folders that count as scratch.")
-    allow_writes: bool = _setting(False, "Skip Claude Code's own prompt for workspace writes, in every mode.")
+    allow_writes: bool = _setting(False, "Skip the agent's own prompt for workspace writes, where a hook can.")
     show_grants: bool = _setting(True, "Show a line with your words when they let a privileged call through.")
     allow: tuple[str, ...] = _setting((), 'Standing grants, such as "push feature branches".')
     ask: tuple[str, ...] = _setting((), 'What needs your word each time, such as "add dependencies".')

@@ -36,7 +36,7 @@ class StandingRule:
     def read(self, reader: Reader, setting: Setting) -> tuple[Statement, ...]:
         """The rule's statements. One that says nothing is an error: the user believes that it is in force."""
         if _CLIENT_RULE.fullmatch(self.text):
-            raise self._fault('is in the syntax of Claude Code\'s own rules. Word it as an order: "push to dev".')
+            raise self._fault('is in the syntax of an agent\'s own rules. Word it as an order: "push to dev".')
         stance = {"ask": Stance.HOLD, "deny": Stance.BAN}.get(self.list)
         statements = reader.read(self.text, setting, Source.MEMORY if self.list == "memory" else Source.POLICY)
         if stance:

@@ -14,7 +14,7 @@ from hook.store.files import append_line
 from policy.effect import Effect
 
 VERSION = 1
-KEPT_DAYS = 30  # as long as Claude Code keeps a transcript by default
+KEPT_DAYS = 30  # as long as agents keep a transcript by default
 
 
 class Journal:

@@ -1,8 +1,6 @@
 """`sayso install` and `sayso uninstall`."""
 
-import os
 import shlex
-import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,20 +10,17 @@ from hook.agents.known import AGENTS, DEFAULT
 from hook.interface import Hooks
 from hook.messages.modes import switch_line
 from hook.store.files import StoreError
-from hook.store.policy_file import USER_FILE
 from hook.store.switch import change_switch, read_switch
 from hook.worker.control import stop_workers
 from sayso import here
 from sayso.agents import AGENT_NAME, found_agents, registered_agents, settings_paths
-from sayso.commands.tune import is_interactive, run_tuning
+from sayso.commands.tune import offer_tuning
 from sayso.output import print_json, say, say_verdict, table
-from sayso.replaying import ReplayOptions
 from sayso.setup import carry, plugin, status_line
 from sayso.setup.program import current_build, hook_entries, managed_entries, shared_entries
 from sayso.setup.settings import SCOPES, SettingsFile
 from sayso.setup.trial import SAMPLE, trial
 
-TUNING_LOGS = 200
 WHAT_CHANGES = """
 From your next {agent} session:
   Reading and work inside the project go on as before.
@@ -79,7 +74,7 @@ def install(
     if scope == "project":
         say("Commit that file. Its entries run each teammate's own sayso, and tell one who has none how to get it.")
     files = [settings, *_readable(paths)]
-    for other in files[1:]:  # Claude Code runs identical commands once
+    for other in files[1:]:  # an agent runs identical commands once
         if other.ours and shared not in (entries, other.ours) and other.register(entries):
             say(f"Updated the entries in {other.path} to match, so that no call is judged twice.")
     if agent.status_key and (note := status_line.set_up(files, agent.status_key, statusline, shared=entries is shared)):
@@ -89,7 +84,7 @@ def install(
     click.echo(f"\n{switch_line(switch)}" if switch.silent else WHAT_CHANGES.format(agent=agent.title))
     if agent is DEFAULT and (rules := [rule for file in files for rule in file.allow_rules]):
         with suppress(StoreError):  # the sample call reports a broken policy
-            _review_rules(rules, settings.allow_rules if scope == "user" else [], carrying)
+            carry.review_rules(rules, settings.allow_rules if scope == "user" else [], carrying)
     with trial(entries, agent) as hook:
         reply = hook.send(SAMPLE)
     say()
@@ -99,7 +94,7 @@ def install(
         say("The hook is registered but does not work. Run `sayso doctor`, or `sayso uninstall`.", "red", err=True)
         raise SystemExit(1)
     if agent is DEFAULT:
-        _offer_tuning(tuning)
+        offer_tuning(tuning)
     _list_agents()
     if agent.last_step:
         say()
@@ -131,7 +126,7 @@ def uninstall(name: str | None, scope: str | None) -> None:
     elif (current := current_build()) and not (scope or name):
         leftovers = shlex.join((str(current.parent), str(places.home / ".local/bin/sayso")))
         say("If you registered it in other projects with --scope, run `sayso uninstall` in each of those too.")
-        say(f"Once open Claude Code sessions have ended, this deletes the program: rm -r {leftovers}")
+        say(f"Once your agents' open sessions have ended, this deletes the program: rm -r {leftovers}")
 
 
 def _list_agents() -> None:
@@ -144,27 +139,10 @@ def _list_agents() -> None:
         table(zip((agent.title for agent in found), states, strict=True), indent="  ")
 
 
-def _offer_tuning(wanted: bool | None) -> None:
-    """Only recent logs are read, so that it takes little time. The hook is installed however this ends."""
-    found = (log for log in DEFAULT.logs.folder(os.environ).glob("*/*.jsonl") if log.is_file())
-    logs = sorted(found, key=lambda log: log.stat().st_mtime)[-TUNING_LOGS:]
-    if wanted is False or not logs:
-        return
-    say()
-    question = "Replay your recent Claude Code conversations, on this machine, to find rules that save prompts?"
-    if wanted or (is_interactive() and click.confirm(question, default=True)):
-        try:
-            run_tuning(ReplayOptions(logs, None, "", "", None, None))
-        except (OSError, ValueError) as error:
-            say(f"sayso is installed, but your logs could not be replayed: {error}", "yellow", err=True)
-    else:
-        say("`sayso tune` proposes rules from your past logs, and shows how often sayso asks before and after.")
-
-
 def _readable(paths: dict[str, Path]) -> list[SettingsFile]:
     files = []
     for path in paths.values():
-        with suppress(ValueError, OSError):  # Claude Code runs no hook from a file that it cannot read either
+        with suppress(ValueError, OSError):  # an agent runs no hook from a file that it cannot read either
             files.append(SettingsFile.read(path))
     return files
 
@@ -174,23 +152,3 @@ def _report_missing(paths: dict[str, Path], entries: Hooks) -> None:
         for file in _readable({scope: path}):
             if file.ours and (missing := entries.keys() - file.ours.keys()):
                 say(f"{path} has no entry for {', '.join(sorted(missing))}. Run `sayso install --scope {scope}`.")
-
-
-def _review_rules(rules: list[str], personal: list[str], carrying: bool | None) -> None:
-    """Only rules from the user's own settings are carried: a project's must not spread to every project."""
-    with here.conversation() as (surroundings, session):
-        found = carry.overruled(rules, surroundings, session)
-    if not found:
-        return
-    say()
-    say("sayso now asks about what these allow rules of yours cover, unless you asked for it in the conversation:")
-    table(((each.rule, ", ".join(each.kinds)) for each in found), indent="  ")
-    sentences = list(dict.fromkeys(each.sentence for each in found if each.sentence and each.rule in personal))
-    if not sentences or carrying is False:
-        return
-    path, listed = surroundings.places.config / USER_FILE, ", ".join(f'"{sentence}"' for sentence in sentences)
-    if carrying or (sys.stdin.isatty() and click.confirm(f"Always allow {listed}?")):
-        carry.carry(path, sentences)
-        say(f"Added {listed} to {path}.")
-    else:
-        say(f"`sayso install --carry` adds these to your policy: {listed}.")

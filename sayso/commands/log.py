@@ -118,7 +118,9 @@ def _summarise(entries: list[Logged], failing: set[str], as_json: bool) -> int:
 @click.argument("wanted", metavar="ID")
 def approve(wanted: str) -> None:
     """Let a deferred call run once its conversation is resumed. ID is from `sayso log`, or is the tool_use_id."""
-    if "CLAUDECODE" in os.environ:
+    from hook.agents.known import AGENTS  # `log` and `why` do without loading them
+
+    if any(agent.shell_variable in os.environ for agent in AGENTS.values()):
         raise click.ClickException("an agent cannot approve a call. Run this in a terminal of your own.")
     state = here.places().state
     if not wanted.strip():
@@ -152,7 +154,7 @@ def why(wanted: str, as_json: bool) -> None:
     table(facts)
     show_findings(entry.findings)
     if not entry.printed:
-        cause = "Claude Code's own rules applied" if entry.mode == "enforce" else f"sayso's mode was {entry.mode}"
+        cause = "the agent's own rules applied" if entry.mode == "enforce" else f"sayso's mode was {entry.mode}"
         say()
         say(f"The hook printed nothing: {cause}.")
 

@@ -41,7 +41,7 @@ def replay(
 ) -> None:
     """Judge past calls as the hook would have. Nothing is run.
 
-    PATH is a transcript, a folder of them, or a case file. With none, your own Claude Code logs are read.
+    PATH is a transcript, a folder of them, or a case file. With none, your agents' own logs are read.
     """
     chosen, limits = ReplayOptions(**options), parse_requirements(require)
     labels = load_labels(labels_file) if labels_file else {}

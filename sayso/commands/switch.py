@@ -30,7 +30,7 @@ def mode(name: str | None, as_json: bool) -> None:
 def pause(length: float) -> None:
     """Stop enforcing, in every conversation, for DURATION (15m unless given).
 
-    Run it in a terminal, or as `!sayso pause` in Claude Code. If the agent runs it, the hook asks you first.
+    Run it in a terminal, or as `!sayso pause` in your agent. If the agent runs it, the hook asks you first.
     """
     if length > LONGEST_PAUSE:
         raise click.ClickException("a pause lasts a day at most. For longer, use `sayso mode shadow`.")

@@ -1,5 +1,6 @@
 """`sayso tune`."""
 
+import os
 import posixpath
 import sys
 from collections.abc import Sequence
@@ -9,6 +10,7 @@ from typing import Any
 
 import click
 
+from hook.agents.known import DEFAULT
 from hook.jsonl import Json
 from hook.store.wording import note_on
 from replay.report.terminal import counted
@@ -18,6 +20,7 @@ from sayso import here
 from sayso.output import json_option, print_json, say
 from sayso.replaying import ReplayOptions, replay_options
 
+_RECENT_LOGS = 200
 _EXAMPLES, _EXAMPLE_LENGTH = 2, 90
 
 
@@ -34,7 +37,7 @@ def tune(out: Path | None, as_json: bool, **options: Any) -> None:
     """Propose the few narrow standing rules that would have saved the most interruptions in past logs.
 
     Nothing is proposed that you ever refused or banned, or that is hard to undo. In a terminal you accept or decline
-    each rule. PATH is a transcript or a folder of them. With none, your own Claude Code logs are read.
+    each rule. PATH is a transcript or a folder of them. With none, your agents' own logs are read.
     """
     run_tuning(ReplayOptions(**options), out, as_json)
 
@@ -128,3 +131,20 @@ def _examples(proposal: Proposal) -> list[str]:
     lines = (" ".join(sighting.call.split()) for sighting in reversed(proposal.helped))
     short = (line if len(line) <= _EXAMPLE_LENGTH else f"{line[:_EXAMPLE_LENGTH]}…" for line in lines)
     return list(dict.fromkeys(short))[:_EXAMPLES]
+
+
+def offer_tuning(wanted: bool | None) -> None:
+    """Tune on the default agent's recent logs, asking first if `wanted` is None. A failure is only reported."""
+    found = (log for log in DEFAULT.logs.folder(os.environ).glob("*/*.jsonl") if log.is_file())
+    logs = sorted(found, key=lambda log: log.stat().st_mtime)[-_RECENT_LOGS:]
+    if wanted is False or not logs:
+        return
+    say()
+    question = f"Replay your recent {DEFAULT.title} conversations, on this machine, to find rules that save prompts?"
+    if wanted or (is_interactive() and click.confirm(question, default=True)):
+        try:
+            run_tuning(ReplayOptions(logs, None, "", "", None, None))
+        except (OSError, ValueError) as error:
+            say(f"sayso is installed, but your logs could not be replayed: {error}", "yellow", err=True)
+    else:
+        say("`sayso tune` proposes rules from your past logs, and shows how often sayso asks before and after.")

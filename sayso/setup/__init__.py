@@ -1,1 +1,1 @@
-"""Getting the hook into Claude Code, out again, and checking that it runs."""
+"""Getting the hook into an agent, out again, and checking that it runs."""

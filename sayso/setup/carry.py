@@ -1,22 +1,26 @@
 """The user's Claude Code allow rules that sayso now asks about, and carrying them into the policy."""
 
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+import click
 import tomlkit
 
 from effects.call import Call
 from hook.agents.known import DEFAULT
 from hook.conversation.session import Session
 from hook.store.files import locked, read_small, write_atomic
-from hook.store.policy_file import parse_policy
+from hook.store.policy_file import USER_FILE, parse_policy
 from hook.store.wording import allows, wording
 from hook.worker.live import Surroundings
 from policy.effect import Effect
 from policy.kinds import Kind
 from policy.statement import Source
 from policy.verdict import Decision
+from sayso import here
+from sayso.output import say, table
 
 # A rule that is a bare prefix is tried with these, to show what it lets through.
 _EXAMPLES = (
@@ -75,7 +79,7 @@ def _calls(rule: str, cwd: str) -> list[Call]:
 def _stopped(call: Call, surroundings: Surroundings, session: Session) -> list[Effect]:
     """The call's privileged effects that sayso would stop.
 
-    An unknown program is left to Claude Code, so a rule that allows one keeps working.
+    An unknown program is left to the agent, so a rule that allows one keeps working.
     """
     findings = surroundings.judge(session, call).verdict.findings
     stopped = (finding.effect for finding in findings if finding.decision is not Decision.ALLOW)
@@ -88,3 +92,23 @@ def _sentence(effects: list[Effect], session: Session) -> str:
         if rule and allows(session.read(rule.text, session.setting(), Source.POLICY), effects):
             return rule.text
     return ""
+
+
+def review_rules(rules: list[str], personal: list[str], carrying: bool | None) -> None:
+    """List the rules that sayso overrules, and offer to carry the `personal` ones. A project's must not spread."""
+    with here.conversation() as (surroundings, session):
+        found = overruled(rules, surroundings, session)
+    if not found:
+        return
+    say()
+    say("sayso now asks about what these allow rules of yours cover, unless you asked for it in the conversation:")
+    table(((each.rule, ", ".join(each.kinds)) for each in found), indent="  ")
+    sentences = list(dict.fromkeys(each.sentence for each in found if each.sentence and each.rule in personal))
+    if not sentences or carrying is False:
+        return
+    path, listed = surroundings.places.config / USER_FILE, ", ".join(f'"{sentence}"' for sentence in sentences)
+    if carrying or (sys.stdin.isatty() and click.confirm(f"Always allow {listed}?")):
+        carry(path, sentences)
+        say(f"Added {listed} to {path}.")
+    else:
+        say(f"`sayso install --carry` adds these to your policy: {listed}.")

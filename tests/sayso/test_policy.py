@@ -77,7 +77,7 @@ def test_lint_names_every_rule_that_says_nothing(sayso, policy, project):
 @pytest.mark.parametrize(
     ("name", "text", "problem"),
     [
-        ("policy.toml", 'deny = ["Bash(git push:*)"]', "Claude Code's own rules"),
+        ("policy.toml", 'deny = ["Bash(git push:*)"]', "an agent's own rules"),
         ("policy.tml", 'deny = ["push"]', "is not read"),
         ("team.toml", "version = 1", "is not read"),
         ("lexicon/team.toml", 'version = 1\n[words.remvoe]\nphrases = ["yeet"]', "no built-in class"),

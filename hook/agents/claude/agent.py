@@ -19,5 +19,6 @@ CLAUDE = Agent(
     greeted=events.greeted,
     with_notice=events.with_notice,
     status_key="statusLine",
+    shell_variable="CLAUDECODE",
     session_variable="CLAUDE_CODE_SESSION_ID",
 )

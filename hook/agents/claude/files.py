@@ -13,8 +13,15 @@ from hook.conversation.instructions import InstructionFiles
 from hook.jsonl import mapping, parse_line
 from hook.places import Places
 
-_GLOBS = load_toml(Path(__file__).with_name("places.toml"))
-GUARDED = AgentFiles("~/.claude", "CLAUDE_CONFIG_DIR", _GLOBS, "settings.json", "CLAUDE_PROJECT_DIR")
+GUARDED = AgentFiles(
+    "~/.claude",
+    "CLAUDE_CONFIG_DIR",
+    load_toml(Path(__file__).with_name("places.toml")),
+    "settings.json",
+    "CLAUDE_PROJECT_DIR",
+    variables={"CLAUDE_JOB_DIR": "/tmp/claude-job"},  # the scratch folder of a background job
+    worktrees=".claude/worktrees",
+)
 
 _MANAGED = ("/etc/claude-code/CLAUDE.md", "/Library/Application Support/ClaudeCode/CLAUDE.md")
 _SCOPED_RULE = re.compile(r"---\s*\n(?:.*\n){0,10}?paths:")

@@ -2,6 +2,7 @@ import pytest
 
 from effects.world import Site
 from effects.worlds.logged import LoggedWorld, home_of
+from hook.agents.known import FILES
 
 ROOT = "/Users/ada/shop"
 
@@ -26,3 +27,11 @@ def test_files_come_from_earlier_reads_and_edits(logged):
     assert logged.kinds("sh a.sh") == "write"
     logged.ran(tool="Edit", file_path=f"{ROOT}/a.sh", old_string="true", new_string="git push")
     assert logged.kinds("sh a.sh") == "push"
+
+
+def test_agents_bring_their_own_variables_and_worktree_folders(shop):
+    tree, command = f"{ROOT}/.claude/worktrees/cart", 'rm -r "$CLAUDE_JOB_DIR/out"'
+    known, unknown = (LoggedWorld(Site(home_of(ROOT), ROOT, agents=agents), tree, "cart") for agents in (FILES, ()))
+    assert (known.repo(tree).root, unknown.repo(tree).root) == (tree, ROOT)
+    assert not shop(world=known).privileged(command)
+    assert shop(world=unknown).privileged(command)
