@@ -204,6 +204,7 @@ class Agent:
     added_folders: Callable[[Env, str], Sequence[str]] = lambda env, project: ()
     project_of: Callable[[Log], str] = lambda log: log.project  # the folder that a conversation started in, if known
     is_printed: Printing = _stops
+    skips_prompts: bool = False  # an allow is printed, and spares the user the agent's own prompt
     # The first attended answer of a conversation, with whatever the user should be told once.
     greeted: Callable[[bytes, Event, Env], bytes] = lambda answer, event, env: answer
     last_step: str = ""  # what the user has to do before the agent runs a newly registered hook

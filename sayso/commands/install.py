@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from hook.agents.known import AGENTS, DEFAULT
-from hook.interface import Hooks
+from hook.interface import Agent, Hooks
 from hook.messages.modes import switch_line
 from hook.store.files import StoreError
 from hook.store.switch import change_switch, read_switch
@@ -24,8 +24,10 @@ from sayso.setup.trial import SAMPLE, trial
 WHAT_CHANGES = """
 From your next {agent} session:
   Reading and work inside the project go on as before.
-  Pushing, deploying, deleting and the like run with no prompt when you asked for them, and ask when you did not.
+  Pushing, deploying, deleting and the like {privileged}
   What you forbid ("don't push today") is refused."""
+UNPROMPTED = "run with no prompt when you asked for them, and ask when you did not."
+PROMPTS_STAY = "are stopped unless you asked for them. Its own prompts still apply."
 
 
 @click.command()
@@ -81,7 +83,7 @@ def install(
         say(note)
     stop_workers(places)
 
-    click.echo(f"\n{switch_line(switch)}" if switch.silent else WHAT_CHANGES.format(agent=agent.title))
+    click.echo(f"\n{switch_line(switch)}" if switch.silent else _what_changes(agent))
     if agent is DEFAULT and (rules := [rule for file in files for rule in file.allow_rules]):
         with suppress(StoreError):  # the sample call reports a broken policy
             carry.review_rules(rules, settings.allow_rules if scope == "user" else [], carrying)
@@ -127,6 +129,10 @@ def uninstall(name: str | None, scope: str | None) -> None:
         leftovers = shlex.join((str(current.parent), str(places.home / ".local/bin/sayso")))
         say("If you registered it in other projects with --scope, run `sayso uninstall` in each of those too.")
         say(f"Once your agents' open sessions have ended, this deletes the program: rm -r {leftovers}")
+
+
+def _what_changes(agent: Agent) -> str:
+    return WHAT_CHANGES.format(agent=agent.title, privileged=UNPROMPTED if agent.skips_prompts else PROMPTS_STAY)
 
 
 def _list_agents() -> None:

@@ -188,3 +188,10 @@ def test_an_agent_can_be_named(sayso, settings, quick):
     assert SettingsFile.read(settings).ours == hook_entries()
     sayso("uninstall", "--agent", "claude")
     assert not SettingsFile.read(settings).ours
+
+
+@pytest.mark.parametrize("agent", ["claude", "codex", "copilot", "gemini"])
+def test_no_prompt_is_promised_only_where_an_allow_skips_it(sayso, settings, quick, agent):
+    said = sayso("install", "--agent", agent)
+    assert ("run with no prompt" in said) == (agent == "claude")
+    assert ("Its own prompts still apply" in said) == (agent != "claude")

@@ -16,6 +16,7 @@ CLAUDE = Agent(
     added_folders=files.added_folders,
     project_of=logs.project_of,
     is_printed=events.is_printed,
+    skips_prompts=True,
     greeted=events.greeted,
     with_notice=events.with_notice,
     status_key="statusLine",

@@ -13,5 +13,5 @@ COPILOT = Agent(
     logs=logs,
     registration=registration,
     instructions=files.INSTRUCTIONS,
-    last_step="Restart open Copilot sessions. Its own prompts stay on; with --allow-all, only sayso's are left.",
+    last_step="Restart open Copilot sessions. With --allow-all, only sayso's prompts are left.",
 )
