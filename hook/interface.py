@@ -207,6 +207,7 @@ class Agent:
     skips_prompts: bool = False  # an allow is printed, and spares the user the agent's own prompt
     # The first attended answer of a conversation, with whatever the user should be told once.
     greeted: Callable[[bytes, Event, Env], bytes] = lambda answer, event, env: answer
+    settings_take_comments: bool = False
     last_step: str = ""  # what the user has to do before the agent runs a newly registered hook
     # An answer, which may be empty, with a line that the user is shown and the model is not, if the agent has such.
     with_notice: Callable[[bytes, str], bytes] = lambda answer, line: answer

@@ -26,12 +26,14 @@ def found_agents() -> list[Agent]:
 
 def registered_agents() -> list[Agent]:
     """The agents that have the hook in a settings file, or a settings file that names sayso and cannot be read."""
-    return [agent for agent in AGENTS.values() if any(map(_may_register, settings_paths(agent).values()))]
+    return [
+        each for each in AGENTS.values() if any(_may_register(path, each) for path in settings_paths(each).values())
+    ]
 
 
-def _may_register(path: Path) -> bool:
+def _may_register(path: Path, agent: Agent) -> bool:
     try:
-        return bool(SettingsFile.read(path).ours)
+        return bool(SettingsFile.read(path, agent).ours)
     except ValueError:
         return b"sayso" in path.read_bytes()
     except OSError:

@@ -61,12 +61,12 @@ def install(
         return
     places, entries, paths = here.places(), hook_entries(agent), settings_paths(agent)
     if report:
-        _report_missing(paths, entries)
+        _report_missing(agent, paths, entries)
         _list_agents()
         return
     if scope not in paths:
         raise click.UsageError(f"{agent.title} has no {scope} settings. Use --scope {' or '.join(paths)}.")
-    settings, shared = SettingsFile.read(paths.pop(scope)), shared_entries(agent)
+    settings, shared = SettingsFile.read(paths.pop(scope), agent), shared_entries(agent)
     entries = shared if scope == "project" else entries
     switch = change_switch(places.state, mode="shadow") if shadow else read_switch(places.state)
     changed = settings.register(entries, agent.registration.FRAME)
@@ -75,7 +75,7 @@ def install(
         say(f"Added the missing entry for {', '.join(sorted(added))}. Open {agent.title} sessions need a restart.")
     if scope == "project":
         say("Commit that file. Its entries run each teammate's own sayso, and tell one who has none how to get it.")
-    files = [settings, *_readable(paths)]
+    files = [settings, *_readable(agent, paths)]
     for other in files[1:]:  # an agent runs identical commands once
         if other.ours and shared not in (entries, other.ours) and other.register(entries):
             say(f"Updated the entries in {other.path} to match, so that no call is judged twice.")
@@ -110,15 +110,15 @@ def uninstall(name: str | None, scope: str | None) -> None:
     """Take the hook out of the agents' settings and stop the worker. Your policy, memory and log stay."""
     places = here.places()
     agents = [AGENTS[name]] if name else [DEFAULT, *registered_agents()]
-    paths = [path for agent in agents for each, path in settings_paths(agent).items() if scope in (None, each)]
+    paths = {path: agent for agent in agents for each, path in settings_paths(agent).items() if scope in (None, each)}
     files = []
     try:
-        for path in dict.fromkeys(paths):
-            files.append(SettingsFile.read(path))
+        for path, agent in paths.items():
+            files.append(SettingsFile.read(path, agent))
             if files[-1].register({}):
                 say(f"Removed the hook from {path}.")
-            for key in {agent.status_key for agent in agents} - {""}:
-                SettingsFile.read(path).put(key, None)
+            if agent.status_key:
+                files[-1].reread().put(agent.status_key, None)
     finally:
         stop_workers(places)
     if not any(file.ours for file in files):
@@ -145,16 +145,16 @@ def _list_agents() -> None:
         table(zip((agent.title for agent in found), states, strict=True), indent="  ")
 
 
-def _readable(paths: dict[str, Path]) -> list[SettingsFile]:
+def _readable(agent: Agent, paths: dict[str, Path]) -> list[SettingsFile]:
     files = []
     for path in paths.values():
         with suppress(ValueError, OSError):  # an agent runs no hook from a file that it cannot read either
-            files.append(SettingsFile.read(path))
+            files.append(SettingsFile.read(path, agent))
     return files
 
 
-def _report_missing(paths: dict[str, Path], entries: Hooks) -> None:
+def _report_missing(agent: Agent, paths: dict[str, Path], entries: Hooks) -> None:
     for scope, path in paths.items():
-        for file in _readable({scope: path}):
+        for file in _readable(agent, {scope: path}):
             if file.ours and (missing := entries.keys() - file.ours.keys()):
                 say(f"{path} has no entry for {', '.join(sorted(missing))}. Run `sayso install --scope {scope}`.")

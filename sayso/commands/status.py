@@ -32,11 +32,12 @@ def status(name: str | None, as_json: bool) -> None:
     """Show where sayso is registered, what is in force here, and the last day's verdicts."""
     places, root = here.places(), here.root()
     agents = [AGENTS[name]] if name else [DEFAULT, *registered_agents()]
-    paths = dict.fromkeys(path for agent in agents for path in settings_paths(agent).values())
-    files = list(map(SettingsFile.read, paths))
-    for path in dict.fromkeys(path for agent in agents for path in agent.registration.managed_paths()):
+    paths = {path: agent for agent in agents for path in settings_paths(agent).values()}
+    files = [SettingsFile.read(path, agent) for path, agent in paths.items()]
+    managed = {path: agent for agent in agents for path in agent.registration.managed_paths()}
+    for path, agent in managed.items():
         with suppress(ValueError, OSError):  # `sayso doctor` reports those
-            files.append(SettingsFile.read(path))
+            files.append(SettingsFile.read(path, agent))
     registered = [str(file.path) for file in files if file.ours] + ["plugin"] * plugin.enabled(files)
     install = f"sayso install --agent {name}" if name else "sayso install"
     switch, running = read_switch(places.state), workers(places)

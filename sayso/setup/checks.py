@@ -27,7 +27,7 @@ def diagnose(agent: Agent) -> Iterator[Check]:
     files = []
     for path in (*own, *managed):
         try:
-            files.append(SettingsFile.read(path))
+            files.append(SettingsFile.read(path, agent))
         except (ValueError, OSError) as error:
             yield Check("fail", "settings", str(error), f"{agent.title} runs no hook from this file until it is fixed.")
     registered = [file for file in files if file.ours]

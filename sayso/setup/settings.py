@@ -6,10 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from hook.interface import Hooks
+from hook.agents.known import DEFAULT
+from hook.interface import Agent, Hooks
+from hook.json_comments import blanked, comments_in
 from hook.jsonl import Json
 from hook.store.files import write_atomic
 from hook.worker.commands import is_ours
+from sayso.setup.json_edits import edited
 
 SCOPES = ("user", "project", "local")  # each overrides those before it
 
@@ -19,16 +22,19 @@ class SettingsFile:
     path: Path
     text: str
     values: Json
+    agent: Agent
 
     @classmethod
-    def read(cls, path: Path) -> "SettingsFile":
+    def read(cls, path: Path, agent: Agent = DEFAULT) -> "SettingsFile":
+        """A missing file is empty. Raises ValueError for one that the agent could not read either."""
         try:
             data = path.read_bytes()
         except (FileNotFoundError, NotADirectoryError):
             data = b""
         try:
             text = data.decode()
-            values = json.loads(text.removeprefix("\ufeff").rstrip() or "{}")
+            bare = blanked(text) if agent.settings_take_comments else text
+            values = json.loads(bare.removeprefix("\ufeff").rstrip() or "{}")
         except UnicodeDecodeError as error:
             line = data.count(b"\n", 0, error.start) + 1
             raise ValueError(f"{path}, line {line}: not UTF-8 text. It was left as it is; save it as UTF-8.") from None
@@ -37,7 +43,10 @@ class SettingsFile:
             raise ValueError(f"{path}, {problem}. It was left as it is; fix that line and try again.") from None
         if not (isinstance(values, dict) and _well_formed(values.get("hooks") or {})):
             raise ValueError(f"{path} is not laid out as an agent's settings are. It was left as it is.")
-        return cls(path, text, values)
+        return cls(path, text, values, agent)
+
+    def reread(self) -> "SettingsFile":
+        return self.read(self.path, self.agent)
 
     @property
     def ours(self) -> Hooks:
@@ -80,8 +89,11 @@ class SettingsFile:
         write_atomic(self.path, self._spelled(values).encode(errors="backslashreplace"), 0o644)
 
     def _spelled(self, values: Json) -> str:
-        indent = re.search(r"^[ \t]+(?=\")", self.text, re.MULTILINE)
-        text = json.dumps(values, indent=indent[0] if indent else 2, ensure_ascii=False)
+        found = re.search(r"^[ \t]+(?=\")", self.text, re.MULTILINE)
+        indent = found[0] if found else "  "
+        if comments_in(self.text):
+            return edited(self.text, values, indent)
+        text = json.dumps(values, indent=indent, ensure_ascii=False)
         ending = self.text[len(self.text.rstrip()) :] if self.values else "\n"
         mark = "\ufeff" * self.text.startswith("\ufeff")
         return mark + text.replace("\n", "\r\n" if "\r\n" in self.text else "\n") + ending

@@ -19,6 +19,6 @@ def set_up(files: Sequence[SettingsFile], key: str, wanted: bool, *, shared: boo
     if own and wanted:
         return f"{own} has your own status line, which was kept. Its script can pipe its input to: {ours}"
     if wanted or is_ours(lines.get(files[0].path)):
-        SettingsFile.read(files[0].path).put(key, {"type": "command", "command": ours + SIGNATURE})
+        files[0].reread().put(key, {"type": "command", "command": ours + SIGNATURE})
         return "The status line shows sayso's mode, grants and bans."
     return "" if lines else "`sayso install --statusline` shows the mode, grants and bans in the status line."

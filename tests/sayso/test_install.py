@@ -8,6 +8,7 @@ import pytest
 
 from benchmarks.driver import register_checkout
 from hook.agents.claude import registration
+from hook.json_comments import comments_in
 from hook.worker.control import workers
 from sayso import here
 from sayso.commands import install
@@ -195,3 +196,17 @@ def test_no_prompt_is_promised_only_where_an_allow_skips_it(sayso, settings, qui
     said = sayso("install", "--agent", agent)
     assert ("run with no prompt" in said) == (agent == "claude")
     assert ("Its own prompts still apply" in said) == (agent != "claude")
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("hooks", ["", '"hooks": {"BeforeTool": [\n    {"hooks": []} // mine\n  ]},\n  '])
+def test_comments_in_geminis_settings_outlast_install_and_uninstall(sayso, home, project, quick, hooks, newline):
+    text = f'\ufeff// top\n{{\n  {hooks}/* where */ "url": "http://a/*" // last\n}}\n'.replace("\n", newline)
+    (path := home / ".gemini/settings.json").parent.mkdir()
+    path.write_bytes(text.encode())
+    sayso("install", "--agent", "gemini")
+    assert comments_in(path.read_bytes().decode()) == comments_in(text)
+    assert json.loads(sayso("status", "--json"))["registered"] == [str(path)]
+    assert "Already registered" in sayso("install", "--agent", "gemini")
+    sayso("uninstall")
+    assert path.read_bytes() == text.encode()

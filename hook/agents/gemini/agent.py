@@ -14,5 +14,6 @@ GEMINI = Agent(
     registration=registration,
     instructions=files.INSTRUCTIONS,
     added_folders=files.added_folders,
+    settings_take_comments=True,
     last_step="Trust each project when Gemini CLI asks: in a folder that it does not trust, it runs no hook.",
 )

@@ -1,6 +1,5 @@
 """Where Gemini CLI keeps its settings, instructions and commands."""
 
-import re
 import sys
 from functools import lru_cache
 from pathlib import Path
@@ -13,6 +12,7 @@ from effects.world import World
 from effects.worlds.files import read_text
 from hook.conversation.instructions import InstructionFiles
 from hook.interface import Env
+from hook.json_comments import blanked
 from hook.jsonl import Json, mapping, object_in, strings
 from hook.places import Places
 
@@ -21,8 +21,6 @@ SYSTEM = Path("/Library/Application Support/GeminiCli" if sys.platform == "darwi
 
 _GLOBS = load_toml(Path(__file__).with_name("places.toml"))
 GUARDED = AgentFiles("~/.gemini", "GEMINI_CLI_HOME", _GLOBS, "settings.json", moved_below=".gemini")
-
-_STRING_OR_COMMENT = re.compile(r'("(?:[^"\\]|\\.)*"?)|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
 
 
 def own_folder(env: Env) -> str:
@@ -38,7 +36,7 @@ def settings_files(folder: str, project: str) -> tuple[str, str]:
 @lru_cache(maxsize=16)
 def settings_in(text: str | None) -> Json:
     """The values in a settings file, which may have comments. A missing or broken one has none."""
-    return object_in(_STRING_OR_COMMENT.sub(r"\1", text or ""))
+    return object_in(blanked(text or ""))
 
 
 def toml_in(path: str) -> Json:
