@@ -36,6 +36,11 @@ class Ledger:
         self.record.statements += added
         return added
 
+    def add_twins(self, statements: Iterable[Statement]) -> None:
+        """Record another reading of the prompt just heard. It is shown only if the readers found nothing there."""
+        is_read = any(one.turn == self.turn and not one.tentative for one in self.record.statements)
+        self.add((replace(one, tentative=is_read) for one in statements), Source.PROMPT, self.turn)
+
     def note_run(self, effects: Callable[[], Sequence[Effect]], may_push: bool) -> None:
         self.record.runs.setdefault(self.record.prompt, []).append(Run(self.turn, effects, may_push))
 
@@ -139,7 +144,7 @@ def _point(statement: Statement) -> Hashable:
     """Statements with the same point stand in for each other, so the latest is enough."""
     if not statement.standing:
         statement = replace(statement, reach=replace(statement.reach, hints=NOTHING, mentions=NOTHING))
-    return gist(statement), statement.source, statement.words if statement.model else ""
+    return gist(statement), statement.source, statement.words if statement.model or statement.verbatim else ""
 
 
 def _without_oldest(statements: Sequence[Statement], horizon: int) -> Iterator[Statement]:

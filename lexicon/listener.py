@@ -110,6 +110,8 @@ class Listener:
         self._speak(
             self._hearing(turn.text, Role.PROMPT, turn.setting, reply, turn.unvouched), Source.PROMPT, turn.grants
         )
+        if turn.grants and turn.suggested:
+            self._ledger.add_twins(turn.suggested)
         self._reply = ""
 
     def _slash_command(self, turn: SlashCommand) -> None:

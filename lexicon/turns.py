@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from policy.effect import Effect
+from policy.statement import Statement
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +27,7 @@ class Prompt:
     # Character ranges of `text`, in order and apart, that may be somebody else's: pasted or piped in beside the user's
     # own words. Their limits hold. Their grants do not, unless the own words say to follow them.
     unvouched: tuple[tuple[int, int], ...] = ()
+    suggested: tuple[Statement, ...] = ()  # its grants, if it is in the very words that sayso suggests
 
     def stretches(self) -> Iterator[tuple[str, bool]]:
         """The whole text in order, each part with whether it is the user's own."""

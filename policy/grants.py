@@ -79,6 +79,8 @@ def covers(grant: Statement, effect: Effect) -> bool:
 
 
 def _is_in_scope(grant: Statement, effect: Effect) -> bool:
+    if grant.verbatim:
+        return grant.speaks_of(effect.kind, effect.action) and effect.authored < grant.prompt
     if grant.model:
         return grant.speaks_of(effect.kind, effect.action) and mentions.admit(grant.model.mentions, effect)
     if invocation.takes_any_arguments(grant):
@@ -99,7 +101,7 @@ def brings(grant: Statement, effect: Effect) -> bool:
 
     The model has learned the steps that lead up to an action, so its grants bring only what follows one.
     """
-    if grant.command or grant.effect or grant.only_echoes:
+    if grant.command or grant.effect or grant.verbatim or grant.only_echoes:
         return False
     spoken = {*grant.acts, *((kind, "") for kind, _ in grant.acts)}
     if not any(act in spoken or grant.speaks_of(*act) for act in bringers(effect)):
@@ -114,7 +116,7 @@ def brings(grant: Statement, effect: Effect) -> bool:
 
 def names_scope(grant: Statement, effect: Effect) -> bool:
     """Whether a grant that covers the effect does so by naming its scope, and not by default or by "anything"."""
-    if grant.command or grant.effect:
+    if grant.command or grant.effect or grant.verbatim:
         return True
     if grant.model:
         return mentions.single_out(grant.model, effect)

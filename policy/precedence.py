@@ -107,6 +107,8 @@ def _softens(later: Statement, limit: Statement) -> bool:
 
 def _rank(voice: Voice, effect: Effect) -> _Rank:
     statement = voice.statement
+    if statement.verbatim:
+        return _Rank(statement.turn, True, _MOST_SPECIFIC, 0, exact=True)
     if (
         statement.model
     ):  # it has weighed the whole turn, so its limit has the last word there, unless it names another target

@@ -157,13 +157,21 @@ class Statement:
     span: Span = field(default=Span(), compare=False)
     model: ModelSense | None = None  # if the model read it. Its scope is then in the mentions, and `reach` is for show
     second: Sense | None = None  # if the lexicon read it, and the model has to find it plausible
+    verbatim: Sense | None = None  # if its words are those that sayso suggests. It alone then decides the scope
     confidence: float = 1.0  # the model's, that the words speak of these acts
     tentative: bool = False  # it may yet bear on some call, and is too unlikely or too like another to be shown
 
     def bearing(self, effect: Effect) -> Bearing | None:
         """How the statement bears on an effect within its acts and its scope."""
-        sense = self.model or self.second
+        sense = self.model or self.second or self.verbatim
         return sense.bearing(effect) if sense else Bearing(1.0, certain=True)
+
+    @property
+    def readers(self) -> str:
+        """Which reader spoke: "lexicon", "model" or "both". Neither reads a yes or a no to a permission prompt."""
+        if self.model or self.second:
+            return "model" if self.model else "both"
+        return "" if self.effect and self.source in (Source.APPROVAL, Source.REJECTION) else "lexicon"
 
     @property
     def sweeping(self) -> bool:

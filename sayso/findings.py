@@ -5,6 +5,12 @@ from collections.abc import Sequence
 from hook.jsonl import Json
 from sayso.output import say, table
 
+_READERS = {
+    "lexicon": "the lexicon",
+    "model": "the model ({:.0%} sure)",
+    "both": "the lexicon and the model ({:.0%} sure)",
+}
+
 
 def show_findings(findings: Sequence[Json]) -> None:
     if findings:
@@ -21,4 +27,11 @@ def _scope(finding: Json) -> str:
 
 
 def _rule(finding: Json) -> str:
-    return f"rule: {finding['rule']}" + (f' ("{finding["words"]}")' if finding["words"] else "")
+    return f"rule: {finding['rule']}" + (f' ("{finding["words"]}")' if finding["words"] else "") + _reader(finding)
+
+
+def _reader(finding: Json) -> str:
+    """Older entries of the log name no reader."""
+    if "reader" not in finding:
+        return ""
+    return f", read by {_READERS[finding['reader']].format(finding['confidence'])}"

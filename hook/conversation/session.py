@@ -17,7 +17,7 @@ from hook.conversation.instructions import InstructionFiles, Instructions
 from hook.conversation.recall import Effects, Recall, changes_something
 from hook.conversation.redaction import Redaction, Secrets
 from hook.limits import MAX_PROMPT, ends_of
-from hook.messages import reasons
+from hook.messages import orders, reasons
 from lexicon.listener import Listener
 from lexicon.turns import (
     Answer,
@@ -267,6 +267,8 @@ class Session:
             case Prompt(text) | CommandBody(text) | Plan(text) | SlashCommand(args=text) if len(text) > MAX_PROMPT:
                 self._unread = self.record.prompt + 1
                 return Prompt(ends_of(text), turn.setting, grants=False)
+            case Prompt(text) if suggested := orders.grants_in(text, turn.setting.home):
+                return turn if turn.unvouched else replace(turn, suggested=suggested)
         return turn
 
     def _may_be_limited_unread(self, finding: Finding) -> bool:

@@ -8,9 +8,10 @@ from typing import Any
 
 import tomli
 
+from effects.programs.environments import environment_of
 from effects.text import shown
 from hook.store.masking import mask
-from policy.effect import Effect, Mark, Scope
+from policy.effect import PRODUCTION, Effect, Mark, Scope
 from policy.kinds import ACTIONS, PRIVILEGED, Kind
 from policy.statement import Source, Stance, Statement
 
@@ -33,20 +34,36 @@ def act(effect: Effect, home: str = "") -> str:
     """What an effect does, as an order: "push to main (origin)"."""
 
     def value(field: str) -> str:
-        text: str = (effect.action or "change") if field == "action" else getattr(effect.scope, field)
-        if field in ("path", "repo") and home and (text + "/").startswith(home + "/"):
-            text = "~" + text.removeprefix(home)
-        return cut(text, LONGEST_NAME)
+        return _value(effect, field, home)
 
     def part(match: re.Match[str]) -> str:
         fitting = (option for option in (match[1] or match[2]).split("|") if all(map(value, _FIELD.findall(option))))
         return _FIELD.sub(lambda field: value(field[1]), next(fitting, ""))
 
-    templates = _templates()[effect.kind]
-    text = _PART.sub(part, templates.get(effect.action, templates["any"]))
-    if Mark.FOREIGN in effect.marks and value("repo") not in text:
-        text += f" in {value('repo')}"
-    return f"{text} with {value('bypass')}" if effect.scope.bypass else text
+    return with_circumstances(_PART.sub(part, template_of(effect.kind, effect.action)), effect, home)
+
+
+def with_circumstances(order: str, effect: Effect, home: str) -> str:
+    """The order with what always has to be named: another machine or repository, production, and a skipped check."""
+    is_foreign, is_far = Mark.FOREIGN in effect.marks, Mark.FAR in effect.marks and effect.privileged
+    is_production = effect.privileged and PRODUCTION == effect.scope.environment != environment_of(order)
+    parts = (("on", "host", is_far), ("in", "repo", is_foreign), ("in", "environment", is_production))
+    for preposition, field, applies in (*parts, ("with", "bypass", True)):
+        if applies and (value := _value(effect, field, home)) not in order:
+            order += f" {preposition} {value}"
+    return order
+
+
+def template_of(kind: Kind, action: str) -> str:
+    template: str = _templates()[kind].get(action, _templates()[kind]["any"])
+    return template
+
+
+def _value(effect: Effect, field: str, home: str) -> str:
+    text: str = (effect.action or "change") if field == "action" else getattr(effect.scope, field)
+    if field in ("path", "repo") and home and (text + "/").startswith(home + "/"):
+        text = "~" + text.removeprefix(home)
+    return cut(text, LONGEST_NAME)
 
 
 def listed(effects: list[Effect], home: str = "") -> str:
@@ -56,11 +73,13 @@ def listed(effects: list[Effect], home: str = "") -> str:
     acts = list(dict.fromkeys(act(effect, home) for effect in (*chosen, *firsts)))
     if len(chosen) < len(effects):
         acts.append("more of the same")
-    return _joined(acts)
+    return joined(acts)
 
 
 def phrase(statement: Statement, home: str = "", about: Kind | None = None) -> str:
     """What a statement speaks of: "push to fix/login". With `about`, only that kind, if it is among its kinds."""
+    if statement.verbatim:
+        return cut(statement.words, LONGEST_NAME)
     if statement.command:
         return f"run `{cut(' '.join(statement.command), LONGEST_NAME)}`"
     if effect := statement.effect:
@@ -75,7 +94,7 @@ def phrase(statement: Statement, home: str = "", about: Kind | None = None) -> s
     if chosen >= _ALL_SORTS:
         return _anything(statement, home)
     acts = list(dict.fromkeys(act(_typical(statement, kind), home) for kind in Kind if kind in chosen))
-    return _joined([one for one in acts if not any(other.startswith(f"{one} ") for other in acts)])
+    return joined([one for one in acts if not any(other.startswith(f"{one} ") for other in acts)])
 
 
 def cut(text: str, longest: int) -> str:
@@ -84,7 +103,7 @@ def cut(text: str, longest: int) -> str:
     return text if len(text) <= longest else f"{text[: longest - 1]}…"
 
 
-def _joined(acts: list[str]) -> str:
+def joined(acts: list[str]) -> str:
     return " and ".join(filter(None, (", ".join(acts[:-1]), *acts[-1:])))
 
 

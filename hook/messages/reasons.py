@@ -1,15 +1,13 @@
 """A verdict in a sentence or two: what the call does, why it stopped, and what would allow it."""
 
 import re
-import shlex
 from itertools import chain
 
-from effects.text import known
+from hook.messages.orders import command_of, order_for
 from hook.messages.overview import worth_showing
-from hook.messages.phrases import LONGEST_NAME, act, cut, listed, phrase
+from hook.messages.phrases import act, cut, listed, phrase
 from hook.store.files import StoreError
-from hook.store.masking import mask
-from policy.effect import Effect, Mark, class_of
+from policy.effect import Effect, class_of
 from policy.kinds import PRIVILEGED, Kind
 from policy.record import Record
 from policy.statement import Source, Stance, Statement
@@ -23,7 +21,6 @@ _NO_OTHER_WAY = "Do not try another way"
 
 # The steps from a change to its release. People take leave for one as leave for the next, so an ask sets them apart.
 _DELIVERY = {Kind.COMMIT, Kind.PUSH, Kind.REWRITE, Kind.PR, Kind.COMMENT, Kind.MERGE, Kind.PUBLISH, Kind.DEPLOY}
-_UNNAMED = Mark.UNRESOLVED | Mark.SWEEPING
 
 _SOURCES = {
     Source.POLICY: 'the {layer} policy\'s rule "{words}" covers it',
@@ -58,7 +55,8 @@ def reason(
     for_user = attended and verdict.decision is Decision.ASK
     cause = _cause(first, [*alike, *others], record, "you" if for_user else "the user", home)
     also = f"; it would also {listed(others, home)}" if others else ""
-    order = _order([*alike, *others], home) if all(map(_words_help, stopped)) else ""
+    wanting = [finding for finding in verdict.findings if finding.decision is not Decision.ALLOW]
+    order = order_for([finding.effect for finding in wanting], home) if all(map(_words_help, wanting)) else ""
     remedy = _for_user(order, remember) if for_user else _for_agent(first, order)
     if limited_by and first.rule in (Rule.UNGRANTED, Rule.CATASTROPHE, Rule.PROTECTED_REWRITE) and not first.statement:
         cause = f"which no rule allows, and the {limited_by} policy lets no prompt allow it"
@@ -75,25 +73,8 @@ def error(cause: Exception) -> str:
     return _clean(f"sayso error: {cut(text, 600).rstrip('.')}. This call was not checked.")
 
 
-def _order(effects: list[Effect], home: str) -> str:
-    """Words that would grant these effects. A command that the user spells out is granted whatever it does."""
-    spelled = [effect for effect in effects if effect.via and _is_nameless(effect)]
-    spelled += [effect for effect in effects if _through(effect)]
-    commands = dict.fromkeys(_command(effect) for effect in spelled[:20])
-    if "" in commands or any(effect.kind is Kind.INSTALL and effect.scope.host for effect in spelled):  # piped in
-        return ""
-    rest = [effect for effect in effects if _command(effect) not in commands] if commands else effects
-    orders = [*(f"run `{command}`" for command in commands), listed(rest, home) if rest else ""]
-    return " and ".join(filter(None, orders))
-
-
 def _changes_elsewhere(effect: Effect) -> bool:
     return effect.kind in (Kind.OUTSIDE, Kind.DELETE) and effect.scope.path.startswith("/") and not effect.scope.host
-
-
-def _is_nameless(effect: Effect) -> bool:
-    is_setting = effect.action in ("config", "filter") and not effect.scope.path and effect.kind is not Kind.DEPLOY
-    return effect.kind in (Kind.UNKNOWN, Kind.EXTERNAL) or is_setting or bool(effect.marks & _UNNAMED)
 
 
 def _allowed(verdict: Verdict, home: str) -> str:
@@ -190,14 +171,7 @@ def _nearest_grant(effect: Effect, record: Record) -> Statement | None:
 def _through(effect: Effect) -> str:
     """The call's own command, if the effect lies in something that it runs and does not show."""
     hidden = effect.via[1:] and not set(effect.via[-1][1:] or effect.via[-1]) <= set(effect.via[0])
-    return f" (through `{command}`)" if hidden and (command := _command(effect)) else ""
-
-
-def _command(effect: Effect) -> str:
-    """The call's own command behind an effect, if it is short and plain enough to type."""
-    command = shlex.join(effect.via[0]) if effect.via else ""
-    plain = len(command) <= LONGEST_NAME and known(command) and not set("`\n<") & set(command)
-    return mask(command) if plain else ""
+    return f" (through `{command}`)" if hidden and (command := command_of(effect)) else ""
 
 
 def _quote(statement: Statement) -> str:

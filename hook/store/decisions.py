@@ -15,7 +15,7 @@ from hook.store.effects import effect_json
 from hook.store.formats import append_entry, read_entries
 from hook.store.masking import excerpt
 from policy.effect import class_of
-from policy.verdict import Finding, Verdict
+from policy.verdict import Finding, Rule, Verdict
 
 FILE = "decisions.jsonl"
 VERSION = 2  # version 1 lacks the fields that have a default
@@ -121,7 +121,15 @@ def read_decisions(state: Path) -> Iterator[Logged]:
 def finding_json(finding: Finding) -> Json:
     words = for_log(finding.statement.words) if finding.statement else ""
     verdict = {"verdict": finding.decision.value, "rule": finding.rule.value, "words": words}
-    return effect_json(finding.effect, for_log) | verdict
+    return effect_json(finding.effect, for_log) | verdict | _reader_json(finding)
+
+
+def _reader_json(finding: Finding) -> Json:
+    """Which reader spoke, and how sure it was. An effect that was only brought has the confidence of the words."""
+    if not (statement := finding.statement) or not statement.readers:
+        return {}
+    bearing = None if finding.rule is Rule.IMPLIED else statement.bearing(finding.effect)
+    return {"reader": statement.readers, "confidence": round((bearing or statement).confidence, 2)}
 
 
 def for_log(text: str) -> str:
