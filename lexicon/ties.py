@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from lexicon.reader.words import environments_in, words_in
 from lexicon.syntax.shapes import host_in, shape_of
@@ -9,29 +10,37 @@ from lexicon.vocabulary import Vocabulary
 from policy.naming import LOOPBACK
 from policy.ties import Tie
 
-_CLAUSE = re.compile(r"[^\n。;,]+?(?=[.!?]\s|[\n。;,]| and |$)")
+_CLAUSE_END = re.compile(r"[.!]\s|(?<=[?？])|[\n。;,]| and ")
+_UNSURE = re.compile(r"[?？]|\b(?:if|whether|unless|maybe|than|like|unlike|no longer)\b", re.IGNORECASE)
 _IS = re.compile(r" (?:is|are|lives|runs|means|es|é|est|ist|это|aka) |\s?[=→(—]\s?|: |は|是|[은는] ")
 _LOCAL_PORT = re.compile(r"(?:localhost|127\.0\.0\.1|port |:)[: ]?(\d{4,5})\b")
 _PORT = re.compile(r":(\d{2,5})\b")
-_LONGEST_TEXT, _LONGEST_CLAUSE = 4000, 120  # characters
+_LONGEST_CLAUSE = 120  # characters
+_MOST = 50  # of one text
 _LONGEST_SIDE = 4  # words
 
 
 def ties_in(text: str, vocabulary: Vocabulary) -> Iterator[Tie]:
     """One for each short clause that equates one address with a name."""
-    for clause in _CLAUSE.findall(text[:_LONGEST_TEXT]):
-        sides = _IS.split(clause, maxsplit=1) if len(clause) <= _LONGEST_CLAUSE and "?" not in clause else []
-        for name, place in (sides, sides[::-1]) if len(sides) == 2 else ():
-            if (address := _address(place, vocabulary)) and not _address(name, vocabulary):
-                yield from _named(name, *address, vocabulary)
+    ties = (tie for clause in _CLAUSE_END.split(text) for tie in _stated(clause, vocabulary))
+    return islice(ties, _MOST)
+
+
+def _stated(clause: str, vocabulary: Vocabulary) -> Iterator[Tie]:
+    sides = _IS.split(clause, maxsplit=1) if len(clause) <= _LONGEST_CLAUSE else []
+    if len(sides) < 2 or _UNSURE.search(clause) or vocabulary.classes["negator"].intersection(clause.lower().split()):
+        return
+    for name, place in (sides, sides[::-1]):
+        if (address := _address(place, vocabulary)) and not _address(name, vocabulary):
+            yield from _named(name, *address, vocabulary)
 
 
 def _address(text: str, vocabulary: Vocabulary) -> tuple[str, str] | None:
     """The one host and port that the text gives."""
     words = [word.raw for word in words_in(text)]
-    shapes = {word: shape_of(word, vocabulary.classes) for word in words if not word.isalpha()}
+    shapes = {word: shape_of(_PORT.sub("", word), vocabulary.classes) for word in words if not word.isalpha()}
     hosts = [word for word in shapes if "@host" in shapes[word] or "@numbered" in shapes[word]]
-    if len(words) > _LONGEST_SIDE + 1 or len(hosts) > 1 or not vocabulary.classes["negator"].isdisjoint(words):
+    if len(words) > _LONGEST_SIDE + 1 or len(hosts) > 1:
         return None
     if hosts and host_in(hosts[0]) not in LOOPBACK:
         return host_in(hosts[0]), "".join(_PORT.findall(hosts[0])[:1])

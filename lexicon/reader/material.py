@@ -1,6 +1,7 @@
 """Which stretches of a text the model reads: the user's own words apart from the rest, and a long text in short."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -10,10 +11,13 @@ from lexicon.reader.words import has_sign
 Range = tuple[int, int]
 
 _READ_WHOLE, _END = 1300, 250  # characters
+_LONGEST_SENTENCE, _OVERLAP = 600, 60  # a longer one is cut, and a sign may stand across the cut
 _DEEPEST = 7  # a heading that is only a line in bold or with a colon
 _LISTED = 5  # sentences that "Never:" may lead in
-_SENTENCE = re.compile(r"[^\n]{1,600}?(?:(?<=[^\d\s][.!?]) +|[。！？]|\n+|\Z)|[^\n]{600}")
-_FENCE = re.compile(r"```|~~~(?=\w*$)", re.MULTILINE)
+_SENTENCE = re.compile(r"[^\n]{1,600}?(?:(?<=[^\d\s][.!?]) +|[。！？]|\n\n?|\Z)|[^\n]{600}")
+_ITEM = re.compile(r"[ \t]*(?:[-*+•]|\d+[.)]) ")
+_FENCE = re.compile(r"`{3,}|(?<!~)~{3,}+(?=\w*\r?$)", re.MULTILINE)
+_BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
 _QUOTED = re.compile(r"(?:^[ \t]*[>⎿│].*\n?)+", re.MULTILINE)
 _TAG = re.compile(r"<(/?)([A-Za-z][\w-]{0,40})(?:\s[^<>\n]{0,200})?>")
 _OWN_TAGS = re.compile(
@@ -80,37 +84,55 @@ def abridged(excerpt: Excerpt) -> Excerpt:
     if sum(end - start for start, end in excerpt.ranges) <= _READ_WHOLE:
         return excerpt
     text, (first, _), (_, last) = excerpt.whole, excerpt.ranges[0], excerpt.ranges[-1]
-    kept = []
-    for start, end in excerpt.ranges:
-        heading, listed = [], 0
-        for sentence in _SENTENCE.finditer(text, start, end):
-            if is_heading := HEADING.match(text, sentence.start()) is not None:
-                heading, listed = [sentence.span()], 0
-            is_telling = has_sign("telling", sentence[0])
-            if is_telling or listed > 0 or sentence.start() < first + _END or sentence.end() > last - _END:
-                kept += [*heading, sentence.span()]
-            opens_list = is_telling and (is_heading or sentence[0].rstrip("* \n").endswith(":"))
-            listed = _LISTED if opens_list else listed - 1
-    return Excerpt(text, _merged(kept), gap="\n")
+    middle = (first + _END, last - _END)
+    return Excerpt(text, _merged([span for part in excerpt.ranges for span in _telling(text, part, middle)]), gap="\n")
+
+
+def _telling(text: str, part: Range, middle: Range) -> Iterator[Range]:
+    """The sentences of one stretch that are kept. A limit that opens a list keeps all of its items."""
+    heading: list[Range] = []
+    listed, is_item, lists_limits, overlap = 0, False, False, 0
+    for sentence in _SENTENCE.finditer(text, *part):
+        start, end = sentence.span()
+        if is_heading := HEADING.match(text, start) is not None:
+            heading, listed, lists_limits = [(start, end)], 0, False
+        if text[start - 1 : start] == "\n":
+            is_item = _ITEM.match(text, start) is not None
+        behind, overlap = overlap, _OVERLAP * (end - start >= _LONGEST_SENTENCE)
+        words = text[start - behind : min(end + overlap, part[1])]
+        is_limit = has_sign("limiting", words)
+        is_telling = is_limit or has_sign("telling", words)
+        lists_limits &= is_item or listed > 0
+        if is_telling or listed > 0 or lists_limits or start < middle[0] or end > middle[1]:
+            yield from (*heading, (start, end))
+        opens_list = is_telling and (is_heading or sentence[0].rstrip("* \r\n").endswith(":"))
+        listed = _LISTED if opens_list else listed - 1
+        lists_limits |= opens_list and is_limit
 
 
 def _fenced(text: str) -> Iterator[Range]:
-    """A fence that is left open ends with its paragraph."""
-    fences = _FENCE.finditer(text)
-    for opening in fences:
-        if closing := next(fences, None):
-            yield opening.start(), closing.end()
-        else:
-            yield opening.start(), (text + "\n\n").index("\n\n", opening.end())
+    """A fence ends at the next that is like it and as long. One that is left open ends with its paragraph."""
+    opening = None
+    for fence in _FENCE.finditer(text):
+        if not opening:
+            opening = fence
+        elif fence[0].startswith(opening[0]):
+            yield opening.start(), fence.end()
+            opening = None
+    if opening:
+        blank = _BLANK_LINE.search(text, opening.end())
+        yield opening.start(), blank.start() if blank else len(text)
 
 
 def _tagged(text: str) -> Iterator[Range]:
-    opened: dict[str, int] = {}
+    """From the first tag of a name that is still open to each that closes one."""
+    opened: dict[str, list[int]] = defaultdict(list)
     for tag in _TAG.finditer(text):
         if not tag[1]:
-            opened.setdefault(tag[2], tag.start())
-        elif tag[2] in opened and not _OWN_TAGS.fullmatch(tag[2]):
-            yield opened.pop(tag[2]), tag.end()
+            opened[tag[2]].append(tag.start())
+        elif opened[tag[2]] and not _OWN_TAGS.fullmatch(tag[2]):
+            yield opened[tag[2]][0], tag.end()
+            opened[tag[2]].pop()
 
 
 def _merged(ranges: Sequence[Range]) -> list[Range]:
