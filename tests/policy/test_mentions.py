@@ -31,9 +31,14 @@ class Sure:
 
 
 @cache
+def session_on(branch):
+    return Stage(Case(turns=(), calls=(), branch=branch), load_source(None), keep_lines=False).player.session
+
+
+@cache
 def effects_of(command, branch):
-    session = Stage(Case(turns=(), calls=(), branch=branch), load_source(None), keep_lines=False).player.session
-    return [effect for effect in session.judge(Call.shell(command, "/home/dev/app")).effects if effect.privileged]
+    effects = session_on(branch).judge(Call.shell(command, "/home/dev/app")).effects
+    return [effect for effect in effects if effect.privileged]
 
 
 def mentions(said, reply="", branch="fix/cart"):
