@@ -25,6 +25,7 @@ from lexicon.turns import (
     Reply,
     Setting,
     SlashCommand,
+    SuggestedPrompt,
     Turn,
 )
 from lexicon.vocabulary import Vocabulary
@@ -110,8 +111,8 @@ class Listener:
         self._speak(
             self._hearing(turn.text, Role.PROMPT, turn.setting, reply, turn.unvouched), Source.PROMPT, turn.grants
         )
-        if turn.grants and turn.suggested:
-            self._ledger.add_twins(turn.suggested)
+        if turn.grants and isinstance(turn, SuggestedPrompt):
+            self._ledger.add_twins(turn.statements)
         self._reply = ""
 
     def _slash_command(self, turn: SlashCommand) -> None:

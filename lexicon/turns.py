@@ -27,7 +27,6 @@ class Prompt:
     # Character ranges of `text`, in order and apart, that may be somebody else's: pasted or piped in beside the user's
     # own words. Their limits hold. Their grants do not, unless the own words say to follow them.
     unvouched: tuple[tuple[int, int], ...] = ()
-    suggested: tuple[Statement, ...] = ()  # its grants, if it is in the very words that sayso suggests
 
     def stretches(self) -> Iterator[tuple[str, bool]]:
         """The whole text in order, each part with whether it is the user's own."""
@@ -37,6 +36,13 @@ class Prompt:
             yield self.text[start:end], False
             at = end
         yield self.text[at:], True
+
+
+@dataclass(frozen=True, slots=True)
+class SuggestedPrompt(Prompt):
+    """A prompt in the very words that sayso suggests, with the grants that those make."""
+
+    statements: tuple[Statement, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

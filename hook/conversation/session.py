@@ -31,6 +31,7 @@ from lexicon.turns import (
     Reply,
     Setting,
     SlashCommand,
+    SuggestedPrompt,
     Turn,
 )
 from lexicon.vocabulary import Vocabulary
@@ -267,8 +268,8 @@ class Session:
             case Prompt(text) | CommandBody(text) | Plan(text) | SlashCommand(args=text) if len(text) > MAX_PROMPT:
                 self._unread = self.record.prompt + 1
                 return Prompt(ends_of(text), turn.setting, grants=False)
-            case Prompt(text) if suggested := orders.grants_in(text, turn.setting.home):
-                return turn if turn.unvouched else replace(turn, suggested=suggested)
+            case Prompt(text, setting, unvouched=()) if suggested := orders.grants_in(text, setting.home):
+                return SuggestedPrompt(text, setting, turn.grants, turn.mid_turn, statements=suggested)
         return turn
 
     def _may_be_limited_unread(self, finding: Finding) -> bool:

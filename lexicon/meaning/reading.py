@@ -101,7 +101,8 @@ class Reading:
         reach = scope.reach(acts.is_wide(clause, objects, action), allowed)
         if not ban and not action.is_trivial:
             numbers = rival_numbers(self.sentences[place], context) if context else NOTHING
-            reach = replace(reach, mentions=self.text.mentions(place) | numbers)
+            named = self.text.mentions(place)  # shared where it can be, since a list makes a statement for each item
+            reach = replace(reach, mentions=named | numbers if numbers else named)
         statement = Statement(stance, covered, reach, words_of(clause, sentence), is_standing(clause), rule=action.name)
         return Said(statement, clause, sentence, action)
 

@@ -2,9 +2,9 @@
 
 import pytest
 
+from lexicon.loading import load_vocabulary
 from lexicon.reader.names import names_in
 from lexicon.ties import ties_in
-from lexicon.vocabulary import load_vocabulary
 from policy.ties import Tie
 from tests.lexicon.support import SETTING
 
