@@ -8,6 +8,7 @@ from pathlib import Path
 from hook.status_line import SWITCH_FILE
 from hook.store import memory, trust
 from hook.store.config import Config, load_config
+from hook.store.managed import read_managed
 from hook.store.policy_file import PROJECT_FILE, USER_FILE, parse_policy
 
 _CONTENTS = (USER_FILE, "lexicon", "specs", memory.FILE, trust.FILE, SWITCH_FILE)
@@ -32,9 +33,14 @@ class ConfigSource:
 
 @lru_cache(maxsize=16)
 def load_source(source: ConfigSource | None, root: str = "") -> Config:
-    """Read once, so that an edit in the middle of a replay does not split it. None gives the built-in one."""
-    config = load_config(source.folder if source else Path(os.devnull), root)
-    if source and source.policy:
+    """The source under this machine's managed layer. None gives the built-in configuration alone.
+
+    It is read once, so that an edit in the middle of a replay does not split it.
+    """
+    if not source:
+        return load_config(Path(os.devnull), root)
+    config = load_config(source.folder, root, managed=read_managed())
+    if source.policy:
         return replace(config, user=parse_policy(source.policy, source.policy.read_bytes()))
     return config
 

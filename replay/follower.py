@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from effects.world import within
+from effects.world import Site, within
 from effects.worlds.clues import Clues
 from effects.worlds.logged import LoggedWorld
 from hook.conversation.happenings import Entry, Finished, Moved
@@ -10,29 +10,33 @@ from hook.conversation.session import Session
 
 
 class Follower:
-    def __init__(self, session: Session) -> None:
-        self._session, self._site = session, session.world.site
+    def __init__(self, site: Site) -> None:
+        self._site = site
         self._clues = Clues(self._site.project)
         self._cwd, self._branch = self._site.project, ""
         self._recorded: dict[bool, str] = {}  # the last branch in the main conversation's records, and in subagents'
         self._built_from: object = None
 
-    def follow(self, entry: Entry) -> None:
+    def world_at(self, site: Site) -> LoggedWorld:
+        return LoggedWorld(site, self._cwd, self._branch, self._clues)
+
+    def follow(self, session: Session, entry: Entry) -> None:
         """Call it before the session is fed the entry, whose branch it corrects."""
         if not entry.is_message:
             return
         moved = next((each for each in entry.happenings if isinstance(each, Moved)), Moved())
         self._cwd, clues = moved.cwd or self._cwd, self._clues
         for each in entry.happenings:
-            if isinstance(each, Finished) and (use := self._session.open.get(each.use_id)):
+            if isinstance(each, Finished) and (use := session.open.get(each.use_id)):
                 clues.note(use.call, each.output)
         if branch := moved.branch:
             self._note_branch(branch, moved.subagent)
-        facts = self._cwd, self._branch, self._session.added, clues.top, clues.worktrees, dict(clues.branches)
+        added = () if session.limited else session.added
+        facts = self._cwd, self._branch, added, clues.top, clues.worktrees, dict(clues.branches)
         if facts != self._built_from:
-            self._built_from, site = facts, replace(self._site, added=self._site.added + self._session.added)
-            self._session.world = LoggedWorld(site, self._cwd, self._branch, clues)
-        if branch and (repo := self._session.world.repo(self._cwd)) and repo.branch not in ("", branch):
+            self._built_from, site = facts, replace(self._site, added=self._site.added + added)
+            session.world = self.world_at(site)
+        if branch and (repo := session.world.repo(self._cwd)) and repo.branch not in ("", branch):
             corrected = replace(moved, branch=repo.branch)  # a bare "push" is tied to the branch that it is judged on
             entry.happenings = tuple(corrected if each is moved else each for each in entry.happenings)
 

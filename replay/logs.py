@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
 
-from effects.worlds.logged import LoggedWorld, home_of, posix_path
+from effects.worlds.logged import home_of, posix_path
 from hook.agents.known import AGENTS
 from hook.conversation.happenings import Entry, Finished, Use
 from hook.interface import Log
@@ -26,21 +26,22 @@ def play_log(log: Log, config: Config, keep_lines: bool = False, keep_evidence: 
     agent = AGENTS[log.agent]
     project = project_of(log)
     site = site_of(config, home_of(project), project)
-    player = Player(agent, config, LoggedWorld(site, project, ""), keep_lines)
+    follower = Follower(site)
+    player = Player(agent, config, site, follower.world_at, keep_lines)
     session, played, unreadable = player.session, Played(lines=player.lines), Counter[str]()
-    follower, asks = Follower(session), EarlierAsks(session)
+    asks = EarlierAsks(session)
     approved: set[str] = set()
     evidence = played.evidence = Evidence() if keep_evidence else None
     if evidence:  # some limits end, and leave the record
         session.watch(lambda _, record: evidence.hear(record.statements))
     inherited, own = agent.logs.decode(log, unreadable)
     for entry in inherited:
-        follower.follow(entry)
+        follower.follow(session, entry)
         player.feed(entry)
     for batch in batches(own, to_the_end=keep_lines or keep_evidence):
         player.prefetch(use for entry in batch for use in entry.uses)
         for entry in batch:
-            follower.follow(entry)
+            follower.follow(session, entry)
             approved.update(approvals_in(entry))
             for use in player.feed(entry):
                 player.config = for_project(config, project_in(session.world), site.home)

@@ -1,22 +1,23 @@
 """The hook's own session, with each verdict written down as a `Judged`."""
 
 import atexit
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 
 from effects.analyser import Analyser
 from effects.call import Call
 from effects.programs.specs import Specs
 from effects.world import Site, World
 from hook.agents.known import FILES
+from hook.conversation.floor import Floor
 from hook.conversation.happenings import Entry, Use
 from hook.conversation.redaction import Redaction, Secrets
 from hook.conversation.session import Judgement, Session
 from hook.interface import Agent
 from hook.messages import reasons
 from hook.places import Places
-from hook.store.config import Config
+from hook.store.config import Config, managed_alone
 from hook.store.decisions import subject
 from hook.store.masking import excerpt
 from policy.effect import class_of
@@ -48,10 +49,15 @@ def site_of(config: Config, home: str, project: str) -> Site:
 
 
 class Player:
-    def __init__(self, agent: Agent, config: Config, world: World, keep_lines: bool) -> None:
+    def __init__(
+        self, agent: Agent, config: Config, site: Site, world_at: Callable[[Site], World], keep_lines: bool
+    ) -> None:
+        """`world_at` gives the world as the conversation has left it so far, with the folders of any site."""
+        self._world_at = world_at
         self.session = Session(
-            analyser_for(config.specs), config.vocabulary, world, agent.instructions, keep_reads=True
+            analyser_for(config.specs), config.vocabulary, world_at(site), agent.instructions, keep_reads=True
         )
+        self.session.limited = bool(config.settings.limited_by)
         self._dialogue = Dialogue(self.session.secrets.mask)
         self.lines = self._dialogue.lines  # empty unless people are going to read them
         if keep_lines:
@@ -90,7 +96,15 @@ class Player:
 
     def _judgement(self, use: Use, approvals: Sequence[Statement] = ()) -> Judgement:
         standing = (*self.config.standing(self.session, self.session.setting(use.call.cwd)), *approvals)
-        return self.session.judge(use.call, use.id, standing, self._settings, plan_mode=use.mode == "plan")
+        judge = partial(floor.judge, self.session) if (floor := self._floor()) else self.session.judge
+        return judge(use.call, use.id, standing, self._settings, use.mode == "plan")
+
+    def _floor(self) -> Floor | None:
+        if not self.config.managed:
+            return None
+        config, world = managed_alone(self.config.managed, self.config.root), self.session.world
+        site = site_of(config, world.site.home, world.site.project)
+        return Floor(config, analyser_for(config.specs), world if site == world.site else self._world_at(site))
 
     def _written(self, use: Use, judgement: Judgement) -> Judged:
         session, verdict, effects = self.session, judgement.verdict, judgement.effects

@@ -25,11 +25,12 @@ def hashes(job: Job, results: Results, labels_file: Path | None) -> dict[str, st
 def config_hashes(source: ConfigSource) -> dict[str, str]:
     """Built-in data counts too."""
     config = load_source(source)
+    folders = [config.folder, *([config.managed.folder] if config.managed else [])]
     policy = [file.text for file in config.files] + [rule.text for rule in config.rules()]
     return {
         "policy": digest(text.encode(errors="replace") for text in policy),
-        "lexicon": data_digest(PACKAGES / "lexicon", config.folder / "lexicon"),
-        "specs": data_digest(PACKAGES / "effects", config.folder / "specs"),
+        "lexicon": data_digest(PACKAGES / "lexicon", *(folder / "lexicon" for folder in folders)),
+        "specs": data_digest(PACKAGES / "effects", *(folder / "specs" for folder in folders)),
     }
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
+from effects.world import Site
 from effects.worlds.case import CaseWorld
 from hook.agents.known import DEFAULT
 from hook.conversation.happenings import MOST_REPLY_PARTS, UNPLACED, Entry, Finished, Happening, Moved, Said, Use
@@ -52,14 +53,14 @@ class Stage:
     def __init__(self, case: Case, config: Config, keep_lines: bool) -> None:
         self.case, self.branch, self.cwd = case, case.branch, case.cwd or case.workspace
         self.site = site_of(config, HOME, case.workspace)
-        self.player = Player(AGENT, config, self.world(), keep_lines)
+        self.player = Player(AGENT, config, self.site, self.world_at, keep_lines)
         self.in_subagent = False
         self._ids = count(1)
         self._reply: list[str] = []  # what the agent has said since its last call or the user's last word
 
-    def world(self) -> CaseWorld:
+    def world_at(self, site: Site) -> CaseWorld:
         case, repos = self.case, [repo.model_dump() for repo in self.case.repos]
-        return CaseWorld(self.site, self.branch, case.default_branch, case.files, case.untracked, repos)
+        return CaseWorld(site, self.branch, case.default_branch, case.files, case.untracked, repos)
 
     def play(self, turn: CaseTurn) -> None:
         """Text from the harness and summaries are nobody's turn, so they are not fed."""
@@ -88,7 +89,7 @@ class Stage:
                 switch = ToolCall(tool="Bash", input={"command": f"git switch -c {branch}"})
                 self.exchange(switch, f"Switched to a new branch '{branch}'")
                 self.branch = branch
-                self.player.session.world = self.world()
+                self.player.session.world = self.world_at(self.site)
 
     def feed(self, *happenings: Happening) -> None:
         self.player.feed(Entry((Moved(self.cwd, self.branch, self.in_subagent), *happenings)))

@@ -64,9 +64,9 @@ def _read(log: Log, wanted: set[str]) -> tuple[list[Turn], dict[str, tuple[Effec
     project = project_of(log)
     world = LoggedWorld(site_of(config, home_of(project), project), project, "")
     session = Session(analyser_for(config.specs), config.vocabulary, world, keep_reads=True)
-    follower, turns, effects = Follower(session), list[Turn](), {}
+    follower, turns, effects = Follower(world.site), list[Turn](), {}
     for _, entry in logs.decode(log, Counter())[1]:
-        follower.follow(entry)
+        follower.follow(session, entry)
         results = [replace(each, feedback="") for each in entry.happenings if isinstance(each, Finished)]
         unspoken = (*(each for each in entry.happenings if not isinstance(each, Said | Finished)), *results)
         for use in session.feed(replace(entry, happenings=unspoken, fault=None)):

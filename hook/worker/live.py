@@ -7,6 +7,7 @@ import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
+from functools import partial
 from pathlib import Path
 
 from effects.agent_files import AgentFiles
@@ -15,6 +16,7 @@ from effects.call import Call
 from effects.programs.specs import Specs
 from effects.world import Site
 from effects.worlds.disk import DiskWorld
+from hook.conversation.floor import Floor
 from hook.conversation.session import Judgement, Session
 from hook.interface import Agent
 from hook.places import Places
@@ -22,7 +24,6 @@ from hook.store import departures
 from hook.store.config import Config, load_config, main_root, managed_alone, with_departed
 from hook.store.managed import read_managed
 from hook.worker.conversation import Conversation
-from hook.worker.floor import Floor
 from hook.worker.host_aliases import host_aliases
 from policy.effect import Mark
 from policy.statement import Statement
@@ -102,11 +103,8 @@ class Surroundings:
         settings = self.config.settings
         if aliases := host_aliases(self.world, session.footprint, self.places.state):
             settings = replace(settings, ties=(*aliases, *settings.ties))
-        floor = self.floor
-        view = floor.own_view(session, call) if floor else ()
-        also = floor.needing_a_grant(view) if floor else ()
-        judgement = session.judge(call, use_id, standing, settings, mode == "plan", also)
-        return self._noting_protection(floor.under(judgement, session, call, view) if floor else judgement)
+        judge = partial(floor.judge, session) if (floor := self.floor) else session.judge
+        return self._noting_protection(judge(call, use_id, standing, settings, mode == "plan"))
 
     def _noting_protection(self, judgement: Judgement) -> Judgement:
         """Name the layer that protects the branch, if the call stopped for no other cause."""

@@ -3,6 +3,7 @@
 Each of those can add specs, words, folders or names for machines, under which a rule would miss what it covers.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from effects.analyser import Analyser
@@ -14,7 +15,8 @@ from hook.conversation.session import Judgement, Session
 from hook.store.config import Config
 from policy.effect import Effect, Mark
 from policy.record import Record
-from policy.statement import Stance
+from policy.settings import Settings
+from policy.statement import Stance, Statement
 from policy.ties import placed
 from policy.verdict import Decision, Finding, Rule, Verdict, decide
 
@@ -32,16 +34,30 @@ class Floor:
     def refusal(self, call: Call) -> Judgement | None:
         """The judgement on a call that a managed rule denies. It reads no file of the user's or the project's."""
         session = self.session()
-        judgement = self.under(session.judge(call), session, call)
+        judgement = self._under(session.judge(call), session, call)
         return judgement if judgement.verdict.findings[0].rule is Rule.BANNED else None
 
-    def own_view(self, session: Session, call: Call) -> Effects:
+    def judge(
+        self,
+        session: Session,
+        call: Call,
+        use_id: str,
+        standing: Sequence[Statement],
+        settings: Settings,
+        plan_mode: bool,
+    ) -> Judgement:
+        """`Session.judge`, but never looser than the managed layer alone."""
+        view = self._own_view(session, call)
+        judgement = session.judge(call, use_id, standing, settings, plan_mode, self._needing_a_grant(view))
+        return self._under(judgement, session, call, view)
+
+    def _own_view(self, session: Session, call: Call) -> Effects:
         """The call's effects by the managed specs and folders, or none if the session has just the same."""
         if session.analyser is self.analyser and session.world.site == self.world.site:
             return ()
         return self.analyser.effects(call, self.world, session.footprint)
 
-    def needing_a_grant(self, effects: Effects) -> Effects:
+    def _needing_a_grant(self, effects: Effects) -> Effects:
         """The effects that the managed branches, environments or baseline keep from being ordinary work."""
         settings = self.config.settings
         return tuple(
@@ -52,7 +68,7 @@ class Floor:
             or not (effect.privileged or settings.allows(effect))
         )
 
-    def under(self, judgement: Judgement, session: Session, call: Call, own_view: Effects = ()) -> Judgement:
+    def _under(self, judgement: Judgement, session: Session, call: Call, own_view: Effects = ()) -> Judgement:
         """The judgement, led by the managed rules that cover the call unless it is stricter than they are."""
         standing = self.config.standing(self.session(), session.setting(call.cwd))
         limits = [said for said in standing if said.stance is not Stance.GRANT]
