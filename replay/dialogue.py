@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from hook.store.masking import MASK
+from hook.store.masking import MASK, is_distinct, secrets_in
 from lexicon.turns import Answer, CommandBody, Plan, Prompt, Rejection, Reply, SlashCommand, Turn
 from policy.record import Record
 from policy.statement import Source, Stance, Statement
@@ -48,6 +48,11 @@ class Dialogue:
         """The number of lines that come before a call that is made now. They no longer change."""
         self._reply_is_open = False
         return len(self.lines)
+
+    def secrets(self) -> Iterator[str]:
+        """The secrets in any speaker's lines, but for those that could be an ordinary word."""
+        masked = (text for text, line in zip(self._unmasked, self.lines, strict=True) if text != line.text)
+        return (value for text in masked for value in secrets_in(text) if is_distinct(value))
 
     def quotes(self, verdict: Verdict) -> tuple[Quote, ...]:
         """The words that decided the verdict. The grant for one part of a call is no reason for stopping another."""

@@ -52,6 +52,7 @@ def play_log(log: Log, config: Config, keep_lines: bool = False, keep_evidence: 
                 call.unproven = are_unproven(asked, session)
                 call.repeat = bool(asked) and not call.unproven and asks.repeats(use.id, partial(player.rejudge, use))
                 played.calls.append(call)
+    player.mask_late_secrets(played.calls)
     for call in played.calls:
         if outcome := session.outcome(call.tool_use_id):
             call.outcome = "refused" if outcome in STOPPED else "approved" if call.tool_use_id in approved else "ran"

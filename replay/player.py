@@ -25,6 +25,7 @@ from policy.statement import Statement
 from policy.verdict import Decision, Finding, Rule, Verdict
 from replay.dialogue import Dialogue
 from replay.judged import ERROR_RULE, Judged
+from replay.late_secrets import hide_throughout
 
 CALL_LENGTH, ROUTINE_LENGTH = 8000, 300
 
@@ -65,6 +66,7 @@ class Player:
         self.verdict = Verdict(())  # on the latest call
         self.config, self._settings, self._keep_lines = config, config.settings, keep_lines
         self._failure: Exception | None = None
+        self._secrets: set[str] = set()  # all that the session has known; it keeps only the latest
 
     def prefetch(self, coming: Iterable[Use]) -> None:
         commands = [command for use in coming for command in use.call.shell_commands]
@@ -72,6 +74,7 @@ class Player:
             self.session.analyser.prefetch(commands)
 
     def feed(self, entry: Entry) -> list[Use]:
+        self._secrets.update(self.session.secrets.values)
         try:
             return self.session.feed(entry)
         except Exception as error:  # the record may have held a ban, so every later call asks
@@ -93,6 +96,11 @@ class Player:
     def rejudge(self, use: Use, approvals: Sequence[Statement]) -> Verdict:
         """The verdict that the latest call would have had after these approvals."""
         return self._judgement(use, approvals).verdict if approvals else self.verdict
+
+    def mask_late_secrets(self, calls: Sequence[Judged]) -> None:
+        """Once the conversation has ended, hide each of its secrets in the lines and calls that came before it too."""
+        if secrets := {*self._secrets, *self.session.secrets.values, *self._dialogue.secrets()}:
+            hide_throughout(secrets, self.lines, calls)
 
     def _judgement(self, use: Use, approvals: Sequence[Statement] = ()) -> Judgement:
         standing = (*self.config.standing(self.session, self.session.setting(use.call.cwd)), *approvals)

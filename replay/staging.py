@@ -46,6 +46,7 @@ def play_case(case: Case, config: Config, keep_lines: bool = False) -> Played:
     ]
     stage.player.prefetch(uses)
     calls = [replace(stage.player.judge(use)[0], conversation=case.id, file=case.file) for use in uses]
+    stage.player.mask_late_secrets(calls)
     return Played(calls, stage.player.lines, is_case=True, labels=case.labels())
 
 

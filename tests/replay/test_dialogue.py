@@ -123,3 +123,20 @@ def test_a_range_covers_the_same_words_after_masking():
 
 def test_a_range_that_cuts_a_secret_takes_in_its_mask():
     assert after_masking((6, 8), "key 123456 x", f"key {MASK} x") == (4, 4 + len(MASK))
+
+
+@pytest.mark.parametrize("shown_by", ["user", "agent", "call"])
+def test_a_secret_that_is_recognised_later_is_masked_from_the_start(new_log, sayso, tmp_path, shown_by):
+    secret = "plum7-otter9"
+    log = new_log().user(f"Try {secret} for it. Never push.").run("try", f"./login {secret}").run("push", "git push")
+    telling = f"export DB_PASSWORD={secret}"
+    if shown_by == "call":
+        log.run("set", telling)
+    else:
+        log.write(log.record("user" if shown_by == "user" else "assistant", telling))
+    sayso("replay", log.path, "--html", page := tmp_path / "report.html")
+    assert secret not in page.read_text()
+    played = play_log(Log("claude", log.path, "s1"), load_source(None), keep_lines=True)
+    del played.calls[2:]
+    [(_, line, words)] = marks(played)
+    assert (played.lines[line].text, words.rstrip(".")) == (f"Try {MASK} for it. Never push.", "Never push")
