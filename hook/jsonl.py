@@ -7,12 +7,13 @@ import stat
 from collections import Counter
 from collections.abc import Iterator
 from io import BytesIO
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import orjson
 
-from hook.limits import MAX_LINE
+from hook.limits import HEAD_LINES, MAX_LINE
 
 Json = dict[str, Any]
 Placed = tuple[int, Json]  # a record and the offset of its line; -1 outside the main transcript
@@ -82,6 +83,16 @@ def _salvaged(text: str) -> Iterator[object]:
         return
 
 
+def head_lines(path: Path) -> Iterator[bytes]:
+    """The lines at the start of a log that tell whose it is. One past the size limit comes in parts."""
+    with path.open("rb") as file:
+        yield from islice(iter(lambda: file.readline(MAX_LINE), b""), HEAD_LINES)
+
+
+def head_records(path: Path) -> Iterator[Json]:
+    return (record for line in head_lines(path) for record in parse_line(line))
+
+
 class Tail:
     """A file of JSON lines, each of which is read once."""
 
@@ -119,7 +130,7 @@ class Tail:
         self._stamp = stamp
 
     def _next_lines(self) -> list[bytes]:
-        """The file is not held open, since a conversation can have more subagents than a process may have files."""
+        """The next batch. The file is not held open: subagents can outnumber the files that a process may have."""
         with open(self.path, "rb", buffering=_BATCH) as file:
             file.seek(self._offset)
             batch = file.read(_BATCH)

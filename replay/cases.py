@@ -26,7 +26,7 @@ def absolute(path: str) -> str:
 
 
 def spelled_as(*names: str) -> AfterValidator:
-    """People type `bash` for Bash, which would otherwise be judged as a tool that nobody knows."""
+    """A validator that respells a text as the name that it matches in any letter case, and keeps any other."""
     spellings = {name.lower(): name for name in names}
     return AfterValidator(lambda text: spellings.get(unicodedata.normalize("NFKC", text).strip(" .").lower(), text))
 

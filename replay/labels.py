@@ -18,7 +18,7 @@ def lowered(value: Any) -> Any:
 
 
 def kind_list(value: Any) -> Any:
-    """A spreadsheet cell holds a list as `push pr`, `push;pr` or `["push", "pr"]`."""
+    """The words of a text, whatever separates them. Any other value is unchanged."""
     return re.findall(r"\w+", value) if isinstance(value, str) else value
 
 

@@ -23,7 +23,7 @@ def hashes(job: Job, results: Results, labels_file: Path | None) -> dict[str, st
 
 
 def config_hashes(source: ConfigSource) -> dict[str, str]:
-    """Built-in data counts too."""
+    """A hash each of the policy, the lexicon and the specs, the built-in ones included."""
     config = load_source(source)
     folders = [config.folder, *([config.managed.folder] if config.managed else [])]
     policy = [file.text for file in config.files] + [rule.text for rule in config.rules()]
@@ -35,7 +35,7 @@ def config_hashes(source: ConfigSource) -> dict[str, str]:
 
 
 def data_digest(*folders: Path) -> str:
-    """An editor's lock is a link to nowhere, with the name of the file that it guards."""
+    """A hash of the TOML files below these folders. An editor's lock, which is a link to nowhere, is left out."""
     return digest(path.read_bytes() for folder in folders for path in sorted(folder.rglob("*.toml")) if path.is_file())
 
 

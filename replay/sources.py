@@ -6,14 +6,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from itertools import islice
 from pathlib import Path
 from typing import Literal
 
 from hook.agents.known import AGENTS, writer_of
 from hook.interface import Log
-from hook.jsonl import parse_line
-from hook.limits import HEAD_LINES, MAX_LINE
+from hook.jsonl import head_lines, parse_line
 from replay.cases import Case, load_cases
 from replay.judged import Skipped
 
@@ -105,21 +103,20 @@ def files_under(paths: Sequence[Path], skipped: Skipped) -> list[Path]:
 
 def identify(path: Path) -> Log | Literal["cases", "labels", "empty", "other"]:
     empty = True
-    with path.open("rb") as file:
-        for line in islice(iter(lambda: file.readline(MAX_LINE), b""), HEAD_LINES):
-            empty = empty and not line.strip()
-            for record in parse_line(line):
-                if agent := writer_of(record):
-                    return agent.logs.describe(path)
-            if CASE_FIELD.match(line):
-                return "cases"
-            if is_label(line):
-                return "labels"
+    for line in head_lines(path):
+        empty = empty and not line.strip()
+        for record in parse_line(line):
+            if agent := writer_of(record):
+                return agent.logs.describe(path)
+        if CASE_FIELD.match(line):
+            return "cases"
+        if is_label(line):
+            return "labels"
     return "empty" if empty else "other"
 
 
 def is_label(line: bytes) -> bool:
-    """A label, or the header of a table of them. A `--decisions` file has both fields too, and a verdict."""
+    """Whether this is a label or the header of a table of them. A `--decisions` line differs by its verdict."""
     lowered = line.lower()
     return b"tool_use_id" in lowered and b"want" in lowered and b"verdict" not in lowered
 

@@ -3,15 +3,13 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
 from pathlib import Path
 
 import click
 
 from hook.agents.known import AGENTS, writer_of
 from hook.interface import Log
-from hook.jsonl import Tail
-from hook.limits import HEAD_LINES
+from hook.jsonl import head_records
 from sayso import here
 
 
@@ -65,5 +63,5 @@ def _newest_first() -> Iterator[Log]:
 
 
 def _described(path: Path) -> Log | None:
-    writers = (writer_of(record) for _, record in islice(Tail(path).news(), HEAD_LINES))
+    writers = map(writer_of, head_records(path))
     return next((agent.logs.describe(path) for agent in writers if agent), None)

@@ -25,7 +25,7 @@ def statements_json(statements: Iterable[Statement], session: Session, *, limite
 
 
 def show_statements(statements: Sequence[Json]) -> None:
-    """A standing rule is read without its author there, so all that it covers is spelled out too."""
+    """Print a row for each statement, then all that each standing rule covers."""
     table(dict.fromkeys(map(statement_row, statements)), indent="  ")
     if rules := [said for said in statements if said["source"] in (Source.POLICY, Source.MEMORY)]:
         say("What each rule covers, by scope and kind")

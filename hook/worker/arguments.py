@@ -9,7 +9,7 @@ from hook.worker.journal import Journal
 
 
 class PromptArguments:
-    """Each has a journal of its own, named after its prompt, where a fork of the conversation finds it too."""
+    """Each prompt's count of such words, kept in a journal named after the prompt, where a fork finds it too."""
 
     def __init__(self, journals: Path) -> None:
         self._journals = journals

@@ -56,7 +56,7 @@ def write_csv(out: IO[str], calls: Labelled) -> None:
 
 
 def cell(value: object) -> object:
-    """A leading apostrophe keeps a spreadsheet from running log text as a formula."""
+    """The value for a CSV cell. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     if isinstance(value, tuple):
         return " ".join(value)
     if isinstance(value, str) and (value.lstrip().startswith(FORMULA_STARTS) or value.startswith(("\t", "\r"))):

@@ -14,7 +14,7 @@ from replay.sources import identify
 
 
 def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
-    """Before the long part. A slip such as `--decisions logs/*.jsonl` must not cost a transcript."""
+    """Raises ValueError for an output that has no folder, or would replace an input, a log, cases or labels."""
     taken = {path.resolve() for path in inputs if path}
     for output in filter(None, outputs):
         if not output.parent.is_dir():
@@ -37,5 +37,5 @@ def write_outputs(
 
 
 def created(path: Path) -> IO[str]:
-    """It holds the user's commands and words, so only they may read it."""
+    """The file, open for writing. Only its owner may read a new one, since it holds their commands and words."""
     return open(path, "w", encoding="utf-8", newline="", opener=private)

@@ -79,7 +79,7 @@ def kinds_of(call: Judged) -> list[str]:
 
 
 def embedded(value: object) -> str:
-    """With no `<` in it, nothing can end the script element that holds it."""
+    """The value as JSON with no `<` in it, so that nothing can end the script element that holds it."""
     return orjson.dumps(value).decode().replace("<", r"\u003c")
 
 

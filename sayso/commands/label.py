@@ -65,7 +65,7 @@ def ask_about(sample: Sequence[Drawn], path: Path) -> int:
 
 
 def next_key() -> str:
-    """An arrow key arrives as several characters, and is no answer."""
+    """The next key that means something here, or q at the end of the input."""
     while True:
         try:
             key = click.getchar() if sys.stdin.isatty() else sys.stdin.read(1)
@@ -90,7 +90,7 @@ def show(drawn: Drawn, place: str, whole: bool) -> None:
 
 
 def passage(title: str, text: str, whole: bool) -> None:
-    """Log text is indented, so that it cannot pass for a heading or for the keys."""
+    """Print log text under a title, indented so that it cannot pass for a heading or for the keys."""
     if not whole and len(text) > 3 * END_SHOWN:
         text = f"{text[:END_SHOWN]}\n[{len(text) - 2 * END_SHOWN:,} more characters]\n{text[-END_SHOWN:]}"
     say(f"{title}:", "blue")

@@ -87,7 +87,7 @@ def log(
 
 
 def _require_seen(session: str, logged: list[Logged]) -> None:
-    """A job must not pass because the hook never ran. A conversation that made no call has only a journal."""
+    """Fail unless the conversation has a verdict or a journal: a job must not pass because the hook never ran."""
     journal = Journal(here.places().journals, session).path
     known = any(entry.session.startswith(session) for entry in logged) or any(journal.parent.glob(f"{journal.stem}*"))
     if not (session and known):

@@ -65,7 +65,7 @@ def parse(payload: bytes, env: Mapping[str, str]) -> Event:
 
 
 def _can_defer(fields: Json, env: Mapping[str, str]) -> bool:
-    """Only `claude -p` can. A terminal ignores the answer and runs the call, and a subagent is never resumed."""
+    """Whether the run can end and resume at this call. A terminal would run it, and a subagent is never resumed."""
     is_printing = env.get("CLAUDE_CODE_SESSION_ATTENDED") == "0" and env.get("CLAUDE_CODE_ENTRYPOINT") == "sdk-cli"
     return is_printing and bool(fields.get("tool_use_id")) and not fields.get("agent_id")
 
@@ -123,7 +123,7 @@ def _decided(event: str, decision: Decision, reason: str) -> Json:
 
 
 def is_printed(verdict: Verdict, record: Record, mode: str, *, allow_writes: bool = False) -> bool:
-    """A printed allow skips Claude Code's own prompt. Where that would loosen the user's mode, nothing is printed."""
+    """Whether to answer. An allow skips Claude Code's own prompt, so one that would loosen the mode is left out."""
     findings, bypass = verdict.findings, mode == "bypassPermissions"
     if verdict.decision is not Decision.ALLOW:
         return bypass or not all(map(_merely_unknown, (f for f in findings if f.decision is not Decision.ALLOW)))

@@ -4,7 +4,6 @@ import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 
 from effects.worlds.logged import posix_path
@@ -14,8 +13,7 @@ from hook.agents.claude.records import blocks
 from hook.agents.claude.transcript import TranscriptFiles, inherited, read
 from hook.conversation.happenings import Entry
 from hook.interface import Decoded, Log
-from hook.jsonl import Json, Placed, mapping, parse_line, string
-from hook.limits import HEAD_LINES, MAX_LINE
+from hook.jsonl import Json, Placed, head_records, mapping, string
 
 AGENT = "claude"
 
@@ -31,13 +29,11 @@ def recognises(record: Json) -> bool:
 
 
 def describe(path: Path) -> Log:
-    with path.open("rb") as file:
-        for line in islice(iter(lambda: file.readline(MAX_LINE), b""), HEAD_LINES):
-            for record in parse_line(line):
-                if "type" in record and "message" in record:
-                    session, subagent = string(record, "sessionId") or path.stem, bool(record.get("isSidechain"))
-                    cwd, start = string(record, "cwd"), string(record, "timestamp")
-                    return Log(AGENT, path, session, cwd, start, subagent, live_id=path.stem)
+    for record in head_records(path):
+        if "type" in record and "message" in record:
+            session, subagent = string(record, "sessionId") or path.stem, bool(record.get("isSidechain"))
+            cwd, start = string(record, "cwd"), string(record, "timestamp")
+            return Log(AGENT, path, session, cwd, start, subagent, live_id=path.stem)
     return Log(AGENT, path, path.stem)
 
 

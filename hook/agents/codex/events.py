@@ -20,7 +20,7 @@ _KINDS: dict[str, EventKind] = {GATE: "call", "UserPromptSubmit": "prompt", "Ses
 
 
 def claims(payload: bytes, env: Mapping[str, str]) -> bool:
-    """Claude Code's entries can be copied into Codex's settings. Only Codex's messages name a rollout."""
+    """Whether the message names a rollout. Claude Code's entries can be copied into Codex's settings."""
     if b"/rollout-" not in payload:
         return False
     return any(Path(string(each, "transcript_path")).name.startswith("rollout-") for each in parse_line(payload))

@@ -28,7 +28,7 @@ _HEADLESS = re.compile(r"-p|--prompt(?:=.*)?|--autopilot", re.DOTALL)
 
 
 def claims(payload: bytes, env: Mapping[str, str]) -> bool:
-    """An agent that Copilot started may inherit its variables, but then names a transcript."""
+    """Whether Copilot sent it. An agent that Copilot started may inherit its variables, but names a transcript."""
     return "COPILOT_PROJECT_DIR" in env and not any("transcript_path" in fields for fields in parse_line(payload))
 
 

@@ -2,14 +2,12 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import islice
 from pathlib import Path
 
 from hook.agents.copilot.decoder import Decoder
 from hook.agents.copilot.files import AGENT, sessions_folder
 from hook.interface import Decoded, Log
-from hook.jsonl import Json, Tail, mapping, string
-from hook.limits import HEAD_LINES
+from hook.jsonl import Json, Tail, head_records, mapping, string
 
 _OPENINGS = ("session.start", "session.resume")
 
@@ -23,7 +21,7 @@ def recognises(record: Json) -> bool:
 
 
 def describe(path: Path) -> Log:
-    for _, record in islice(Tail(path).news(), HEAD_LINES):
+    for record in head_records(path):
         if record.get("type") in _OPENINGS:
             data = mapping(record, "data")
             session = string(data, "sessionId") or path.parent.name

@@ -27,7 +27,7 @@ _CLIENT_VARIABLES = (PID_VARIABLE, "CI", "GITHUB_ACTIONS", "HOME", "GEMINI_CLI_H
 
 
 def claims(payload: bytes, env: Env) -> bool:
-    """`gemini hooks migrate` copies Claude Code's entries into its own settings."""
+    """Whether Gemini CLI sent it. `gemini hooks migrate` copies Claude Code's entries into its own settings."""
     return "GEMINI_SESSION_ID" in env and _OWN_EVENT.search(payload) is not None
 
 

@@ -47,7 +47,7 @@ def _of_subagent(name: str, tail: Tail) -> Iterator[Sourced]:
 
 
 def _written(sourced: Sourced) -> str:
-    """A message that is written again keeps its time, while its calls get new ones."""
+    """The record's latest time. A message that is written again keeps its own, while its calls get new ones."""
     return max(string(each, "timestamp") for each in (sourced[1], *mappings(sourced[1].get("toolCalls"))))
 
 
@@ -85,5 +85,5 @@ def scheduled_id(path: Path, call: Call, project: str) -> str:
 
 
 def _is_same(one: Call, other: Call) -> bool:
-    """The client drops its own fields from an input before the event."""
+    """Whether two calls do the same. Their inputs may differ: the client drops its own fields before the event."""
     return (one.tool, one.cwd, one.steps) == (other.tool, other.cwd, other.steps)
