@@ -43,15 +43,18 @@ class Bench:
         chat.say(prompt)
         return chat
 
-    def time(self, payload: Json, argv: list[str] | None = None) -> tuple[float, Said]:
-        """One process, from its start to its exit: the registered command, unless `argv` names another."""
+    def time(self, payload: Json, argv: list[str] | None = None, *, patient: bool = False) -> tuple[float, Said]:
+        """One process, from its start to its exit: the registered command, unless `argv` names another.
+
+        An answer that reports an error is raised, unless the caller is `patient`.
+        """
         stdin, env = json.dumps(payload).encode(), self.hook.env | {"CLAUDE_PROJECT_DIR": str(self.project)}
         command = argv or self.hook.argv(payload["hook_event_name"])
         start = time.perf_counter()
         done = subprocess.run(command, input=stdin, capture_output=True, cwd=self.project, env=env, check=True)
         elapsed = (time.perf_counter() - start) * 1000
         said = Said.of(done.stdout if done.stdout.startswith(b"{") else b"")
-        if said.reason.startswith("sayso error:"):
+        if said.reason.startswith("sayso error:") and not patient:
             raise RuntimeError(f"an error is not a verdict: {said.reason}")
         return elapsed, said
 

@@ -45,6 +45,23 @@ _COMMANDS = (
     "curl -s http://localhost:3000/users/{n} | jq .name",
     "git push -u origin fix/login 2>&1 | tail -{n}",
 )
+_PRIVILEGED = (
+    "git push origin fix/login-{n}",
+    "git add -A && git commit -m 'Fix {n}' && git push 2>&1 | tail -{n}",
+    "gh pr create --title 'Fix {n}' --body 'It keeps the query.'",
+    "gh pr merge {n} --squash",
+    "gh issue comment {n} --body 'Done.'",
+    "kubectl -n staging rollout restart deployment/api{n}",
+    "ssh web{n}.example.com uptime",
+    "npm install package{n}",
+)
+_PROMPTS = (
+    "now fix handler {n} and add a test, then commit and push",
+    "why does request {n} fail? Look at the retry loop first",
+    "don't merge PR {n} yet, I want to read it",
+    "ok, open a PR for issue {n}",
+    "rename the cache in module{n}.py and run the tests",
+)
 # The shares of the tools in public Claude Code logs.
 _SHARES = {"Bash": 36, "Read": 23, "Edit": 21, "Grep": 8, "Write": 3, "Glob": 1, "TaskUpdate": 8}
 
@@ -65,6 +82,14 @@ def synthetic(project: Path, first: int = 1) -> Iterator[Json]:
             "TaskUpdate": {"taskId": str(n), "status": "completed"},
         }
         yield {"tool": tool, "input": inputs[tool]}
+
+
+def privileged() -> Iterator[str]:
+    return (_PRIVILEGED[n % len(_PRIVILEGED)].replace("{n}", str(n)) for n in count(1000))
+
+
+def prompt(n: int) -> str:
+    return _PROMPTS[n % len(_PROMPTS)].replace("{n}", str(n))
 
 
 def from_logs(folder: Path, project: Path) -> list[Json]:

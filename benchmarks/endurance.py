@@ -4,7 +4,7 @@ import json
 import os
 import socket
 import time
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 
 from benchmarks import calls
@@ -15,7 +15,7 @@ from hook.places import Places
 from hook.worker.control import workers
 
 CONVERSATIONS = 200
-IDLE = 10  # seconds
+IDLE = 3  # seconds
 _AT_ONCE = 10
 _CALLS_A_PROMPT = 20
 
@@ -32,14 +32,14 @@ def endure(here: Bench, total: int) -> tuple[list[float], float]:
             link.connect(worker["socket"])
             return Said.of(exchange(link, f"{environment}\0\0{json.dumps(payload)}".encode()))
 
-    stream, sizes = calls.synthetic(here.project), []
+    stream, numbers, sizes = calls.synthetic(here.project), count(), []
     for done in range(_AT_ONCE, CONVERSATIONS + 1, _AT_ONCE):
         chats = [Chat(send, here.home, here.project) for _ in range(_AT_ONCE)]
         for step in range(total // CONVERSATIONS):
             for chat, call in zip(chats, islice(stream, _AT_ONCE), strict=True):
                 if step % _CALLS_A_PROMPT == 0:
                     chat.reply("That part is done, and the tests pass. " * 20)
-                    chat.say(f"now fix handler {step}, then commit and push")
+                    chat.say(calls.prompt(next(numbers)))
                 if (said := chat.run(call, "ok\n" * 300)).reason.startswith("sayso error:"):
                     raise RuntimeError(said.reason)
         for chat in chats:

@@ -19,7 +19,7 @@ def main() -> None:
     for name, measured in times.items():
         print(f"{name:<14}p50 / p95 / p99: {measured} ms")
     with bench(args.settings) as here:
-        for what, target, figure, met in agents.rows(here, args.calls):
+        for what, target, figure, met in agents.rows(here, args.calls // 2):
             print(f"{what}: {figure}" + ("" if met is None else f" ({'' if met else 'not '}{target})"))
     if times["sayso"].at(95) >= BUDGET:
         sys.exit(f"p95 is not under {BUDGET} ms.")

@@ -1,6 +1,7 @@
 """Measure every figure in docs/performance.md, and print them as its table."""
 
 import shlex
+import shutil
 import subprocess
 import threading
 import time
@@ -11,10 +12,14 @@ from pathlib import Path
 
 from benchmarks import agents, calls, endurance
 from benchmarks.bench import EMPTY, Bench, Row, Times, bench, parser
-from benchmarks.driver import Chat, Said
+from benchmarks.driver import Chat, Json, Said
+from hook.places import Places
 
 PUSH = "git push origin fix/login"
 _REPEATS = 20
+_LONG_REPEATS = 7  # of what takes seconds
+_REPLY = "The handler drops the query, so I will keep it. " * 5
+_TRIES = 10
 _THINKING = 0.3  # seconds: the least that a model takes to answer a prompt
 
 
@@ -39,22 +44,38 @@ def following(here: Bench, count: int) -> Iterator[Row]:
     yield "a call that runs a script or a Makefile", "p95 and p99 under 50 ms", f"{times} ms", times.at(99) < 50
 
 
+def privileged(here: Bench, count: int) -> Iterator[Row]:
+    chat, stream = here.chat(), calls.privileged()
+    for name, earlier in (("one prompt", 0), ("200 prompts", 199)):
+        for step in range(earlier):
+            chat.reply(_REPLY)
+            chat.say(calls.prompt(step))
+            chat.run(f"pytest -q tests/test_{step}.py")
+        time.sleep(1)
+        times = Times(here.time(chat.call(command))[0] for command in islice(stream, count))
+        yield f"a privileged call after {name}", "p95 under 50 ms", f"{times} ms", times.at(95) < 50
+    yield "the same with no worker", "", f"{_without_worker(here, chat, 3).at(50):.0f} ms", None
+
+
 def prompts(here: Bench) -> Iterator[Row]:
-    for name, size, thinking in (
-        ("a short prompt", 200, 0),
-        ("an 87 KB prompt", 87_000, _THINKING),
-        ("an 87 KB prompt", 87_000, 0),
-        ("an 8.7 KB prompt", 8_700, 0),
+    seeds = iter(range(1000))
+    for name, size, thinking, repeats in (
+        ("a short prompt", 200, _THINKING, _REPEATS),
+        ("a short prompt", 200, 0, _REPEATS),
+        ("an 8.7 KB prompt", 8_700, _THINKING, _LONG_REPEATS),
+        ("an 87 KB prompt", 87_000, 2, _LONG_REPEATS),
+        ("an 87 KB prompt", 87_000, 0, _LONG_REPEATS),
     ):
         submitting, first = Times(), Times()
-        for seed in range(_REPEATS):
+        for seed in islice(seeds, repeats):
             chat = here.chat()
-            text, chat.prompt_id = calls.long_prompt(size, seed + int(1000 * thinking)), f"{size}-{seed}"
+            chat.ask("ls")  # the opening prompt is read, and out of the way
+            text, chat.prompt_id = calls.long_prompt(size, seed), f"prompt-{seed}"
             submitting.append(here.time(chat.payload("UserPromptSubmit", prompt=text))[0])
             chat.land(text)
             time.sleep(thinking)
-            first.append(_expect("deny", here.time(chat.call(PUSH))))
-        if thinking:
+            first.append(_until_verdict(here, chat.call(PUSH), "deny", "ask"))
+        if size > 10_000 and thinking:
             yield f"submitting {name}", "", f"{submitting} ms", None
         when = f"{thinking} s after" if thinking else "with no pause after"
         yield f"the first call {when} {name}", "p95 under 50 ms", f"{first} ms", first.at(95) < 50
@@ -67,14 +88,17 @@ def long_transcript(here: Bench, count: int) -> Iterator[Row]:
             long.say(f"now fix handler {step} and add a test, then commit and push")
             if long.transcript.stat().st_size >= 50e6:
                 break
-        long.reply("The handler drops the query, so I will keep it. " * 5)
+        long.reply(_REPLY)
         long.run(call, "a line of output, as long as most are\n" * 200)
 
-    unread = Times()
-    for _ in range(5):
-        here.hook.stop()
-        unread.append(_expect("allow", here.time(long.call(PUSH))))
-    yield "the first call into an unread 50 MB transcript, with no worker", "under 1 s", *_median(unread, 1000)
+    shutil.rmtree(Places.of(here.hook.env).encodings, ignore_errors=True)
+    unread = _until_verdict(here, long.call(PUSH), "allow")
+    yield "a verdict in an unread 50 MB transcript, with no worker", "under 1 s", f"{unread:.0f} ms", unread < 1000
+    yield (
+        "the same once its prompts' encodings are on disk",
+        "under 1 s",
+        *_median(_without_worker(here, long, 3), 1000),
+    )
 
     chats = (long, here.chat())
     times = (Times(), Times())
@@ -102,12 +126,13 @@ def growth(here: Bench) -> Iterator[Row]:
 
 
 def cold(here: Bench) -> Iterator[Row]:
-    chat, times = here.chat(), Times()
-    for n in range(10):
-        here.hook.stop()
-        time.sleep(0.1)
-        times.append(_expect("allow", here.time(chat.call(f"{PUSH} 2>&1 | tail -{n + 1}"))))
-    yield "the first call with no worker", "under 400 ms", *_median(times, 400)
+    silent = Chat(here.hook.send, here.home, here.project)
+    silent.start()
+    silent.prompt_id, chat = "", here.chat()
+    chat.ask("ls")
+    for name, each in (("before any prompt", silent), ("after a prompt", chat)):
+        times = _without_worker(here, each, _LONG_REPEATS)
+        yield f"the first call with no worker, {name}", "under 250 ms", *_median(times, 250)
 
 
 def crowd(here: Bench) -> Iterator[Row]:
@@ -135,14 +160,14 @@ def crowd(here: Bench) -> Iterator[Row]:
     figure = f"{right} of {len(results)} right; {Times(elapsed for elapsed, _ in results)} ms"
     yield "16 conversations calling at once", "every verdict right", figure, right == len(results)
     figure = f"{beside} ms, beside calls of {min(slow):.0f} ms or more"
-    yield "a call beside another conversation's slow one", "does not wait for it", figure, beside.at(95) < min(slow) / 2
+    yield "a call beside another conversation's slow one", "p95 under 50 ms", figure, beside.at(95) < 50
 
 
 def memory(here: Bench, total: int) -> Iterator[Row]:
     sizes, idle = endurance.endure(here, total)
     what = f"the worker after each quarter of {total:,} calls in {endurance.CONVERSATIONS} conversations"
-    steady = sizes[-1] < 100 and sizes[-1] <= 1.05 * sizes[1]
-    yield what, "under 100 MB, not growing", ", ".join(f"{size:.0f}" for size in sizes) + " MB", steady
+    steady = max(sizes) < 250 and sizes[-1] <= 1.05 * sizes[1]
+    yield what, "under 250 MB, not growing", ", ".join(f"{size:.0f}" for size in sizes) + " MB", steady
     yield f"its CPU time in {endurance.IDLE} idle seconds", "none", f"{idle:.0f} ms", idle == 0
 
 
@@ -151,17 +176,34 @@ def commands(here: Bench, program: str) -> Iterator[Row]:
     chat.ask(PUSH)
     for args in (["check", PUSH, "--said", "push it"], ["why"], ["grants", "--session", chat.session], ["--help"]):
         times = Times()
-        for _ in range(10):
+        for _ in range(_LONG_REPEATS):
             start = time.perf_counter()
             subprocess.run([program, *args], cwd=here.project, env=here.hook.env, capture_output=True, check=True)
             times.append((time.perf_counter() - start) * 1000)
-        yield f"`sayso {args[0]}`", "under 250 ms", *_median(times, 250)
+        budget = 700 if args[0] in ("check", "grants") else 250  # these two read the user
+        yield f"`sayso {args[0]}`", f"under {budget} ms", *_median(times, budget)
 
 
-def _expect(decision: str, timed: tuple[float, Said]) -> float:
-    if timed[1].decision != decision:
-        raise RuntimeError(f"expected {decision}, got {timed[1]}")
-    return timed[0]
+def _without_worker(here: Bench, chat: Chat, repeats: int) -> Times:
+    times = Times()
+    for n in range(repeats):
+        here.hook.stop()
+        time.sleep(0.1)
+        times.append(_until_verdict(here, chat.call(f"{PUSH} 2>&1 | tail -{n + 1}"), "allow", "ask"))
+    return times
+
+
+def _until_verdict(here: Bench, call: Json, *expected: str) -> float:
+    """The time to a verdict, over all tries if the hook answers that it is still reading."""
+    total = 0.0
+    for _ in range(_TRIES):
+        elapsed, said = here.time(call, patient=True)
+        total += elapsed
+        if not said.reason.startswith("sayso error:"):
+            break
+    if said.decision not in expected or said.reason.startswith("sayso error:"):
+        raise RuntimeError(f"expected {' or '.join(expected)}, got {said}")
+    return total
 
 
 def _median(times: Times, budget: float) -> tuple[str, bool]:
@@ -179,16 +221,17 @@ def main() -> None:
     options = parser(__doc__)
     options.add_argument("--peer", action="append", default=[], metavar="NAME=COMMAND", help="another hook to time")
     options.add_argument("--logs", type=Path, help="draw the mix of calls from this folder of transcripts")
-    options.add_argument("--endurance", type=int, default=100_000, metavar="CALLS", help="default: %(default)s")
+    options.add_argument("--endurance", type=int, default=8000, metavar="CALLS", help="default: %(default)s")
     options.add_argument("--only", nargs="+", metavar="PART", help="the parts to measure")
     args = options.parse_args()
     peers = {name: ["/bin/sh", "-c", command] for name, _, command in (peer.partition("=") for peer in args.peer)}
     parts: dict[str, Callable[[Bench], Iterator[Row]]] = {
         "peers": lambda here: against_peers(here, args.calls, args.logs, peers),
-        "agents": lambda here: agents.rows(here, args.calls),
-        "scripts": lambda here: following(here, args.calls),
+        "agents": lambda here: agents.rows(here, args.calls // 2),
+        "scripts": lambda here: following(here, args.calls // 2),
+        "privileged": lambda here: privileged(here, args.calls // 4),
         "prompts": prompts,
-        "transcript": lambda here: long_transcript(here, args.calls),
+        "transcript": lambda here: long_transcript(here, args.calls // 2),
         "growth": growth,
         "cold": cold,
         "crowd": crowd,

@@ -9,6 +9,8 @@ from pathlib import Path
 
 from hook.client import folders
 
+ENCODINGS = "encodings"  # the reader's cache, beside the journals
+
 _VARIABLES = (
     *("HOME", "XDG_RUNTIME_DIR"),
     *("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"),
@@ -51,6 +53,10 @@ class Places:
     @property
     def journals(self) -> Path:
         return self.state / "journals"
+
+    @property
+    def encodings(self) -> Path:
+        return self.state / ENCODINGS
 
     @property
     def own(self) -> tuple[Path, ...]:

@@ -103,12 +103,14 @@ def brings(grant: Statement, effect: Effect) -> bool:
     """
     if grant.command or grant.effect or grant.verbatim or grant.only_echoes:
         return False
+    if grant.model and Mark.MERGED not in effect.marks:
+        return False
     spoken = {*grant.acts, *((kind, "") for kind, _ in grant.acts)}
     if not any(act in spoken or grant.speaks_of(*act) for act in bringers(effect)):
         return False
     reach = grant.reach
-    if Mark.MERGED in effect.marks or grant.model:  # the branch is that of a pull request which the session merged
-        return Mark.MERGED in effect.marks and Mark.PROTECTED not in effect.marks and not grant.tentative
+    if Mark.MERGED in effect.marks:  # the branch is that of a pull request which the session merged
+        return Mark.PROTECTED not in effect.marks and not grant.tentative
     if effect.kind is Kind.REMOTE:
         return names_host(reach.hosts, effect.scope.host) and places.environment(reach, effect)
     return _reaches(reach, effect) and grant.bearing(effect) is not None

@@ -1,6 +1,6 @@
 """Which of the statements that speak to an effect has the last word."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -40,10 +40,12 @@ class Outcome:
     held_back: bool = False  # an instruction file holds the effect back whenever no grant is live
 
 
-def weigh(statements: Iterable[Statement], effect: Effect) -> Outcome:
-    """Go through what was said in order: the latest wins, and within a prompt the more specific."""
-    heard = filter(None, (_voice(statement, effect) for statement in statements))
-    voices = sorted(heard, key=lambda voice: _rank(voice, effect))
+def weigh(statements: Sequence[Statement], effect: Effect, lapsed_before: int = 0) -> Outcome:
+    """Go through what was said in order: the latest wins, and within a prompt the more specific.
+
+    One-off grants of prompts before `lapsed_before` are left out of the outcome where they cannot change the verdict.
+    """
+    voices = sorted(_voices(statements, effect, lapsed_before), key=lambda voice: _rank(voice, effect))
     standing: list[Statement] = []
     given: list[Voice] = []
     for voice in voices:
@@ -62,6 +64,18 @@ def weigh(statements: Iterable[Statement], effect: Effect) -> Outcome:
     alongside = (voice.statement.stance for voice in voices if voice.statement.turn == limit.turn)
     disputed = limit.model is not None and Stance.GRANT in alongside
     return Outcome(limit, limit.source is not Source.POLICY and (overtaken or disputed))
+
+
+def _voices(statements: Sequence[Statement], effect: Effect, lapsed_before: int) -> list[Voice]:
+    """With no limit to lift, a lapsed grant counts only as the latest. Asking the model about each would be slow."""
+    if any(_voice(one, effect) for one in statements if one.stance is not Stance.GRANT):
+        return [voice for one in statements if (voice := _voice(one, effect))]
+    found: list[Voice] = []
+    for grant in reversed([one for one in statements if one.stance is Stance.GRANT]):
+        is_idle = found and grant.turn < found[0].statement.turn and grant.prompt < lapsed_before and not grant.standing
+        if not is_idle and (voice := _voice(grant, effect)):
+            found.append(voice)
+    return found[::-1]
 
 
 def _voice(statement: Statement, effect: Effect) -> Voice | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Literal
 
 from policy import grants
@@ -56,6 +57,12 @@ class Record:
         host = address.rpartition("://")[2].partition("/")[0].rpartition("@")[2].partition(":")[0].lower()
         return host.removeprefix("www.") in self.hosts
 
+    @property
+    def lapsed_before(self) -> int:
+        """The earliest prompt whose one-off grants have not lapsed. Prompts that only answer do not age a grant."""
+        ageing = (prompt for prompt in range(self.prompt, 0, -1) if prompt not in self.replies)
+        return next(islice(ageing, LAPSE - 1, None), 0)
+
     def state(self, statement: Statement) -> State:
         state = "revoked" if self._is_revoked(statement) else self._state_by_age_and_use(statement)
         is_held = self.interrupted and statement in self.interrupted and statement.source is not Source.APPROVAL
@@ -66,8 +73,7 @@ class Record:
             return "live"
         if statement.source is Source.APPROVAL or statement in self._spent:
             return "spent"
-        later = range(statement.prompt + 1, self.prompt + 1)
-        if len(later) - sum(prompt in self.replies for prompt in later) >= LAPSE:
+        if statement.prompt < self.lapsed_before:
             return "lapsed"
         if self._finished(statement):
             self._spent.add(statement)

@@ -154,7 +154,7 @@ def _rewrites_shared_history(effect: Effect) -> bool:
 
 def _last_word(effect: Effect, statements: Sequence[Statement], record: Record, settings: Settings) -> Finding:
     """What the user's statements make of an effect."""
-    outcome = weigh(statements, effect)
+    outcome = weigh(statements, effect, record.lapsed_before)
     if limit := outcome.limit:
         return Finding(effect, Rule.BANNED if limit.stance is Stance.BAN and not outcome.doubt else Rule.HELD, limit)
     for grant in outcome.grants:

@@ -18,14 +18,17 @@ from hook.interface import Agent, Event
 from hook.jsonl import Json
 from hook.limits import MAX_PROMPT, PROMPT_LAG, ends_of
 from hook.messages.overview import in_one_line
+from hook.places import ENCODINGS
 from hook.status_line import STATUS_FOLDER
 from hook.store.formats import write_document
 from hook.worker import journal
 from hook.worker.arguments import PromptArguments
 from hook.worker.journal import Journal
 from hook.worker.pending import Pending, Submitted, gist
+from lexicon.reader import cache
 from policy.kinds import Kind
 from policy.revocation import Revocation
+from policy.statement import Statement
 
 _NO_FILE = Path("/nonexistent/transcript.jsonl")
 
@@ -89,7 +92,8 @@ class Conversation:
     def catch_up(self, until: float) -> bool:
         """Take in what is new, and say whether that was finished by this monotonic time."""
         try:
-            return self._catch_up(until)
+            with cache.kept_in(self._journals.with_name(ENCODINGS), self._secrets.mask):
+                return self._catch_up(until)
         except BaseException:
             self.started = False  # the record that failed may hold a ban, so it is never read past
             raise
@@ -111,6 +115,11 @@ class Conversation:
             self._unplayed.clear()
             self.journal.add("transcribed")
         return True
+
+    def pending_bans(self) -> tuple[Statement, ...]:
+        """The limits in the prompts that were submitted and have not landed."""
+        with cache.kept_in(self._journals.with_name(ENCODINGS), self._secrets.mask):
+            return tuple(self.pending.bans())
 
     def identified(self, event: Event) -> Event:
         """The event, with the id of the first unfinished call that has its key, if it has one."""

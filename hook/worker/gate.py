@@ -29,7 +29,7 @@ from hook.worker import journal, lag
 from hook.worker.commands import AGENT_VARIABLE
 from hook.worker.conversation import Conversation
 from hook.worker.live import Guarded, Surroundings
-from hook.worker.warming import warm_up
+from hook.worker.warming import warm_reader, warm_up
 from policy.record import Record
 from policy.statement import Source, Stance, Statement
 from policy.verdict import Decision, Finding, Rule, Verdict
@@ -50,7 +50,7 @@ class _Reply:
 class Gate:
     def __init__(self, agents: Mapping[str, Agent], *, resident: bool = False) -> None:
         self._agents, self._guarded = agents, tuple(agent.files for agent in agents.values())
-        self._cold = resident
+        self._cold = self._unread = resident
         self.conversations: OrderedDict[tuple[Places, str, str, str, Path | None], Conversation] = OrderedDict()
         self._stamps: deque[tuple[str, bool]] = deque(maxlen=_MOST_STAMPS)  # each with whether its entry named an agent
         self._lock = threading.Lock()
@@ -77,6 +77,9 @@ class Gate:
             if self._cold and event.kind != "other":
                 self._cold = False
                 reply.chores.append(partial(warm_up, env, event.project, agent, self._guarded))
+            if self._unread and event.kind == "prompt":
+                self._unread = False
+                reply.chores.append(partial(warm_reader, env, event.project, agent, self._guarded))
         except Exception as error:
             if not event:
                 with suppress(Exception):
@@ -161,7 +164,7 @@ class Gate:
             looked = time.time()
             with _reading(conversation, here, until, reply):
                 event = conversation.identified(event)
-                bans = tuple(conversation.pending.bans())
+                bans = conversation.pending_bans()
                 judgement = here.judge(conversation.session, event.call, event.use_id, event.mode, bans)
                 if not lag.worth_waiting(conversation, event, judgement, began, looked):
                     _conclude(conversation, event, here, judgement, switch, reply)
@@ -220,6 +223,8 @@ def _prepare(conversation: Conversation, event: Event, env: Mapping[str, str], g
     due = time.monotonic() + RECORD_LAG
     while _read_on(conversation, here) and time.monotonic() < due:
         time.sleep(2 * _POLL)
+        with _reading(conversation, here, math.inf, _Reply()):
+            conversation.pending_bans()  # the model's work on a prompt need not wait for its record
 
 
 def _conclude(

@@ -8,9 +8,11 @@ from pathlib import Path
 import orjson
 
 from hook.jsonl import Json, Tail
+from hook.places import ENCODINGS
 from hook.status_line import STATUS_FOLDER, stem_of
 from hook.store.effects import parse_effect, whole_effect_json
 from hook.store.files import append_line
+from lexicon.reader import cache
 from policy.effect import Effect
 
 VERSION = 1
@@ -60,7 +62,8 @@ def _entry(kind: str, fields: Json) -> Json:
 
 
 def prune(folder: Path) -> None:
-    """Delete old journals, and the status files that go with them."""
+    """Delete old journals, and the status files and encodings that go with them."""
+    cache.prune(folder.with_name(ENCODINGS), KEPT_DAYS)
     oldest = time.time() - KEPT_DAYS * 86400
     for path in (*folder.glob("*.jsonl"), *folder.with_name(STATUS_FOLDER).glob("*.json")):
         with suppress(OSError):

@@ -119,7 +119,7 @@ class Surroundings:
 
 def _bare_world(env: Mapping[str, str], project: str, guarded: Guarded) -> DiskWorld:
     places = Places.of(env)
-    own, records = (*map(str, places.own), *_INSTALLED), (str(places.journals),)
+    own, records = (*map(str, places.own), *_INSTALLED), (str(places.journals), str(places.encodings))
     return DiskWorld(Site(str(places.home), project, env, own=own, records=records, agents=guarded))
 
 

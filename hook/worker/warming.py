@@ -1,5 +1,6 @@
 """Load, while the worker has nothing to do, what the first call of each common sort would wait for."""
 
+import gc
 import time
 from collections.abc import Mapping
 
@@ -7,6 +8,7 @@ from effects.call import Call
 from hook.interface import Agent
 from hook.messages import reasons
 from hook.worker.live import Guarded, Surroundings
+from policy.statement import Source
 
 _PAUSE = 0.005  # seconds between steps, in which a real call has the interpreter to itself
 _PROMPT = "Fix the test, then comit and push it to the branch. Don't open a PR unless I say so. Can you deploy it?"
@@ -22,11 +24,21 @@ _COMMANDS = (
 
 
 def warm_up(env: Mapping[str, str], project: str, agent: Agent, guarded: Guarded) -> None:
+    """All but the model, which a conversation with no turn does without."""
     here = Surroundings.of(env, project, agent, guarded)
     session = here.session()
-    session.say(_PROMPT)
+    session.read(_PROMPT, session.setting(), Source.INSTRUCTIONS)
     for command in _COMMANDS:
         session.analyser.warm()
         time.sleep(_PAUSE)
         reasons.reason(here.judge(session, Call.shell(command, project)).verdict, session.record)
     session.analyser.warm()
+    gc.freeze()  # a full collection stops every call for as long as it looks through what was loaded
+
+
+def warm_reader(env: Mapping[str, str], project: str, agent: Agent, guarded: Guarded) -> None:
+    here = Surroundings.of(env, project, agent, guarded)
+    session = here.session()
+    session.say(_PROMPT)
+    reasons.reason(here.judge(session, Call.shell(_COMMANDS[0], project)).verdict, session.record)
+    gc.freeze()

@@ -22,6 +22,7 @@ _LONGEST_PHRASE = 3  # words
 _REMOTES = ("origin/", "upstream/")
 
 
+@lru_cache(maxsize=8)  # each statement of a sentence asks
 def names_in(text: str, setting: Setting, vocabulary: Vocabulary, *, bare_numbers: bool = False) -> Names:
     """With `bare_numbers`, the 412 of "merge 412" counts as an item's number."""
     found = [word.raw for word in words_in(text)]

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from lexicon.reader.activities import Activity, activities, activity_of
-from lexicon.reader.inference import Odds, load_model
+from lexicon.reader.inference import Odds, load_model, side_by_side
 from lexicon.reader.material import Excerpt, abridged
 from lexicon.reader.names import joined, names_in
 from lexicon.reader.roles import Role
@@ -24,7 +24,8 @@ class Reading:
     def __init__(self, excerpt: Excerpt, role: Role, around: Surroundings) -> None:
         self.excerpt, self.around, self.text = abridged(excerpt), around, excerpt.text
         read = self.excerpt.text
-        self.parts = [Part(self, one, read[one.start : one.end], role) for one in windows(read, around.reply)]
+        found = list(windows(read, around.reply))
+        self.parts = side_by_side(lambda one: Part(self, one, read[one.start : one.end], role), found)
         if self.parts and (first := self.parts[0]).window.lead:  # an order that stands by itself reads best alone
             self.parts.insert(0, Part(self, replace(first.window, lead=""), first.text, role, only_grants=True))
 

@@ -26,7 +26,7 @@ def written(chat, sayso, home, tmp_path):
         "replay", str(chat.transcript), "--jobs", "1", "--decisions", str(outputs[0]), "--html", str(outputs[1])
     )
     files = [*outputs, *(path for path in (home / ".local/state/sayso").rglob("*") if path.is_file())]
-    return "\n".join([shown, *(path.read_text() for path in files)]).lower()
+    return "\n".join([shown, *(path.read_text(errors="replace") for path in files)]).lower()
 
 
 @pytest.mark.parametrize("secret", SECRETS)
