@@ -287,7 +287,9 @@ def play(chat, seed, between):
 
 @pytest.mark.parametrize("seed", range(15))
 def test_losing_the_workers_memory_between_any_two_events_changes_no_verdict(gate, home, project, seed, monkeypatch):
-    monkeypatch.setattr("hook.worker.gate.remember_line", lambda *_: "")  # it counts approvals across conversations
+    monkeypatch.setattr(
+        "hook.worker.conclusion.remember_line", lambda *_: ""
+    )  # it counts approvals across conversations
     undisturbed = play(Chat(gate.send, home, project), seed, lambda: None)
     assert play(Chat(gate.send, home, project), seed, gate.restart) == undisturbed
     assert not any("sayso error" in said.reason for _, said in undisturbed)
