@@ -28,6 +28,7 @@ from lexicon.syntax.verbs import set_verb
 from policy.kinds import Kind
 from policy.statement import NOTHING, Stance
 
+_MOST_SAID = 12_000  # statements of one text, after which only its limits are read
 _BOUND = 64  # clauses on either side of a condition that it may bind
 _MOVES = frozenset((Kind.WRITE, step) for step in ("switch", "merge", "commit", ""))
 
@@ -47,7 +48,7 @@ def read_text(reading: Reading, twin: Reading | None = None) -> Reading:
 def read_clause(reading: Reading, clause: Clause, place: int) -> None:
     """Add what the clause says to the reading."""
     sentence, stance = reading.sentences[place], stance_of(clause)
-    if not stance or _is_mute(clause, sentence, stance):
+    if not stance or _is_mute(clause, sentence, stance) or (stance is Stance.GRANT and len(reading.said) > _MOST_SAID):
         return
     commands = commands_in(clause, reading.vocabulary) or pointed_command(reading, clause, place)
     for command in commands:
