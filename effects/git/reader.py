@@ -13,7 +13,8 @@ from effects.git.repo import config_key
 from effects.launchers.configured import run_helper
 from effects.process import Process
 from effects.programs.options import Arguments, parse
-from effects.text import hole, known
+from effects.text import Origin, hole, known
+from effects.variables import is_secret_name
 from policy.kinds import Kind
 
 _SUBCOMMANDS: dict[str, Subcommand] = {
@@ -36,6 +37,8 @@ def read(argv: Sequence[str], process: Process) -> str:
     if not options.operands or options.has("--version --help -h"):
         return hole("git")
     checkout = _checkout(process, options)
+    if _traces_secrets(process):
+        process.show(hole("git credentials", Origin.SECRET))
     name, *words = options.operands
     arguments = parse_subcommand(name, words)
     if not known(name):
@@ -49,6 +52,15 @@ def read(argv: Sequence[str], process: Process) -> str:
     else:
         return checkout.process.run([f"git-{name}", *words], process.stdin)
     return hole("git")
+
+
+def _traces_secrets(process: Process) -> bool:
+    """Whether the call has git's traces keep authentication headers, or list variables that may hold a secret."""
+    listed = (process.env.get("GIT_TRACE2_ENV_VARS") or "").split(",")
+    unmasked = (process.env.get(name) for name in ("GIT_TRACE_REDACT", "GIT_TRACE2_REDACT"))
+    return any(map(is_secret_name, listed)) or any(
+        (value or "").lower() in ("0", "false", "no", "off") for value in unmasked
+    )
 
 
 def _subcommand(checkout: Checkout, name: str, arguments: Arguments) -> str | None:

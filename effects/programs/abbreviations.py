@@ -8,6 +8,7 @@ from effects.programs.schema import CONDITIONS, Behaviour, Spec
 
 _OPTION = re.compile(r"(?<![^\s|!])-[^\s|=?]+")
 _NAMING_KEYS = (*CONDITIONS, "value_options", "flags", "abbreviates")
+_HUMP = re.compile(r"[A-Za-z][a-z\d]*|\*")
 _CAPITAL = re.compile(r"(?<=[a-z])[A-Z]")
 
 
@@ -33,7 +34,28 @@ def spelled_out(spec: Spec, argv: Sequence[str]) -> Sequence[str]:
         for at in parse_by(spec, argv).positions[:1]:
             typed = _CAPITAL.sub(lambda capital: f"-{capital[0].lower()}", argv[at + 1])
             argv = (*argv[: at + 1], _completed(typed, commands.split()) or argv[at + 1], *argv[at + 2 :])
+    if tasks := spec.get("camel_tasks"):
+        named = {at + 1 for at in parse_by(spec, argv).positions}
+        argv = [_task(word, tasks.split()) if at in named else word for at, word in enumerate(argv)]
     return argv
+
+
+def _task(typed: str, names: Iterable[str]) -> str:
+    """The first task that `typed` shortens, as `pTS` and `p-t-s` do `publishToSonatype`, or else `typed` itself."""
+    path, colon, short = typed.rpartition(":")
+    humps = [hump.lower() for hump in _HUMP.findall(short)]
+    if len(short) < 2 or "".join(humps) != short.lower().replace("-", ""):
+        return typed
+    for name in sorted(names, key=lambda name: len(_HUMP.findall(name)) != len(humps)):
+        full = _HUMP.findall(name)
+        # Two initials that stop short of a long name fit too many everyday tasks, as `cA` does `checkAll`.
+        enough = len(humps) == len(full) or 3 <= len(humps) < len(full)
+        if enough and all(
+            whole == "*" or whole.lower().startswith(hump) for hump, whole in zip(humps, full, strict=False)
+        ):
+            filled = (whole.replace("*", "".join(humps[at : at + 1]).title()) for at, whole in enumerate(full))
+            return path + colon + "".join(filled)
+    return typed
 
 
 def _with_options(spec: Spec, argv: Sequence[str]) -> list[str]:

@@ -15,7 +15,7 @@ from effects.programs.schema import Behaviour, Placing
 from effects.programs.scoping import connection, emit_effects
 from effects.programs.selection import MatchedCommand
 from effects.programs.specs import Specs
-from effects.programs.stray_targets import stray_targets
+from effects.programs.stray_targets import moved_outputs, stray_targets
 from effects.text import Origin, hole, known, labels, traces
 from effects.variables import DATABASE_URL, added_by, is_secret_name
 from policy.effect import Scope
@@ -32,7 +32,10 @@ def run_program(specs: Specs, argv: Sequence[str], actor: Actor) -> str | None:
     if spec is None:
         return None
     argv = spelled_out(spec, with_variables(spec, argv, actor.env))
-    return play(specs, matches(spec, argv), argv, actor)
+    found = matches(spec, argv)
+    for path in moved_outputs(spec, found[-1], actor) if actor.env else ():
+        actor.edit(path)
+    return play(specs, found, argv, actor)
 
 
 def play(specs: Specs, found: Sequence[Match], argv: Sequence[str], actor: Actor) -> str:

@@ -19,14 +19,16 @@ def with_variables(spec: Spec, argv: Sequence[str], env: Mapping[str, str | None
 def _options(spec: Spec, argv: Sequence[str], env: Mapping[str, str | None]) -> Iterator[str]:
     for pattern in spec["option_variables"].upper().split():
         for name, value in env.items():
-            if not value or value.lower() in _OFF:
+            if not value:
                 continue
-            if name == pattern:
+            if name == pattern and value.lower() not in _OFF:
                 yield from value.split()
             elif pattern.endswith("*") and name.upper().startswith(pattern[:-1]):
                 option = "--" + name[len(pattern) - 1 :].lower().replace("_", "-")
                 option = _SPELLED_OTHERWISE.get(option, option)
-                if option in parse_by(spec, argv[:1]).spellings:
+                if value.lower() in _OFF:
+                    yield from {f"--no-{option[2:]}"} & named_options(spec)
+                elif option in parse_by(spec, argv[:1]).spellings:
                     yield f"{option}={value}"
                 elif option in named_options(spec):
                     yield option

@@ -30,6 +30,15 @@ _RECIPE_LINE_END = re.compile(r"(?<!\\)\n")
 
 def read(argv: Sequence[str], actor: Actor) -> str:
     arguments = parse(argv[1:], value_options("make"))
+    flags = parse(re.sub(r"^(?=[a-zA-Z]+(?: |$))", "-", _inherited_flags(actor)).split(), value_options("make"))
+    # Make's database lists every variable, the environment's among them.
+    dumps = any(
+        each.name == "-p" or each.name.startswith("--print-da") for each in (*arguments.options, *flags.options)
+    )
+    return _make(arguments, actor) + (actor.run(["printenv"]) if dumps else "")
+
+
+def _make(arguments: Arguments, actor: Actor) -> str:
     for folder in arguments.values("-C"):
         actor = actor.child(cwd=actor.resolve(folder))
     inherited = [word.replace("\\ ", " ") for word in re.split(r"(?<!\\) ", _inherited_flags(actor))]
