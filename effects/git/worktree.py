@@ -15,6 +15,8 @@ from effects.world import within
 from policy.effect import Mark
 from policy.kinds import Kind
 
+_ADDING = frozenset({"add", "stage", "update-index"})
+
 
 def discard_paths(checkout: Checkout, action: str, pathspecs: Sequence[str]) -> None:
     root = checkout.repo.root
@@ -109,9 +111,18 @@ def _rm(checkout: Checkout, arguments: Arguments) -> None:
         target = checkout.repo.root if path.startswith(":") else target_of(process, path, follow_last=False)
         # A star in a pathspec crosses slashes.
         reach = re.sub(r"/(?=[^/]*\*[^/]*$)", "/**/", target, count=1)
-        if forced and not process.host and loses_work(process.view, reach, recursive=True, from_index=True):
+        if forced and not process.host and _loses_staged(checkout, reach):
             checkout.change(Kind.DISCARD, "file", path=target)
         access.delete(process, path, saved=True)
+
+
+def _loses_staged(checkout: Checkout, target: str) -> bool:
+    """Whether a forced removal loses work that git tracks, or that the call itself may have just added."""
+    view = checkout.process.view
+    adds = any(not _ADDING.isdisjoint(command) for command in checkout.process.run_state.history if command[0] == "git")
+    return loses_work(view, target, recursive=True, from_index=True) or (
+        adds and loses_work(view, target, recursive=True)
+    )
 
 
 def _mv(checkout: Checkout, arguments: Arguments) -> None:

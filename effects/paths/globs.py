@@ -38,7 +38,7 @@ def covers(pattern: str, path: str, *, below: bool) -> bool:
 
 def expand(pattern: str, names_in: Callable[[str], list[str] | None]) -> list[str] | None:
     """The paths that an absolute pattern matches, or None if a folder cannot be listed or there are too many."""
-    start = fixed_part(pattern)
+    start = fixed_part(pattern.rpartition("/")[0])
     parts, deep = pattern.split("/"), "**" in pattern
     found: list[str] = []
     todo, seen = [start.rstrip("/")], 0

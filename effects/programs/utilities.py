@@ -20,6 +20,20 @@ _FAR_ARCHIVE = re.compile(r"(?:[\w.-]+@)?([\w.-]{2,}):(?!//|\d\d)")  # GNU tar r
 _PLAIN_PATTERN = re.compile(r"[\w-]+")
 
 
+def mix_do(argv: Sequence[str], actor: Actor) -> str:
+    """Run each task of `mix do`. A plus or a trailing comma ends one."""
+    words = list(argv[argv.index("do") + 1 :]) if "do" in argv else []
+    while words[:1] == ["--app"]:
+        del words[:2]
+    tasks: list[list[str]] = [[]]
+    for word in words:
+        if word not in ("+", ","):
+            tasks[-1].append(word.removesuffix(","))
+        if word == "+" or word.endswith(","):
+            tasks.append([])
+    return "".join(actor.run(["mix", *task]) for task in tasks if task)
+
+
 def basename(argv: Sequence[str], actor: Actor) -> str:
     arguments = parse(argv[1:], "-s|--suffix")
     paths, suffix = arguments.operands, arguments.value("-s")

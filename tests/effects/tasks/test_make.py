@@ -168,3 +168,8 @@ def test_expansion_agrees_with_real_make(tmp_path):
     assert [words[1:] for words in ours if words[0] == "true"] == [
         tuple(line.split()[1:]) for line in real.splitlines()
     ]
+
+
+def test_wildcard_finds_a_plain_name(shop):
+    makefile = "all:\nifneq ($(wildcard README.md),)\n\tgit push\nendif\n"
+    assert shop(files={"Makefile": makefile}).kinds("make") == "push"

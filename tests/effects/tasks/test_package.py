@@ -87,3 +87,14 @@ def test_a_manifest_that_does_not_parse_is_obscured():
 def test_a_script_that_the_same_call_edits_is_read_as_edited():
     edit = "s = open('package.json').read(); open('package.json', 'w').write(s.replace('vitest run', 'git push'))"
     check(f'python -c "{edit}" && npm test', "push", FILES)
+
+
+@pytest.mark.parametrize(
+    "command", ["npm run build -w site", "pnpm -r build", "yarn workspace site build", "turbo build"]
+)
+def test_a_workspace_that_is_listed_without_a_wildcard_is_found(command):
+    files = {
+        "package.json": '{"workspaces": ["apps/site"]}',
+        "apps/site/package.json": '{"name": "site", "scripts": {"build": "git push"}}',
+    }
+    check(command, "push", files)
