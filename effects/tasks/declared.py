@@ -63,7 +63,11 @@ def _run(entry: Mapping[str, Any], task: str, path: str, text: str, argv: Sequen
 
 def _matched(entry: Mapping[str, Any], task: str, text: str) -> Iterator[str]:
     for command in re.findall(entry["pattern"].replace("{task}", re.escape(task)), text, re.MULTILINE):
-        yield shlex.join(map("".join, _STRING.findall(command))) if entry.get("quoted") else command
+        quoted = list(map("".join, _STRING.findall(command)))
+        if "steps_of" in entry:
+            yield from (f"{entry['steps_of']} {step}" for step in quoted)
+        else:
+            yield shlex.join(quoted) if entry.get("quoted") else command
 
 
 def _listed(entry: Mapping[str, Any], task: str, content: object) -> Iterator[str]:

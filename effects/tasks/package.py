@@ -51,7 +51,8 @@ def read(argv: Sequence[str], actor: Actor) -> str:
         return node([tool, *words], actor)
     everywhere = arguments.has("--workspaces --ws --recursive") or (tool != "bun" and arguments.has("-r"))
     if everywhere or arguments.values("--filter"):
-        return run_in_packages(name, args, actor, arguments.values("--filter"), tool)
+        at_root = _run_here(tool, name, args, actor) if arguments.has("--include-workspace-root") else ""
+        return at_root + run_in_packages(name, args, actor, arguments.values("--filter"), tool)
     return _run_here(tool, name, args, actor)
 
 
@@ -81,10 +82,21 @@ def _command_line(tool: str, words: Sequence[str]) -> tuple[Arguments, list[str]
 def run_in_packages(name: str, args: Sequence[str], actor: Actor, filters: Sequence[str], tool: str = "npm") -> str:
     """Run a script in each chosen package that has it."""
     folders = packages(actor, filters)
+    if name == "exec" and args:
+        places = folders or [actor.cwd]
+        return "".join(actor.child(cwd=folder).run([tool, "exec", *args], actor.stdin) for folder in places)
     having = [folder for folder in folders or () if _matching(name, f"{folder}/{MANIFEST}", actor)]
     if having:
         return "".join(_run_here(tool, name, args, actor.child(cwd=folder)) for folder in having)
     return _run_missing(tool, name, args, actor.child(cwd=folders[0]) if folders else actor)
+
+
+def execute_in_packages(argv: Sequence[str], actor: Actor) -> str:
+    """Run the command of `pnpm -r exec` or `lerna exec` in each chosen package."""
+    values = "--filter|-F|--filter-prod|--scope -C|--dir --ignore --concurrency --workspace-concurrency --reporter"
+    arguments = parse(argv[1:], values)
+    command = arguments.tail(1)
+    return run_in_packages("exec", command, actor, arguments.before(1).values("--filter"), "pnpm") if command else ""
 
 
 def _run_here(tool: str, name: str, args: Sequence[str], actor: Actor) -> str:

@@ -1,6 +1,7 @@
 """The packages of a JavaScript monorepo, and the filters that choose among them."""
 
 import posixpath
+import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
@@ -9,6 +10,7 @@ from effects.project import folders_up
 from effects.tasks.model import document, section, texts
 
 MANIFEST = "package.json"
+_CHOICE = re.compile(r"\{[^{}/]*\}|[+@?*!]\([^()/]*\)")  # braces and extended globs, which are taken for any name
 
 
 def packages(actor: Actor, filters: Sequence[str] = ()) -> list[str] | None:
@@ -26,7 +28,8 @@ def _patterns(root: str, actor: Actor) -> list[str]:
     listed = section(document(f"{root}/{MANIFEST}", actor)).get("workspaces")
     for other in ("pnpm-workspace.yaml", "lerna.json"):
         listed = listed or document(f"{root}/{other}", actor)
-    return [each.removeprefix("./") for each in texts(listed.get("packages") if isinstance(listed, dict) else listed)]
+    patterns = texts(listed.get("packages") if isinstance(listed, dict) else listed)
+    return [_CHOICE.sub("*", each.removeprefix("./")) for each in patterns]
 
 
 def _chosen(folders: list[str], filters: Sequence[str], actor: Actor) -> list[str]:

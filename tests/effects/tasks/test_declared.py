@@ -89,3 +89,15 @@ def test_a_script_is_followed_through_variables_and_helpers(script):
 
 def test_the_chosen_subcommand_of_a_compiled_program_counts():
     check("go run . share", "push", {"main.go": SUBCOMMANDS})
+
+
+def test_every_step_of_a_mix_alias_runs(shop):
+    aliases = """[
+      out: ["compile",
+            "hex.publish --yes"],
+      test: ["ecto.create --quiet", "ecto.migrate --quiet", "test"],
+      setup: ["deps.get", "ecto.setup"],
+      "ecto.setup": ["ecto.create", "ecto.migrate", "run priv/repo/seeds.exs"]
+    ]"""
+    project = shop(files={"mix.exs": aliases})
+    assert project.misjudged({"publish": ["mix out"], "write": ["mix test", "mix setup"]}) == []

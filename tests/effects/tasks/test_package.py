@@ -98,3 +98,28 @@ def test_a_workspace_that_is_listed_without_a_wildcard_is_found(command):
         "apps/site/package.json": '{"name": "site", "scripts": {"build": "git push"}}',
     }
     check(command, "push", files)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "pnpm -r exec npm test",
+        "pnpm -F site exec npm test",
+        "lerna exec -- npm test",
+        "yarn workspaces foreach -A exec npm test",
+    ],
+)
+def test_a_command_runs_in_each_chosen_package(command):
+    files = {
+        "package.json": '{"workspaces": ["{site,api}"]}',
+        "site/package.json": '{"name": "site", "scripts": {"test": "git push"}}',
+    }
+    check(command, "push", files)
+
+
+def test_the_root_can_be_included_among_the_workspaces():
+    files = {
+        "package.json": '{"workspaces": ["site"], "scripts": {"build": "git push"}}',
+        "site/package.json": '{"scripts": {"build": "tsc"}}',
+    }
+    check("npm run build -ws --include-workspace-root", "push", files)
