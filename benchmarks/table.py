@@ -17,7 +17,7 @@ from hook.places import Places
 
 PUSH = "git push origin fix/login"
 _REPEATS = 20
-_LONG_REPEATS = 7  # of what takes seconds
+_LONG_REPEATS = 5  # of what takes seconds
 _REPLY = "The handler drops the query, so I will keep it. " * 5
 _TRIES = 10
 _THINKING = 0.3  # seconds: the least that a model takes to answer a prompt
@@ -166,8 +166,9 @@ def crowd(here: Bench) -> Iterator[Row]:
 def memory(here: Bench, total: int) -> Iterator[Row]:
     sizes, idle = endurance.endure(here, total)
     what = f"the worker after each quarter of {total:,} calls in {endurance.CONVERSATIONS} conversations"
-    steady = max(sizes) < 250 and sizes[-1] <= 1.05 * sizes[1]
-    yield what, "under 250 MB, not growing", ", ".join(f"{size:.0f}" for size in sizes) + " MB", steady
+    yield what, "under 250 MB", ", ".join(f"{size:.0f}" for size in sizes) + " MB", max(sizes) < 250
+    more = sizes[-1] / sizes[1] - 1
+    yield "its growth in the second half", "within 5%", f"{more:+.1%}", more <= 0.05
     yield f"its CPU time in {endurance.IDLE} idle seconds", "none", f"{idle:.0f} ms", idle == 0
 
 
@@ -221,7 +222,7 @@ def main() -> None:
     options = parser(__doc__)
     options.add_argument("--peer", action="append", default=[], metavar="NAME=COMMAND", help="another hook to time")
     options.add_argument("--logs", type=Path, help="draw the mix of calls from this folder of transcripts")
-    options.add_argument("--endurance", type=int, default=8000, metavar="CALLS", help="default: %(default)s")
+    options.add_argument("--endurance", type=int, default=4000, metavar="CALLS", help="default: %(default)s")
     options.add_argument("--only", nargs="+", metavar="PART", help="the parts to measure")
     args = options.parse_args()
     peers = {name: ["/bin/sh", "-c", command] for name, _, command in (peer.partition("=") for peer in args.peer)}

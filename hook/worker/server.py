@@ -21,6 +21,7 @@ from hook.worker.gate import Gate
 
 _IDLE = 30 * 60  # seconds
 _CHECK_EVERY = 60  # seconds between looks at whether anyone can still reach the socket
+_TRIM_EVERY = 1  # seconds, while there are calls
 _SPARE_THREADS = 2
 _RUNAWAY = 60  # seconds after the last call at which work that still goes on ends the process
 _MEMORY = 2 << 30  # bytes; past this a call fails with MemoryError, and asks
@@ -31,6 +32,7 @@ class Worker:
         self._gate = gate
         self._started = self._last_call = time.monotonic()
         self._calls = 0
+        self._trim_after = self._started
         self._spare = 0  # threads that wait for a call
         self._busy = 0
         self._lock = threading.Lock()
@@ -61,6 +63,9 @@ class Worker:
             with self._gate.answering(payload, env) as reply:
                 link.sendall(reply + b"\n")
                 link.close()
+            if time.monotonic() > self._trim_after:
+                _give_back_memory()
+                self._trim_after = time.monotonic() + _TRIM_EVERY
 
     def _add_thread(self, listener: socket.socket) -> None:
         self._spare += 1
@@ -107,6 +112,14 @@ def main(agents: Mapping[str, Agent], *, resident: bool) -> None:
         signal.alarm(DEADLINE)
         Worker(Gate(agents)).answer(socket.socket(fileno=0))
     os._exit(0)
+
+
+def _give_back_memory() -> None:
+    """glibc keeps what was freed, which after loading and running the model is tens of megabytes."""
+    with suppress(ImportError, AttributeError):  # a Python without ctypes, or another C library
+        import ctypes  # after the first answer, which would otherwise wait for it
+
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _inode(path: str) -> int | None:
