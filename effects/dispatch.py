@@ -31,6 +31,8 @@ def execute(process: Process, argv: Sequence[str]) -> str:
         obey_variables(process)
     if process.run_state.typed_into and process.stdin is None and _prompts_for_code(argv):
         process.obscure("code", f"what is typed into {posixpath.basename(argv[0])}", firm=True)
+    if process.run_state.swept:
+        argv = function("programs.searches:without_silent_files")(argv, process)
     output = _execute(process, argv)
     if process.run_state.emitted == before:
         process.emit(Kind.READ, "look")

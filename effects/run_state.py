@@ -25,6 +25,7 @@ class RunState:
     followed: set[str] = field(default_factory=set)
     loaded: set[str] = field(default_factory=set)  # the first words of each file that was read
     opened: list[str] = field(default_factory=list)  # each file that was read, in order
+    swept: set[str] = field(default_factory=set)  # secret files that `find` came upon
     typed_into: bool = False  # as in `RunShell`
     steps: int = 0
     unsure: int = 0  # how many conditions the current command hangs on

@@ -12,13 +12,17 @@ from effects.data import table
 from effects.programs.options import Arguments, Option, parse, value_options
 from effects.programs.specs import load_specs
 from effects.tasks.names import guess
-from effects.text import hole, known
+from effects.text import hole, known, traces
 from effects.variables import added_by
 from policy.effect import Scope
 from policy.kinds import Kind
 
 # Perl's and Ruby's -i takes the rest of its word, and -l and -0 take digits, so they are set apart before parsing.
 _IN_PLACE = re.compile(r"(-[acnplsw0-9]*)i.*")
+# What to take off a line typed to pdb, so that only Python is left.
+_DEBUGGER_COMMAND = re.compile(
+    r"^(?:!|(?:pp?|display|debug) +|(?:t?break|b|until|unt|list|l|clear|cl) [\w./:, ]+$|continue$|return$)"
+)
 
 
 def python(argv: Sequence[str], actor: Actor) -> str:
@@ -52,11 +56,31 @@ def _run_module(interpreter: str, module: str, args: Sequence[str], actor: Actor
                 if code := actor.source(start := actor.resolve(f"{root}{package}/__init__.py")):
                     run_code("python", code, [start], actor.child(file=start), start, {"__name__": package})
             return run_file(path, args, actor, "python")
+    if module in table("code/scripts")["runners"]:
+        return _run_through(interpreter, module, args, actor)
     program = table("code/scripts")["modules"].get(module, module)
     if load_specs().program(program) is not None or not known(program):
         return actor.run([posixpath.join(posixpath.dirname(interpreter), program), *args], actor.stdin)
     guess(module, actor, args)
     return hole(module)
+
+
+def _run_through(interpreter: str, runner: str, args: Sequence[str], actor: Actor) -> str:
+    """A standard module that times, traces or debugs the statements, script or module that it is given."""
+    arguments = parse(args, table("code/scripts")["runners"][runner], stop_at_operand=True)
+    operands = arguments.operands
+    actor.emit(Kind.WRITE, "run", rule=runner)
+    if runner == "timeit":
+        return traces(run_code("python", "\n".join((*arguments.values("-s"), *operands)), [runner], actor))
+    for path in arguments.values("-o -f -C"):
+        actor.edit(path)
+    statements = arguments.values("-c") if runner != "trace" else ()
+    typed = [*statements, *(actor.stdin or "").splitlines()] if runner == "pdb" else statements
+    codes = (_DEBUGGER_COMMAND.sub("", line) for line in typed)
+    shown = "".join(run_code("python", code, [runner], actor, echo=True) for code in codes if code)
+    if operands and (runner == "runpy" or arguments.has("--module" if runner == "trace" else "-m")):
+        return shown + actor.run([interpreter, "-m", *operands], actor.stdin)
+    return shown + run_operands("python", [*(arguments.values("-r") if runner == "idlelib" else ()), *operands], actor)
 
 
 def node(argv: Sequence[str], actor: Actor) -> str:

@@ -1,7 +1,7 @@
 """Completing the shortened options and subcommands that a program accepts."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from effects.programs.options import Arguments, parse
 from effects.programs.schema import CONDITIONS, Behaviour, Spec
@@ -30,14 +30,24 @@ def spelled_out(spec: Spec, argv: Sequence[str]) -> Sequence[str]:
     """The command line as the program understands it."""
     if spec.get("abbreviates") and any(word.startswith("--") for word in argv):
         argv = _with_options(spec, argv)
-    if commands := spec.get("commands", {}).get(argv[0].rpartition("/")[2]):
-        for at in parse_by(spec, argv).positions[:1]:
-            typed = _CAPITAL.sub(lambda capital: f"-{capital[0].lower()}", argv[at + 1])
-            argv = (*argv[: at + 1], _completed(typed, commands.split()) or argv[at + 1], *argv[at + 2 :])
+    if commands := spec.get("commands"):
+        argv = _with_commands(commands, parse_by(spec, argv).positions, argv)
     if tasks := spec.get("camel_tasks"):
         named = {at + 1 for at in parse_by(spec, argv).positions}
         argv = [_task(word, tasks.split()) if at in named else word for at, word in enumerate(argv)]
     return argv
+
+
+def _with_commands(commands: Mapping[str, str], positions: Sequence[int], argv: Sequence[str]) -> list[str]:
+    """Complete each operand for as long as the words before it, such as `composer global`, have a list of commands."""
+    words, group = list(argv), argv[0].rpartition("/")[2]
+    for at in positions:
+        if group not in commands:
+            break
+        typed = _CAPITAL.sub(lambda capital: f"-{capital[0].lower()}", words[at + 1])
+        words[at + 1] = _completed(typed, commands[group].split()) or words[at + 1]
+        group += f" {words[at + 1]}"
+    return words
 
 
 def _task(typed: str, names: Iterable[str]) -> str:

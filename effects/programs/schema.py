@@ -77,7 +77,7 @@ class Spec(Behaviour, total=False):
 
     single_dash: bool
     abbreviates: bool | str  # it completes long options, as getopt_long does: those that the spec names, and these
-    commands: dict[str, str]  # by program, the subcommands that it completes likewise
+    commands: dict[str, str]  # by program, or program and subcommand, the subcommands that it completes likewise
     camel_tasks: str  # tasks that it completes hump by hump, as Gradle does; the first that fits wins
     flags: str  # its other options; one that the spec does not name then keeps a call from being a read
     option_variables: str  # variables that hold its options; `PIP_*` makes PIP_USER=1 the option --user

@@ -48,8 +48,33 @@ class _Searched:
 def grep(argv: Sequence[str], process: StatefulActor) -> str:
     arguments = parse_by(process.run_state.specs.program(argv[0]) or {}, argv)
     reach = _Searched(arguments.values("--include"), arguments.values("--exclude --exclude-dir"))
-    extended = arguments.has("-E --extended-regexp -P --perl-regexp") or argv[0].endswith(("egrep", "pcregrep"))
-    return _search(arguments, reach, process, basic=not extended, fixed=argv[0].endswith("fgrep"))
+    return _search(arguments, reach, process, _is_basic(argv[0], arguments), fixed=argv[0].endswith("fgrep"))
+
+
+def _is_basic(program: str, arguments: Arguments) -> bool:
+    extended = arguments.has("-E --extended-regexp -P --perl-regexp") or program.endswith(("egrep", "pcregrep"))
+    return program.endswith("grep") and not extended
+
+
+def secrets_below(process: StatefulActor, start: str, names: Sequence[str] = ()) -> list[str]:
+    """The secret files in a folder, relative to it. It looks only if one of `names` may fit such a file."""
+    if process.host or not known(start) or (names and not any(map(_may_be_secret, names))):
+        return []
+    folder = process.resolve(start)
+    found = _secret_files([folder], _Searched(), process) if process.view.is_folder(folder) else ()
+    return [posixpath.relpath(path, folder) for path in found]
+
+
+def without_silent_files(argv: Sequence[str], process: StatefulActor) -> Sequence[str]:
+    """A search's command line, with /dev/null for each secret file that `find` handed it and that has no such line."""
+    if posixpath.basename(argv[0]) not in words("searches")["programs"]:
+        return argv
+    arguments = parse_by(process.run_state.specs.program(argv[0]) or {}, argv)
+    expression = _expression(arguments, _is_basic(argv[0], arguments), argv[0].endswith("fgrep"))
+    files = {at + 1: process.resolve(argv[at + 1]) for at in arguments.positions[not arguments.has("-e -f") :]}
+    swept = {at: path for at, path in files.items() if path in process.run_state.swept}
+    silent = {at for at, path in swept.items() if not _prints_line(process.text(path), expression, arguments)}
+    return ["/dev/null" if at in silent else word for at, word in enumerate(argv)]
 
 
 def git_grep(typed: Sequence[str], process: StatefulActor) -> str:
@@ -85,7 +110,6 @@ def _search(
 ) -> str:
     """The secrets in its output."""
     given = arguments.has("-e -f")
-    patterns = arguments.values("-e") if given else arguments.operands[:1]
     starts = arguments.operands[not given :] or (() if process.stdin is not None else (".",))
     if process.host or (reach.only and not any(map(_may_be_secret, reach.only))):
         return ""
@@ -93,7 +117,7 @@ def _search(
     folders = [folder for start in starts for folder in targets_of(process, start) if process.view.is_folder(folder)]
     found = []
     for path in _secret_files(folders, reach, process):
-        expression = _expression(patterns, arguments, basic, fixed)
+        expression = _expression(arguments, basic, fixed)
         if _prints_line(process.text(path), expression, arguments) and (
             reach.ignored or not _is_ignored(path, process)
         ):
@@ -139,8 +163,9 @@ def _is_ignored(path: str, process: StatefulActor) -> bool:
     return bool(repo and any(each.ignored for each in repo.unsaved(path) or ()))
 
 
-def _expression(patterns: Sequence[str], arguments: Arguments, basic: bool, fixed: bool) -> re.Pattern[str] | None:
+def _expression(arguments: Arguments, basic: bool, fixed: bool) -> re.Pattern[str] | None:
     """The patterns as one expression, or None if what they match cannot be told."""
+    patterns = arguments.values("-e") if arguments.has("-e -f") else arguments.operands[:1]
     if not patterns or arguments.has("-f") or not known("".join(patterns)):
         return None
     lines = [line for pattern in patterns for line in pattern.split("\n")]

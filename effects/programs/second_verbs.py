@@ -1,4 +1,4 @@
-"""Changes that hide behind a name which starts like a read."""
+"""Changes that hide behind a name which looks like a read."""
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
@@ -10,9 +10,13 @@ _SWITCH_PREFIXES = ("auto", "also", "and", "should", "force", "do")
 
 
 def name_changes(name: str) -> bool:
-    """Whether the name has a second verb that may change something, as `get-or-create` and `view_delete` do."""
+    """Whether the name has a verb that may change something, as `get-or-create`, `view_delete` and `mark_read` do."""
     said, lists = snake_case(name).split("_"), words("second_verbs")
-    if len(said) > 1 and said[0] in lists["nouns"] and said[-1] in lists["plain"]:
+    if len(said) > 1 and said[0] in lists["nouns"] and said[-1] in (*lists["plain"], *lists["ending"]):
+        return True
+    looks_at = next((at for at, word in enumerate(said) if word in lists["looking"]), 0)
+    ahead = said[:looks_at]
+    if ahead and (ahead[0] in lists["leading"] or any(word in lists["plain"] for word in ahead)):
         return True
     return any(before in lists["joining"] and not _is_harmless(word) for before, word in pairwise(said))
 

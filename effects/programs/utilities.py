@@ -93,7 +93,11 @@ def fd(argv: Sequence[str], actor: Actor) -> str:
         command.append("{}")
     pattern = "".join(arguments.operands[:1])
     secrets = secret_names_fitting(pattern) if arguments.has("-H --hidden -u --unrestricted") else []
+    passed_over = [] if arguments.has("-H --hidden -u --unrestricted") else ["!", "-name", ".*"]
+    for glob in arguments.values("-E"):
+        passed_over += ["!", "-name", glob, "!", "-path", f"*/{glob}/*"]
     if not arguments.has("-g --glob"):
+        passed_over += ["!", "-iregex", f".*/(?![^/]*(?:{pattern.removeprefix('^')}))[^/]*"]
         pattern = f"*{pattern}*" if _PLAIN_PATTERN.fullmatch(pattern) else "*"
     names = [f"{pattern.rstrip('*')}*.{each.lstrip('.')}" for each in arguments.values("-e")] or [pattern or "*"]
     if secrets and not arguments.values("-e"):
@@ -102,7 +106,8 @@ def fd(argv: Sequence[str], actor: Actor) -> str:
     folders = [*arguments.operands[1:], *arguments.values("--search-path")] or ["."]
     base = actor.child(cwd=arguments.value("--base-directory", "."))
     # It passes over hidden and ignored files, so it never takes a whole folder.
-    return base.run(["find", *folders, "-readable", "(", *tests, ")", "-exec", *command, ";"])
+    action = ["-exec", *command, ";"] if at < len(words) else ["-print"]
+    return base.run(["find", *folders, "-readable", *passed_over, "(", *tests, ")", *action])
 
 
 def _exec_apart(word: str) -> Sequence[str]:

@@ -64,3 +64,32 @@ def test_the_clients_own_search_opens_hidden_files_that_git_does_not_ignore(shop
     project = shop(files={".gitignore": ignored})
     assert project.kinds(tool="Grep", pattern="PAY_TOKEN", output_mode="content") == kinds
     assert project.kinds(tool="Grep", pattern="ITEMS", output_mode="content") == "read"
+
+
+def test_a_secret_file_that_find_comes_upon_is_shown_by_whatever_prints_it(shop):
+    table = {
+        "secret": [
+            "find . -maxdepth 1 -type f -exec tail -n 3 {} +",
+            r"find . -type f -mtime -2 -execdir cat {} \;",
+            "find . -type f ! -name '*.py' -print0 | xargs -0 nl",
+            "find . -name node_modules -prune -o -type f -print | xargs -I{} sed -n 1p {}",
+            "find services -type f | while read f; do cat $f; done",
+            "cat $(find services -type f)",
+            "find . -maxdepth 1 -type f | xargs grep PAY_TOKEN",
+            "fd -u -t f -x cat",
+            "fd -u -t f | xargs head",
+        ],
+        "read": [
+            "find . -type f",
+            "find . -type f | xargs wc -l",
+            "find . -type f -exec grep -n ITEMS {} +",
+            "find . -maxdepth 1 -type f | xargs rg ITEMS",
+            "find . -name '*.py' -exec head {} +",
+            "find src -type f -exec cat {} +",
+            "find . -type f -not -path '*/.*' | xargs cat",
+            r"find . -type f ! \( -name '.e*' -o -name '*.log' \) -exec cat {} +",
+            "find . -mindepth 2 -name services -prune -o -name mail -prune -o -type f -exec cat {} +",
+            "fd -t f -x head",
+        ],
+    }
+    assert shop(untracked={"services/mail/.env.local": "MAIL_KEY=x\n"}).misjudged(table) == []
