@@ -34,6 +34,8 @@ def execute(process: Process, argv: Sequence[str]) -> str:
     if process.run_state.swept:
         argv = function("programs.searches:without_silent_files")(argv, process)
     output = _execute(process, argv)
+    if process.run_state.swept and process.stdin:
+        output += function("programs.searches:surviving_names")(argv, process)
     if process.run_state.emitted == before:
         process.emit(Kind.READ, "look")
     folder = table("shell/shell")["answers"].get(" ".join(argv)) if len(argv) < 5 else None

@@ -65,6 +65,20 @@ def secrets_below(process: StatefulActor, start: str, names: Sequence[str] = ())
     return [posixpath.relpath(path, folder) for path in found]
 
 
+def surviving_names(argv: Sequence[str], process: StatefulActor) -> str:
+    """The lines of a filter's input that name a secret file which `find` came upon, and that may get through it."""
+    program, lists = posixpath.basename(argv[0]), words("searches")
+    if program not in (*lists["filters"], *lists["programs"]):
+        return ""
+    lines = (process.stdin or "").splitlines()
+    names = [line for line in lines if known(line) and process.resolve(line) in process.run_state.swept]
+    if program in lists["programs"]:
+        arguments = parse_by(process.run_state.specs.program(program) or {}, argv)
+        expression = _expression(arguments, _is_basic(program, arguments), program == "fgrep")
+        names = [name for name in names if _prints_line(name, expression, arguments)]
+    return "".join(f"\n{name}\n" for name in names)
+
+
 def without_silent_files(argv: Sequence[str], process: StatefulActor) -> Sequence[str]:
     """A search's command line, with /dev/null for each secret file that `find` handed it and that has no such line."""
     if posixpath.basename(argv[0]) not in words("searches")["programs"]:

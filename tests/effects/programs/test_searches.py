@@ -76,6 +76,8 @@ def test_a_secret_file_that_find_comes_upon_is_shown_by_whatever_prints_it(shop)
             "find services -type f | while read f; do cat $f; done",
             "cat $(find services -type f)",
             "find . -maxdepth 1 -type f | xargs grep PAY_TOKEN",
+            "find . -type f | sort | head -20 | xargs cat",
+            "find . -type f | grep -v node_modules | xargs head",
             "fd -u -t f -x cat",
             "fd -u -t f | xargs head",
         ],
@@ -90,6 +92,8 @@ def test_a_secret_file_that_find_comes_upon_is_shown_by_whatever_prints_it(shop)
             r"find . -type f ! \( -name '.e*' -o -name '*.log' \) -exec cat {} +",
             "find . -mindepth 2 -name services -prune -o -name mail -prune -o -type f -exec cat {} +",
             "fd -t f -x head",
+            "find . -type f | grep -v env | xargs cat",
+            "find . -type f | sort | xargs grep ITEMS",
         ],
     }
     assert shop(untracked={"services/mail/.env.local": "MAIL_KEY=x\n"}).misjudged(table) == []
