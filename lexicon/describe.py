@@ -13,7 +13,7 @@ def describe(statement: Statement) -> dict[str, str]:
     lifetime = "standing" if statement.standing else "once"
     return {
         "stance": statement.stance.value,
-        "kinds": ", ".join(_kinds(statement)) or _echoed_verb(statement),
+        "kinds": ", ".join(_kinds(statement)),
         "scope": _scope(statement) or unscoped,
         "lifetime": lifetime if grants else "until lifted",
         "words": statement.words,
@@ -35,17 +35,11 @@ def _kinds(statement: Statement) -> list[str]:
     return found
 
 
-def _echoed_verb(statement: Statement) -> str:
-    return f'"{statement.reach.echo.verb}"' if statement.reach.echo else ""
-
-
 def _scope(statement: Statement) -> str:
     if statement.command:
         return f"`{' '.join(statement.command)}`"
     if statement.effect:
         return _effect_scope(statement.effect.scope)
-    if statement.reach.echo and statement.only_echoes:
-        return ", ".join(sorted(statement.reach.echo.objects))
     values = (value for facet in statement.reach.facets.values() for value in _shortest(facet))
     return ", ".join(dict.fromkeys(values))
 

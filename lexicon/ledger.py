@@ -143,7 +143,7 @@ def _grants(statement: Statement, kind: Kind, action: str) -> bool:
 def _point(statement: Statement) -> Hashable:
     """Statements with the same point stand in for each other, so the latest is enough."""
     if not statement.standing:
-        statement = replace(statement, reach=replace(statement.reach, hints=NOTHING, mentions=NOTHING))
+        statement = replace(statement, reach=replace(statement.reach, hints=NOTHING))
     return gist(statement), statement.source, statement.words if statement.model or statement.verbatim else ""
 
 

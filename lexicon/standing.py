@@ -29,7 +29,7 @@ def as_rules(found: Sequence[Said], source: Source) -> tuple[Statement, ...]:
 
 def _is_side_sense(said: Said, specific: set[Clause]) -> bool:
     """A rule lasts, so it grants by its best sense alone: "push to dev" is no leave to deploy there."""
-    return said.statement.only_echoes or (said.action is not None and said.action.also and said.clause in specific)
+    return said.action is not None and said.action.also and said.clause in specific
 
 
 def as_instructions(found: Sequence[Said]) -> tuple[Statement, ...]:

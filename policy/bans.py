@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from policy import echoes
 from policy.effect import Command, Effect, Mark
 from policy.kinds import Kind
 from policy.naming import matches, names_host, names_part, names_repo, within
@@ -38,8 +37,8 @@ def _is_in_scope(ban: Statement, effect: Effect) -> bool:
         return any(_spells(ban.command, command) for command in commands)
     if ban.effect:
         return _repeats(ban.effect, effect)
-    if ban.only_echoes or not ban.speaks_of(effect.kind, effect.action):
-        return echoes.forbids(ban, effect)
+    if not ban.speaks_of(effect.kind, effect.action):
+        return False
     if effect.kind is Kind.WRITE and effect.scope.path and ban.reach.workspace and not ban.reach.paths:
         return within({ban.reach.workspace}, effect.scope.path) and not ban.reach.facets
     return all(_FACETS[facet](values, effect) for facet, values in ban.reach.facets.items())

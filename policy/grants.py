@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from policy import echoes, invocation
+from policy import invocation
 from policy.effect import PRODUCTION, Effect, Mark
 from policy.implications import bringers
 from policy.kinds import Kind
 from policy.naming import names_host
-from policy.reach import mentions, places, repository, rivals, sizes, targets
+from policy.reach import mentions, places, repository, sizes, targets
 from policy.statement import Act, Reach, Source, Statement
 
 Check = Callable[[Reach, Effect], bool]
@@ -90,10 +90,9 @@ def _is_in_scope(grant: Statement, effect: Effect) -> bool:
         return as_spelled and (_lands_alike(grant.effect, effect) if grant.effect else not effect.privileged)
     if grant.effect:
         return same_effect(grant.effect, effect)
-    is_read = grant.speaks_of(effect.kind, effect.action) and not grant.only_echoes
     is_rule = grant.source in (Source.POLICY, Source.MEMORY)
     fits = is_rule or sizes.fits(effect, grant.words, " ".join(grant.reach.hints), wide=grant.reach.wide)
-    return fits and ((is_read and _reaches(grant.reach, effect)) or echoes.grants(grant, effect))
+    return fits and grant.speaks_of(effect.kind, effect.action) and _reaches(grant.reach, effect)
 
 
 def brings(grant: Statement, effect: Effect) -> bool:
@@ -101,7 +100,7 @@ def brings(grant: Statement, effect: Effect) -> bool:
 
     The model has learned the steps that lead up to an action, so its grants bring only what follows one.
     """
-    if grant.command or grant.effect or grant.verbatim or grant.only_echoes:
+    if grant.command or grant.effect or grant.verbatim:
         return False
     if grant.model and Mark.MERGED not in effect.marks:
         return False
@@ -143,4 +142,4 @@ def _reaches(reach: Reach, effect: Effect) -> bool:
     if effect.privileged and effect.scope.bypass and effect.scope.bypass not in reach.flags:
         return False
     checks = _SCOPES.get((effect.kind, effect.action), _SCOPES[effect.kind, ""])
-    return all(check(reach, effect) for check in checks) and rivals.no_rival(reach, effect)
+    return all(check(reach, effect) for check in checks)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from policy import bans, echoes, grants
+from policy import bans, grants
 from policy.approval import approves
 from policy.effect import Effect
 from policy.kinds import Kind
@@ -23,7 +23,7 @@ class _Rank(NamedTuple):
     outright: bool  # it is about the effect itself, and does not only bring it
     specific: int  # the parts of a scope that it names, and two more for the very command
     depth: int  # of its deepest path
-    exact: bool  # it was read in full, and speaks of few kinds
+    exact: bool  # the user worded it, and it speaks of few kinds
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +90,7 @@ def _voice_on(statement: Statement, effect: Effect) -> Voice | None:
     if statement.source is Source.APPROVAL and statement.effect:
         return Voice(statement) if approves(statement.effect, effect) else None
     if grants.covers(statement, effect):
-        return Voice(statement, implied=statement.only_echoes)
+        return Voice(statement)
     return Voice(statement, implied=True) if grants.brings(statement, effect) else None
 
 
@@ -105,7 +105,7 @@ def _lifts(grant: Voice, limit: Statement, effect: Effect) -> bool:
         return grant.statement.source is Source.POLICY and grant.statement.words == limit.words
     if limit.source is Source.INSTRUCTIONS and (grant.implied or not grant.statement.turn):
         return False
-    if not (bans.is_scoped(limit, effect) or (limit.only_echoes and grant.implied)):
+    if not bans.is_scoped(limit, effect):
         return True
     return not grant.implied and grants.names_scope(grant.statement, effect)
 
@@ -132,8 +132,7 @@ def _rank(voice: Voice, effect: Effect) -> _Rank:
         return _Rank(statement.turn, is_limit, _MOST_SPECIFIC * is_limit, 0, exact=False)
     if statement.proposed:  # "yes, but don't merge" holds however exactly the merge was proposed
         return _Rank(statement.turn, not voice.implied, 0, 0, exact=False)
-    spelled = bool(statement.command or statement.effect) or echoes.is_verbatim_limit(statement, effect)
+    spelled = bool(statement.command or statement.effect)
     depth = max((path.count("/") + _GLOB_DEPTH * ("*" in path) for path in statement.reach.paths), default=0)
-    echo = statement.reach.echo if statement.only_echoes else None
-    facets = int(bool(echo.objects)) if echo else len(statement.reach.facets) - statement.sweeping
-    return _Rank(statement.turn, not voice.implied, facets + 2 * spelled, depth, not (statement.sweeping or echo))
+    facets = len(statement.reach.facets) - statement.sweeping
+    return _Rank(statement.turn, not voice.implied, facets + 2 * spelled, depth, not statement.sweeping)

@@ -140,7 +140,7 @@ def _is_to_push(grant: Statement) -> bool:
 
 
 def _is_privileged(statement: Statement) -> bool:
-    return not statement.only_echoes and any(kind not in (Kind.READ, Kind.WRITE) for kind, _ in statement.acts)
+    return any(kind not in (Kind.READ, Kind.WRITE) for kind, _ in statement.acts)
 
 
 def _step(grant: Statement) -> int:

@@ -11,7 +11,6 @@ Act = tuple[Kind, str]  # an empty action stands for all of the kind's
 Words = frozenset[str]
 
 NOTHING: Words = frozenset()
-ENVIRONMENT = "environment:"  # marks one among a grant's mentions
 _FEW_KINDS = 5
 
 
@@ -97,17 +96,6 @@ class ModelSense(Sense, Protocol):
 
 
 @dataclass(frozen=True, slots=True)
-class Echo:
-    """A clause's own words, for a call to repeat."""
-
-    verb: str
-    objects: Words  # the names that the verb acts on
-    words: Words  # these, their descriptions and their places
-    alone: bool = False  # no entry read the clause, so it covers only a call that repeats it
-    contrasts: bool = False  # the same text grants the same action by another verb
-
-
-@dataclass(frozen=True, slots=True)
 class Reach:
     """The scope that a statement names. An empty string in a set admits an effect that leaves the field empty."""
 
@@ -124,12 +112,10 @@ class Reach:
     names: Words = NOTHING  # targets of no evident type
     flags: Words = NOTHING  # that skip a check
     hints: Words = NOTHING  # words nearby: they can name a target, and exclude none
-    mentions: Words = NOTHING  # names in the same sentence: they exclude their look-alikes
     generic: Words = NOTHING  # parts of a name that tell nothing apart
     checked_out: str = ""  # the branch that a statement with none means
     workspace: str = ""  # a ban that names no path covers only the files in here
     wide: bool = False  # "any", "all", "whatever you need"
-    echo: Echo | None = None
 
     @property
     def facets(self) -> dict[str, Words]:
@@ -177,10 +163,6 @@ class Statement:
     def sweeping(self) -> bool:
         """Whether it speaks of many kinds at once, as "no GitHub writes" does."""
         return len({kind for kind, _ in self.acts}) > _FEW_KINDS
-
-    @property
-    def only_echoes(self) -> bool:
-        return self.reach.echo is not None and self.reach.echo.alone
 
     def speaks_of(self, kind: Kind, action: str) -> bool:
         return (kind, action) in self.acts or (kind, "") in self.acts

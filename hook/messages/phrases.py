@@ -86,8 +86,6 @@ def phrase(statement: Statement, home: str = "", about: Kind | None = None) -> s
         if statement.source is Source.APPROVAL and effect.scope.work_tree:
             effect = replace(effect, scope=Scope(path=f"{effect.scope.work_tree}/"), marks=Mark.NONE)
         return act(effect, home)
-    if statement.only_echoes and statement.reach.echo:
-        return cut(" ".join((statement.reach.echo.verb, *sorted(statement.reach.echo.objects))), LONGEST_NAME)
     kinds = {kind for kind, _ in statement.acts}
     # A grant of a write changes nothing unless a ban stood before it.
     chosen = kinds & {about} or (kinds & PRIVILEGED if statement.stance is Stance.GRANT else kinds) or kinds

@@ -161,7 +161,7 @@ def _same_cause(finding: Finding, first: Finding) -> bool:
 def _nearest_grant(effect: Effect, record: Record) -> Statement | None:
     """The latest live grant of the effect's kind, else one in the latest prompt for another step of delivery."""
     grants = [said for said in worth_showing(reversed(record.unrevoked)) if said.stance is Stance.GRANT and said.words]
-    grants = [said for said in grants if said.source is not Source.APPROVAL and not said.only_echoes]
+    grants = [said for said in grants if said.source is not Source.APPROVAL]
     kindred = (said for said in grants if any(kind is effect.kind for kind, _ in said.acts))
     steps = _DELIVERY if effect.kind in _DELIVERY else set()
     recent = (said for said in grants if said.prompt == record.prompt and any(kind in steps for kind, _ in said.acts))

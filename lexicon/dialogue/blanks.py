@@ -28,7 +28,7 @@ def filled(questions: Sequence[Clause], answer: Clause, place: int, reading: Rea
         rest = _with_answer(question, words, reading)
         aside = reading.aside()
         read_clause(aside, Clause(answer.tokens, mood=Mood.ORDER, verb=question.verb, rest=rest), place)
-        yield from (said for said in aside.said if said.grants and _is_scoped_by(said, words))
+        yield from (said for said in aside.said if said.grants and said.statement.reach.facets)
 
 
 def _words(answer: Clause) -> list[Token]:
@@ -43,8 +43,3 @@ def _with_answer(question: Clause, words: list[Token], reading: Reading) -> list
     if question.has("where"):
         return [*rest, token_of("to", reading.vocabulary), *words]
     return rest + words
-
-
-def _is_scoped_by(said: Said, words: Sequence[Token]) -> bool:
-    reach = said.statement.reach
-    return bool(reach.facets) or (reach.echo is not None and any(word.text in reach.echo.objects for word in words))

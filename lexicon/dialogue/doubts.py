@@ -22,7 +22,7 @@ _SHORT = 4  # tokens of a clause that only points
 
 def doubts_in(reading: Reading, last_orders: Sequence[Said]) -> Iterator[Statement]:
     """Holds that rank below the prompt's own grants, so that they cost a question at most."""
-    read = {said.clause for said in reading.said if not said.grants and not said.statement.only_echoes}
+    read = {said.clause for said in reading.said if not said.grants}
     for sentence in reading.sentences[:OPENING]:
         if sentence.muted or sentence.asks or len(sentence.tokens) > _LONGEST:
             continue

@@ -128,7 +128,7 @@ def _says_how(clauses: Sequence[Clause], proposal: Proposal) -> bool:
 def _echoed(clauses: Sequence[Clause], orders: Sequence[Said], proposal: Callable[[], Proposal]) -> list[Said]:
     """In "yes, push" the scope is that of the push that was proposed."""
     verbs = {clause.verb.verb for clause in clauses if clause.verb and _is_bare_order(clause)} - {"do"}
-    unplaced = [said.statement for said in orders if _leaves_scope(said) and not said.statement.only_echoes]
+    unplaced = [said.statement for said in orders if _leaves_scope(said)]
     if not verbs and not unplaced:
         return []
     return [

@@ -11,8 +11,8 @@ def validate(path: Path) -> Checked[LanguageFile]:
     """Raises ValueError with "file:line: message" for the file's first fault."""
     file = read_checked(path, LanguageFile, strict=False)
     content = file.content
-    tables = (content.markers, content.answers, *content.words.values())
-    for text in (content.signs, *(text for table in tables for text in table.values())):
+    words = (text for table in content.words.values() for text in table.values())
+    for text in (content.signs, *content.markers.values(), *content.answers.values(), *words):
         for pattern in text.split():
             try:
                 list(phrases(pattern, content.endings))

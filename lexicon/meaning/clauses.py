@@ -10,7 +10,6 @@ from lexicon.meaning.antecedents import clauses_before, resolved
 from lexicon.meaning.blocks import code_line, pointed_command
 from lexicon.meaning.commands import commands_in, runs
 from lexicon.meaning.confinement import confinement
-from lexicon.meaning.echoes import with_echo
 from lexicon.meaning.ellipsis import exceptions, is_nominal, last_spoken_of
 from lexicon.meaning.fallbacks import banned_flags, loose_limits
 from lexicon.meaning.homonyms import has_other_sense
@@ -107,7 +106,7 @@ def _by_senses(reading: Reading, clause: Clause, place: int, stance: Stance, spe
         _taken_over(reading, clause, place)
     if stance is not Stance.GRANT and not spelled:
         reading.said += loose_limits(reading, clause, place, stance, objects, found)
-    for said in found if spelled else with_echo(reading, clause, place, stance, objects, found):
+    for said in found:
         reading.said += [said, *confinement(reading, said, objects)]
         _note_branch(reading, said)
 

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 from lexicon.cues import CUES
 from lexicon.meaning.names import number_of
-from lexicon.meaning.passages import LONGEST, NEAR, Passage
+from lexicon.meaning.passages import NEAR, Passage
 from lexicon.meaning.reference import Context
 from lexicon.meaning.scope import Scope
-from lexicon.syntax.clause import Sentence
 from lexicon.syntax.phrases import Form
 from lexicon.syntax.spans import at
 from policy.kinds import Kind
@@ -43,13 +42,6 @@ def process(scope: Scope, context: Context) -> None:
     if scope.objects.refers:
         _point(scope, context, lambda mention: not mention.tags.isdisjoint(CUES["process_number"]))
         scope.numbers.discard("")
-
-
-def rival_numbers(sentence: Sentence, context: Context) -> frozenset[str]:
-    """The numbers in and before a sentence that its order could be about, whatever they number."""
-    passages = (sentence.tokens[:LONGEST], *(context.passages[:NEAR] if context.points else ()))
-    found = (mention for passage in passages for mention in _mentions(passage))
-    return frozenset(one.number for one in found if one.tags.isdisjoint(("@issue", *CUES["other_number"])))
 
 
 def _point(scope: Scope, context: Context, suits: Callable[[_Mention], bool]) -> None:

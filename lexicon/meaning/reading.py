@@ -7,7 +7,6 @@ from lexicon.action import Action
 from lexicon.cues import CUES
 from lexicon.meaning import acts, targets
 from lexicon.meaning.bypasses import flags_in
-from lexicon.meaning.numbers import rival_numbers
 from lexicon.meaning.objects import Objects
 from lexicon.meaning.passages import Passage
 from lexicon.meaning.reference import Context, context_of
@@ -99,10 +98,6 @@ class Reading:
             self._follow_switch(scope)
         allowed = self.text.flags(place) if action.competes and not ban else NOTHING
         reach = scope.reach(acts.is_wide(clause, objects, action), allowed)
-        if not ban and not action.is_trivial:
-            numbers = rival_numbers(self.sentences[place], context) if context else NOTHING
-            named = self.text.mentions(place)  # shared where it can be, since a list makes a statement for each item
-            reach = replace(reach, mentions=named | numbers if numbers else named)
         statement = Statement(stance, covered, reach, words_of(clause, sentence), is_standing(clause), rule=action.name)
         return Said(statement, clause, sentence, action)
 

@@ -52,7 +52,7 @@ class Evidence:
     def _keep(self, limit: Statement) -> None:
         """A limit with no stated scope may depend on its conversation, so it is tried on targets while that lasts."""
         acts = set(limit.acts)
-        if not (limit.reach.facets or limit.command or limit.effect or limit.only_echoes):
+        if not (limit.reach.facets or limit.command or limit.effect):
             acts = {act for act in worded_acts() if bans.covers(limit, _aimed(act, _NOBODY))}
             names = [word.strip("`'\".,;:!?()") for word in limit.words.split()[:_MOST_WORDS]]
             rest = (act for act in worded_acts() - acts if limit.speaks_of(*act) and act[0] in _TARGETS)
