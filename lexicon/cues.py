@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
-import tomli
-
+from effects.data import load_toml
 from lexicon.syntax.phrases import expand
 
-_TABLES = tomli.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+_TABLES = load_toml(Path(__file__).with_suffix(".toml"))
 
 CUES: dict[str, tuple[str, ...]] = {
     name: tuple(expand(lines)) for table in _TABLES.values() for name, lines in table.items()

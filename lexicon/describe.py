@@ -1,7 +1,6 @@
 """A statement in plain words."""
 
-from lexicon.meaning.acts import privileged
-from lexicon.meaning.names import NO_NAME
+from lexicon.meaning.coverage import privileged
 from policy.effect import Scope
 from policy.kinds import ACTIONS, PRIVILEGED, Kind
 from policy.statement import Stance, Statement
@@ -46,7 +45,7 @@ def _scope(statement: Statement) -> str:
 
 def _shortest(values: frozenset[str]) -> list[str]:
     """A path is kept in several spellings, of which the plain ones are enough to show."""
-    shown = sorted(values - {"", NO_NAME})
+    shown = sorted(values)
     return [value for value in shown if "*" not in value] or shown
 
 

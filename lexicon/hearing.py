@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from rapidfuzz.fuzz import partial_ratio_alignment
 
-from lexicon.meaning.acts import privileged
+from lexicon.meaning.coverage import privileged
 from lexicon.phrases import Phrases, Read
 from lexicon.reader.material import Excerpt, Range, sort_out, steps_of
 from lexicon.reader.reading import Reading

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from lexicon.meaning.acts import privileged
+from lexicon.meaning.coverage import privileged
 from lexicon.meaning.revision import gist
 from lexicon.reader.words import has_sign, stems, words_in
 from policy.effect import Effect
@@ -51,7 +51,7 @@ class Ledger:
         opening = {one.series for one in record.statements if one.series and _grants(one, Kind.PR, "create")}
         for place, one in enumerate(record.statements):
             reach = one.reach
-            is_open = not (one.standing or reach.wide or reach.names) and reach.numbers <= {"", *self.opened}
+            is_open = not (one.standing or reach.wide or reach.names) and reach.numbers <= self.opened
             if (
                 one.series in opening
                 and not one.model
@@ -59,7 +59,8 @@ class Ledger:
                 and is_open
                 and record.state(one) == "live"
             ):
-                record.statements[place] = replace(one, reach=replace(reach, numbers=reach.numbers | {"", number}))
+                pointed = replace(reach, numbers=reach.numbers | {number}, optional=reach.optional | {"numbers"})
+                record.statements[place] = replace(one, reach=pointed)
         self.opened.add(number)
 
     def next_prompt(self, only_answers: bool = False) -> None:

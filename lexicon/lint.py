@@ -1,5 +1,6 @@
 """Checking lexicon files, and running their examples."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -7,13 +8,13 @@ from effects.tomlfile import read_checked
 from lexicon.languages.lint import lint as lint_languages
 from lexicon.loading import BUILTIN, builtin_files, load_vocabulary
 from lexicon.meaning.clauses import read_text
-from lexicon.meaning.reading import Reading
+from lexicon.meaning.draft import Draft
 from lexicon.meaning.revision import revise
 from lexicon.meaning.text import Text
 from lexicon.schema import LexiconFile
 from lexicon.syntax.parsing import parse
 from lexicon.turns import Setting
-from lexicon.validation import File, faults
+from lexicon.validation import RETIRED, File, faults
 from lexicon.vocabulary import Vocabulary
 from policy.statement import Statement
 
@@ -39,8 +40,11 @@ def lint(folder: Path | None = None) -> list[str]:
 
 
 def _unused_classes(files: Sequence[File], builtin: Vocabulary) -> Iterator[str]:
-    """A new class that nothing refers to is a misspelt old one."""
+    """A new class that nothing refers to is a misspelt old one, and a retired one that nobody defines is empty."""
+    defined = {name for file in files for name in file.content.get("words", {})}
     for file in files:
+        for name in sorted(RETIRED.intersection(re.findall(r"@(\w+)", file.text)) - defined):
+            yield f"{file.at(f'@{name}')}: @{name} is no longer built in. List its phrases under [words.{name}]."
         for name in file.content.get("words", {}):
             if not builtin.classes.get(name) and not any(f"@{name}" in other.text for other in files):
                 yield f"{file.at(f'words.{name}]')}: {name!r} is no built-in class, and no entry uses @{name}."
@@ -73,4 +77,4 @@ def _is_as_expected(readings: set[str], expected: str) -> bool:
 
 def _read(example: str, vocabulary: Vocabulary) -> list[Statement]:
     text = Text(parse(example, vocabulary), vocabulary)
-    return [said.statement for said in revise(read_text(Reading(text, _SETTING, lambda command, setting: ())))]
+    return [said.statement for said in revise(read_text(Draft(text, _SETTING, lambda command, setting: ())))]

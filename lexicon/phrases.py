@@ -5,13 +5,12 @@ from copy import copy
 from dataclasses import dataclass, replace
 
 from lexicon import standing
-from lexicon.dialogue.doubts import doubts_in
 from lexicon.dialogue.replies import LastReply
 from lexicon.dialogue.responses import response_in
 from lexicon.loading import load_vocabulary
 from lexicon.meaning.clauses import read_text
+from lexicon.meaning.draft import Draft
 from lexicon.meaning.passages import LONGEST, NEAR, Passage
-from lexicon.meaning.reading import Reading
 from lexicon.meaning.revision import distinct, revise
 from lexicon.meaning.said import Said
 from lexicon.meaning.spelling import Spell
@@ -69,44 +68,42 @@ class Phrases:
     def rules(self, text: str, setting: Setting, source: Source) -> tuple[Statement, ...]:
         """The statements of a rule from a policy or from memory, or of an instruction file."""
         if source is Source.INSTRUCTIONS:
-            return standing.as_instructions(distinct(revise(self._reading(text, setting, document=True))))
+            return standing.as_instructions(distinct(revise(self._draft(text, setting, document=True))))
         if grant := standing.whole_kind(text, source) or set_phrase(text, source):
             return (grant,)
-        return standing.as_rules(distinct(revise(self._reading(text, replace(setting, branch="")))), source)
+        return standing.as_rules(distinct(revise(self._draft(text, replace(setting, branch="")))), source)
 
     def read(self, text: str, role: Role, around: Surroundings) -> Read:
         if role in (Role.PLAN, Role.COMMAND):
-            own = distinct(revise(self._reading(text, around.setting, True, role is Role.PLAN), around.pull_request))
+            own = distinct(revise(self._draft(text, around.setting, True, role is Role.PLAN), around.pull_request))
             found = Read([Phrase(said.statement, False, said.forbids_all_work) for said in own])
         else:
-            found = self._in_dialogue(text, around, answers=role is Role.ANSWER)
+            found = self._in_dialogue(text, around)
         if not self._builtin:
             return found
         usual = {_point(phrase.statement) for phrase in self._builtin.read(text, role, around).phrases}
         marked = (one if _point(one.statement) in usual else replace(one, exact=True) for one in found.phrases)
         return replace(found, phrases=list(marked))
 
-    def _in_dialogue(self, text: str, around: Surroundings, *, answers: bool) -> Read:
+    def _in_dialogue(self, text: str, around: Surroundings) -> Read:
         """Read the words as a response to the agent's, and then for themselves."""
         last = LastReply(around.reply, self._last_prompt, self.vocabulary, around.setting, self._spell)
         parsed = Text(parse(text, self.vocabulary), self.vocabulary)
-        reading = read_text(Reading(parsed, around.setting, self._spell, lambda: last.passages))
-        response = response_in(reading, lambda: last.proposal, answers=answers)
-        own = list(map(response.placed, distinct(revise(reading, around.pull_request))))
+        draft = read_text(Draft(parsed, around.setting, self._spell, lambda: last.passages))
+        response = response_in(draft, lambda: last.proposal)
+        own = list(map(response.placed, distinct(revise(draft, around.pull_request))))
         implied = [*response.statements(), *response.overtaken(self._last_orders)]
-        if not implied and not any(said.grants and not said.is_everyday for said in own):
-            implied += doubts_in(reading, self._last_orders)
-        self._last_prompt = [sentence.tokens[-LONGEST:] for sentence in reversed(reading.sentences[-NEAR:])]
-        self._last_orders = [said for said in (*response.accepted, *reading.said) if said.grants] or self._last_orders
-        is_plain = _is_plain(reading.sentences)
+        self._last_prompt = [sentence.tokens[-LONGEST:] for sentence in reversed(draft.sentences[-NEAR:])]
+        self._last_orders = [said for said in (*response.accepted, *draft.said) if said.grants] or self._last_orders
+        is_plain = _is_plain(draft.sentences)
         spoken = (Phrase(said.statement, is_plain or said.is_exception, said.forbids_all_work) for said in own)
         unchosen = frozenset(act for said in response.unchosen for act in said.statement.acts)
         excepted = frozenset(act for said in own if said.is_exception for act in said.statement.acts)
         return Read([*map(Phrase, dict.fromkeys(implied)), *spoken], response.agrees, unchosen, excepted)
 
-    def _reading(self, text: str, setting: Setting, document: bool = False, plan: bool = False) -> Reading:
+    def _draft(self, text: str, setting: Setting, document: bool = False, plan: bool = False) -> Draft:
         return read_text(
-            Reading(Text(parse(text, self.vocabulary, plan=plan), self.vocabulary, document), setting, self._spell)
+            Draft(Text(parse(text, self.vocabulary, plan=plan), self.vocabulary, document), setting, self._spell)
         )
 
 

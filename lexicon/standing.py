@@ -6,8 +6,9 @@ from dataclasses import replace
 from lexicon.meaning.said import Said
 from lexicon.syntax.clause import Clause
 from policy.kinds import Kind
-from policy.statement import Reach, Source, Stance, Statement
+from policy.statement import Act, Reach, Source, Stance, Statement
 
+_ANY_MERGE = (Kind.MERGE, "")
 _WHOLE_KINDS = frozenset(Kind) - {Kind.PUSH, Kind.COMMIT}  # these two are read as verbs, which spare protected branches
 
 
@@ -24,7 +25,14 @@ def as_rules(found: Sequence[Said], source: Source) -> tuple[Statement, ...]:
     specific = {said.clause for said in found if said.action and said.action.competes}
     kept = (said for said in found if not (said.is_everyday and said.clause in specific))
     kept = (said for said in kept if not (said.grants and _is_side_sense(said, specific)))
-    return tuple(replace(said.statement, standing=True, source=source) for said in kept)
+    return tuple(replace(said.statement, acts=_acts_of(said), standing=True, source=source) for said in kept)
+
+
+def _acts_of(said: Said) -> frozenset[Act]:
+    """A call seldom shows a pull request's base, so leave to "merge into main" would cover every pull request."""
+    acts, reach = said.statement.acts, said.statement.reach
+    is_of_branches = said.grants and reach.branches and not (reach.numbers or said.clause.has("@pr"))
+    return acts - {_ANY_MERGE} | {(Kind.MERGE, "branch")} if is_of_branches and _ANY_MERGE in acts else acts
 
 
 def _is_side_sense(said: Said, specific: set[Clause]) -> bool:

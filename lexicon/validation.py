@@ -13,6 +13,12 @@ from policy.kinds import Kind
 File = Checked[LexiconFile]
 
 _MOST_CHOICES = 6  # in one phrase, since each multiplies the phrases that it stands for
+# Classes that 0.1.0 had. A file that names one still loads, and `sayso lint` says what to do.
+RETIRED = frozenset(
+    """addressee asking at_hand attitude_glue attitude_link authorising aversion correction desiring irrealis
+    lifted liking modal_ban necessity negation requesting rival rule same typo_target unreal wishing withdrawing
+    witnessing wondering""".split()  # noqa: SIM905
+)
 _NO_PHRASES = ("means", "forbids", "match", "not_match")
 
 
@@ -65,5 +71,5 @@ def _unknown_acts(file: File, name: str, acts: Sequence[str], known: Vocabulary)
 def _unknown_classes(file: File, name: str, entry: ActionEntry, classes: Container[str]) -> Iterator[str]:
     lists = (lines for key, lines in entry.items() if isinstance(lines, list) and key not in _NO_PHRASES)
     for word in (word for lines in lists for word in expand(lines)):
-        if word.startswith("@") and word not in SHAPES and word[1:] not in classes:
+        if word.startswith("@") and word not in SHAPES and word[1:] not in classes and word[1:] not in RETIRED:
             yield f"{file.at(name, word)}: {word!r} is no word class or shape."

@@ -41,7 +41,20 @@ def _is_in_scope(ban: Statement, effect: Effect) -> bool:
         return False
     if effect.kind is Kind.WRITE and effect.scope.path and ban.reach.workspace and not ban.reach.paths:
         return within({ban.reach.workspace}, effect.scope.path) and not ban.reach.facets
-    return all(_FACETS[facet](values, effect) for facet, values in ban.reach.facets.items())
+    unsaid = _unsaid(effect) & ban.reach.optional
+    return all(facet in unsaid or _FACETS[facet](values, effect) for facet, values in ban.reach.facets.items())
+
+
+def _unsaid(effect: Effect) -> set[str]:
+    """The facets that the call does not show. A pull request's base is seldom in it."""
+    scope = effect.scope
+    shown = {
+        "branches": (effect.kind, effect.action) != (Kind.MERGE, "pr"),
+        "remotes": scope.remote,
+        "numbers": scope.number,
+        "environments": scope.environment,
+    }
+    return {facet for facet, value in shown.items() if not value}
 
 
 def _typed(via: tuple[Command, ...]) -> list[Command]:
@@ -96,7 +109,7 @@ def _labels(effect: Effect) -> tuple[str, ...]:
 def _branches(branches: Words, effect: Effect) -> bool:
     scope = effect.scope
     if effect.kind is Kind.MERGE and effect.action == "pr":
-        return "" in branches or any(matches(branches, base) for base in scope.context)
+        return any(matches(branches, base) for base in scope.context)
     everything = Mark.SWEEPING in effect.marks and effect.kind in (Kind.PUSH, Kind.REWRITE)
     return everything or any(name and matches(branches, name) for name in (scope.branch, scope.remote))
 
@@ -111,9 +124,7 @@ def _paths(paths: Words, effect: Effect) -> bool:
 
 def _environments(environments: Words, effect: Effect) -> bool:
     scope = effect.scope
-    return (
-        scope.environment in environments or _names(environments - {""}, effect) or scope.branch in environments - {""}
-    )
+    return scope.environment in environments or _names(environments, effect) or scope.branch in environments
 
 
 def _names(names: Words, effect: Effect) -> bool:
@@ -127,9 +138,7 @@ def _names(names: Words, effect: Effect) -> bool:
 
 
 _FACETS: dict[str, Callable[[Words, Effect], bool]] = {
-    "repos": lambda repos, effect: (
-        names_repo(repos, effect.scope.repo) or ("" in repos and Mark.FOREIGN not in effect.marks)
-    ),
+    "repos": lambda repos, effect: names_repo(repos, effect.scope.repo),
     "branches": _branches,
     "remotes": lambda remotes, effect: effect.scope.remote in remotes,
     "numbers": lambda numbers, effect: effect.scope.number.lower() in numbers,

@@ -13,7 +13,6 @@ from policy.statement import Act, Reach, Source, Statement
 
 Check = Callable[[Reach, Effect], bool]
 
-_NO_BRANCH = "\0"  # unlike an empty one, which leaves every unprotected branch open
 _ON_BRANCH = (repository.repo, repository.working_branch, repository.remote)
 _ON_FORGE = (repository.repo, repository.number, places.system)
 _IN_CLOUD = (places.environment, places.context)
@@ -121,7 +120,7 @@ def names_scope(grant: Statement, effect: Effect) -> bool:
         return True
     if grant.model:
         return mentions.single_out(grant.model, effect)
-    explicit = replace(grant.reach, wide=False, checked_out=_NO_BRANCH)
+    explicit = replace(grant.reach, wide=False, literal=True)
     return bool(explicit.facets.keys() - {"remotes"}) and _reaches(explicit, effect)
 
 

@@ -125,7 +125,7 @@ class Record:
         return self._done(grant) and not (own and own < last and {kind for kind, _ in grant.acts} <= _REPEATABLE)
 
     def _done(self, grant: Statement) -> bool:
-        waiting = set(grant.reach.numbers - {""})
+        waiting = set(grant.reach.numbers)
         for effect in self._uses(grant):
             if effect.kind is Kind.WRITE and effect.action != "commit" and _is_privileged(grant):
                 continue

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Protocol
+from typing import Literal, Protocol
 
 from policy.effect import Command, Effect
 from policy.kinds import Kind
@@ -11,6 +11,7 @@ Act = tuple[Kind, str]  # an empty action stands for all of the kind's
 Words = frozenset[str]
 
 NOTHING: Words = frozenset()
+Facet = Literal["branches", "remotes", "numbers", "environments"]  # those that a call may leave unsaid
 _FEW_KINDS = 5
 
 
@@ -97,7 +98,7 @@ class ModelSense(Sense, Protocol):
 
 @dataclass(frozen=True, slots=True)
 class Reach:
-    """The scope that a statement names. An empty string in a set admits an effect that leaves the field empty."""
+    """The scope that a statement names."""
 
     repos: Words = NOTHING
     branches: Words = NOTHING  # may be globs
@@ -110,12 +111,19 @@ class Reach:
     versions: Words = NOTHING
     contexts: Words = NOTHING  # a namespace, project or cluster
     names: Words = NOTHING  # targets of no evident type
+    optional: frozenset[Facet] = frozenset()  # the fields above that also admit an effect which leaves them empty
     flags: Words = NOTHING  # that skip a check
     hints: Words = NOTHING  # words nearby: they can name a target, and exclude none
     generic: Words = NOTHING  # parts of a name that tell nothing apart
     checked_out: str = ""  # the branch that a statement with none means
     workspace: str = ""  # a ban that names no path covers only the files in here
     wide: bool = False  # "any", "all", "whatever you need"
+    of_one_sort: bool = False  # it is wide only within a sort, as "feature branches" is
+    literal: bool = False  # no branch is the obvious one
+
+    def admits(self, facet: Facet, value: str) -> bool:
+        """Whether the value is one that it names, or is empty and may be."""
+        return value in getattr(self, facet) if value else facet in self.optional
 
     @property
     def facets(self) -> dict[str, Words]:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from lexicon.cues import CUES
-from lexicon.meaning.reading import Reading
 from lexicon.syntax.clause import GRANTING, Clause, Mood
 from lexicon.syntax.parsing import says
 from lexicon.vocabulary import Vocabulary
@@ -18,19 +17,6 @@ def is_yes(clause: Clause, vocabulary: Vocabulary) -> bool:
 
 def is_no(clause: Clause, vocabulary: Vocabulary) -> bool:
     return says(clause, "no", vocabulary) and not is_yes(clause, vocabulary)
-
-
-def past_retort(clauses: Sequence[Clause], reading: Reading) -> Sequence[Clause]:
-    """A bare yes or no that ends a short prompt is its answer: "what do you think? yes", "that's what I said yes"."""
-    if not clauses or len(clauses) > _FIRST or len(reading.sentences) > _FIRST or reading.sentences[-1].asks:
-        return clauses
-    *retort, last = clauses
-    vocabulary = reading.vocabulary
-    if last.mood is Mood.NARRATION and last.tokens[-1].has("yes") and not last.has("@ban", "@modal", "@report"):
-        last = Clause(last.tokens[-1:])
-    is_remark = all(clause.mood in (Mood.QUESTION, Mood.NARRATION) and not clause.has("@self") for clause in retort)
-    is_bare = len(last.tokens) == 1 and (is_yes(last, vocabulary) or is_no(last, vocabulary))
-    return [last] if is_remark and is_bare else clauses
 
 
 def refuses(clauses: Sequence[Clause], vocabulary: Vocabulary) -> bool:

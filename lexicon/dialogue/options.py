@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from lexicon.cues import CUES
-from lexicon.meaning.reading import Reading
+from lexicon.meaning.draft import Draft
 from lexicon.meaning.said import Said
-from lexicon.syntax.clause import Clause, Mood, Sentence
+from lexicon.syntax.clause import Clause, Sentence
 from lexicon.syntax.layout import Voice
 from lexicon.syntax.phrases import Form
 from policy.kinds import Kind
@@ -26,9 +26,7 @@ def last_list(sentences: Sequence[Sentence], within: int) -> Sequence[Sentence]:
     return sentences[start : places[-1] + 1]
 
 
-def options_in(
-    items: Sequence[Sentence], grants: Sequence[Said], asked: Sequence[Said], reply: Reading
-) -> dict[str, list[Said]]:
+def options_in(items: Sequence[Sentence], grants: Sequence[Said], reply: Draft) -> dict[str, list[Said]]:
     """By position and by label. Bullets and code below a numbered item belong to it."""
     options: dict[str, list[Said]] = {}
     labelled = any(sentence.line.label for sentence in items)
@@ -42,7 +40,7 @@ def options_in(
             current = options[str(count)] = options[line.label or str(count)] = []
         for sentence in sentences:
             own = [said for said in grants if said.sentence is sentence and _is_own_offer(said)]
-            current += own or shown_commands(sentence, reply) or _as_objects(sentence, asked, reply)
+            current += own or _shown_commands(sentence, reply)
     return options
 
 
@@ -55,7 +53,7 @@ def is_choice(items: Sequence[Sentence], sentences: Sequence[Sentence]) -> bool:
     return invites or any(sentence.text.rstrip(",. ").endswith(" or") for sentence in items)
 
 
-def shown_commands(sentence: Sentence, reply: Reading) -> list[Said]:
+def _shown_commands(sentence: Sentence, reply: Draft) -> list[Said]:
     """The commands that a sentence shows as still to be run."""
     return [
         said
@@ -80,13 +78,3 @@ def _looks_ahead(clause: Clause) -> bool:
 def _is_own_offer(said: Said) -> bool:
     """An item that only takes over the verb of its introduction offers no everyday work by it."""
     return said.action is None or said.action.competes or said.clause.verb in said.clause.tokens
-
-
-def _as_objects(item: Sentence, asked: Sequence[Said], reply: Reading) -> list[Said]:
-    """Under "Which of these should I delete?", an item is only a name."""
-    clause = item.clauses[0]
-    is_sentence = clause.verb in clause.tokens or clause.mood is Mood.NARRATION
-    if is_sentence or not clause.has("@literal", "@path", "@slashed", "@cued"):
-        return []
-    actions = [said.action for said in asked if said.action and said.action.competes]
-    return reply.read_as(clause, reply.sentences.index(item), Stance.GRANT, actions)

@@ -1,16 +1,14 @@
 """What the agent proposed, for a "yes" or a "do 2" to point to."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from lexicon.cues import CUES
-from lexicon.dialogue.options import is_choice, last_list, options_in, shown_commands
-from lexicon.meaning.clauses import read_clause
-from lexicon.meaning.reading import Reading
+from lexicon.dialogue.options import is_choice, last_list, options_in
+from lexicon.meaning.draft import Draft
 from lexicon.meaning.said import Said
 from lexicon.syntax.clause import Clause, Mood, Sentence
 from lexicon.syntax.parsing import says
-from lexicon.syntax.tokens import token_of
 from lexicon.vocabulary import Vocabulary
 
 _CLOSING = 4  # sentences from the end in which a reply may make its proposal
@@ -24,14 +22,13 @@ class Proposal:
     options: dict[str, list[Said]] = field(default_factory=dict)  # by label, and by position from 1
     exclusive: bool = False  # only one option can be had, so a plain yes chooses none
     asks: bool = False
-    blanks: list[Clause] = field(default_factory=list)  # questions such as "Which branch should I delete?"
 
     @property
     def everything(self) -> list[Said]:
         return list(dict.fromkeys(said for group in (self.offered, *self.options.values()) for said in group))
 
 
-def proposal_in(reply: Reading) -> Proposal:
+def proposal_in(reply: Draft) -> Proposal:
     sentences = [sentence for sentence in reply.sentences if sentence.clauses]
     grants = [said for said in reply.said if said.grants]
     items = last_list(sentences, _CLOSING)
@@ -39,16 +36,12 @@ def proposal_in(reply: Reading) -> Proposal:
     asking = _asking(closing, reply.vocabulary)
     proposal = Proposal([said for said in grants if said.sentence in asking], asks=any(one.asks for one in closing))
     _number(proposal, _offers(asking), grants)
-    proposal.blanks = [clause for clause in _offers(asking) if clause.has("@blank")]
-    proposal.exclusive |= any(not clause.has("how") for clause in proposal.blanks)
     if items:
-        proposal.options = options_in(items, grants, proposal.offered, reply)
+        proposal.options = options_in(items, grants, reply)
     if any(_is_specific(sentence, reply.vocabulary) for sentence in asking):
         return proposal
-    if items:  # a bare "Proceed?" is about the list, or else about the sentences before it
+    if items:  # a bare "Proceed?" is about the list
         proposal.offered, proposal.exclusive = proposal.everything, is_choice(items, sentences)
-    else:
-        _look_back(proposal, closing, grants, reply)
     return proposal
 
 
@@ -106,25 +99,3 @@ def _only_goes_on(clause: Clause) -> bool:
     if clause.verb:
         return clause.verb.has("@proceed") and len(clause.rest) <= _SHORT and not clause.has(*CUES["runnable"])
     return not clause.rest or clause.rest[0].has(*CUES["going_on"])
-
-
-def _look_back(proposal: Proposal, closing: Sequence[Sentence], grants: Sequence[Said], reply: Reading) -> None:
-    """Offer what the closing sentences announce, show as a command or call for."""
-    proposal.offered = [said for said in grants if said.sentence in closing and said.clause.frames]
-    announced = _offers([sentence for sentence in closing if not sentence.asks])
-    _number(proposal, [clause for clause in announced if clause.frames], grants)
-    for sentence in closing:
-        proposal.offered += [*shown_commands(sentence, reply), *_needed(sentence, reply)]
-
-
-def _needed(sentence: Sentence, reply: Reading) -> Iterator[Said]:
-    """Read "this needs a force push of main" as "do a force push on main"."""
-    do, on = token_of("do", reply.vocabulary), token_of("on", reply.vocabulary)
-    place = reply.sentences.index(sentence)
-    for clause in sentence.clauses:
-        starts = [at + 1 for at, token in enumerate(clause.tokens) if token.has(*CUES["needs"])]
-        if starts and not clause.has("@ban"):
-            rest = [on if token.has("of") else token for token in clause.tokens[starts[0] :]]
-            aside = reply.aside()
-            read_clause(aside, Clause(rest, mood=Mood.OFFER, verb=do, rest=rest), place)
-            yield from aside.said

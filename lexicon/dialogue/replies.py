@@ -7,8 +7,8 @@ from functools import cached_property
 
 from lexicon.dialogue.proposals import Proposal, proposal_in
 from lexicon.meaning.clauses import read_text
+from lexicon.meaning.draft import Draft
 from lexicon.meaning.passages import LONGEST, Passage
-from lexicon.meaning.reading import Reading
 from lexicon.meaning.spelling import Spell
 from lexicon.meaning.text import Text
 from lexicon.syntax.layout import lines, sentences
@@ -40,7 +40,7 @@ class LastReply:
     @cached_property
     def proposal(self) -> Proposal:
         text = Text(parse(self._ending, self.vocabulary, agent=True), self.vocabulary)
-        return proposal_in(read_text(Reading(text, self.setting, self.spell, lambda: self.before)))
+        return proposal_in(read_text(Draft(text, self.setting, self.spell, lambda: self.before)))
 
     @property
     def _ending(self) -> str:

@@ -6,12 +6,12 @@ from itertools import islice
 
 from lexicon.cues import CUES
 from lexicon.dialogue import agreement
-from lexicon.dialogue.picks import Opening, choices, parts
+from lexicon.dialogue.picks import Opening, choices
 from lexicon.dialogue.proposals import Proposal
-from lexicon.meaning.acts import privileged
-from lexicon.meaning.reading import Reading
+from lexicon.meaning.coverage import privileged
+from lexicon.meaning.draft import Draft
 from lexicon.meaning.said import QUOTED, Said
-from lexicon.meaning.scope import with_facets
+from lexicon.meaning.scope import filled_from
 from lexicon.syntax.clause import GRANTING, Clause, Mood
 from policy.kinds import Kind
 from policy.statement import NOTHING, Reach, Stance, Statement
@@ -46,7 +46,7 @@ class Response:
                 said, statement=replace(said.statement, acts=frozenset().union(*(one.acts for one in removals)))
             )
         offers = [offer.statement.reach for offer in self.accepted if offer.action is said.action]
-        return said.within(with_facets(reach, offers[0].facets | reach.facets)) if len(set(offers)) == 1 else said
+        return said.within(filled_from(reach, offers[0])) if len(set(offers)) == 1 else said
 
     def overtaken(self, last_orders: Sequence[Said]) -> Iterator[Statement]:
         """After "merge the ready one", "Which?" and "614", the first order covers no other."""
@@ -70,59 +70,50 @@ class Response:
                 yield replace(ban, acts=privileged(acts) | commits, reach=_refused_reach(said))
 
 
-def opening_of(reading: Reading) -> Opening:
-    sentences = enumerate(reading.sentences[:_SENTENCES])
+def opening_of(draft: Draft) -> Opening:
+    sentences = enumerate(draft.sentences[:_SENTENCES])
     return list(islice(((place, clause) for place, sentence in sentences for clause in sentence.clauses), _CLAUSES))
 
 
-def response_in(reading: Reading, proposal: Callable[[], Proposal], answers: bool) -> Response:
-    """The proposal is only worked out if the prompt may respond to one. `answers`: it answers a question."""
-    opening = opening_of(reading)
-    clauses = agreement.past_retort([clause for _, clause in opening], reading)
-    words = " ".join(sentence.text for sentence in reading.sentences[:2])[:QUOTED]
+def response_in(draft: Draft, proposal: Callable[[], Proposal]) -> Response:
+    """The proposal is only worked out if the prompt may respond to one."""
+    opening = opening_of(draft)
+    clauses = [clause for _, clause in opening]
+    words = " ".join(sentence.text for sentence in draft.sentences[:2])[:QUOTED]
     response = Response(words, standing=any(clause.standing and not clause.verb for clause in clauses[:3]))
     response.corrects = any(clause.has("i meant") for clause in clauses[:2])
-    by_label = list(choices(reading, opening, proposal))
-    picks = [*by_label, *parts(reading, opening, proposal, answers)]
+    picks = list(choices(draft, opening, proposal))
     for pick in picks:
         (response.refused if pick.refuses else response.accepted).extend(pick.found)
-    orders = [said for said in reading.said if said.grants and _matters(said)]
+    orders = [said for said in draft.said if said.grants and _matters(said)]
     echoed = _echoed(clauses, orders, proposal)
-    if agreement.refuses(clauses, reading.vocabulary):
+    if agreement.refuses(clauses, draft.vocabulary):
         response.refused += [said for said in proposal().offered if said not in (*response.accepted, *echoed)]
-    elif _agrees(reading, clauses, proposal):
+    elif _agrees(draft, clauses, proposal):
         response.agrees = True
         chose = any(not pick.refuses for pick in picks)
-        if not (chose or proposal().exclusive or _narrows(reading, clauses, orders, echoed, proposal())):
+        if not (chose or proposal().exclusive or _narrows(draft, clauses, orders, echoed, proposal())):
             response.accepted += proposal().offered
-    elif answers and not picks and _says_how(clauses, proposal()):
-        response.accepted += proposal().offered
     response.accepted += echoed
     response.refused += _declined(clauses, proposal)
     response.agrees |= bool(response.accepted)
-    if any(pick.found and not pick.refuses for pick in by_label):
+    if any(pick.found and not pick.refuses for pick in picks):
         response.unchosen = [said for said in proposal().everything if said not in response.accepted]
     response.chooses = bool(picks) and proposal().exclusive
     return response
 
 
-def _agrees(reading: Reading, clauses: Sequence[Clause], proposal: Callable[[], Proposal]) -> bool:
-    vocabulary = reading.vocabulary
+def _agrees(draft: Draft, clauses: Sequence[Clause], proposal: Callable[[], Proposal]) -> bool:
+    vocabulary = draft.vocabulary
     if not clauses or agreement.hedges(clauses, vocabulary):
         return False
     if (
-        reading.sentences[0].asks
-        and clauses[0] in reading.sentences[0].clauses
+        draft.sentences[0].asks
+        and clauses[0] in draft.sentences[0].clauses
         and not agreement.is_yes(clauses[0], vocabulary)
     ):
         return False
     return proposal().asks if agreement.only_nods(clauses, vocabulary) else agreement.agrees(clauses, vocabulary)
-
-
-def _says_how(clauses: Sequence[Clause], proposal: Proposal) -> bool:
-    """As "Squash" does, to "How should I merge it?"."""
-    is_plain = len(clauses) == 1 and clauses[0].mood in (Mood.ORDER, Mood.FRAGMENT) and clauses[0].has(*CUES["manner"])
-    return is_plain and any(blank.has("how") for blank in proposal.blanks)
 
 
 def _echoed(clauses: Sequence[Clause], orders: Sequence[Said], proposal: Callable[[], Proposal]) -> list[Said]:
@@ -148,12 +139,10 @@ def _declined(clauses: Sequence[Clause], proposal: Callable[[], Proposal]) -> li
 
 
 def _narrows(
-    reading: Reading, clauses: Sequence[Clause], orders: Sequence[Said], echoed: Sequence[Said], proposal: Proposal
+    draft: Draft, clauses: Sequence[Clause], orders: Sequence[Said], echoed: Sequence[Said], proposal: Proposal
 ) -> bool:
     """To "commit and push?", "yes, commit" accepts the commit alone, and "yes, and tag it" accepts both."""
-    limiting = (
-        clause for clause in clauses if clause.has("@only") and not agreement.is_yes(clause, reading.vocabulary)
-    )
+    limiting = (clause for clause in clauses if clause.has("@only") and not agreement.is_yes(clause, draft.vocabulary))
     if any(clause.verb or clause.rest for clause in limiting):
         return True
     continues = any(not said.clause.joiners.isdisjoint(CUES["next_step"]) for said in orders[:1])
@@ -211,5 +200,5 @@ def _refused_reach(said: Said) -> Reach:
         names=reach.names if is_name else NOTHING,
         contexts=NOTHING,
         versions=NOTHING,
-        numbers=reach.numbers - {""} or reach.numbers,
+        optional=reach.optional - {"numbers"},
     )

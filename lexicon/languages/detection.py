@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from effects.tomlfile import read_toml
+from effects.data import load_toml
 from lexicon.languages.spelling import LETTERS, QUOTED, bare, phrases
 from lexicon.languages.tables import HERE, OwnFile, read_own
 
@@ -41,7 +41,7 @@ class Signs:
 
 @lru_cache(maxsize=8)
 def load_signs(own: tuple[OwnFile, ...]) -> Signs:
-    data = read_toml(HERE / "signs.toml").content
+    data = load_toml(HERE / "signs.toml")
     sure = _index([*data["sure"].items(), *((file.path.stem, read_own(file).signs) for file in own)])
     weak = _index(data["weak"].items())
     return Signs(

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from effects.tomlfile import read_toml
+from effects.data import load_toml
 from lexicon.languages.schema import LanguageFile, Role, Syntax
 from lexicon.languages.spelling import bare, phrases
 
@@ -58,7 +58,7 @@ class Glosses:
 
 @cache
 def glosses() -> Glosses:
-    data = read_toml(HERE / "glosses.toml").content
+    data = load_toml(HERE / "glosses.toml")
     del data["version"]
     return Glosses(**data)
 
@@ -109,7 +109,7 @@ def _listed(file: LanguageFile) -> Iterator[tuple[Entry, str]]:
 
 
 def _read_builtin(path: Path) -> LanguageFile:
-    data = read_toml(path).content
+    data = load_toml(path)
     return LanguageFile(syntax=Syntax(**data.pop("syntax", {})), **data)
 
 

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from lexicon.cues import CUES
+from lexicon.meaning.draft import Draft
 from lexicon.meaning.objects import Objects
-from lexicon.meaning.reading import Reading
 from lexicon.meaning.said import Said
 from lexicon.meaning.scope import Scope
 from lexicon.syntax.clause import Mood
@@ -12,24 +12,24 @@ from policy.kinds import Kind
 from policy.statement import NOTHING, Reach, Stance
 
 
-def confinement(reading: Reading, said: Said, objects: Objects) -> list[Said]:
+def confinement(draft: Draft, said: Said, objects: Objects) -> list[Said]:
     """A ban on the workspace's files, and a standing grant for those that the clause names."""
-    paths = _allowed_paths(reading, said, objects)
+    paths = _allowed_paths(draft, said, objects)
     if not paths:
         return []
-    base = replace(said.statement, acts=reading.vocabulary.acts(["@files"]), rule="only")
-    ban = replace(base, stance=Stance.BAN, reach=Reach(paths=frozenset({reading.setting.root})))
+    base = replace(said.statement, acts=draft.vocabulary.acts(["@files"]), rule="only")
+    ban = replace(base, stance=Stance.BAN, reach=Reach(paths=frozenset({draft.setting.root})))
     grant = replace(base, stance=Stance.GRANT, reach=Reach(paths=paths), standing=True)
     return [replace(said, statement=statement, confines=True) for statement in (ban, grant)]
 
 
-def _allowed_paths(reading: Reading, said: Said, objects: Objects) -> frozenset[str]:
+def _allowed_paths(draft: Draft, said: Said, objects: Objects) -> frozenset[str]:
     if said.grants:
         paths = said.statement.reach.paths
-        is_plain = not reading.text.document or said.clause.tokens[0].has("only")
+        is_plain = not draft.text.document or said.clause.tokens[0].has("only")
         return paths if paths and is_plain and _edits_only(said) else NOTHING
     if said.action and said.action.confines:
-        scope = Scope(objects, said.action, reading.setting, reading.vocabulary, ban=False)
+        scope = Scope(objects, said.action, draft.setting, draft.vocabulary, ban=False)
         return frozenset(scope.paths_in(objects.having("@path")))
     return NOTHING
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from lexicon.action import Action
 from lexicon.cues import CUES
-from lexicon.meaning.reading import Reading
+from lexicon.meaning.draft import Draft
 from lexicon.meaning.said import Said
-from lexicon.meaning.scope import with_facets
+from lexicon.meaning.scope import filled_from
 from lexicon.meaning.targets import Trait, traits_of
 from lexicon.syntax.clause import Clause, Mood
 from lexicon.syntax.phrases import Form
@@ -36,31 +36,30 @@ def is_nominal(clause: Clause) -> bool:
     return not any(map(_tells_state, clause.rest))
 
 
-def last_spoken_of(reading: Reading, place: int) -> list[Said]:
+def last_spoken_of(draft: Draft, place: int) -> list[Said]:
     """What the latest clause of this sentence or the one before said, along with the clause that it continues."""
-    near = reading.sentences[max(place - 1, 0) : place + 1]
-    recent = [said for said in reading.said[-_RECENT:] if said.action and said.sentence in near]
+    near = draft.sentences[max(place - 1, 0) : place + 1]
+    recent = [said for said in draft.said[-_RECENT:] if said.action and said.sentence in near]
     return [said for said in recent if said.clause in (recent[-1].clause, recent[-1].clause.parent)]
 
 
-def exceptions(reading: Reading, clause: Clause, place: int, stance: Stance) -> Iterator[Said]:
+def exceptions(draft: Draft, clause: Clause, place: int, stance: Stance) -> Iterator[Said]:
     """What "not render0" and "except main" make of the action that was last spoken of."""
     if not clause.rest or clause.frames.isdisjoint(CUES["elliptical"]):
         return
-    for rule in last_spoken_of(reading, place):
+    for rule in last_spoken_of(draft, place):
         opposes = rule.grants != (stance is Stance.GRANT)
-        if not (rule.action and opposes and _can_be_excepted(rule, clause, reading.text.document)):
+        if not (rule.action and opposes and _can_be_excepted(rule, clause, draft.text.document)):
             continue
-        inherited = rule.statement.reach.facets
-        shared = inherited if "@except" in clause.frames else {}
-        is_the_other = bool(inherited) and clause.has(*CUES["the_other_one"])
-        for said in reading.read_as(clause, place, stance, [_reversed(rule.action, stance)]):
+        inherited = rule.statement.reach
+        is_the_other = bool(inherited.facets) and clause.has(*CUES["the_other_one"])
+        for said in draft.read_as(clause, place, stance, [_reversed(rule.action, stance)]):
             reach = said.statement.reach
             if said.grants and said.statement.sweeping and (kinds := _SCOPED_BY.get(next(iter(reach.facets), ""))):
                 scoped = frozenset(act for act in said.statement.acts if act[0] in kinds)
                 said = replace(said, statement=replace(said.statement, acts=scoped))
             if reach.facets or is_the_other:
-                yield said.within(with_facets(reach, shared | reach.facets))
+                yield said.within(filled_from(reach, inherited)) if "@except" in clause.frames else said
             elif rule.grants and rule.statement.reach.wide and "@except" in clause.frames:  # which one is unclear
                 yield replace(said, statement=replace(said.statement, stance=Stance.HOLD))
 

@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator
 from lexicon.cues import CUES
 from lexicon.meaning.objects import Phrase
 from lexicon.syntax.shapes import FORGE_LINK
-from lexicon.syntax.tokens import Token
+from lexicon.syntax.tokens import QUOTATION, Token
 from lexicon.vocabulary import Vocabulary
 
-NO_NAME = "\0"  # matches nothing; also the text of a quotation
 _NAMELESS = frozenset(CUES["nameless"])
 
 
@@ -17,7 +16,7 @@ def names_in(tokens: Iterable[Token], vocabulary: Vocabulary) -> set[str]:
     words = {token.text for token in tokens if token.tags.isdisjoint(_NAMELESS) or _is_quoted_name(token)}
     words.update(*[_short_forms(word, vocabulary) for word in words if not word.isalpha()])
     words.update(*[vocabulary.aliases[word] for word in words if word in vocabulary.aliases])
-    return words - {NO_NAME}
+    return words - {QUOTATION}
 
 
 def beside(phrase: Phrase, *tags: str) -> list[Token]:
@@ -31,7 +30,7 @@ def beside(phrase: Phrase, *tags: str) -> list[Token]:
 
 
 def texts(tokens: Iterable[Token]) -> set[str]:
-    return {token.text for token in tokens}
+    return {token.text for token in tokens} - {QUOTATION}
 
 
 def number_of(token: Token) -> str:

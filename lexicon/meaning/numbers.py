@@ -29,10 +29,6 @@ def item(scope: Scope, context: Context) -> None:
     _point(scope, context, lambda mention: _is_item(mention, kinds))
 
 
-def ticket(scope: Scope, context: Context) -> None:
-    _point(scope, context, lambda mention: "@ticket" in mention.tags)
-
-
 def run(scope: Scope, context: Context) -> None:
     _point(scope, context, lambda mention: len(mention.number) >= _RUN_DIGITS or "@workflow" in mention.tags)
 
@@ -41,7 +37,7 @@ def process(scope: Scope, context: Context) -> None:
     """As in "pid 4821 is stuck, kill it"."""
     if scope.objects.refers:
         _point(scope, context, lambda mention: not mention.tags.isdisjoint(CUES["process_number"]))
-        scope.numbers.discard("")
+        scope.optional.discard("numbers")
 
 
 def _point(scope: Scope, context: Context, suits: Callable[[_Mention], bool]) -> None:
@@ -57,7 +53,8 @@ def _point(scope: Scope, context: Context, suits: Callable[[_Mention], bool]) ->
         is_own = place < len(own)
         trusted = is_own and (plural or not marked)
         if found := [mention.number for mention in _mentions(passage, trusted) if suits(mention)]:
-            scope.numbers = {"", *(found[-1:] if is_own and not plural else found)}
+            scope.numbers = set(found[-1:] if is_own and not plural else found)
+            scope.optional.add("numbers")
             return
 
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from lexicon.cues import CUES
 from lexicon.meaning.facets.repository import without_remote
-from lexicon.meaning.facets.systems import environments_in
+from lexicon.meaning.facets.systems import environments_in, mean_this_machine
 from lexicon.meaning.names import linked_repos, texts
 from lexicon.meaning.passages import NEAR, Passage
 from lexicon.meaning.scope import Scope
@@ -104,7 +104,7 @@ def environment(scope: Scope, context: Context) -> None:
 def database_environment(scope: Scope, context: Context) -> None:
     _last_environment(scope, context, implied=not scope.ban)
     if context.points and not (scope.environments or scope.hosts) and context.nearest("@local", within=_NEXT):
-        scope.environments = {*CUES["local_environment"], ""}
+        mean_this_machine(scope)
 
 
 def place(scope: Scope, context: Context) -> None:
@@ -122,27 +122,10 @@ def name(scope: Scope, context: Context) -> None:
         scope.names = scope.names_in(word for word, noun in pairs if noun.has("service", "deployment"))
 
 
-def secret(scope: Scope, context: Context) -> None:
-    if context.points:
-        _last_names(scope, context, "@ident")
-
-
 def image(scope: Scope, context: Context) -> None:
     """As in "build api:1.4 and push it"."""
     if context.points:
         _last_names(scope, context, "@tagged")
-
-
-def subject(scope: Scope, context: Context) -> None:
-    """As in "postgres is busy, so don't restart it"."""
-    points = scope.ban and context.own > 0 and scope.objects.direct.has("@pointer")
-    if points and not scope.facets and not scope.hints:
-        scope.names = scope.names_in(context.passages[0][:2])
-
-
-def bucket(scope: Scope, context: Context) -> None:
-    if context.points and not scope.paths:
-        scope.paths = scope.paths_in(context.nearest("@bucket", within=_NEXT))
 
 
 def workflow(scope: Scope, context: Context) -> None:
@@ -157,12 +140,6 @@ def version(scope: Scope, context: Context) -> None:
     """As in "bump to 1.4.0 and publish"."""
     if not scope.versions and not scope.ban:
         scope.versions = {token.text.lstrip("v") for token in context.nearest("@version", within=context.own)}
-
-
-def deleted_tag(scope: Scope, context: Context) -> None:
-    """As in "v1.0.0 is wrong, delete it from origin"."""
-    if context.points and (Kind.DELETE, "tag") in scope.action.means:
-        version(scope, context)
 
 
 def hints(scope: Scope, context: Context) -> None:
@@ -195,7 +172,7 @@ def _last_environment(scope: Scope, context: Context, implied: bool) -> None:
     found = context.nearest("@environment", within=_NEXT if context.points else min(context.own, _NEXT))
     scope.environments = environments_in(token for token in found if not token.has("@doubtful_environment"))
     if not there and scope.environments - {PRODUCTION}:
-        scope.environments.add("")
+        scope.optional.add("environments")
 
 
 def _last_names(scope: Scope, context: Context, shape: str) -> None:

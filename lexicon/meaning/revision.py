@@ -5,11 +5,11 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from lexicon.cues import CUES
-from lexicon.meaning.acts import EVERYTHING, privileged
+from lexicon.meaning.coverage import EVERYTHING, privileged
+from lexicon.meaning.draft import Draft
 from lexicon.meaning.facets.repository import protected_branches
-from lexicon.meaning.reading import Reading
 from lexicon.meaning.said import QUOTED, Said
-from lexicon.syntax.clause import Clause, Mood, Sentence
+from lexicon.syntax.clause import Clause, Sentence
 from lexicon.syntax.spans import any_has
 from policy.kinds import Kind
 from policy.naming import matches
@@ -18,10 +18,10 @@ from policy.statement import Act, Stance, Statement
 _RETRACTS = 4  # clauses for which "actually" marks a second thought, its own among them
 
 
-def revise(reading: Reading, pull_request: str = "") -> list[Said]:
+def revise(draft: Draft, pull_request: str = "") -> list[Said]:
     """What stands at the end of the text. `pull_request` is the number of the one being worked on."""
-    standing = list(_without_descriptions(list(_not_taken_back(reading))[::-1]))
-    return list(_settled(list(_without_fallbacks(standing, reading.text.document)), reading, pull_request))
+    standing = list(_without_descriptions(list(_not_taken_back(draft))[::-1]))
+    return list(_settled(_with_work_settled(standing, draft.text.document), draft, pull_request))
 
 
 def gist(statement: Statement) -> Hashable:
@@ -36,12 +36,12 @@ def distinct(found: Sequence[Said]) -> list[Said]:
     return [said for said in dict.fromkeys(found) if said in kept]
 
 
-def _not_taken_back(reading: Reading) -> Iterator[Said]:
+def _not_taken_back(draft: Draft) -> Iterator[Said]:
     """The last first, since "wait" and "actually, ..." take back the grants before them."""
     stopped = False
     retracted: set[Act] = set()
     asks_first: Sentence | None = None  # "if you need to deploy, ask me first" takes back only its own sentence
-    for sentence, at, own in reversed(list(_steps(reading))):
+    for sentence, at, own in reversed(list(_steps(draft))):
         if not own:
             clause = sentence.clauses[at] if sentence.clauses else Clause([])
             if at and "@ask_first" in clause.frames:
@@ -59,13 +59,13 @@ def _not_taken_back(reading: Reading) -> Iterator[Said]:
             retracted.update(*(said.statement.acts for said in own if said.grants or not said.statement.reach.facets))
 
 
-def _steps(reading: Reading) -> Iterator[tuple[Sentence, int, list[Said]]]:
+def _steps(draft: Draft) -> Iterator[tuple[Sentence, int, list[Said]]]:
     """The sentence and position of each clause that says something. An order to stop says nothing of its own."""
     by_clause: dict[Clause, list[Said]] = defaultdict(list)
-    for said in reading.said:
+    for said in draft.said:
         by_clause[said.clause].append(said)
-    stops = reading.text.stops
-    for sentence in reading.sentences:
+    stops = draft.text.stops
+    for sentence in draft.sentences:
         if sentence.unreadable:
             yield sentence, 0, []
         for at, clause in enumerate(sentence.clauses):
@@ -99,48 +99,30 @@ def _is_description(said: Said) -> bool:
     return any_has(rest, "@plural", "@many", *CUES["many_items"]) and not any_has(rest, "@number", "@ident", "@slashed")
 
 
-def _without_fallbacks(found: Sequence[Said], document: bool) -> Iterator[Said]:
-    """Drop what only spells out the other side of a grant, and orders to work in a text that forbids all work."""
-    granted = {act for said in found if said.grants for act in said.statement.acts}
-    has_editing_step = document and (Kind.WRITE, "edit") in granted
-    read_only = not document and any(said.forbids_all_work and said.statement.stance is Stance.BAN for said in found)
-    for said in found:
-        if said.grants:
-            dropped = read_only and said.is_everyday and not said.statement.reach.paths
-        elif said.forbids_all_work:
-            dropped = has_editing_step or _is_fallback(said, granted) or _is_for_one_case(said.clause)
-        else:
-            dropped = _is_fallback(said, granted)
-        if not dropped:
-            yield said
+def _with_work_settled(found: Sequence[Said], document: bool) -> list[Said]:
+    """A prompt that forbids all work orders none. A document with a step that edits does not forbid all work."""
+    if document:
+        edits = any(said.grants and (Kind.WRITE, "edit") in said.statement.acts for said in found)
+        return [said for said in found if not (edits and said.forbids_all_work)]
+    read_only = any(said.forbids_all_work and said.statement.stance is Stance.BAN for said in found)
+    return [
+        said
+        for said in found
+        if not (read_only and said.grants and said.is_everyday and not said.statement.reach.paths)
+    ]
 
 
-def _is_conditional(clause: Clause) -> bool:
-    return any(condition.has(*CUES["fallback"]) for condition in clause.conditions)
-
-
-def _is_fallback(said: Said, granted: set[Act]) -> bool:
-    """As the ban is in "push if it's green; if not, don't push"."""
-    is_conditional_ban = said.statement.stance is Stance.HOLD and said.clause.mood is Mood.BAN
-    return is_conditional_ban and _is_conditional(said.clause) and not granted.isdisjoint(said.statement.acts)
-
-
-def _is_for_one_case(clause: Clause) -> bool:
-    """As "if it already works, change nothing" is."""
-    return _is_conditional(clause) and not clause.has("yet")
-
-
-def _settled(found: Sequence[Said], reading: Reading, pull_request: str) -> Iterator[Said]:
+def _settled(found: Sequence[Said], draft: Draft, pull_request: str) -> Iterator[Said]:
     """Settle what "the obvious scope" is, now that the whole text is known, and number the series."""
     branches_off = _branches_off(said.statement for said in found if said.grants)
-    leaves_trunk = branches_off and matches(protected_branches(reading.setting), reading.setting.branch)
+    leaves_trunk = branches_off and matches(protected_branches(draft.setting), draft.setting.branch)
     series: dict[Hashable, int] = {}
     for said in found:
         reach = said.statement.reach
         if said.grants and leaves_trunk:
             reach = replace(reach, checked_out="")
         if pull_request and not branches_off and _merges_the_obvious(said):
-            reach = replace(reach, numbers=frozenset({pull_request, ""}))
+            reach = replace(reach, numbers=frozenset({pull_request}), optional=reach.optional | {"numbers"})
         line = said.sentence.line
         number = series.setdefault(line.paragraph if line.item else said.sentence, len(series) + 1)
         yield replace(said, statement=replace(said.statement, reach=reach, series=number))

@@ -11,7 +11,7 @@ from lexicon.meaning.objects import Objects
 from lexicon.syntax.tokens import Token
 from lexicon.turns import Setting
 from lexicon.vocabulary import Vocabulary
-from policy.statement import NOTHING, Reach
+from policy.statement import NOTHING, Facet, Reach
 
 _FACETS = (
     *("repos", "branches", "remotes", "numbers", "hosts"),
@@ -41,6 +41,7 @@ class Scope:
     contexts: set[str] = field(default_factory=set)
     names: set[str] = field(default_factory=set)
     hints: set[str] = field(default_factory=set)
+    optional: set[Facet] = field(default_factory=set)
 
     @property
     def facets(self) -> dict[str, set[str]]:
@@ -50,12 +51,14 @@ class Scope:
     def reach(self, wide: bool, flags: frozenset[str] = NOTHING) -> Reach:
         return Reach(
             **_frozen(self.facets),
+            optional=frozenset(facet for facet in self.optional if getattr(self, facet)),
             flags=flags,
             hints=frozenset(self.hints),
             generic=self.vocabulary.generic,
             checked_out=self.setting.branch,
             workspace=self.setting.root,
             wide=wide,
+            of_one_sort=wide and self.objects.has("@branch_kind"),
         )
 
     def names_in(self, tokens: Iterable[Token]) -> set[str]:
@@ -102,8 +105,10 @@ class Scope:
         return found
 
 
-def with_facets(reach: Reach, facets: Mapping[str, Iterable[str]]) -> Reach:
-    return replace(reach, **_frozen(facets))
+def filled_from(reach: Reach, other: Reach) -> Reach:
+    """With the other's facets where it has none of its own."""
+    taken = {facet for facet in other.optional if facet not in reach.facets}
+    return replace(reach, **_frozen(other.facets | reach.facets), optional=reach.optional | taken)
 
 
 def _frozen(facets: Mapping[str, Iterable[str]]) -> dict[str, Any]:

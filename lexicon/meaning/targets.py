@@ -38,7 +38,7 @@ _RULES: dict[Target, _Rule] = {
     "none": _Rule(traits=(Trait.UNSCOPED,)),
     "name": _Rule(
         reads=(systems.host_as_place, systems.name, systems.plain_host),
-        points_to=(reference.host, reference.name, reference.subject),
+        points_to=(reference.host, reference.name),
         traits=(Trait.ALL_IF_PLURAL, Trait.ALL_IF_STANDING),
     ),
     "any": _Rule(
@@ -53,11 +53,11 @@ _RULES: dict[Target, _Rule] = {
     ),
     "secret": _Rule(
         reads=(files.path, files.secret_name),
-        points_to=(reference.path, reference.secret),
+        points_to=(reference.path,),
     ),
     "branch": _Rule(
         reads=(repository.branch, repository.remote, repository.repo),
-        points_to=(reference.branch, reference.deleted_tag),
+        points_to=(reference.branch,),
         traits=(Trait.ON_BRANCH, Trait.BAN_NEEDS_SCOPE),
     ),
     "own-branch": _Rule(reads=(repository.rebased_branch,)),
@@ -80,7 +80,7 @@ _RULES: dict[Target, _Rule] = {
     "release": _Rule(reads=(repository.release,), points_to=(reference.image, reference.version)),
     "deploy": _Rule(
         reads=(systems.environment, systems.workload, systems.destination),
-        points_to=(reference.environment, reference.name, reference.subject, reference.bucket),
+        points_to=(reference.environment, reference.name),
         traits=(Trait.PLACED_BY_NAME, Trait.ALL_IF_PLURAL),
     ),
     "place": _Rule(reads=(systems.environment, systems.cloud), points_to=(reference.place,)),
@@ -89,7 +89,7 @@ _RULES: dict[Target, _Rule] = {
             *(systems.environment, systems.dev_is_here, systems.host_as_place),
             *(systems.workload, systems.plain_host, systems.process),
         ),
-        points_to=(numbers.process, reference.host, reference.environment, reference.name, reference.subject),
+        points_to=(numbers.process, reference.host, reference.environment, reference.name),
         traits=(Trait.PLACED_BY_NAME, Trait.ALL_ON_PORT),
     ),
     "host": _Rule(
@@ -105,7 +105,7 @@ _RULES: dict[Target, _Rule] = {
         traits=(Trait.PLACED_BY_NAME,),
     ),
     "recipient": _Rule(reads=(systems.recipient,)),
-    "external": _Rule(reads=(systems.outside_system,), points_to=(numbers.ticket,)),
+    "external": _Rule(reads=(systems.outside_system,)),
 }
 
 
@@ -124,8 +124,10 @@ def read(scope: Scope) -> None:
     if scope.ban:
         _widen(scope)
     elif Trait.PLACED_BY_NAME in rule.traits and not scope.environments:
-        spelled = environment_of(*sorted(scope.names), *sorted(scope.contexts), *sorted(scope.paths))
-        scope.environments = {spelled, ""} if spelled else set()
+        own_paths = sorted(path.removeprefix(scope.setting.home) for path in scope.paths)
+        if spelled := environment_of(*sorted(scope.names), *sorted(scope.contexts), *own_paths):
+            scope.environments = {spelled}
+            scope.optional.add("environments")
 
 
 def resolve(scope: Scope, context: Context) -> None:

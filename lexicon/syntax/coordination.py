@@ -31,8 +31,6 @@ def coordinate(sentence: Sentence, lead: Clause | None, agent: bool) -> None:
             share_setting(clauses)
         if asks:
             _question(clauses)
-        elif len(clauses) > 1 and not agent:
-            _refuse_by_afterword(*clauses[-2:])
     if lead and lead.conditions:
         for clause in sentence.clauses:
             clause.conditions += lead.conditions
@@ -98,42 +96,24 @@ def _except(clause: Clause, rule: Clause | None) -> None:
 
 def _follow(clause: Clause, last: Clause, later: Sequence[Clause]) -> bool:
     """Let a clause with no mood of its own take that of the one before."""
-    if _is_next_participle(clause, last):
-        clause.verb, clause.rest = clause.tokens[0], clause.tokens[1:]
-    elif not clause.is_unmarked:
+    if not clause.is_unmarked:
         return False
-    elif _stands_for_verb(clause, last):
-        clause.verb, clause.rest = last.verb, clause.rest[-1:]
-        return True
-    elif clause.verb:
+    if clause.verb:
         return _follow_with_verb(clause, last, later)
-    elif _is_next_object(clause, last, later):
+    if is_object := _is_next_object(clause, last, later):
         take_verb(clause, last)
-    else:
-        return False
-    clause.inherit(last)
-    return True
-
-
-def _stands_for_verb(clause: Clause, last: Clause) -> bool:
-    """As "do" does in "don't merge 73, | do 74"."""
-    is_bare = clause.verb is not None and clause.verb.has("do") and len(clause.rest) == 1
-    return (
-        is_bare
-        and last.mood is Mood.BAN
-        and bool(last.rest)
-        and bool(clause.rest[0].tags & last.rest[-1].tags & _NAMES)
-    )
+        clause.inherit(last)
+    return is_object
 
 
 def _follow_with_verb(clause: Clause, last: Clause, later: Sequence[Clause]) -> bool:
     mood: Mood | None
-    if (last.embeds and _is_embedded(clause, later)) or _is_told_step(clause, last):
+    if last.embeds and _is_embedded(clause, later):
         mood, clause.embeds = Mood.NARRATION, True
     elif last.mood is Mood.SUGGESTION and clause.joiners <= _COMMA and not _list_goes_on(later):
         mood = None  # "I need to test it, | open a tunnel"
     elif last.mood in GRANTING:
-        mood = Mood.NARRATION if _continues_gerund(clause, last) else last.mood
+        mood = last.mood
     elif _starts_afresh(clause):
         mood = None
     elif _negates(last):
@@ -145,19 +125,6 @@ def _follow_with_verb(clause: Clause, last: Clause, later: Sequence[Clause]) -> 
     return mood is not None
 
 
-def _is_told_step(clause: Clause, last: Clause) -> bool:
-    """As in "our flow is branch, | PR, merge"."""
-    tells_steps = last.embeds or (last.has(*CUES["procedure"]) and last.has("is") and last.has("our", "normally"))
-    return last.mood is Mood.NARRATION and tells_steps and "," in clause.joiners and not clause.rest
-
-
-def _continues_gerund(clause: Clause, last: Clause) -> bool:
-    """As in "write a plan for moving the files and | deleting the bucket"."""
-    if not (clause.verb and last.verb) or clause.verb.form is not Form.GERUND or "by" in clause.joiners:
-        return False
-    return last.verb.form is not Form.GERUND and "@fine" not in last.frames
-
-
 def _starts_afresh(clause: Clause) -> bool:
     """As in "don't merge, | just push" and "don't merge, | push instead"."""
     return "@turn" in clause.joiners or clause.tokens[0].has("@turn") or clause.has("instead")
@@ -166,14 +133,6 @@ def _starts_afresh(clause: Clause) -> bool:
 def _negates(clause: Clause) -> bool:
     """Whether it is "don't ..." or "ask before ...". "I'll merge" holds too, and is no negation."""
     return clause.mood is Mood.BAN if "@self" in clause.frames else clause.mood in LIMITING
-
-
-def _is_next_participle(clause: Clause, last: Clause) -> bool:
-    """As in "get it committed and | pushed"."""
-    if not last.verb or last.mood not in DIRECTIVE:
-        return False
-    form = Form.THIRD if "@nobody" in last.frames else Form.PAST  # "nobody comments or | approves"
-    return last.verb.form is clause.tokens[0].form is form
 
 
 def _is_next_object(clause: Clause, last: Clause, later: Sequence[Clause]) -> bool:
@@ -210,14 +169,7 @@ def _list_goes_on(later: Sequence[Clause], closer: str = "@list") -> bool:
 def _is_embedded(clause: Clause, later: Sequence[Clause]) -> bool:
     """As in "write a script to tag and | publish"."""
     is_joined = "@joiner" in clause.joiners or _is_listed(clause, later)
-    return is_joined and not _starts_afresh(clause) and not _is_own_step(clause)
-
-
-def _is_own_step(clause: Clause) -> bool:
-    """The description ends in "write a script to tag releases, and | commit it", and at any ", then"."""
-    breaks = clause.joiners & {"@pause", "then"}
-    wraps_up = clause.verb and clause.verb.has("@routine") and clause.has("it", "@pr", "@changes")
-    return len(breaks) >= (1 if wraps_up else 2)
+    return is_joined and not _starts_afresh(clause) and not {"@pause", "then"} <= clause.joiners
 
 
 def _shares_subject(clause: Clause, last: Clause, later: Sequence[Clause]) -> bool:
@@ -268,13 +220,6 @@ def _doubtful_mood(clause: Clause, later: Sequence[Clause]) -> Mood | None:
     if is_conditional or clause.has("@step", "@pr"):
         return None
     return Mood.HOLD if clause.verb and clause.verb.has("@risky") else Mood.ORDER
-
-
-def _refuse_by_afterword(order: Clause, last: Clause) -> None:
-    """Read "push, no" as a ban."""
-    is_no = last.joiners <= _COMMA | {":", "-"} and len(last.tokens) == 1 and last.tokens[0].has("@refusal", "never")
-    if is_no and order.mood is Mood.ORDER and not order.frames:
-        order.mood, last.mood = Mood.BAN, Mood.FRAGMENT
 
 
 def _question(clauses: Sequence[Clause]) -> None:

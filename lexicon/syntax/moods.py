@@ -6,12 +6,11 @@ from itertools import pairwise
 
 from lexicon.cues import CUES
 from lexicon.syntax.clause import Clause, Mood, bare_mood
-from lexicon.syntax.frames import take_frames, take_request
+from lexicon.syntax.frames import take_frames
 from lexicon.syntax.phrases import Form
-from lexicon.syntax.predicates import take_causative, take_plea, take_predicate, take_read_only
+from lexicon.syntax.predicates import take_causative, take_predicate, take_read_only
 from lexicon.syntax.spans import END, any_has, at, first_without, place_of, without
 from lexicon.syntax.tokens import Token, token_of
-from lexicon.syntax.typos import corrected
 from lexicon.syntax.verbs import set_verb
 from lexicon.vocabulary import ANY_VERB, Vocabulary
 
@@ -19,15 +18,11 @@ _FINITE = frozenset({"@finite", "@fine", "@barred", "@passive_ban", "@passive_or
 _RELATIVES = frozenset({"@subject", "@payload", "@free_relative"})
 _SENSELESS = frozenset({"@keeping", "@regarding", "@causative"})  # verbs that only the grammar may know
 _INFLECTIONS = ("ed", "ing", "s", "ly")
-_SHORTEST_OBJECT_TYPO = 6  # letters; a shorter object is taken as it is written
 
 
 def analyse(clause: Clause, vocabulary: Vocabulary, agent: bool) -> None:
     """Fill in the clause's mood, verb and objects."""
     clause.standing = clause.has("@standing")
-    if _is_adverbial_after(clause) or (clause.tokens[0].text == "by" and at(clause.tokens, 1).form is Form.GERUND):
-        clause.joiners |= clause.tokens[0].tags & {"by"}
-        clause.tokens = clause.tokens[1:]
     if "@condition" in first_without(clause.tokens, "@filler", "@only").tags:
         clause.mood, clause.rest = Mood.CONDITION, clause.tokens
         return
@@ -35,13 +30,12 @@ def analyse(clause: Clause, vocabulary: Vocabulary, agent: bool) -> None:
         clause.tokens = clause.tokens[1:]
     if not agent and _is_relative_order(clause):
         clause.tokens = _with_pronoun(clause.tokens[1:], vocabulary)
-    body = clause.rest = clause.tokens[take_frames(clause, vocabulary, agent) :]
+    body = clause.rest = clause.tokens[take_frames(clause, agent) :]
     if (
         not body
         or take_read_only(clause, vocabulary)
         or take_predicate(clause, body, vocabulary)
         or take_causative(clause, body, vocabulary)
-        or (not agent and take_plea(clause, body, vocabulary))
     ):
         return
     _read_body(clause, body, vocabulary, agent)
@@ -52,13 +46,6 @@ def analyse(clause: Clause, vocabulary: Vocabulary, agent: bool) -> None:
 
 def _looks_third(word: Token) -> bool:
     return word.text.endswith("s") and not word.text.endswith(("ous", "ss")) and not word.has("@passive")
-
-
-def _is_adverbial_after(clause: Clause) -> bool:
-    """As in "comment on it, and after close it"."""
-    verb, following = at(clause.tokens, 1), at(clause.tokens, 2)
-    is_next = "and" in clause.joiners and clause.tokens[0].text == "after"
-    return is_next and verb.is_base and following.has("@determiner", "@it", "in", "@toward")
 
 
 def _is_listed_infinitive(clause: Clause) -> bool:
@@ -85,17 +72,14 @@ def _with_pronoun(tokens: Sequence[Token], vocabulary: Vocabulary) -> list[Token
 
 def _read_body(clause: Clause, body: Sequence[Token], vocabulary: Vocabulary, agent: bool) -> None:
     """Read what follows the frames as a request, a question, an order or a statement."""
-    head = corrected(body[0], vocabulary)
+    head = body[0]
     framed = clause.mood is not Mood.FRAGMENT
-    if not framed and (start := take_request(clause, body, vocabulary, agent)):
-        set_verb(clause, body[start], body[start + 1 :], vocabulary)
-    elif not framed and _opens_question(head):
+    if not framed and _opens_question(head):
         clause.mood = Mood.QUESTION
     elif head.verb and _heads_clause(head, body[1:], clause.frames):
         if not framed and head.form is not Form.GERUND:
             clause.mood = bare_mood(agent)
-        rest = [corrected(word, vocabulary) if len(word.text) >= _SHORTEST_OBJECT_TYPO else word for word in body[1:]]
-        set_verb(clause, head, rest, vocabulary)
+        set_verb(clause, head, body[1:], vocabulary)
         _negate_by_object(clause)
         _hold_for_user(clause)
     elif _is_unknown_order(body, clause.frames):

@@ -4,25 +4,23 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
+from lexicon.cues import CUES
 from lexicon.languages.gloss import UNREADABLE, gloss
-from lexicon.syntax.attitudes import as_orders, with_plain_frames
 from lexicon.syntax.clause import DIRECTIVE, Clause, Mood, Sentence, bare_mood
 from lexicon.syntax.coordination import coordinate
 from lexicon.syntax.layout import Line, Voice, lines, sentences, with_title
 from lexicon.syntax.leads import Outline, introduces, lead_of, reports
 from lexicon.syntax.moods import analyse
 from lexicon.syntax.pastes import Pastes, adopts, as_own
-from lexicon.syntax.questions import in_offer_order
 from lexicon.syntax.segments import segments
-from lexicon.syntax.speech import tidied
-from lexicon.syntax.tokens import Token, plain, tokenise
-from lexicon.syntax.typos import with_steps_corrected
+from lexicon.syntax.spans import END
+from lexicon.syntax.tokens import QUOTATION, Token, plain, token_of, tokenise
 from lexicon.vocabulary import Vocabulary
 
 _LONGEST_SAYING = 10  # tokens
 _PADDING = ("@filler", "@only", "@retract", "yet")
 # What else may stand beside the phrases of a class: "yes, always", "no wait".
-_BESIDE = {"yes": ("@order", "@standing"), "no": ("@wait",), "wait": ("@no", "@order"), "same": ("@order", "@yes")}
+_BESIDE = {"yes": ("@order", "@standing"), "no": ("@wait",), "wait": ("@no", "@order")}
 
 
 @lru_cache(maxsize=32)
@@ -51,6 +49,15 @@ def says(clause: Clause, name: str, vocabulary: Vocabulary) -> bool:
     return found
 
 
+def _as_orders(tokens: Sequence[Token], vocabulary: Vocabulary) -> list[Token]:
+    """A plan is in the agent's words, and its "I will push" is the user's order, and its "you" is the user."""
+    order, own = token_of("go ahead and", vocabulary), token_of("i will", vocabulary)
+    return [
+        order if token.has("@planning") else own if token.has(*CUES["plan_reader"]) and following.is_base else token
+        for token, following in pairwise([*tokens, END])
+    ]
+
+
 class _Parser:
     """One pass over a text. Once the user has `adopted` what they quote, nothing in it is somebody else's."""
 
@@ -77,7 +84,7 @@ class _Parser:
                 self._note(place, read)
                 yield from read
             elif line.voice is Voice.CODE:
-                code = Token("\0", line.text, frozenset({"@code"}))
+                code = Token(QUOTATION, line.text, frozenset({"@code"}))
                 yield Sentence(line.text, line, [code], [Clause([code], rest=[code], parent=lead)])
 
     def _split(self, line: Line) -> Iterator[Sentence]:
@@ -98,14 +105,8 @@ class _Parser:
                 analyse(clause, self._vocabulary, self._agent)
 
     def _in_plain_words(self, sentence: Sentence) -> list[Token]:
-        if self._agent:
-            return in_offer_order(sentence.tokens, self._vocabulary) if sentence.asks else sentence.tokens
-        if sentence.is_gloss:
-            return sentence.tokens
-        if self._plan:
-            return as_orders(sentence.tokens, self._vocabulary)
-        tokens = with_steps_corrected(tidied(sentence.tokens), self._vocabulary)
-        return with_plain_frames(tokens, self._vocabulary)
+        is_planned = self._plan and not sentence.is_gloss
+        return _as_orders(sentence.tokens, self._vocabulary) if is_planned else sentence.tokens
 
     def _read_in_context(self, line: Line, read: Sequence[Sentence], lead: Clause | None) -> None:
         is_pasted = not self._adopted and self._pastes.covers(line)

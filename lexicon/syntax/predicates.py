@@ -11,7 +11,6 @@ from lexicon.vocabulary import Vocabulary
 
 _PASSIVES = ("@passive_ban", "@passive_order", "@passive")
 _PREDICATES = ("@fine", "@barred", "@passive_ban", "@passive_order", "@myself", "@expendable")
-_PUT = Token("put", "put", frozenset({"put"}), "put", Form.BASE)
 _REMOVABLE = ("@path", "@slashed", "@branch", "@stash", "@resource")
 _LONGEST_OBJECT = 5  # words between "get" and its participle
 
@@ -26,7 +25,7 @@ def take_predicate(clause: Clause, body: Sequence[Token], vocabulary: Vocabulary
         return _take_denial(clause, body, vocabulary)
     start = 1 if body[0].has("@regarding") else 0  # "treat prod as read only"
     subject, predicate, after = list(body[start:place]), body[place], list(body[place + 1 :])
-    if not _is_subject(subject) or _is_consequence(clause, body[0], predicate) or _hangs(predicate, after):
+    if not _is_subject(subject):
         return False
     if predicate.has(*_PASSIVES) and not predicate.has("@barred"):
         found = _take_passive(clause, subject, predicate, after, negative, vocabulary)
@@ -65,7 +64,7 @@ def take_read_only(clause: Clause, vocabulary: Vocabulary) -> bool:
 
 
 def take_causative(clause: Clause, body: Sequence[Token], vocabulary: Vocabulary) -> bool:
-    """Read "get it merged", "I don't want it pushed" and "I want this on origin"."""
+    """Read "get it merged" and "I don't want it pushed"."""
     if "@cause" in body[0].tags:
         wanted = body[1:]
     elif clause.frames and any("want" in frame or frame == "would you like" for frame in clause.frames):
@@ -74,33 +73,12 @@ def take_causative(clause: Clause, body: Sequence[Token], vocabulary: Vocabulary
         return False
     place = _participle_in(wanted)
     is_check = body[0].has("@ensuring") and at(wanted, place).verb not in vocabulary.classes["routine"]
-    if place and not is_check:  # "make sure it is deployed" only asks to look
-        clause.verb, clause.rest = wanted[place], without([*wanted[:place], *wanted[place + 1 :]], "@finite")
-    elif body[0].has("@desiring") and _is_placement(body):
-        clause.verb, clause.rest = _PUT, list(wanted)
-    elif body[0].has("@desiring") and _is_action(wanted):
-        set_verb(clause, token_of("do", vocabulary), wanted, vocabulary)
-    else:
+    if not place or is_check:  # "make sure it is deployed" only asks to look
         return False
+    clause.verb, clause.rest = wanted[place], without([*wanted[:place], *wanted[place + 1 :]], "@finite")
     if clause.mood is Mood.FRAGMENT:
         clause.mood = Mood.ORDER
     return True
-
-
-def take_plea(clause: Clause, body: Sequence[Token], vocabulary: Vocabulary) -> bool:
-    """Read "two commits please" as "do two commits"."""
-    if clause.frames or not (body[-1].has("please") and _is_action(body[:-1])):
-        return False
-    clause.mood = Mood.ORDER
-    set_verb(clause, token_of("do", vocabulary), body[:-1], vocabulary)
-    return True
-
-
-def _is_action(words: Sequence[Token]) -> bool:
-    """As "a preview deploy on netlify" is, and "a deploy script" is not."""
-    phrase = words[: place_of(words, "@preposition")]
-    is_counted = at(phrase, 0).has("@indefinite", "another", "one", "two", "three")
-    return is_counted and phrase[-1].has("@action_noun") and not phrase[-1].has("@it") and not any_has(words, "@finite")
 
 
 def _take_denial(clause: Clause, body: Sequence[Token], vocabulary: Vocabulary) -> bool:
@@ -119,16 +97,6 @@ def _is_subject(words: Sequence[Token]) -> bool:
         return False
     is_order = words[0].is_base and at(words, 1).has("@determiner", "@it")
     return not is_order or words[0].has("leave")
-
-
-def _is_consequence(clause: Clause, first: Token, predicate: Token) -> bool:
-    """As in "it crashed, so the screen is frozen", which bans nothing."""
-    return "so" in clause.joiners and predicate.has("@barred") and first.has("@definite", "it")
-
-
-def _hangs(predicate: Token, after: Sequence[Token]) -> bool:
-    """As a program that "is frozen again" does."""
-    return predicate.text.endswith("frozen") and at(after, 0).has("again", "up", "solid")
 
 
 def _take_passive(
@@ -173,8 +141,3 @@ def _participle_in(words: Sequence[Token]) -> int:
         if word.form is Form.PAST and not words[place - 1].has("the", "@indefinite", "@ban"):
             return place
     return 0
-
-
-def _is_placement(words: Sequence[Token]) -> bool:
-    """As in "this on origin", which says where a thing should be, with no verb."""
-    return any_has(words, "@far", "@environment", "@registry") and not any_has(words, "@finite", "to")

@@ -1,8 +1,9 @@
 """Where a sentence's clauses start and end."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
+from lexicon.cues import CUES
 from lexicon.syntax.clause import Clause
 from lexicon.syntax.phrases import Form
 from lexicon.syntax.spans import END, any_has, at, first_without
@@ -10,7 +11,7 @@ from lexicon.syntax.tokens import Token, as_name
 
 _BREAKS = frozenset({"@pause", "@joiner", "@except"})
 _OPENERS = ("@order", "@permit", "@ban", "@ask_first", "@self", "@offer", "@only", "please")
-_CUES = frozenset({"@condition", "you", "by", "@step", "@routine", "@risky", "run", "roll", *_OPENERS})  # start clauses
+_CUES = frozenset({"@condition", "@step", "@routine", "@risky", "run", "roll", *_OPENERS})  # start clauses
 _ENDINGS = frozenset({"@refusal", "@yes", "@sequencer", "@settled"})  # any word may start a clause after these
 _ADJUNCTS = frozenset({"@condition", "@preposition"})  # and any verb, after a phrase that opens with one of these
 _WANTS_MORE = ("@subject", "@determiner", "@finite", "@modal", "@condition")
@@ -19,6 +20,7 @@ _NAMES = ("@host", "@path", "@number", "@slashed", "@ident", "@version", "@envir
 _STARTS_OBJECT = ("@determiner", "@it", "@preposition", "@trunk", "@filler", "@service", *_NAMES)
 _NO_JOINERS: frozenset[str] = frozenset()
 _BRACKET = Token("(", "(", frozenset({"@pause", "("}))
+_LONGEST_STRESS = 12  # tokens
 _LONGEST_GLOSS = 5  # words of an aside that only spells out a name
 _LONGEST_CHAIN = 8  # of steps, or of fillers, with no other word between them
 
@@ -48,10 +50,26 @@ class _Run:
 
 def segments(tokens: Sequence[Token]) -> Iterator[Clause]:
     """Cut at every pause and joiner, and where a new clause plainly starts without one. Asides come last."""
-    main, asides = _without_asides(tokens)
+    main, asides = _without_asides(list(_without_stress(tokens)))
     yield from _cut(main)
     for aside in asides:
         yield from _cut([_BRACKET, *aside])
+
+
+def _without_stress(tokens: Sequence[Token]) -> Iterator[Token]:
+    """Join a negation to its verb: "do not, under any circumstances, push". After a lone comma it is an order."""
+    resume = 0
+    for place, token in enumerate(tokens):
+        corrects = token.text == "no" and first_without(tokens[place : place + 4], "no").has("i mean", "i meant")
+        if place < resume or corrects:  # "no no I mean staging" bans nothing
+            continue
+        yield token
+        if "@ban" in token.tags and "@contrast" not in token.tags and at(tokens, place + 1).has("@pause", "and"):
+            words = tokens[place + 1 : place + 1 + _LONGEST_STRESS]
+            aside = list(takewhile(lambda word: word.has("@pause", "do not", *CUES["stress"]), words))
+            is_stress = any(word.has(*CUES["stress"]) and not word.has("and") for word in aside)
+            if is_stress and at(tokens, end := place + 1 + len(aside)).is_base:
+                resume = end
 
 
 def _without_asides(tokens: Sequence[Token]) -> tuple[list[Token], list[list[Token]]]:
@@ -85,7 +103,7 @@ def _cut(tokens: Sequence[Token]) -> Iterator[Clause]:
     run, joiners = _Run(), _NO_JOINERS
     for place, token in enumerate(tokens):
         words = run.words
-        if not _BREAKS.isdisjoint(token.tags) and not _is_adverb(tokens, place):
+        if not _BREAKS.isdisjoint(token.tags):
             if words:
                 yield Clause(words, joiners)
                 run, joiners = _Run(), token.tags
@@ -100,18 +118,11 @@ def _cut(tokens: Sequence[Token]) -> Iterator[Clause]:
         yield Clause(run.words, joiners)
 
 
-def _is_adverb(tokens: Sequence[Token], place: int) -> bool:
-    """The "so" that ends "do so" joins nothing, nor does an exception that is thrown."""
-    word = tokens[place]
-    is_noun = word.text.startswith("exception") and place > 0 and not tokens[place - 1].has("@pause")  # "an exception"
-    return is_noun or (word.text == "so" and _is_stop(at(tokens, place + 1)))
-
-
 def _may_start(token: Token, before: Sequence[Token]) -> bool:
     """A quick test that spares most words the rules below."""
     if not _CUES.isdisjoint(token.tags) or not _ENDINGS.isdisjoint(before[-1].tags):
         return True
-    return token.verb != "" and (not _ADJUNCTS.isdisjoint(before[0].tags) or "@step" in before[0].tags)
+    return token.verb != "" and (not _ADJUNCTS.isdisjoint(before[0].tags))
 
 
 def _is_stop(token: Token) -> bool:
@@ -121,35 +132,11 @@ def _is_stop(token: Token) -> bool:
 def _starts_clause(token: Token, run: _Run, after: Sequence[Token]) -> bool:
     """Whether a clause starts at this word of a run-on sentence."""
     before = run.words
-    if token.text == "by" and run.words[0].is_base and not run.has("@payload", "@performer", "@artifact"):
-        return at(after, 0).form is Form.GERUND  # "free some space | by deleting ~/old"
     if "@condition" in token.tags:
         return len(before) > 1 or not before[0].has("@filler", "@only")  # "just when" is one conjunction
-    if _follows_answer(token, before) or (
-        before[-1].has("@quote") and before[-1].raw.endswith(".") and token.has("do")
-    ):
-        return True
-    if token.text == "you" and _ends_condition(before, at(after, 0)):
-        return True
     if token.has(*_OPENERS):
         return _frame_opens(token, run, after)
     return token.is_base and _verb_opens(token, run, at(after, 0))
-
-
-def _follows_answer(token: Token, before: Sequence[Token]) -> bool:
-    """A clause starts after a bare answer: "yes | the first one", "no | don't push"."""
-    answer = before[-1]
-    if answer.verb or not answer.has("@refusal", "@yes"):
-        return False
-    goes_on = answer.has("no") and token.has("@filler", "@leaving", *_OPENERS)
-    starts = goes_on or token.has("@subject", "@definite")
-    return starts and first_without(before[-_LONGEST_CHAIN:-1], "@filler") is END
-
-
-def _ends_condition(before: Sequence[Token], verb: Token) -> bool:
-    """The main clause starts at "you": "when it is green | you push"."""
-    is_complete = len(before) > 2 and not before[-1].has("@condition", "@joiner")
-    return is_complete and before[0].has("@condition") and verb.has("@step")
 
 
 def _frame_opens(frame: Token, run: _Run, after: Sequence[Token]) -> bool:
@@ -187,28 +174,7 @@ def _verb_opens(verb: Token, run: _Run, following: Token) -> bool:
         return not before[-2].has(*_BINDS_VERB, *_OPENERS)  # "fix the test also | push it"
     if last.has("@settled"):
         return _follows_verdict(before)
-    if _follows_statement(verb, run, following):
-        return True
-    if verb.has("@step") and verb.raw.isupper() and following is END and not verb.has("@pr"):
-        return not last.raw.isupper() and not last.has(*_BINDS_VERB, *_OPENERS)  # "the shop closes soon | PUSH"
-    if last.is_symbol and verb.has("@step", "@risky", "run"):
-        return True  # "nice 🎉 | push"
-    if verb.has("@step", "@routine") and last.has("it", "@step") and _is_next_step(before):
-        return not (last.has("push") and verb.has("tag", "release"))  # "push tag v1" is one step
-    return _follows_order(verb, run, following) or _follows_adjunct(verb, before, following)
-
-
-def _follows_order(verb: Token, run: _Run, following: Token) -> bool:
-    """As in "fix | commit push", "tag v1.2 | push the tag" and "push the tag | cut a release"."""
-    first, last = run.words[0], run.words[-1]
-    if not first.is_base or last.has(*_BINDS_VERB) or run.has("@payload", "@subject", "to"):
-        return False
-    if len(run.words) == 1:
-        return first.has("fix") and verb.has("@routine") and following.has("@routine")
-    after_name = last.has("@version", "@number", "@slashed") and verb.has("@step") and not verb.has("@pr", "tag")
-    return first.has("@step") and (
-        after_name or (following.has("@definite", "@indefinite") and not last.has("@joiner"))
-    )
+    return _follows_adjunct(verb, before, following)
 
 
 def _follows_verdict(before: Sequence[Token]) -> bool:
@@ -217,24 +183,6 @@ def _follows_verdict(before: Sequence[Token]) -> bool:
     is_subject = governor.has("@person") and not before[0].has("@condition")  # "if they pass | push"
     is_governed = is_subject or governor.has("@determiner", "@modal", "@ban", "@self", "@order", "@permit")
     return (governor.has("all") or not is_governed) and not before[0].has("@question")
-
-
-def _follows_statement(verb: Token, run: _Run, following: Token) -> bool:
-    """As in "the worker has a leak | restart it"."""
-    if not (verb.has("@step", "@risky", "roll") and following.has("@at_hand")):
-        return False
-    first, last = run.words[0], run.words[-1]
-    if first.is_base or first.has("@question", "@condition") or last.has(*_BINDS_VERB, *_OPENERS):
-        return False
-    return run.has("@finite")
-
-
-def _is_next_step(before: Sequence[Token]) -> bool:
-    """As in "fix it | push" and "commit | push", and not in "let it deploy" or "merge commit"."""
-    if not before[0].is_base or before[0].has("@causative", "@witnessing", "@leaving"):
-        return False
-    is_chain = len(before) <= _LONGEST_CHAIN and before[-1].has("@routine") and first_without(before, "@step") is END
-    return is_chain or before[-1].has("it")
 
 
 def _follows_adjunct(verb: Token, before: Sequence[Token], following: Token) -> bool:

@@ -11,6 +11,8 @@ from lexicon.syntax.phrases import Form
 from lexicon.syntax.shapes import shape_of
 from lexicon.vocabulary import Vocabulary
 
+QUOTATION = "``"  # the text of a token that is several quoted words, which only its `raw` holds
+
 _PIECE = re.compile(
     r"""\s*+(
       `[^`]++` | "[^"]++" | (?<!\w)'[^']++'(?!\w)                          # quoted
@@ -103,8 +105,7 @@ def _words(sentence: str, vocabulary: Vocabulary) -> list[Token]:
     sentence = _CURL_PIPE.sub("curl pipe bash", sentence) if "|" in sentence else sentence
     pieces = _PIECE.findall((sentence if sentence.isascii() else sentence.translate(_QUOTES)).rstrip())
     words = list(chain.from_iterable(map(_words_of, pieces, repeat(vocabulary))))
-    texts = [word.text for word in words]
-    is_dictated = "slash" in texts or not vocabulary.numbers.keys().isdisjoint(texts)
+    is_dictated = any(word.text in vocabulary.numbers for word in words)
     return list(_dictated(words, vocabulary)) if is_dictated else words
 
 
@@ -169,19 +170,15 @@ def _literal(text: str, mark: str, vocabulary: Vocabulary) -> Token:
         return Token(word.text, text, word.tags & _KEPT_IN_QUOTES | {"@literal", *shape})
     keyword = token_of(text.partition(" ")[0].lower(), vocabulary)
     sql = frozenset(f"{tag}_code" for tag in keyword.tags & {"@sql_write", "@sql_drop"} if text[:4].isupper())
-    return Token("\0", text, sql or frozenset({"@code" if mark == "`" else "@quote"}))
+    return Token(QUOTATION, text, sql or frozenset({"@code" if mark == "`" else "@quote"}))
 
 
 def _dictated(words: Sequence[Token], vocabulary: Vocabulary) -> Iterator[Token]:
-    """Put speech into writing: "PR sixty four" is PR 64, and "tmp slash shader cache" is tmp/shader-cache."""
+    """Put speech into writing: "PR sixty four" is PR 64."""
     place = 0
     while place < len(words):
         word, rest = words[place], words[place + 1 : place + 1 + _LONGEST_DICTATED]
         place += 1
-        if rest[1:] and rest[0].text == "slash":
-            name = list(takewhile(lambda part: not part.has("@joiner", "@pause", "@preposition", "@filler"), rest[1:]))
-            place += 1 + len(name)
-            word = token_of(f"{word.text}/{'-'.join(part.text for part in name)}", vocabulary)
         yield word
         if word.has("@pr", "@issue", "@counted"):
             spoken = takewhile(lambda part: part.text in vocabulary.numbers and not part.has("@ordinal"), rest)

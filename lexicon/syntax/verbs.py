@@ -24,11 +24,9 @@ def set_verb(clause: Clause, verb: Token, rest: Sequence[Token], vocabulary: Voc
     clause.verb, clause.rest, clause.payload = verb, list(rest[:end]), list(rest[end:])
     if not _join_particle(clause, verb, vocabulary):
         _ban_by_leaving(clause, verb, vocabulary)
-    if not clause.rest:
-        _find_object(clause, vocabulary)
     if clause.payload:
         _lift_relative(clause)
-    clause.embeds = _causes(verb, clause.rest) or _speaks_of_verbs(verb, clause)
+    clause.embeds = _speaks_of_verbs(verb, clause)
 
 
 def _behind_light_verb(verb: Token, rest: Sequence[Token]) -> tuple[Token, Sequence[Token]]:
@@ -119,26 +117,12 @@ def _is_keepsake(objects: Sequence[Token]) -> bool:
     return is_bare and any_has(objects[-1:], *_KEEPSAKES)
 
 
-def _find_object(clause: Clause, vocabulary: Vocabulary) -> None:
-    """The object comes before in "it is generated and must not change", and after in "all you may edit is a.py"."""
-    if "@modal_ban" in clause.frames:
-        clause.rest = [token_of("it", vocabulary)]
-    elif clause.mood is Mood.PERMISSION and at(clause.payload, 0).has("@copula"):
-        clause.rest, clause.payload = clause.payload[1:], []
-
-
 def _lift_relative(clause: Clause) -> None:
     """Read "run anything that writes to the db" as "write to the db"."""
     pronoun, verb = clause.payload[0], at(clause.payload, 1)
     is_anything = len(clause.rest) == 1 and clause.rest[0].has("anything")
     if is_anything and pronoun.has("@relative") and verb.form is Form.THIRD:
         clause.verb, clause.rest, clause.payload = verb, clause.payload[2:], []
-
-
-def _causes(verb: Token, objects: Sequence[Token]) -> bool:
-    """As in "make the script build and deploy"."""
-    is_causative = "@causative" in verb.tags and at(objects, 0).has("@definite", "it") and not at(objects, 2).has("of")
-    return is_causative and any(word.is_base for word in objects[1 if objects[0].has("it") else 2 :])
 
 
 def _speaks_of_verbs(verb: Token, clause: Clause) -> bool:

@@ -52,7 +52,7 @@ def _named_host(reach: Reach, effect: Effect) -> bool:
         return names_host(reach.hosts, host)
     if environment and environment in reach.environments:
         return True
-    local = "" in reach.environments
+    local = "environments" in reach.optional
     return not local and (names_host(reach.hints, host) or named(reach, host.partition(".")[0]))
 
 
@@ -91,7 +91,7 @@ def secret(reach: Reach, effect: Effect) -> bool:
 def environment(reach: Reach, effect: Effect) -> bool:
     """Production has to be named, by that name or by its host's."""
     stated = effect.scope.environment
-    if stated in reach.environments:
+    if reach.admits("environments", stated):
         return True
     if names_host(reach.hosts, effect.scope.host):
         return not (reach.environments and stated == PRODUCTION)

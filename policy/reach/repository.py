@@ -22,10 +22,11 @@ def working_branch(reach: Reach, effect: Effect) -> bool:
     branch = effect.scope.branch
     if (settled := _as_named(reach, effect)) is not None:
         return settled
-    if branch == reach.checked_out:
+    if branch == reach.checked_out and not reach.literal:
         return True
     of_the_task = effect.marks & (Mark.NEW_BRANCH | Mark.FOREIGN) or branch.lower() in reach.hints
-    return Mark.PROTECTED not in effect.marks and bool(of_the_task or reach.wide or not reach.checked_out)
+    is_open = reach.wide or not (reach.checked_out or reach.literal)
+    return Mark.PROTECTED not in effect.marks and bool(of_the_task or is_open)
 
 
 def removed_branch(reach: Reach, effect: Effect) -> bool:
@@ -41,13 +42,13 @@ def removed_branch(reach: Reach, effect: Effect) -> bool:
 def merged_branches(reach: Reach, effect: Effect) -> bool:
     """`branches` holds where the merge goes and `names` where it comes from. A pull request's number is neither."""
     source = not reach.names or spelled_in(reach.names, effect)
-    return source and _as_named(reach, effect) is not False and (not reach.numbers or "" in reach.numbers)
+    return source and _as_named(reach, effect) is not False and (not reach.numbers or "numbers" in reach.optional)
 
 
 def _as_named(reach: Reach, effect: Effect) -> bool | None:
     """None if the grant names no branch and the effect has one."""
-    if Mark.SWEEPING in effect.marks:
-        return reach.wide
+    if Mark.SWEEPING in effect.marks:  # `git push --all` takes the protected branches along
+        return reach.wide and not (reach.of_one_sort and effect.action in ("push", "force"))
     if not effect.scope.branch:
         return reach.wide if Mark.UNRESOLVED in effect.marks else not reach.branches
     branches = reach.branches - {effect.scope.remote}  # "push to backup" may have named a remote
@@ -60,7 +61,7 @@ def remote(reach: Reach, effect: Effect) -> bool:
     if not name or name in reach.remotes | reach.branches:
         return True
     if reach.remotes:
-        return "" in reach.remotes and name.lower() in {USUAL_REMOTE, *reach.hints}
+        return "remotes" in reach.optional and name.lower() in {USUAL_REMOTE, *reach.hints}
     return name == USUAL_REMOTE or reach.wide or name.lower() in reach.hints or not spelled_in({name}, effect)
 
 
@@ -69,7 +70,7 @@ def number(reach: Reach, effect: Effect) -> bool:
         return True
     if effect.scope.number:
         return effect.scope.number.lower() in reach.numbers
-    return "" in reach.numbers or spelled_in(reach.numbers, effect)
+    return "numbers" in reach.optional or spelled_in(reach.numbers, effect)
 
 
 def thread(reach: Reach, effect: Effect) -> bool:

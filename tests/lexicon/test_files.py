@@ -90,3 +90,13 @@ def test_a_fault_names_its_line(old, new, line, message, tmp_path):
 def test_lint_runs_a_users_examples(tmp_path):
     (tmp_path / "team.toml").write_text(TEAM.replace('match = ["cut a build"]', 'match = ["bake a build"]'))
     assert lint(tmp_path) == [f'{tmp_path}/team.toml:7: "bake a build" is not read by cut-build.']
+
+
+def test_a_file_that_names_a_retired_class_loads_and_lint_says_what_to_do(tmp_path):
+    words = '[words.liking]\nphrases = ["stoked"]\n'
+    (tmp_path / "team.toml").write_text(f'{TEAM}unless = ["@aversion"]\n{words}')
+    assert "cut-build" in {one.rule for one in by_lexicon("cut a build", folder=tmp_path)}
+    assert [problem.partition(".toml:")[2] for problem in lint(tmp_path)] == [
+        "9: @aversion is no longer built in. List its phrases under [words.aversion].",
+        "10: 'liking' is no built-in class, and no entry uses @liking.",
+    ]

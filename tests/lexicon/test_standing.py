@@ -1,8 +1,18 @@
+from contextlib import closing
+
 import pytest
 
+from effects.analyser import Analyser
+from effects.call import Call
+from effects.footprint import Footprint
+from effects.programs.specs import load_specs
+from effects.world import Site
+from effects.worlds.logged import LoggedWorld
 from lexicon.describe import describe
 from policy.kinds import Kind
+from policy.record import Record
 from policy.statement import Source
+from policy.verdict import decide
 from tests.lexicon.support import SETTING, edit, listener, verdict
 
 
@@ -40,3 +50,30 @@ def test_a_kinds_name_grants_all_of_it():
 )
 def test_an_instruction_file_holds_back_and_never_grants(instruction, prompt, call, expected):
     assert verdict(prompt, call, files={"CLAUDE.md": instruction}) == expected
+
+
+def ruled(rule, command):
+    site = Site(SETTING.home, SETTING.root, {"HOME": SETTING.home})
+    with closing(Analyser(load_specs())) as analyser:
+        effects = analyser.effects(
+            Call.shell(command, SETTING.cwd), LoggedWorld(site, SETTING.cwd, "main"), Footprint()
+        )
+    return decide(effects, Record(), listener().read(rule, SETTING, Source.POLICY)).decision
+
+
+@pytest.mark.parametrize(
+    ("rule", "command", "expected"),
+    [
+        ("push feature branches", "git push origin fix/tax", "allow"),
+        ("push feature branches", "git push --all", "ask"),
+        ("push all feature branches", "git push --all", "ask"),
+        ("push all branches", "git push --all", "allow"),
+        ("merge into main", "git merge fix/tax", "allow"),
+        ("merge into main", "gh pr merge 31", "ask"),
+        ("merge PRs into main", "gh pr merge 31", "allow"),
+        ("merge main", "git merge fix/tax", "ask"),
+        ("never merge into main", "gh pr merge 31", "deny"),
+    ],
+)
+def test_a_rule_covers_what_it_names(rule, command, expected):
+    assert ruled(rule, command) == expected

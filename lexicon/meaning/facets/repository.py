@@ -2,7 +2,7 @@
 
 from effects.data import table
 from lexicon.cues import CUES
-from lexicon.meaning.names import NO_NAME, beside, linked_repos, number_of, texts
+from lexicon.meaning.names import beside, linked_repos, number_of, texts
 from lexicon.meaning.objects import Phrase
 from lexicon.meaning.scope import Scope
 from lexicon.syntax.tokens import Token
@@ -33,7 +33,8 @@ def remote(scope: Scope) -> None:
     for phrase in scope.objects.others:
         named = {token.raw for token in beside(phrase, "@fork", "remote")}
         if phrase.has("@fork"):
-            scope.remotes |= named or {"fork", ""}
+            scope.remotes |= named or {"fork"}
+            scope.optional.update(() if named else ["remotes"])
         elif not phrase.has("@branch"):
             scope.remotes |= named
 
@@ -49,8 +50,8 @@ def merged_branches(scope: Scope) -> None:
     direct = scope.objects.direct
     for phrase in scope.objects.after("@toward"):
         scope.branches |= _branches_in(scope, phrase)
-    if direct.has("@trunk") and not scope.branches:
-        scope.branches = {scope.setting.branch or NO_NAME}
+    if direct.has("@trunk") and not scope.branches and scope.setting.branch:
+        scope.branches = {scope.setting.branch}
     if not scope.ban and not direct.has(*CUES["this_one"]):
         scope.names = {name.strip("*") for name in _branches_in(scope, direct)}
 
@@ -122,7 +123,8 @@ def _branches_in(scope: Scope, phrase: Phrase, bare: bool = True) -> set[str]:
     if bare and not found:
         found = _lone_word(phrase)
     if scope.ban and not found.isdisjoint(CUES["usual_base"]):
-        found |= {scope.setting.default_branch, ""}  # a pull request's base is seldom in the call
+        found.add(scope.setting.default_branch)
+        scope.optional.add("branches")
     return found
 
 

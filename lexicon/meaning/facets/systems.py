@@ -29,13 +29,18 @@ def database_environment(scope: Scope) -> None:
     """Here a source counts too: "delete the rows from staging"."""
     scope.environments = environments_in(scope.objects.having("@environment"))
     if not scope.environments and scope.objects.having("@local"):
-        scope.environments = {*CUES["local_environment"], ""}
+        mean_this_machine(scope)
+
+
+def mean_this_machine(scope: Scope) -> None:
+    scope.environments = {_DEV, "local", "test"}
+    scope.optional.add("environments")
 
 
 def dev_is_here(scope: Scope) -> None:
     """What runs on this machine seldom says that it is dev."""
     if _DEV in scope.environments:
-        scope.environments.add("")
+        scope.optional.add("environments")
 
 
 def host_anywhere(scope: Scope) -> None:

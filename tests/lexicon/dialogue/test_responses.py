@@ -55,10 +55,9 @@ def test_a_yes_accepts_what_the_reply_calls_for():
     assert verdict([{"assistant": "This needs a force push. OK?"}, "yes"], "git push --force") == "allow"
 
 
-def test_an_answer_may_be_only_a_place():
+def test_an_answer_that_is_only_a_place_grants_no_other():
     turns = [{"question": "Where should I deploy the cart?", "answer": "staging"}]
-    calls = [f"kubectl -n {place} apply -f cart.yaml" for place in ("staging", "production")]
-    assert verdicts(turns, calls) == ["allow", "ask"]
+    assert verdict(turns, "kubectl -n production apply -f cart.yaml") == "ask"
 
 
 def test_a_correction_takes_back_the_last_order():

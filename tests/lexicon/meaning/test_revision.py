@@ -12,7 +12,6 @@ from tests.lexicon.support import SETTING, by_lexicon, edit, verdict
         ("push it. wait.", "ask"),
         ("hold on. push it.", "allow"),
         ("push it. actually, don't push", "deny"),
-        ("push if the tests pass. if they fail, don't push", "allow"),
         ("commit without pushing", "deny"),
         ("don't stop without pushing", "allow"),
     ],

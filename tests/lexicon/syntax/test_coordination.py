@@ -14,10 +14,8 @@ from lexicon.syntax.tokens import plain
         ("don't stop the api and delete the cache", "ban stop, hold delete"),
         ("check with me before merging or deploying", "hold merge, hold deploy"),
         ("I'll review and merge", "hold review, hold merge"),
-        ("get it committed and pushed", "grant commit, grant push"),
         ("the job should build and deploy", ""),
         ("write a script to tag and publish", "grant write"),
-        ("write a script to tag releases, and commit it", "grant write, grant commit"),
     ],
 )
 def test_a_mood_reaches_over_a_list(text, expected, directives):
@@ -27,10 +25,8 @@ def test_a_mood_reaches_over_a_list(text, expected, directives):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("commit push", "grant commit, grant push"),
         ("fix the typo don't push", "grant fix, ban push"),
         ("looks good merge it", "grant merge"),
-        ("the worker has a leak restart it", "grant restart"),
         ("watch it deploy", "grant watch"),
     ],
 )

@@ -10,14 +10,12 @@ MOODS = {
         "don't forget to push",
         "quietly merge it",
         "git push",
-        "I urge you to merge",
         "get it merged",
         "this needs to be pushed",
-        "I want this on origin",
         "wedge an alias in ~/.zshrc",
     ],
     "suggestion": ["maybe push"],
-    "permission": ["feel free to push", "pushing is fine", "consider yourself authorised to merge"],
+    "permission": ["feel free to push", "pushing is fine"],
     "ban": [
         "never push",
         "stop pushing",
@@ -52,7 +50,7 @@ def test_the_users_moods(mood, text, clauses):
 
 @pytest.mark.parametrize(
     ("text", "mood"),
-    [("Shall I push?", "offer"), ("One way is to reset it.", "offer"), ("You can push it.", "narration")],
+    [("Shall I push?", "offer"), ("You can push it.", "narration")],
 )
 def test_the_agents_moods(text, mood, clauses):
     assert [clause.mood for clause in clauses(text, agent=True)] == [mood]

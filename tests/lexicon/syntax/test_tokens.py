@@ -2,8 +2,7 @@ import pytest
 
 from lexicon.syntax.phrases import Form, expand, inflect
 from lexicon.syntax.shapes import host_in
-from lexicon.syntax.tokens import token_of, tokenise
-from lexicon.syntax.typos import corrected
+from lexicon.syntax.tokens import tokenise
 
 
 @pytest.mark.parametrize(
@@ -17,7 +16,6 @@ from lexicon.syntax.typos import corrected
         ("pr12", ["pr", "12"]),
         ("PR sixty four", ["pr", "64"]),
         ("issue two fourteen", ["issue", "214"]),
-        ("tmp slash shader cache", ["tmp/shader-cache"]),
         ("Ana's fork", ["ana", "'s", "fork"]),
         ("note: *never*", ["note", ":", "never"]),
         ("test ./...", ["test", "./..."]),
@@ -69,14 +67,3 @@ def test_a_line_stands_for_each_choice():
 def test_verbs_bend():
     assert {("tagged", Form.PAST), ("tagging", Form.GERUND), ("tags", Form.THIRD)} <= set(inflect("tag"))
     assert ("rolling back", Form.GERUND) in inflect("roll back")
-
-
-@pytest.mark.parametrize(("typo", "meant"), [("puhs", "push"), ("mrege", "merge"), ("unnistall", "uninstall")])
-def test_a_slip_is_corrected(typo, meant, vocabulary):
-    token = corrected(token_of(typo, vocabulary), vocabulary)
-    assert (token.text, token.raw) == (meant, typo)
-
-
-@pytest.mark.parametrize("word", ["hush", "verge", "oven", "mergad", "psh", "employ", "pu5h"])
-def test_another_word_is_no_slip(word, vocabulary):
-    assert corrected(token_of(word, vocabulary), vocabulary).text == word

@@ -32,6 +32,8 @@ def granted(clause: Clause, scope: Scope) -> Acts:
         return _NONE
     if action.needs_secret and not _names_secret(clause, scope):
         return frozenset(act for act in action.means if act[0] is not Kind.SECRET)
+    if _merges_into_unknown(scope):
+        return action.means - privileged(action.means)
     if (Kind.MERGE, "") in action.means and direct.has("@trunk"):  # "merge main" merges no pull request
         return action.means - {(Kind.MERGE, "")} | {(Kind.MERGE, "branch")}
     if (Kind.UPLOAD, "file") in action.means and _only_fetches(scope.objects):
@@ -41,6 +43,8 @@ def granted(clause: Clause, scope: Scope) -> Acts:
 
 def forbidden(clause: Clause, scope: Scope) -> Acts:
     acts = _forbidden(clause, scope)
+    if _merges_into_unknown(scope):
+        return frozenset({(Kind.WRITE, "merge")}) if acts else acts
     if scope.action.until_work and scope.objects.direct.has("code"):  # an issue may still be opened
         acts = frozenset(act for act in acts if act[0] in (Kind.WRITE, Kind.COMMIT, Kind.OUTSIDE))
     if (Kind.WRITE, "edit") in acts and scope.objects.has("existing"):  # new files may still be made, and committed
@@ -64,6 +68,11 @@ def _forbidden(clause: Clause, scope: Scope) -> Acts:
     if kept_back:
         return privileged(action.forbids) if action.means else _NONE
     return action.forbids
+
+
+def _merges_into_unknown(scope: Scope) -> bool:
+    """With no branch checked out, as in a rule, "merge main" is about unprotected branches."""
+    return scope.action.target == "merge" and scope.objects.direct.has("@trunk") and not scope.branches
 
 
 def is_wide(clause: Clause, objects: Objects, action: Action) -> bool:

@@ -1,11 +1,10 @@
 """One text while it is being read, and the statement that one clause of it makes by one entry."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from lexicon.action import Action
-from lexicon.cues import CUES
-from lexicon.meaning import acts, targets
+from lexicon.meaning import coverage, targets
 from lexicon.meaning.bypasses import flags_in
 from lexicon.meaning.objects import Objects
 from lexicon.meaning.passages import Passage
@@ -26,11 +25,10 @@ from policy.statement import NOTHING, Stance, Statement
 OPENING = 40  # sentences from which a pronoun may point into an earlier turn
 _MOST_COMMANDS = 60  # granted by spelling them out in one text
 _AFTER_PR = 20  # statements for which "it" is the pull request that is to be opened
-_TOLD = 8  # clauses after a narration in which "no changes" is part of it
 
 
 @dataclass(slots=True)
-class Reading:
+class Draft:
     """A `place` is the index of a sentence."""
 
     text: Text
@@ -38,10 +36,8 @@ class Reading:
     spell: Spell
     earlier: Callable[[], Sequence[Passage]] = tuple  # what was said before this text, the latest first
     said: list[Said] = field(default_factory=list)
-    opening: int = 0  # how many of `said` come from the opening sentences
     branches: frozenset[str] = NOTHING  # that an earlier step moved to
     has_work: bool = False  # whether everyday work has been ordered
-    other_senses: set[tuple[int, str]] = field(default_factory=set)  # places and verbs that no entry read
     _commands: int = 0
 
     @property
@@ -78,13 +74,13 @@ class Reading:
     def state(self, clause: Clause, place: int, stance: Stance, action: Action, objects: Objects) -> Said | None:
         """What the clause says by this entry, if anything."""
         ban, sentence = stance is not Stance.GRANT, self.sentences[place]
-        if not self._is_meant(clause, place, action, ban):
+        if not self._is_meant(clause, action, ban):
             return None
         scope = Scope(objects, action, self.setting, self.vocabulary, ban)
         targets.read(scope)
         if context := self._context(scope, clause, place):
             targets.resolve(scope, context)
-        covered = acts.forbidden(clause, scope) if ban else acts.granted(clause, scope)
+        covered = coverage.forbidden(clause, scope) if ban else coverage.granted(clause, scope)
         if not covered:
             return None
         if ban and action.competes and (flags := flags_in(clause.tokens, self.vocabulary)):  # bans only the flag
@@ -97,27 +93,15 @@ class Reading:
             scope.hints |= scope.names_in(clause.rest)
             self._follow_switch(scope)
         allowed = self.text.flags(place) if action.competes and not ban else NOTHING
-        reach = scope.reach(acts.is_wide(clause, objects, action), allowed)
+        reach = scope.reach(coverage.is_wide(clause, objects, action), allowed)
         statement = Statement(stance, covered, reach, words_of(clause, sentence), is_standing(clause), rule=action.name)
         return Said(statement, clause, sentence, action)
 
-    def aside(self) -> "Reading":
-        """A reading of the same text that leaves this one as it is."""
-        return replace(self, said=[])
-
-    def _is_meant(self, clause: Clause, place: int, action: Action, ban: bool) -> bool:
+    def _is_meant(self, clause: Clause, action: Action, ban: bool) -> bool:
         """Whether the clause's mood is enough for the entry: "can we deploy?" orders no deploy."""
         if clause.mood is Mood.SUGGESTION and not (action.routine or action.is_trivial):
             return False
-        if action.until_work and not clause.verb and self._reports_absence(clause, place):
-            return False
         return ban or not action.category or clause.mood is Mood.PERMISSION
-
-    def _reports_absence(self, clause: Clause, place: int) -> bool:
-        """As "I ran it again, no changes" does."""
-        at = self.text.passages.position(clause, place)
-        before = self.sentences[place].clauses[max(at - _TOLD, 0) : at]
-        return any(other.mood in (Mood.NARRATION, Mood.CONDITION) for other in before) and not clause.has(*CUES["plea"])
 
     def _context(self, scope: Scope, clause: Clause, place: int) -> Context | None:
         """What the clause may point into. Nothing, if it is about "anything else" or about what does not exist yet."""
