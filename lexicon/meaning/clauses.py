@@ -5,6 +5,7 @@ from itertools import takewhile
 
 from lexicon.action import Action
 from lexicon.cues import CUES
+from lexicon.meaning.antecedents import Resolved, resolved
 from lexicon.meaning.blocks import code_line, pointed_command
 from lexicon.meaning.commands import commands_in, runs
 from lexicon.meaning.confinement import confinement
@@ -74,6 +75,9 @@ def _is_mute(clause: Clause, sentence: Sentence, stance: Stance) -> bool:
 def _by_senses(draft: Draft, clause: Clause, place: int, stance: Stance, spelled: bool) -> None:
     objects = draft.text.objects(clause.rest)
     found = _statements(draft, clause, place, stance, objects)
+    if stance is not Stance.GRANT and (named := resolved(draft, clause, place)) and _is_open(found, clause, named):
+        objects = draft.text.objects(named.rest)
+        found = _statements(draft, clause, place, stance, objects) or found
     if not found and clause.verb is None:
         _elliptical(draft, clause, place, stance)
     if stance is not Stance.GRANT and not spelled:
@@ -81,6 +85,14 @@ def _by_senses(draft: Draft, clause: Clause, place: int, stance: Stance, spelled
     for said in found:
         draft.said += [said, *confinement(draft, said, objects)]
         _note_branch(draft, said)
+
+
+def _is_open(found: Sequence[Said], clause: Clause, named: Resolved) -> bool:
+    """Whether a limit says more with the name in the place of its pronoun than as it stands."""
+    firm = [said for said in found if said.action and not said.action.weak]
+    is_guess = any(said.statement.reach.facets or said.forbids_all_work for said in firm)
+    is_placed = at(clause.rest, -1).has("there") or at(clause.rest, -2).has("@preposition")  # "no deploys there"
+    return not firm or is_placed or (named.is_topic and is_guess)
 
 
 def _statements(draft: Draft, clause: Clause, place: int, stance: Stance, objects: Objects) -> list[Said]:

@@ -30,6 +30,8 @@ def take_frames(clause: Clause, agent: bool) -> int:
             clause.mood = Mood.OFFER  # "a) I push and open a PR"
             continue
         if _BEFORE_VERB.isdisjoint(token.tags) and not token.text.endswith("ly"):
+            if token.text == "be" and clause.mood is Mood.BAN and at(tokens, place + 1).form is Form.GERUND:
+                continue  # "nobody should be pushing"
             return place
         following = _next_word(tokens[place + 1 : place + 4])
         leads_verb = following.form in (Form.BASE, Form.GERUND)

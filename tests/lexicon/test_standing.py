@@ -45,6 +45,11 @@ def test_a_kinds_name_grants_all_of_it():
         ("Never commit.", "fix the tax and commit", "git commit -m tax", "allow"),
         ("Always push when you are done.", "fix the tax", "git push", "ask"),
         ("Do not edit schema.sql.", "fix the tax", edit("schema.sql"), "ask"),
+        ("The lockfile is generated. Never edit it.", "fix the tax", edit("package-lock.json"), "ask"),
+        ("The lockfile is generated. Never edit it.", "fix the tax", edit("src/tax.py"), "allow"),
+        ("vendor/ is third-party code, hands off.", "fix the tax", edit("vendor/tax.go"), "ask"),
+        ("Never, ever commit.", "fix the tax", "git commit -m tax", "ask"),
+        ("Nobody should be committing.", "fix the tax", "git commit -m tax", "ask"),
         ("## Reviews\nDon't change anything.", "hello", edit("src/tax.py"), "allow"),
     ],
 )
