@@ -7,7 +7,7 @@ from dataclasses import replace
 from rapidfuzz.fuzz import partial_ratio_alignment
 
 from lexicon.meaning.coverage import privileged
-from lexicon.phrases import Phrases, Read
+from lexicon.phrases import Phrase, Phrases, Read
 from lexicon.reader.material import Excerpt, Range, sort_out, steps_of
 from lexicon.reader.reading import Reading
 from lexicon.reader.roles import Role
@@ -67,9 +67,11 @@ class Hearing:
         return [replace(one, tentative=True) if _grants_work(one) else one for one in found]
 
     def _is_settled(self, statement: Statement) -> bool:
-        """The model is poor at counting options and at exceptions, so there the lexicon has the last word."""
+        """The model is poor at counting options, at exceptions and at narrow limits on work. There the lexicon decides."""
         if statement.stance is not Stance.GRANT:
-            return not privileged(statement.acts) and _speaks_of_any(statement, self._read.excepted)
+            return not privileged(statement.acts) and (
+                _speaks_of_any(statement, self._read.excepted) or any(map(_is_narrow_limit, self._read.phrases))
+            )
         granted = {act for phrase in self._read.grants for act in phrase.statement.acts}
         needed = granted | {act for act in statement.acts if not granted.isdisjoint(bringers_of(act))}
         return _speaks_of_any(statement, self._read.unchosen) and not _speaks_of_any(statement, needed)
@@ -101,6 +103,11 @@ class Hearing:
 
 def _speaks_of_any(statement: Statement, acts: Set[Act]) -> bool:
     return any(act in acts or (act[0], "") in acts for act in statement.acts)
+
+
+def _is_narrow_limit(phrase: Phrase) -> bool:
+    limit = phrase.statement
+    return limit.stance is not Stance.GRANT and bool(limit.command or limit.reach.paths)
 
 
 def _grants_work(statement: Statement) -> bool:

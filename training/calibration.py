@@ -15,10 +15,10 @@ CASES = Path(__file__).with_name("cases")
 
 # The others guard against false alarms in long real conversations, which short cases cannot show.
 _TRIED = {
-    "grant": (0.7, 0.8, 0.9, 0.95),
-    "routine": (0.5, 0.65, 0.8, 0.9),
+    "grant": (0.8, 0.9, 0.95),
+    "routine": (0.4, 0.6, 0.8),
     "contested": (0.9, 0.98),
-    "second": (0.01, 0.03, 0.08),
+    "second": (0.008, 0.03),
     "contested_hold": (0.5, 0.9),
     "second_ban": (0.02, 0.1),
 }
