@@ -9,7 +9,7 @@ from hook.limits import MAX_PROMPT
 from tests.lexicon.support import edit, verdict
 
 PROMPTS = {
-    "paths": lambda count: "delete " + ", ".join(f"src/m{number}.py" for number in range(count)),
+    "paths": lambda count: "for PR 412 delete " + ", ".join(f"src/m{number}.py" for number in range(count)),
     "no spaces": lambda count: "aB3/x.9-" * 10 * count,
     "tags": lambda count: "<a>x</a> y <b " * count,
     "fences": lambda count: "```\nx\n```\ny\n" * count,
