@@ -88,6 +88,9 @@ class Hearing:
             confidence = reading.speaks_of(statement.acts, grants=grants) if statement.acts else thresholds().second
             second = SecondOpinion(reading, grants, is_plain=not (self._is_document or phrase.forbids_all_work))
             tentative = confidence < (thresholds().second if grants or second.is_plain else thresholds().hold)
+            if not grants and second.is_plain and statement.reach.paths and confidence >= thresholds().second_hold:
+                yield replace(statement, confidence=confidence)  # the model is no judge of which files are meant
+                continue
             yield replace(statement, second=second, confidence=confidence, tentative=tentative)
 
     def _span(self, words: str) -> Span:
