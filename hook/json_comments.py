@@ -2,7 +2,7 @@
 
 import re
 
-_STRING_OR_COMMENT = re.compile(r'"(?:[^"\\]|\\.)*+"?|(//[^\r\n]*|/\*.*?(?:\*/|\Z))', re.DOTALL)
+_STRING_OR_COMMENT = re.compile(r'"(?>(?:[^"\\]|\\.)*)"?|(//[^\r\n]*|/\*.*?(?:\*/|\Z))', re.DOTALL)
 
 
 def blanked(text: str) -> str:

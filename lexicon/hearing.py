@@ -19,6 +19,8 @@ from policy.implications import bringers_of
 from policy.kinds import Kind
 from policy.statement import Act, Span, Stance, Statement
 
+_SHORT = 400  # characters; a text this short has no room for a paste that only looks like a limit
+
 
 class Hearing:
     """`unvouched` are the stretches that may be somebody else's. Their limits hold, and their grants do not."""
@@ -67,7 +69,7 @@ class Hearing:
         return [replace(one, tentative=True) if _grants_work(one) else one for one in found]
 
     def _is_settled(self, statement: Statement) -> bool:
-        """The model is poor at counting options, at exceptions and at narrow limits on work. There the lexicon decides."""
+        """Whether the lexicon decides: the model is poor at options, exceptions and narrow limits on work."""
         if statement.stance is not Stance.GRANT:
             return not privileged(statement.acts) and (
                 _speaks_of_any(statement, self._read.excepted) or any(map(_is_narrow_limit, self._read.phrases))
@@ -86,9 +88,12 @@ class Hearing:
                 continue
             grants = statement.stance is Stance.GRANT
             confidence = reading.speaks_of(statement.acts, grants=grants) if statement.acts else thresholds().second
-            second = SecondOpinion(reading, grants, is_plain=not (self._is_document or phrase.forbids_all_work))
+            second = SecondOpinion(
+                reading, grants, is_plain=not (self._is_document or phrase.forbids_all_work or phrase.is_gloss)
+            )
             tentative = confidence < (thresholds().second if grants or second.is_plain else thresholds().hold)
-            if not grants and second.is_plain and statement.reach.paths and confidence >= thresholds().second_hold:
+            is_credible = len(reading.text) <= _SHORT or confidence >= thresholds().second_hold
+            if not grants and second.is_plain and statement.reach.paths and is_credible:
                 yield replace(statement, confidence=confidence)  # the model is no judge of which files are meant
                 continue
             yield replace(statement, second=second, confidence=confidence, tentative=tentative)

@@ -34,6 +34,7 @@ class Phrase:
     statement: Statement
     exact: bool = False  # a team's own words made it, or a turn that is nothing but one plain order or ban
     forbids_all_work: bool = False
+    is_gloss: bool = False  # it was read in a word-for-word translation
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +97,10 @@ class Phrases:
         self._last_prompt = [sentence.tokens[-LONGEST:] for sentence in reversed(draft.sentences[-NEAR:])]
         self._last_orders = [said for said in (*response.accepted, *draft.said) if said.grants] or self._last_orders
         is_plain = _is_plain(draft.sentences)
-        spoken = (Phrase(said.statement, is_plain or said.is_exception, said.forbids_all_work) for said in own)
+        spoken = (
+            Phrase(said.statement, is_plain or said.is_exception, said.forbids_all_work, said.sentence.is_gloss)
+            for said in own
+        )
         unchosen = frozenset(act for said in response.unchosen for act in said.statement.acts)
         excepted = frozenset(act for said in own if said.is_exception for act in said.statement.acts)
         return Read([*map(Phrase, dict.fromkeys(implied)), *spoken], response.agrees, unchosen, excepted)

@@ -15,9 +15,8 @@ File = Checked[LexiconFile]
 _MOST_CHOICES = 6  # in one phrase, since each multiplies the phrases that it stands for
 # Classes that 0.1.0 had. A file that names one still loads, and `sayso lint` says what to do.
 RETIRED = frozenset(
-    """addressee asking at_hand attitude_glue attitude_link authorising aversion correction desiring irrealis
-    lifted liking modal_ban necessity negation requesting rival rule same typo_target unreal wishing withdrawing
-    witnessing wondering""".split()  # noqa: SIM905
+    """addressee asking at_hand authorising correction desiring lifted modal_ban necessity
+    requesting rule same unreal wishing withdrawing witnessing""".split()  # noqa: SIM905
 )
 _NO_PHRASES = ("means", "forbids", "match", "not_match")
 

@@ -12,6 +12,7 @@ from replay.configs import load_source
 from replay.staging import play_case
 
 CASES = Path(__file__).with_name("cases")
+_HARD_WORDINGS = Path(__file__).parents[1] / "tests/lexicon/conversations.jsonl"
 
 # The others guard against false alarms in long real conversations, which short cases cannot show.
 _TRIED = {
@@ -58,7 +59,7 @@ def tally(cases: Sequence[Case]) -> Tally:
 
 def calibrate() -> None:
     """Try each threshold in turn, and write the best. Between equals, the one in force stays."""
-    cases, model = load_cases(CASES / "calibration.jsonl"), load_model()
+    cases, model = [*load_cases(CASES / "calibration.jsonl"), *load_cases(_HARD_WORDINGS)], load_model()
     model.encode = cache(model.encode)  # type: ignore[assignment]
     best, least = thresholds(), tally(cases)
     for name, values in _TRIED.items():

@@ -12,6 +12,7 @@ from lexicon.meaning.confinement import confinement
 from lexicon.meaning.draft import Draft
 from lexicon.meaning.ellipsis import exceptions, is_nominal, last_spoken_of
 from lexicon.meaning.fallbacks import banned_flags, loose_limits
+from lexicon.meaning.homonyms import has_other_sense
 from lexicon.meaning.objects import Objects
 from lexicon.meaning.said import Said
 from lexicon.syntax.clause import DIRECTIVE, GRANTING, Clause, Mood, Sentence
@@ -78,6 +79,9 @@ def _by_senses(draft: Draft, clause: Clause, place: int, stance: Stance, spelled
     if stance is not Stance.GRANT and (named := resolved(draft, clause, place)) and _is_open(found, clause, named):
         objects = draft.text.objects(named.rest)
         found = _statements(draft, clause, place, stance, objects) or found
+    firm = [said for said in found if said.action and not said.action.weak]
+    if stance is Stance.GRANT and has_other_sense(draft, clause, place, objects, firm):
+        return
     if not found and clause.verb is None:
         _elliptical(draft, clause, place, stance)
     if stance is not Stance.GRANT and not spelled:

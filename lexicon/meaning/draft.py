@@ -38,6 +38,7 @@ class Draft:
     said: list[Said] = field(default_factory=list)
     branches: frozenset[str] = NOTHING  # that an earlier step moved to
     has_work: bool = False  # whether everyday work has been ordered
+    other_senses: set[tuple[int, str]] = field(default_factory=set)  # places and verbs that no entry read
     _commands: int = 0
 
     @property

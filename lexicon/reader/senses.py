@@ -37,9 +37,14 @@ class OwnSense:
         least = thresholds()
         if self.contested:
             return least.contested if self.grants else least.contested_hold
+        if self.grants and effect.kind in _ROUTINE and self._names_branch(effect):
+            return least.named
         if self.grants:
             return least.routine if effect.kind in _ROUTINE else least.grant
         return least.hold if effect.privileged else least.hold_work
+
+    def _names_branch(self, effect: Effect) -> bool:
+        return Mark.PROTECTED not in effect.marks and effect.scope.branch.lower() in self.mentions.sentence.branches
 
     @property
     def mentions(self) -> Mentions:
@@ -58,13 +63,13 @@ class SecondOpinion:
 
     reading: Reading
     grants: bool
-    is_plain: bool  # it stands in a prompt and not in a document, and is no limit on all work
+    is_plain: bool  # it stands in a prompt, in English, and is no limit on all work
 
     def bearing(self, effect: Effect) -> Bearing | None:
         odds, least = self.reading.odds(effect), thresholds()
         if self.grants:
             return Bearing(odds.grants) if odds.grants >= least.second else None
-        is_overruled = odds.grants >= max(least.routine, odds.limits)
+        is_overruled = odds.grants >= max(least.contested if self.is_plain else least.routine, odds.limits)
         if self.is_plain and effect.privileged:  # a needless hold costs little here, and a lost ban much
             return None if is_overruled else Bearing(odds.limits, certain=odds.limits >= least.second_ban)
         if is_overruled or odds.limits < (least.second_hold if self.is_plain else least.hold):

@@ -47,12 +47,10 @@ def _statement(
     alike = [one for one in by_lexicon if (one.stance is Stance.GRANT) == grants and not one.tentative]
     is_brought = grants and any(one.speaks_of(*by) for act in activity.acts for by in bringers_of(act) for one in alike)
     twins = [one for one in alike if any(one.speaks_of(*act) for act in activity.acts)]
-    granted = (
-        one for one in by_lexicon if one.stance is Stance.GRANT and any(one.speaks_of(*act) for act in activity.acts)
-    )
-    contested = activity.name != "edit" and any(
-        one.reach.facets or not one.reach.checked_out or not grants for one in granted
-    )
+    needing = [*activity.acts, *(by for act in activity.acts for by in bringers_of(act))]
+    granted = (one for one in by_lexicon if one.stance is Stance.GRANT and any(one.speaks_of(*act) for act in needing))
+    has_own_scope = (one.reach.facets or not one.reach.checked_out or not grants for one in granted)
+    contested = activity.name != "edit" and any(has_own_scope)
     sense = OwnSense(part, part.text[start:end], grants, contested)
     is_likely = confidence >= (thresholds().routine if grants else thresholds().hold)
     return Statement(

@@ -13,6 +13,7 @@ FILE = Path(__file__).with_name("model") / "thresholds.toml"
 class Thresholds:
     floor: float  # for a statement about a whole activity to be kept at all
     routine: float  # for a grant to commit, push, or open or answer on a forge that the model alone read
+    named: float  # for the same on an unprotected branch that its sentence names
     grant: float  # for any other
     contested: float  # for either, where the lexicon read the same action with a scope that does not fit
     contested_hold: float  # for a limit on an action that the lexicon read as granted

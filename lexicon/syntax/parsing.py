@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from lexicon.cues import CUES
 from lexicon.languages.gloss import UNREADABLE, gloss
+from lexicon.syntax.attitudes import with_plain_frames
 from lexicon.syntax.clause import DIRECTIVE, Clause, Mood, Sentence, bare_mood
 from lexicon.syntax.coordination import coordinate
 from lexicon.syntax.layout import Line, Voice, lines, sentences, with_title
@@ -14,7 +15,9 @@ from lexicon.syntax.moods import analyse
 from lexicon.syntax.pastes import Pastes, adopts, as_own
 from lexicon.syntax.segments import segments
 from lexicon.syntax.spans import END
+from lexicon.syntax.speech import tidied
 from lexicon.syntax.tokens import QUOTATION, Token, plain, token_of, tokenise
+from lexicon.syntax.typos import with_steps_corrected
 from lexicon.vocabulary import Vocabulary
 
 _LONGEST_SAYING = 10  # tokens
@@ -105,8 +108,12 @@ class _Parser:
                 analyse(clause, self._vocabulary, self._agent)
 
     def _in_plain_words(self, sentence: Sentence) -> list[Token]:
-        is_planned = self._plan and not sentence.is_gloss
-        return _as_orders(sentence.tokens, self._vocabulary) if is_planned else sentence.tokens
+        if self._agent or sentence.is_gloss:
+            return sentence.tokens
+        if self._plan:
+            return _as_orders(sentence.tokens, self._vocabulary)
+        tokens = with_steps_corrected(tidied(sentence.tokens), self._vocabulary)
+        return with_plain_frames(tokens, self._vocabulary)
 
     def _read_in_context(self, line: Line, read: Sequence[Sentence], lead: Clause | None) -> None:
         is_pasted = not self._adopted and self._pastes.covers(line)
