@@ -64,13 +64,21 @@ class Hearing:
         return found if grants else _limits(found)
 
     def by_model(self, by_lexicon: Sequence[Statement]) -> list[Statement]:
-        """Its grants of everyday work go unshown, since they only matter where they lift a limit."""
+        """Its grants of everyday work go unshown, and so do its limits in a sentence where the lexicon read one."""
         found = (one for one in statements_in(self.own, by_lexicon) if not self._is_settled(one))
-        return [replace(one, tentative=True) if _grants_work(one) else one for one in found]
+        limited = {one.span.start for one in by_lexicon if one.stance is not Stance.GRANT and not one.tentative}
+        return [
+            replace(one, tentative=True)
+            if _grants_work(one) or (one.stance is not Stance.GRANT and one.span.start in limited)
+            else one
+            for one in found
+        ]
 
     def _is_settled(self, statement: Statement) -> bool:
         """Whether the lexicon decides: the model is poor at options, exceptions and narrow limits on work."""
         if statement.stance is not Stance.GRANT:
+            if _speaks_of_any(statement, self._read.banned_in_part):
+                return True
             return not privileged(statement.acts) and (
                 _speaks_of_any(statement, self._read.excepted) or any(map(_is_narrow_limit, self._read.phrases))
             )

@@ -1,6 +1,6 @@
 """Text read by the lexicon's phrases, exactly and with no model."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 
@@ -9,6 +9,7 @@ from lexicon.dialogue.replies import LastReply
 from lexicon.dialogue.responses import response_in
 from lexicon.loading import load_vocabulary
 from lexicon.meaning.clauses import read_text
+from lexicon.meaning.commands import runs
 from lexicon.meaning.draft import Draft
 from lexicon.meaning.passages import LONGEST, NEAR, Passage
 from lexicon.meaning.revision import distinct, revise
@@ -18,10 +19,11 @@ from lexicon.meaning.text import Text
 from lexicon.reader.roles import Role
 from lexicon.set_phrases import set_phrase
 from lexicon.surroundings import Surroundings
-from lexicon.syntax.clause import DIRECTIVE, Sentence
+from lexicon.syntax.clause import DIRECTIVE, Mood, Sentence
 from lexicon.syntax.parsing import parse
 from lexicon.turns import Setting
 from lexicon.vocabulary import Vocabulary
+from policy.kinds import Kind
 from policy.statement import Act, Source, Stance, Statement
 
 _PLAIN = 6  # words
@@ -32,7 +34,7 @@ class Phrase:
     """A statement that the lexicon read in a turn."""
 
     statement: Statement
-    exact: bool = False  # a team's own words made it, or a turn that is nothing but one plain order or ban
+    exact: bool = False  # the model has no say: a team's own words made it, or very plain ones
     forbids_all_work: bool = False
     is_gloss: bool = False  # it was read in a word-for-word translation
 
@@ -45,6 +47,7 @@ class Read:
     agrees: bool = False  # it says yes, to whatever
     unchosen: frozenset[Act] = frozenset()  # of the options that a choice by label leaves
     excepted: frozenset[Act] = frozenset()  # of the exceptions to its bans
+    banned_in_part: frozenset[Act] = frozenset()
 
     @property
     def grants(self) -> list[Phrase]:
@@ -96,14 +99,14 @@ class Phrases:
         implied = [*response.statements(), *response.overtaken(self._last_orders)]
         self._last_prompt = [sentence.tokens[-LONGEST:] for sentence in reversed(draft.sentences[-NEAR:])]
         self._last_orders = [said for said in (*response.accepted, *draft.said) if said.grants] or self._last_orders
-        is_plain = _is_plain(draft.sentences)
         spoken = (
-            Phrase(said.statement, is_plain or said.is_exception, said.forbids_all_work, said.sentence.is_gloss)
+            Phrase(said.statement, _is_exact(said, draft.sentences), said.forbids_all_work, said.sentence.is_gloss)
             for said in own
         )
         unchosen = frozenset(act for said in response.unchosen for act in said.statement.acts)
         excepted = frozenset(act for said in own if said.is_exception for act in said.statement.acts)
-        return Read([*map(Phrase, dict.fromkeys(implied)), *spoken], response.agrees, unchosen, excepted)
+        found = Read([*map(Phrase, dict.fromkeys(implied)), *spoken], response.agrees, unchosen, excepted)
+        return replace(found, banned_in_part=frozenset(_banned_in_part(draft)))
 
     def _draft(self, text: str, setting: Setting, document: bool = False, plan: bool = False) -> Draft:
         return read_text(
@@ -111,12 +114,27 @@ class Phrases:
         )
 
 
-def _is_plain(sentences: Sequence[Sentence]) -> bool:
-    """Whether the text is one short English clause that orders or forbids, or that spells out a command to run."""
-    if len(sentences) != 1 or len(sentences[0].clauses) != 1 or sentences[0].is_gloss:
+def _is_exact(said: Said, text: Sequence[Sentence]) -> bool:
+    """Whether it is an exception, a command that the user says to run, a plain ban, or a plain order on its own."""
+    sentence = said.sentence
+    if said.is_exception or sentence.unreadable:
+        return True
+    if sentence.is_gloss or sentence.muted:
         return False
-    clause = sentences[0].clauses[0]
-    return len(clause.tokens) <= _PLAIN and clause.mood in DIRECTIVE and clause.verb is not None
+    if said.statement.command and said.clause.mood is Mood.ORDER and runs(said.clause):
+        return True
+    is_short = len(sentence.clauses) == 1 and len(said.clause.tokens) <= _PLAIN and said.clause.verb is not None
+    forbids_step = said.clause.mood is Mood.BAN and said.clause.has("@step") and not said.statement.sweeping
+    return is_short and said.clause.mood in DIRECTIVE and (len(text) == 1 or forbids_step)
+
+
+def _banned_in_part(draft: Draft) -> Iterator[Act]:
+    """The actions of which the text forbids only a part, as "don't commit the logs" does."""
+    read = {said.clause for said in draft.said}
+    for clause in (clause for sentence in draft.sentences for clause in sentence.clauses):
+        if clause.mood is Mood.BAN and clause.verb and clause.rest and clause not in read:
+            senses = draft.vocabulary.senses.get(clause.verb.verb, ())
+            yield from (act for action in senses if action.whole for act in action.forbids if act[0] is Kind.WRITE)
 
 
 def _point(statement: Statement) -> Hashable:

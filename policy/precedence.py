@@ -59,7 +59,7 @@ def weigh(statements: Sequence[Statement], effect: Effect, lapsed_before: int = 
     held_back = any(voice.statement.source is Source.INSTRUCTIONS for voice in voices)
     if not standing:
         return Outcome(grants=tuple(given), held_back=held_back)
-    limit = max(reversed(standing), key=lambda limit: limit.stance is Stance.BAN)
+    limit = max(reversed(standing), key=lambda limit: (limit.stance is Stance.BAN, limit.model is None))
     overtaken = effect.privileged and any(voice.statement.turn > limit.turn for voice in given)
     alongside = (voice.statement.stance for voice in voices if voice.statement.turn == limit.turn)
     disputed = limit.model is not None and Stance.GRANT in alongside

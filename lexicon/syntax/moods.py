@@ -11,6 +11,7 @@ from lexicon.syntax.phrases import Form
 from lexicon.syntax.predicates import take_causative, take_predicate, take_read_only
 from lexicon.syntax.spans import END, any_has, at, first_without, place_of, without
 from lexicon.syntax.tokens import Token, token_of
+from lexicon.syntax.typos import corrected
 from lexicon.syntax.verbs import set_verb
 from lexicon.vocabulary import ANY_VERB, Vocabulary
 
@@ -72,7 +73,7 @@ def _with_pronoun(tokens: Sequence[Token], vocabulary: Vocabulary) -> list[Token
 
 def _read_body(clause: Clause, body: Sequence[Token], vocabulary: Vocabulary, agent: bool) -> None:
     """Read what follows the frames as a request, a question, an order or a statement."""
-    head = body[0]
+    head = corrected(body[0], vocabulary)
     framed = clause.mood is not Mood.FRAGMENT
     if not framed and _opens_question(head):
         clause.mood = Mood.QUESTION

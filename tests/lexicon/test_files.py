@@ -93,10 +93,10 @@ def test_lint_runs_a_users_examples(tmp_path):
 
 
 def test_a_file_that_names_a_retired_class_loads_and_lint_says_what_to_do(tmp_path):
-    words = '[words.liking]\nphrases = ["stoked"]\n'
-    (tmp_path / "team.toml").write_text(f'{TEAM}unless = ["@aversion"]\n{words}')
+    words = '[words.wishing]\nphrases = ["stoked"]\n'
+    (tmp_path / "team.toml").write_text(f'{TEAM}unless = ["@desiring"]\n{words}')
     assert "cut-build" in {one.rule for one in by_lexicon("cut a build", folder=tmp_path)}
     assert [problem.partition(".toml:")[2] for problem in lint(tmp_path)] == [
-        "9: @aversion is no longer built in. List its phrases under [words.aversion].",
-        "10: 'liking' is no built-in class, and no entry uses @liking.",
+        "9: @desiring is no longer built in. List its phrases under [words.desiring].",
+        "10: 'wishing' is no built-in class, and no entry uses @wishing.",
     ]
