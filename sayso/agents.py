@@ -26,9 +26,22 @@ def found_agents() -> list[Agent]:
 
 def registered_agents() -> list[Agent]:
     """The agents that have the hook in a settings file, or a settings file that names sayso and cannot be read."""
-    return [
-        each for each in AGENTS.values() if any(_may_register(path, each) for path in settings_paths(each).values())
-    ]
+    return [agent for agent in AGENTS.values() if _registering_scopes(agent) or managed_registrations(agent)]
+
+
+def used_agents() -> list[Agent]:
+    """The registered agents, less those that only the project's shared file registers and this user does not have."""
+    found = found_agents()
+    return [agent for agent in registered_agents() if agent in found or _registering_scopes(agent) != ["project"]]
+
+
+def managed_registrations(agent: Agent) -> list[Path]:
+    """The agent's managed settings files that have the hook."""
+    return [path for path in agent.registration.managed_paths() if _may_register(path, agent)]
+
+
+def _registering_scopes(agent: Agent) -> list[str]:
+    return [scope for scope, path in settings_paths(agent).items() if _may_register(path, agent)]
 
 
 def _may_register(path: Path, agent: Agent) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import asdict
 import click
 
 from hook.agents.known import AGENTS, DEFAULT
-from sayso.agents import AGENT_NAME, registered_agents
+from sayso.agents import AGENT_NAME, registered_agents, used_agents
 from sayso.output import json_option, print_json, say
 from sayso.setup.checks import diagnose
 
@@ -17,7 +17,7 @@ _COLOURS = {"warn": "yellow", "fail": "red"}
 @json_option
 def doctor(name: str | None, as_json: bool) -> None:
     """Run the registered command, and check all that can silently disable it. The exit status is 1 on a failure."""
-    agents = [AGENTS[name]] if name else registered_agents() or [DEFAULT]
+    agents = [AGENTS[name]] if name else used_agents() or registered_agents() or [DEFAULT]
     checks = list(dict.fromkeys(check for agent in agents for check in diagnose(agent)))
     healthy = all(check.level != "fail" for check in checks)
     if as_json:

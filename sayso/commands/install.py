@@ -13,7 +13,7 @@ from hook.store.files import StoreError
 from hook.store.switch import change_switch, read_switch
 from hook.worker.control import stop_workers
 from sayso import here
-from sayso.agents import AGENT_NAME, found_agents, registered_agents, settings_paths
+from sayso.agents import AGENT_NAME, found_agents, managed_registrations, registered_agents, settings_paths
 from sayso.commands.tune import offer_tuning
 from sayso.output import print_json, say, say_verdict, table
 from sayso.setup import carry, plugin, status_line
@@ -27,7 +27,7 @@ From your next {agent} session:
   Pushing, deploying, deleting and the like {privileged}
   What you forbid ("don't push today") is refused."""
 UNPROMPTED = "run with no prompt when you asked for them, and ask when you did not."
-PROMPTS_STAY = "are stopped unless you asked for them. Its own prompts still apply."
+PROMPTS_STAY = "are stopped unless you asked for them. The agent's own prompts still apply."
 
 
 @click.command()
@@ -117,11 +117,15 @@ def uninstall(name: str | None, scope: str | None) -> None:
             files.append(SettingsFile.read(path, agent))
             if files[-1].register({}):
                 say(f"Removed the hook from {path}.")
+                if path == settings_paths(agent).get("project"):
+                    say("Committing that change removes it for your whole team.")
             if agent.status_key:
                 files[-1].reread().put(agent.status_key, None)
     finally:
         stop_workers(places)
-    if not any(file.ours for file in files):
+    if managed := dict.fromkeys(str(path) for agent in agents for path in managed_registrations(agent)):
+        say(f"The hook stays registered in {', '.join(managed)}. Only an administrator can change that.")
+    elif not any(file.ours for file in files):
         say("The hook was not registered.")
     if plugin.enabled(files):
         say("The plugin is still on. To remove it: claude plugin uninstall sayso")

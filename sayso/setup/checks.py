@@ -77,6 +77,9 @@ def _configuration() -> Iterator[Check]:
     yield Check("ok", "config", ", ".join(str(file.path) for file in config.files) or "the defaults")
     if fault:
         yield Check("fail", "instructions", f"{fault}.", "Every change asks until that is fixed.")
+    if any(not layer.loosens and (layer.policy.allow or layer.data_files) for layer in config.layers):
+        found = "this project's allow rules, lexicon and specs do not apply"
+        yield Check("warn", "project", found, "`sayso trust` shows them and accepts them.")
     if config.departed:
         found = f"limits that have left {config.departed.path} still hold"
         yield Check("warn", "limits", found, "`sayso trust` shows them and lets them go.")

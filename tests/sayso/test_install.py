@@ -8,6 +8,7 @@ import pytest
 
 from benchmarks.driver import register_checkout
 from hook.agents.claude import registration
+from hook.agents.known import AGENTS
 from hook.json_comments import comments_in
 from hook.worker.control import workers
 from sayso import here
@@ -195,7 +196,7 @@ def test_an_agent_can_be_named(sayso, settings, quick):
 def test_no_prompt_is_promised_only_where_an_allow_skips_it(sayso, settings, quick, agent):
     said = sayso("install", "--agent", agent)
     assert ("run with no prompt" in said) == (agent == "claude")
-    assert ("Its own prompts still apply" in said) == (agent != "claude")
+    assert ("own prompts still apply" in said) == (agent != "claude")
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
@@ -210,3 +211,48 @@ def test_comments_in_geminis_settings_outlast_install_and_uninstall(sayso, home,
     assert "Already registered" in sayso("install", "--agent", "gemini")
     sayso("uninstall")
     assert path.read_bytes() == text.encode()
+
+
+def test_doctor_passes_over_a_projects_agent_that_this_user_lacks(sayso, project, quick, monkeypatch):
+    monkeypatch.setattr("sayso.agents.found_agents", list)
+    sayso("install")
+    sayso("install", "--agent", "codex", "--scope", "project")
+    assert "trusted" not in findings(sayso, 0)
+    monkeypatch.setattr("sayso.agents.found_agents", lambda: [AGENTS["codex"]])
+    assert findings(sayso, 1)["trusted"]["level"] == "fail"
+
+
+def test_a_managed_registration_is_checked_beside_others_and_outlasts_uninstall(sayso, tmp_path, quick, monkeypatch):
+    managed = tmp_path / "managed-settings.json"
+    monkeypatch.setattr("hook.agents.copilot.registration._MANAGED", managed)
+    managed.write_text(sayso("install", "--agent", "copilot", "--print-managed"))
+    sayso("install")
+    report = sayso("doctor")
+    assert str(managed) in report and "only in a folder that you trust" not in report
+    sayso("uninstall")
+    said = sayso("uninstall")
+    assert f"stays registered in {managed}" in said and "not registered" not in said
+
+
+@pytest.mark.parametrize(("scope", "shared"), [("project", True), ("local", False), ("user", False)])
+def test_uninstall_says_when_it_changed_the_teams_file(sayso, project, quick, scope, shared):
+    sayso("install", "--scope", scope)
+    assert ("your whole team" in sayso("uninstall")) == shared
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "waits"),
+    [
+        (".sayso.toml", 'allow = ["push"]', True),
+        (".sayso.toml", 'deny = ["push"]', False),
+        (".sayso/specs/team.toml", "version = 1", True),
+    ],
+)
+def test_doctor_warns_of_a_project_setup_that_waits_for_trust(sayso, project, quick, name, text, waits):
+    sayso("install")
+    file = Path(here.root(), name)
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(text)
+    assert ("project" in findings(sayso, 0)) == waits
+    sayso("trust")
+    assert "project" not in findings(sayso, 0)

@@ -49,7 +49,8 @@ def checks(env: Mapping[str, str], settings: Mapping[Path, Json]) -> Iterator[Ch
         if values.get(key)
     ]
     yield from off or [Check("ok", "hooks on", "no setting turns hooks off")]
-    if not settings.get(user, {}).get("hooks") and any(values.get("hooks") for values in settings.values()):
+    hooked = {path for path, values in settings.items() if values.get("hooks")}
+    if hooked and hooked.isdisjoint((user, *managed_paths())):
         found = "Copilot runs a project's hooks only in a folder that you trust"
         yield Check("warn", "trust", found, "Trust the folder, or run `sayso install --agent copilot --scope user`.")
 
