@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from rapidfuzz.fuzz import partial_ratio_alignment
 
-from lexicon.meaning.coverage import privileged
+from lexicon.meaning.coverage import EVERYTHING, privileged
+from lexicon.meaning.said import QUOTED
 from lexicon.phrases import Phrase, Phrases, Read
 from lexicon.reader.material import Excerpt, Range, sort_out, steps_of
 from lexicon.reader.reading import Reading
@@ -52,6 +53,8 @@ class Hearing:
         """Without `grants`, only the limits."""
         found = list(self._by_lexicon(self._read, self.own))
         found += self.by_model(found)
+        if self.own.is_unreadable:
+            found = [Statement(Stance.HOLD, EVERYTHING, words=self.own.text[:QUOTED], rule="stop"), *_limits(found)]
         if self._unclear.ranges:
             unclear = list(
                 self._by_lexicon(

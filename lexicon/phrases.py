@@ -96,6 +96,7 @@ class Phrases:
         draft = read_text(Draft(parsed, around.setting, self._spell, lambda: last.passages))
         response = response_in(draft, lambda: last.proposal)
         own = list(map(response.placed, distinct(revise(draft, around.pull_request))))
+        own += [spared for said in own if not said.is_exception and (spared := said.for_edits).is_exception]
         implied = [*response.statements(), *response.overtaken(self._last_orders)]
         self._last_prompt = [sentence.tokens[-LONGEST:] for sentence in reversed(draft.sentences[-NEAR:])]
         self._last_orders = [said for said in (*response.accepted, *draft.said) if said.grants] or self._last_orders
@@ -130,7 +131,7 @@ def _is_exact(said: Said, text: Sequence[Sentence]) -> bool:
 
 def _banned_in_part(draft: Draft) -> Iterator[Act]:
     """The actions of which the text forbids only a part, as "don't commit the logs" does."""
-    read = {said.clause for said in draft.said}
+    read = {said.clause for said in draft.said if said.action}
     for clause in (clause for sentence in draft.sentences for clause in sentence.clauses):
         if clause.mood is Mood.BAN and clause.verb and clause.rest and clause not in read:
             senses = draft.vocabulary.senses.get(clause.verb.verb, ())

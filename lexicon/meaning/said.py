@@ -36,7 +36,17 @@ class Said:
     def is_exception(self) -> bool:
         """Whether it frees some files from a ban on editing, and no more: "edit nothing except docs/"."""
         frees = self.grants and "@except" in self.clause.frames and bool(self.statement.reach.paths)
-        return frees and all(kind in (Kind.WRITE, Kind.OUTSIDE) for kind, _ in self.statement.acts)
+        return (
+            frees
+            and bool(self.statement.acts)
+            and all(kind in (Kind.WRITE, Kind.OUTSIDE) for kind, _ in self.statement.acts)
+        )
+
+    @property
+    def for_edits(self) -> "Said":
+        """The same, of ordinary writes alone."""
+        acts = frozenset(act for act in self.statement.acts if act[0] is Kind.WRITE)
+        return replace(self, statement=replace(self.statement, acts=acts, tentative=True))
 
     def within(self, reach: Reach) -> "Said":
         return replace(self, statement=replace(self.statement, reach=reach))

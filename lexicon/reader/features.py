@@ -59,6 +59,12 @@ class Passage:
         ends = self._spans[1][:, 1]
         return int(ends[min(max(place - self.first, 0), len(ends) - 1)]) if len(ends) else 0
 
+    @property
+    def unknown_letters(self) -> int:
+        """How many letters of the user's words no piece stands for."""
+        unknown = self._spans[1][self.pieces[self.first : -1] == self._splitter.unknown]
+        return sum(letter.isalpha() for start, end in unknown.tolist() for letter in self._texts[1][start:end])
+
     def cues(self) -> Floats:
         """For each activity, which pieces are among its cues."""
         found = np.zeros((len(activities()), len(self.pieces)), dtype=np.float32)

@@ -19,6 +19,7 @@ class Pieces:
         self._scales = np.load(folder / SCALES)
         self.width: int = self._vectors.shape[1]
         self.opening: int = self._splitter.bos_id()
+        self.unknown: int = self._splitter.unk_id()
         self.closing: int = self._splitter.eos_id()
 
     def split(self, text: str) -> list[tuple[int, int, int]]:

@@ -29,6 +29,12 @@ class Reading:
         if self.parts and (first := self.parts[0]).window.lead:  # an order that stands by itself reads best alone
             self.parts.insert(0, Part(self, replace(first.window, lead=""), first.text, role, only_grants=True))
 
+    @property
+    def is_unreadable(self) -> bool:
+        """Whether it is mostly in a script that the model has no pieces for."""
+        unknown = sum(part.encoded.passage.unknown_letters for part in self.parts if not part.only_grants)
+        return 2 * unknown > sum(map(str.isalpha, self.excerpt.text))
+
     def says(self, activity: str) -> bool:
         """Whether the text orders this activity, on whatever scope."""
         return self.odds_of(activity) >= thresholds().signal
@@ -71,7 +77,7 @@ class Part:
     """One window of a text."""
 
     def __init__(self, reading: Reading, window: Window, text: str, role: Role, *, only_grants: bool = False) -> None:
-        self.reading, self.window, self.text, self._only_grants = reading, window, text, only_grants
+        self.reading, self.window, self.text, self.only_grants = reading, window, text, only_grants
         self.encoded = load_model().encode(window.lead, text, role, Role.OPENING if window.start else Role.REPLY)
         self._answers: dict[Effect, Odds] = {}
 
@@ -91,4 +97,4 @@ class Part:
         return self._answers[effect]
 
     def _counted(self, odds: Odds) -> Odds:
-        return odds._replace(limits=0.0) if self._only_grants else odds
+        return odds._replace(limits=0.0) if self.only_grants else odds
