@@ -200,4 +200,5 @@ def _picked_secret(selection: MatchedCommand, content: str) -> str:
     files = labels(content, Origin.SECRET)
     if not (found and len(files) == 1 and files[0].startswith("/")):
         return ""
-    return secrets.named(files[0], found[1]) if is_secret_name(found[1]) or secrets.is_address_name(found[1]) else ""
+    is_one = "=" in found[0] or is_secret_name(found[1]) or secrets.is_address_name(found[1])
+    return secrets.named(files[0], found[1]) if is_one else ""
