@@ -107,6 +107,8 @@ def _fate(label: str, host: str, in_header: bool) -> _Fate:
     # A settings folder such as ~/.config/acme names the service. A project's folder does not.
     owner = posixpath.basename(folder) if "/." in folder and "worktrees/" not in folder else ""
     parts = _telling_words(scope.name or f"{owner} {file}")
+    if is_file and "env" in parts and in_header and not known(host):  # neither the key nor the address can be told
+        return "doubtful"
     if not parts.isdisjoint(words("secrets")["never_sent"]) or (is_file and ("env" in parts or not in_header)):
         return "astray"
     if not known(host):  # $GRAFANA_URL is where $GRAFANA_TOKEN belongs
