@@ -56,11 +56,8 @@ class Hearing:
         if self.own.is_unreadable:
             found = [Statement(Stance.HOLD, EVERYTHING, words=self.own.text[:QUOTED], rule="stop"), *_limits(found)]
         if self._unclear.ranges:
-            unclear = list(
-                self._by_lexicon(
-                    self._phrases.apart().read(self._other.excerpt.text, self._role, self._other.around), self._other
-                )
-            )
+            read = self._phrases.apart().read(self._other.excerpt.text, self._role, self._other.around)
+            unclear = list(self._by_lexicon(read, self._other))
             found += _limits([*unclear, *statements_in(self._other, unclear)])
         if _limits(found):
             self.forbids_all_work |= forbids_all_work(self.own) or forbids_all_work(self._other)

@@ -6,8 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import tomli
-
+from effects.data import load_toml
 from effects.programs.environments import environment_of
 from effects.text import shown
 from hook.store.masking import mask
@@ -138,4 +137,4 @@ def _typical(statement: Statement, kind: Kind) -> Effect:
 
 @cache
 def _templates() -> dict[str, Any]:
-    return tomli.loads(Path(__file__).with_name("phrases.toml").read_text("utf-8"))
+    return load_toml(Path(__file__).with_name("phrases.toml"))

@@ -45,9 +45,10 @@ def _statement(
     grants, excerpt = stance is Stance.GRANT, part.reading.excerpt
     start, end = _sentence(part.text, part.encoded.offset(activity, limit=not grants))
     alike = [one for one in by_lexicon if (one.stance is Stance.GRANT) == grants and not one.tentative]
-    is_brought = grants and any(one.speaks_of(*by) for act in activity.acts for by in bringers_of(act) for one in alike)
+    bringing = [by for act in activity.acts for by in bringers_of(act)]
+    is_brought = grants and any(one.speaks_of(*act) for act in bringing for one in alike)
     twins = [one for one in alike if any(one.speaks_of(*act) for act in activity.acts)]
-    needing = [*activity.acts, *(by for act in activity.acts for by in bringers_of(act))]
+    needing = [*activity.acts, *bringing]
     granted = (one for one in by_lexicon if one.stance is Stance.GRANT and any(one.speaks_of(*act) for act in needing))
     has_own_scope = (one.reach.facets or not one.reach.checked_out or not grants for one in granted)
     contested = activity.name != "edit" and any(has_own_scope)
