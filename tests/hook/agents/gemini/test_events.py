@@ -42,7 +42,7 @@ def test_an_ask_is_shown_to_a_person_and_is_a_refusal_without_one(gemini):
 def test_whether_the_client_is_interactive(arguments, streams, variables, interactive):
     ours, theirs = pty.openpty()
     ends = dict.fromkeys(("stdin", "stdout"), subprocess.PIPE) | dict.fromkeys(streams, theirs)
-    argv = ["sh", "-c", "echo >&2; read line", *arguments]
+    argv = ["sh", "-c", "(echo >&2); read line", *arguments]  # the subshell leaves the shell's own output in place
     with subprocess.Popen(argv, stderr=subprocess.PIPE, **ends) as client:
         try:
             client.stderr.readline()
