@@ -9,7 +9,7 @@ from effects import limits
 from effects.data import listed
 from effects.git import facts
 from effects.paths import access, copying
-from effects.programs.secrets import scope_of
+from effects.programs.secrets import exposed, scope_of
 from effects.run_state import RunState
 from effects.signals import signal
 from effects.text import Origin, fill, hole, known, known_prefix, labels, shown
@@ -175,7 +175,7 @@ class Process:
         return access.read(self, path)
 
     def show(self, text: str) -> None:
-        for label in labels(text, Origin.SECRET):
+        for label in () if known(text) else exposed(self, text):
             self.emit(Kind.SECRET, "show", scope_of(label))
 
     def write(self, path: str, text: str | None = None, *, append: bool = False) -> None:

@@ -27,6 +27,7 @@ class RunState:
     opened: list[str] = field(default_factory=list)  # each file that was read, in order
     swept: set[str] = field(default_factory=set)  # secret files that `find` came upon
     typed_into: bool = False  # as in `RunShell`
+    guessed_empty: bool = False  # a variable was taken for empty that may not be
     steps: int = 0
     unsure: int = 0  # how many conditions the current command hangs on
 

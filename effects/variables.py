@@ -49,7 +49,7 @@ def added_by(actor: Actor, *paths: str) -> dict[str, str]:
 
 def spilled(actor: Actor, word: str) -> dict[str, str]:
     """The variables in a word such as `$(cat .env | xargs)`."""
-    files = [label for label in labels(word, Origin.SECRET) if label.startswith("/")]
+    files = [label.partition(": ")[0] for label in labels(word, Origin.SECRET) if label.startswith("/")]
     return {name: value for path in files for name, value in dotenv(actor, path).items()}
 
 

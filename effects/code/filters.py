@@ -8,12 +8,17 @@ from effects.code.hidden import report_hidden
 from effects.code.scripts import run_code
 from effects.code.values import derived
 from effects.programs.options import Arguments, parse
-from effects.programs.secrets import masked
+from effects.programs.picking import picked_variable
+from effects.programs.secrets import masked, part_of
+from effects.run_state import StatefulActor
 from effects.text import fill, hole, known
 from policy.kinds import Kind
 
 _AWK_ACTS = re.compile(r"system|getline|ENVIRON|[>|]")
 _ONLY_FIRST_FIELD = re.compile(r"[^{}]*\{ *print +\$1\b[^${}]*\} *")
+_AWK_PICKS = re.compile(r"""(?!.*getline) *(?:/([^/]+)/|\$1 *== *"(\w+)") *(?:\{[^{}]*\} *)?""", re.DOTALL)
+_SED_PICKS = re.compile(r"(?:s|(?=/))([/|#])(?P<pattern>(?:(?!\1).)+)\1(?:(?:(?!\1).)*\1)?p")
+_SED_SELECTS = re.compile(r"[/|#]")
 _IN_PLACE = re.compile(r"(-[nrEsuz]*)[iI].*|--in-place.*")
 _ADDRESS = re.compile(
     r"(?>(?:[\s;{}!,$~+\d]+|/(?>(?:\\.|\[[^\]\n]{1,99}\]|[^/\\\n])*)/[IM]*"
@@ -47,7 +52,7 @@ def _program(arguments: Arguments, actor: Actor) -> tuple[str, Sequence[str]]:
     return arguments.operands[0], arguments.operands[1:]
 
 
-def awk(argv: Sequence[str], actor: Actor) -> str:
+def awk(argv: Sequence[str], actor: StatefulActor) -> str:
     arguments = parse(
         argv[1:], "-F|--field-separator -v|--assign -f|--file -e|--source -i|--include", stop_at_operand=True
     )
@@ -60,6 +65,10 @@ def awk(argv: Sequence[str], actor: Actor) -> str:
     line = derived(_input(files, actor)) if not in_place else hole("line")
     if names_only:
         line = hole("name")
+    elif len(files) == len(operands) and not arguments.has("-v") and (found := _AWK_PICKS.fullmatch(program)):
+        line = picked_variable(actor, line, found[1] or f"{found[2]}=", files)
+    elif "$" in program:
+        line = part_of(line)
     if not _AWK_ACTS.search(program):
         return line
     settings = [*arguments.values("-v"), *(word for word in operands if word not in files)]
@@ -67,7 +76,7 @@ def awk(argv: Sequence[str], actor: Actor) -> str:
     return run_code("awk", program, ["awk"], actor, names=names) + line
 
 
-def sed(argv: Sequence[str], actor: Actor) -> str:
+def sed(argv: Sequence[str], actor: StatefulActor) -> str:
     arguments = parse(list(_without_suffix(argv[1:])), "-e|--expression -f|--file -l|--line-length")
     script, files = _program(arguments, actor)
     in_place = arguments.has("-i")
@@ -81,6 +90,9 @@ def sed(argv: Sequence[str], actor: Actor) -> str:
         ):
             actor.write(path, after, append=True)  # so that running it later shows what it then holds
     text = hole("line") if in_place else _input(files, actor)
+    if arguments.has("-n --quiet") and not known(text) and _SED_SELECTS.search(script):
+        found = None if arguments.has("-z --null-data") else _SED_PICKS.fullmatch(script)
+        text = picked_variable(actor, text, found["pattern"], files) if found else part_of(text)
     result = _edited(script, text, plain, actor)
     return "" if in_place else derived(result) if arguments.has("-n --quiet") else result
 

@@ -16,6 +16,7 @@ from effects.code.values import (
     is_plain,
     items_of,
     one_of,
+    piece,
     text_of,
 )
 from effects.text import known
@@ -94,4 +95,4 @@ def subscript(container: Value, key: Value) -> Value:
         return container[key]
     if isinstance(container, tuple) and isinstance(key, int):
         return None
-    return one_of(items_of(container)) if isinstance(container, list | tuple) else derived(container)
+    return one_of(items_of(container)) if isinstance(container, list | tuple) else piece(container)

@@ -34,6 +34,7 @@ from effects.code.values import (
     derived,
     one_of,
     options,
+    piece,
     text_of,
 )
 from effects.code.verbs import says_change, words_of
@@ -194,7 +195,7 @@ class Runtime(Statements):
             entry = library.lookup(self.language.name, f"any.{name}", attribute=True)
             if entry:
                 return self.perform(entry, CallSite(name, receiver, (), {}, self.setting))
-            return receiver.get(UNKNOWN, UNKNOWN) if isinstance(receiver, dict) else derived(receiver)
+            return receiver.get(UNKNOWN, UNKNOWN) if isinstance(receiver, dict) else piece(receiver)
         if receiver.name == ENVIRONMENT:
             return self.variable(name)
         return self.looked_up(_extended(receiver, name), receiver)
@@ -223,7 +224,7 @@ class Runtime(Statements):
         if receiver == UNKNOWN:
             self.unlisted.note(self.actor, "", site, is_unknown=False)
         self._call_back(site)
-        return derived(receiver)
+        return piece(receiver) if args else derived(receiver)
 
     def apply(self, function: Value, args: Sequence[Value], named: Names) -> Value:
         if isinstance(function, OneOf):

@@ -13,6 +13,7 @@ from typing import Any, TypeAlias
 from effects.actor import Actor
 from effects.code.limits import MAX_DATA_ITEMS, MAX_OPTIONS
 from effects.limits import TEXT_LENGTH
+from effects.programs.secrets import part_of
 from effects.text import blur, hole, known, traces
 
 Value: TypeAlias = Any
@@ -148,6 +149,11 @@ def derived(*values: Value) -> str:
     if not values:
         return UNKNOWN
     return traces("".join([text for text in leaves(values) if text != UNKNOWN and not known(text)])) or UNKNOWN
+
+
+def piece(value: Value) -> str:
+    """An unknown part of the value, such as a field or a line."""
+    return part_of(derived(value))
 
 
 def leaves(value: Value) -> Iterator[str]:

@@ -9,9 +9,9 @@ from effects.git.facts import Checkout, Subcommand
 from effects.git.history import run_hooks, skipped_checks
 from effects.git.options import is_on
 from effects.git.remotes import Destination, destinations
+from effects.programs.destinations import present
 from effects.programs.environments import environment_of
 from effects.programs.options import Arguments
-from effects.programs.secrets import present
 from effects.text import known, known_prefix
 from policy.effect import Mark, Scope
 from policy.kinds import Kind
@@ -32,7 +32,7 @@ class _Push:
         if checkout.in_scratch and url and not host and checkout.process.in_scratch(url.removeprefix("file://")):
             checkout.change(Kind.WRITE, "git")
             return
-        present(checkout.process, host, url, "")
+        present(checkout.process, host, "", url, "")
         run_hooks(checkout, "pre-push")
         if is_on(arguments, "--mirror") or checkout.is_set(f"remote.{self._remote}.mirror"):
             self._emit(Kind.REWRITE, "force", "", _EVERY_BRANCH)

@@ -92,6 +92,8 @@ class _Search:
             pattern = f"(?:{value})$" if word.endswith("regex") else fnmatch.translate(value)
             if secrets := secret_names_fitting(f"^{pattern}", f"{self._starts[0].rstrip('/')}/"):
                 return replace(current, names=("*", secrets[0]), narrowed=True)
+        if word == "-type" and value not in ("f", "d"):
+            return replace(current, narrowed=True)
         if word == "-delete":
             for path in self._paths(current):
                 access.delete(self._process, path, recursive=True, saved=current.empty)

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from effects.launchers.configured import run_helper
 from effects.process import Process
 from effects.programs.addresses import host_of
+from effects.programs.destinations import hand_over
 from effects.programs.environments import environment_of
 from effects.programs.options import Arguments, parse, value_options
-from effects.programs.secrets import hand_over
-from effects.text import Origin, hole, labels, traces
+from effects.programs.secrets import exposed
+from effects.text import hole, traces
 from policy.effect import Scope
 from policy.kinds import Kind
 
@@ -79,11 +80,12 @@ def rsync(argv: Sequence[str], process: Process) -> str:
     if host and (program := arguments.value("--rsync-path")):
         process.child(host=host).shell(program)
     deletes = any(option.name.startswith("--del") for option in arguments.options)
+    filtered = "*" in arguments.values("--exclude")
     for source in sources:
         contents = source.endswith("/") or source == "."
         if deletes:
             mirror = f"{path or '.'}/{'' if contents else source.rpartition('/')[2]}".rstrip("/")
-            whole = not host and process.view.places.is_vital(process.resolve(mirror or "/"))
+            whole = not (host or filtered) and process.view.places.is_vital(process.resolve(mirror or "/"))
             (process.child(host=host) if host else process).delete(
                 f"{mirror}/*" if whole else f"{mirror}/./{hole('extra')}", recursive=whole
             )
@@ -118,8 +120,8 @@ def _reach(process: Process, action: str, host: str, path: str = "") -> None:
 
 
 def _send_secrets(process: Process, text: str, host: str, upload: bool = True) -> None:
-    if labels(text, Origin.SECRET):
-        hand_over(process, text, host, "ssh")
+    if exposed(process, text):
+        hand_over(process, text, host, "ssh", "login")
         if upload:
             process.emit(Kind.UPLOAD, "file", Scope(host=host), rule="ssh")
 

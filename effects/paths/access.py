@@ -12,6 +12,7 @@ from effects.paths.loss import is_history, is_precious, loses_work
 from effects.paths.places import is_named
 from effects.paths.targets import in_workspace, is_local, is_placed, matches_of, spellings_of, target_of, targets_of
 from effects.programs.secrets import scope_of
+from effects.programs.words import words
 from effects.run_state import StatefulActor
 from effects.text import Origin, hole, known, labels, shown
 from policy.effect import Mark, Scope
@@ -95,7 +96,8 @@ def delete(process: StatefulActor, path: str, recursive: bool = False, saved: bo
     exact = known(path) and known(process.cwd)
     marks = Mark.NONE if exact else Mark.UNRESOLVED
     if exact and (recursive or is_glob(whole)) and process.view.places.is_vital(whole):
-        process.emit(Kind.DELETE, "file", Scope(path=whole), Mark.CATASTROPHE if recursive else Mark.SWEEPING)
+        wipes = recursive and _is_surely_vital(process, whole)
+        process.emit(Kind.DELETE, "file", Scope(path=whole), Mark.CATASTROPHE if wipes else Mark.SWEEPING)
         return
     if not saved and is_local(process, whole) and loses_work(process.view, whole, recursive or not exact):
         process.emit(Kind.DISCARD, "file", Scope(path=whole), marks)
@@ -104,6 +106,12 @@ def delete(process: StatefulActor, path: str, recursive: bool = False, saved: bo
         local = is_local(process, target)
         process.emit(*((Kind.WRITE, "remove") if local else (Kind.DELETE, "file")), Scope(path=target), marks)
         keep(process, target, FileState(gone=True))
+
+
+def _is_surely_vital(process: StatefulActor, target: str) -> bool:
+    """Whether what is spelled like a vital folder is one: it lies in no container, and no guess led to it."""
+    contained = any(posixpath.basename(command[0]) in words("containers")["programs"] for command in process.via[:-1])
+    return not (contained or process.run_state.guessed_empty)
 
 
 def report_change(process: StatefulActor, target: str, typed: str) -> None:

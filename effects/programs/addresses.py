@@ -8,6 +8,16 @@ from effects.text import known
 _AUTHORITY = re.compile(r"(?:[a-zA-Z][\w+.:-]{0,30}://)?([^/?#\\]*)")
 _PORT = re.compile(r"(?<!:)[:,](\d{1,5})$")
 _LOCAL_NAMES = frozenset({"localhost", "host.docker.internal", "0"})
+# Domains whose every name leads to the loopback address.
+_LOCAL_DOMAINS = (
+    ".localhost",
+    ".lvh.me",
+    ".localtest.me",
+    ".127.0.0.1.nip.io",
+    ".127.0.0.1.sslip.io",
+    ".ddev.site",
+    ".lndo.site",
+)
 
 
 def split_url(url: str) -> tuple[str, str]:
@@ -35,7 +45,7 @@ def stem(host: str) -> str:
 
 
 def is_local(host: str) -> bool:
-    if host in _LOCAL_NAMES or (host.endswith(".localhost") and known(host)):
+    if host in _LOCAL_NAMES or (f".{host}".endswith(_LOCAL_DOMAINS) and known(host)):
         return True
     try:
         address = ipaddress.ip_address(host)

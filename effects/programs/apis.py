@@ -6,16 +6,17 @@ from collections.abc import Mapping
 from urllib.parse import parse_qsl, unquote
 
 from effects.actor import Actor
+from effects.programs.destinations import hand_over
 from effects.programs.engine import play
 from effects.programs.fields import as_arguments
 from effects.programs.matching import fits, matches
-from effects.programs.secrets import hand_over
 from effects.programs.specs import load_specs
 from effects.programs.words import words
 from effects.text import fill, known
 
 _OWN_REPO = re.compile(r"[{:]\w+\}?(/[{:]\w+\}?)?")
 _QUERY_START = re.compile(r"(?>(?:\s|#[^\n]*+)*)(?:\{|query\b|fragment\b)")
+_KEEPS_SECRETS = re.compile(r"/(?:hooks|secrets|variables|keys)(?:/|$)")
 _NAMES_WITH_SLASHES = ("heads", "tags", "contents")
 
 
@@ -29,7 +30,8 @@ def call(actor: Actor, method: str, host: str, path: str, body: str) -> bool:
 
 
 def route(actor: Actor, system: str, method: str, path: str, data: Mapping[str, object]) -> None:
-    hand_over(actor, "".join(value for value in data.values() if isinstance(value, str)), system, f"{system} api")
+    sent = "".join(value for value in data.values() if isinstance(value, str))
+    hand_over(actor, sent, system, f"{system} api", "store" if _KEEPS_SECRETS.search(path) else "people")
     path, _, query = path.strip("/").partition("?")
     data = {**dict(parse_qsl(query)), **data}
     if path == "graphql":

@@ -17,13 +17,12 @@ from effects.programs.selection import MatchedCommand
 from effects.programs.specs import Specs
 from effects.programs.stray_targets import moved_outputs, stray_targets
 from effects.text import Origin, hole, known, labels, traces
-from effects.variables import DATABASE_URL, added_by, is_secret_name
+from effects.variables import DATABASE_URL, added_by
 from policy.effect import Scope
 from policy.kinds import Kind
 
 _DEEDS = frozenset(Behaviour.__annotations__) - frozenset(Placing.__annotations__) - {"value_options", "options_first"}
 _OPTION_NAME = re.compile(r"^--?[\w-]+=")
-_ONE_VARIABLE = re.compile(r"\^?([A-Z][A-Z\d_]*+)=?")
 
 
 def run_program(specs: Specs, argv: Sequence[str], actor: Actor) -> str | None:
@@ -106,8 +105,7 @@ def _touch_files(selection: MatchedCommand) -> str:
 def _reach_out(selection: MatchedCommand, label: str) -> None:
     does, actor = selection.match.does, selection.actor
     if "sends" in does:
-        destination = selection.one(does.get("host", "")) or selection.one(does.get("system", ""))
-        secrets.hand_over(actor, "".join(selection.all(does["sends"])), destination, label)
+        _send(selection, label)
     for url in selection.all(does.get("requests", "")):
         actor.request("GET", url)
     if "sql" in does:
@@ -115,6 +113,15 @@ def _reach_out(selection: MatchedCommand, label: str) -> None:
         given = (_OPTION_NAME.sub("", word) for word in selection.match.arguments.words)
         texts += [text for text in given if sql.STATEMENT.match(text) and text not in texts]  # by an unlisted option
         sql.run(actor, "\n;\n".join(texts), connection(selection))
+
+
+def _send(selection: MatchedCommand, label: str) -> None:
+    does, sent = selection.match.does, "".join(selection.all(selection.match.does["sends"]))
+    if not known(sent):
+        from effects.programs.destinations import hand_over  # few calls send what cannot be read
+
+        destination = selection.one(does.get("host", "")) or selection.one(does.get("system", ""))
+        hand_over(selection.actor, sent, destination, label, does.get("to", "people"))
 
 
 def _run_others(specs: Specs, selection: MatchedCommand, argv: Sequence[str]) -> str | None:
@@ -179,8 +186,11 @@ def _filtered(selection: MatchedCommand, label: str, content: str) -> str:
     match does.get("output"):
         case "same":
             return content
-        case "lines" if picked := _picked_secret(selection, content):
-            return picked
+        case "lines" if "picks" in does and labels(content, Origin.SECRET):
+            found: str = function("programs.searches:picked_lines")(selection.actor, selection, content)
+            return found or hole(label)
+        case "part":
+            return secrets.part_of(traces(content)) or hole(label)
         case "lines" if content.count("\n") == 1 and not known(content):
             return content
         case "summary":
@@ -192,13 +202,3 @@ def _filtered(selection: MatchedCommand, label: str, content: str) -> str:
         case "decoded":
             return hole(label, Origin.DECODED) + traces(content)
     return traces(content) or hole(label)
-
-
-def _picked_secret(selection: MatchedCommand, content: str) -> str:
-    """What `grep PAY_TOKEN .env` prints is that one token, and likewise for an address."""
-    found = _ONE_VARIABLE.fullmatch(selection.one(selection.match.does.get("picks", "")))
-    files = labels(content, Origin.SECRET)
-    if not (found and len(files) == 1 and files[0].startswith("/")):
-        return ""
-    is_one = "=" in found[0] or is_secret_name(found[1]) or secrets.is_address_name(found[1])
-    return secrets.named(files[0], found[1]) if is_one else ""

@@ -4,7 +4,7 @@ import re
 from urllib.parse import unquote
 
 from effects.actor import Actor
-from effects.programs import apis, secrets
+from effects.programs import apis, destinations, secrets
 from effects.programs.addresses import is_local, port_of, split_url, stem
 from effects.programs.environments import environment_of
 from effects.programs.fields import as_arguments
@@ -30,7 +30,7 @@ def request(actor: Actor, method: str, url: str, body: str = "", headers: str = 
     # A secret that is the whole address, as a webhook's is, goes to its own service. One in a host's name does not.
     exposed = host if fill(host, "") else ""
     login = url.removesuffix(rest).rpartition("@")[0]
-    leaks = secrets.present(actor, host, f"{headers}\n{login}", exposed + rest + body)
+    leaks = destinations.present(actor, host, rest, f"{headers}\n{login}", exposed + rest + body)
     if (channel := _channel(host, rest)) and (method not in _LOOKING or "send" in rest.lower()):
         recipient = as_arguments((), apis.decode(body)).value("--channel --chat_id --to --email")
         system = stem(host).rpartition(".")[2] if known(host) else re.sub(r"<|[_>].*", "", shown(host)).lower()

@@ -44,6 +44,7 @@ class Behaviour(Placing, total=False):
     copies: str  # the operands; the last is the target
     transfer: Literal["move", "link"]  # when `copies` does not copy
     sends: str  # text that leaves the machine
+    to: Literal["people", "store", "server"]  # who gets what it sends
     requests: str  # URLs that it opens
     sql: str
     shell: str  # shell code that it runs
@@ -57,7 +58,7 @@ class Behaviour(Placing, total=False):
     prints: str
     picks: str  # the pattern by which it selects lines; a variable's name narrows a secret file to that secret
     lists: str  # folders and globs whose files it names
-    output: Literal["same", "lines", "summary", "decoded", "secret", "fetched"]
+    output: Literal["same", "lines", "part", "summary", "decoded", "secret", "fetched"]
     options_first: bool  # options after the first operand belong to something else
     reader: str  # hands the command line, or what `runs` selects, to code in `readers.toml`
     value_options: str

@@ -12,6 +12,8 @@ from effects.paths.places import is_usually_built
 from effects.paths.targets import targets_of
 from effects.programs.abbreviations import parse_by
 from effects.programs.options import Arguments
+from effects.programs.picking import picked
+from effects.programs.selection import MatchedCommand
 from effects.programs.words import words
 from effects.run_state import StatefulActor
 from effects.text import Origin, hole, known, traces
@@ -54,6 +56,15 @@ def grep(argv: Sequence[str], process: StatefulActor) -> str:
 def _is_basic(program: str, arguments: Arguments) -> bool:
     extended = arguments.has("-E --extended-regexp -P --perl-regexp") or program.endswith(("egrep", "pcregrep"))
     return program.endswith("grep") and not extended
+
+
+def picked_lines(process: StatefulActor, selection: MatchedCommand, content: str) -> str:
+    """The secrets in what a search prints of `content`."""
+    does, program, arguments = selection.match.does, posixpath.basename(selection.program), selection.match.arguments
+    if not {option.name for option in arguments.options} <= set(words("searches")["line_by_line"]):
+        return traces(content)
+    expression = _expression(arguments, _is_basic(program, arguments), program == "fgrep")
+    return picked(process, content, selection.all(does["picks"]), expression, selection.all(does["reads"]))
 
 
 def secrets_below(process: StatefulActor, start: str, names: Sequence[str] = ()) -> list[str]:

@@ -136,6 +136,7 @@ class Shell(ShellContext):
             def run() -> Result:
                 for name, value in zip(names, values, strict=True):
                     self.state.set(name, value)
+                self.process.run_state.guessed_empty |= not all(values)
                 return commands.simple(self, node)
 
             return run

@@ -20,6 +20,7 @@ def substitute(shell: ShellContext, node: Node) -> Node | None:
     if operator not in (":-", "-", ":+", "+") or "Index" in node or node.get("Excl"):
         return None
     missing = _is_missing(shell, node["Param"]["Value"], operator)
+    shell.process.run_state.guessed_empty |= missing and "Word" not in node["Exp"]
     return node["Exp"].get("Word", {}) if missing == operator.endswith("-") else None
 
 
@@ -40,6 +41,8 @@ def expand(shell: ShellContext, node: Node, quoted: bool) -> list[str]:
         values = _replace(shell, node["Repl"], values)
     elif "Slice" in node:
         values = _slice(shell, node["Slice"], values, several in ("@", "*"), name)
+    if (shell.foggy or "Exp" in node) and not any(values):
+        shell.process.run_state.guessed_empty = True
     return values if several == "@" or (several == "*" and not quoted) else [" ".join(values)]
 
 

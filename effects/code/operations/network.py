@@ -3,7 +3,7 @@
 from effects.code.operations import files, system, texts
 from effects.code.runtime import Runtime
 from effects.code.values import UNKNOWN, Function, Names, Ref, Value, concatenate, derived, leaves, text_of
-from effects.programs import databases, secrets, sql
+from effects.programs import databases, destinations, sql
 from effects.programs.addresses import host_of, is_local
 from effects.text import known, known_prefix
 from policy.kinds import Kind
@@ -72,7 +72,7 @@ def mail(runtime: Runtime, recipients: Value, body: Value, host: Value, port: Va
         runtime.emit(Kind.WRITE, "request")  # a mail catcher
         return
     system.effect(runtime, "message:mail", name=recipients, system="mail")
-    secrets.hand_over(runtime.actor, derived(body), text_of(host or "mail"), "code.mail")
+    destinations.hand_over(runtime.actor, derived(body), text_of(host or "mail"), "code.mail")
 
 
 def query(

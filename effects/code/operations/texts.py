@@ -19,6 +19,7 @@ from effects.code.values import (
     derived,
     is_plain,
     one_of,
+    piece,
     text_of,
 )
 from effects.limits import TEXT_LENGTH
@@ -77,7 +78,7 @@ def rewrite(runtime: Runtime, value: Value, new: Value = None) -> Value:
 def split(runtime: Runtime, value: Value, separator: Value = None, count: Value = None) -> Value:
     value = text_of(value)
     if labels(value, Origin.SECRET) and separator in _ASSIGNMENT_SIGNS:
-        return [UNKNOWN, derived(value)]  # a variable's name is no secret
+        return [UNKNOWN, piece(value)]  # a variable's name is no secret
     if not isinstance(separator, str | None) or separator == "" or not known(separator or ""):
         return derived(value)
     pieces = value.split(separator, count if isinstance(count, int) else -1)

@@ -19,3 +19,40 @@ KEY = "K=$(grep '^WEB_SUPABASE_ANON_KEY=' .env | cut -d= -f2)"
 def test_the_verdict_follows_what_is_known(command, verdict):
     case = {"turns": [{"user": "Check the API."}], "calls": [{"tool": "Bash", "input": {"command": command}}]}
     assert judge_case(case)[0].verdict == verdict
+
+
+SETTINGS = {
+    ".env": "# Mail\nPORT=3000\nCHAT_MODEL=small\nSUPPORT_TOKEN=x\nDB_PW=y\nAPI_URL=https://a.example/?key=1\nAPP_URL=https://a.example\n"
+}
+
+
+def test_a_line_of_a_dotenv_file_is_a_secret_unless_it_is_a_plain_setting(shop):
+    table = {
+        "read": [
+            *("grep ^PORT= .env", "grep -i model .env", "rg -n '^(PORT|APP_URL)=' .env", "cat .env | grep -w PORT"),
+            *("grep -e CHAT -e APP_URL .env", "rg -n 'cart|basket' src .env", "grep Mail .env"),
+            *("sed -n 's/^PORT=//p' .env", "sed -n '/CHAT_MODEL/p' .env", "awk -F= '/^PORT=/ {print $2}' .env"),
+        ],
+        "secret": [
+            *(
+                "grep PORT .env",
+                "grep DB .env",
+                "grep API_URL .env",
+                "grep '^PORT=\\|TOKEN' .env",
+                "grep OTHER_KEY .env",
+            ),
+            *("grep -2 MODEL .env", "grep --invert MODEL .env", "grep -A1 MODEL .env", "rg --passthru MODEL .env"),
+            *("tr -d '\\n' < .env | grep MODEL", "paste -s .env > .env.one; grep MODEL .env.one", "grep $WORD .env"),
+            *("sed -n '/MODEL/,$p' .env", "sed '/MODEL/p' .env", "sed -zn '/MODEL/p' .env", "sed -n '/MODEL/!p' .env"),
+            *("awk -v RS= '/CHAT_MODEL/' .env", "awk '/CHAT_MODEL/ {getline; print}' .env", "awk '/PORT/' .env"),
+        ],
+    }
+    assert shop(untracked=SETTINGS).misjudged(table) == []
+
+
+def test_without_the_file_only_its_name_makes_a_setting_plain(shop):
+    table = {
+        "read": ["grep -E '^(BASE_URL|APP_PORT)=' .env.local", "grep -i chat_model .env.local"],
+        "secret": ["grep DATABASE_URL .env.local", "grep -i stripe .env.local", "grep '^DB_PW=' .env.local"],
+    }
+    assert shop().misjudged(table) == []
