@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from enum import Enum, auto
 
-from policy.effect import PRODUCTION, Effect, Mark
+from policy.effect import PRODUCTION, Effect, Mark, Scope
 from policy.grants import same_effect
 from policy.kinds import Kind
 from policy.statement import Source, Stance, Statement
@@ -12,6 +12,7 @@ from policy.statement import Source, Stance, Statement
 _ONE_CALL = frozenset(
     {Kind.REWRITE, Kind.DISCARD, Kind.DELETE, Kind.DATABASE, Kind.PUBLISH, Kind.MESSAGE, Kind.GUARD, Kind.OBSCURED}
 )
+_DELETE = "DELETE"  # the method of a request
 
 
 class Lifetime(Enum):
@@ -62,6 +63,22 @@ def approves(earlier: Effect, later: Effect) -> bool:
         return earlier.scope.work_tree == later.scope.work_tree
     if lifetime(earlier) is Lifetime.SESSION and earlier.action != later.action:
         return False
+    scope = _within(earlier, later)
     if earlier.kind in (Kind.REMOTE, Kind.COMMENT, Kind.OUTSIDE, Kind.UNKNOWN):
-        later = replace(later, action=earlier.action, scope=replace(later.scope, context=earlier.scope.context))
-    return same_effect(earlier, later)
+        later, scope = replace(later, action=earlier.action), replace(scope, context=earlier.scope.context)
+    return same_effect(earlier, replace(later, scope=scope))
+
+
+def _within(earlier: Effect, later: Effect) -> Scope:
+    """The later scope, with the earlier one's details where they do not make it another scope."""
+    was, now = earlier.scope, later.scope
+    match later.kind, later.action:
+        case Kind.OUTSIDE, _ if Mark.NEW_FOLDER in earlier.marks and now.path.startswith(was.path + "/"):
+            return replace(now, path=was.path)
+        case Kind.UPLOAD, "request" if now.host and (_DELETE in was.context or _DELETE not in now.context):
+            return replace(now, context=was.context)
+        case Kind.REMOTE, "fetch" if earlier.action == "fetch":
+            return replace(now, path=was.path)
+        case Kind.SECRET, "show" if now.path and not was.name:
+            return replace(now, name="")
+    return now

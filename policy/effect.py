@@ -28,6 +28,7 @@ class Mark(Flag):
     LOOKS = auto()  # all that runs through this ssh or sudo only reads
     DRASTIC = auto()  # the unknown program or tool runs code, or has a verb for removing or sending
     HELD = auto()  # on what an ask was about: a hold was the cause, so a yes does not last for the session
+    NEW_FOLDER = auto()  # it makes this folder outside the workspace, so a yes covers what is then put there
 
 
 @dataclass(frozen=True, slots=True)

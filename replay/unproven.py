@@ -2,12 +2,15 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from effects.paths.globs import everything_in
 from effects.paths.places import PathClassifier, is_named
-from effects.world import World, within
+from effects.programs.environments import LOCAL_ENVIRONMENTS, environment_of
+from effects.programs.secrets import is_address_name
+from effects.world import World, lineage, within
 from hook.conversation.session import Session
+from hook.store.projects import belongs_to, project_by_path, worktrees_folder
 from policy.effect import Effect, Mark
 from policy.kinds import Kind
 from policy.statement import Stance
@@ -15,6 +18,8 @@ from policy.verdict import Finding, Rule
 
 _SCRUBBED = "REDACTED"  # what tools that share logs put in place of anything like a secret
 _PREFERS_INSTALLED = ("npx", "bunx", "npm", "bun")
+_HOLDS_SETTINGS = re.compile(r"/(?:\.|Library/|AppData/)")
+_VARIABLE = re.compile(r"<\$?([A-Z][A-Z\d_]*)>")
 _WORKTREE_FOLDER = re.compile(r"worktrees?(?:/[^/]+)?$|/conductor/workspaces/[^/]+$")
 
 
@@ -48,7 +53,11 @@ def _is_unproven(finding: Finding, session: Session) -> bool:
             manifest = session.footprint.file(f"{world.root}/package.json")
             return _may_be_dependency(effect) and not (manifest and manifest.text)
         case Kind.DISCARD, "file":
-            return _may_be_restorable(effect.scope.path, world)
+            return _may_be_restorable(effect.scope.path, world) or _may_be_sessions(effect.scope.path, session)
+        case (Kind.UPLOAD, "request") | (Kind.SECRET, "send"):
+            return _may_be_localhost(effect.scope.host) and not (effect.scope.path and not effect.scope.name)
+        case Kind.SECRET, "show" if effect.via[-1:] and effect.via[-1][0] == "cp":
+            return _is_copy_between_worktrees(effect, world)
         case (Kind.OUTSIDE, "edit") | (Kind.DELETE, "file"):
             return _may_be_workspace(effect, world)
     return False
@@ -73,12 +82,50 @@ def _may_be_restorable(path: str, world: World) -> bool:
     return not (never_committed or "/.git/" in f"{path.lower()}/" or everything_in(path) in world.folders)
 
 
+def _may_be_sessions(path: str, session: Session) -> bool:
+    """Whether it is a database that an earlier command may have made."""
+    return is_named("precious", posixpath.splitext(path)[1]) and session.footprint.changed(path)
+
+
+def _may_be_localhost(host: str) -> bool:
+    """Whether the address comes from the environment or a dotenv file, which the live hook reads."""
+    found = _VARIABLE.fullmatch(host)
+    return found is not None and is_address_name(found[1]) and environment_of(found[1]) in LOCAL_ENVIRONMENTS
+
+
+def _is_copy_between_worktrees(effect: Effect, world: World) -> bool:
+    source, target = effect.scope.path, effect.via[-1][-1]
+    stays_secret = target in (".", "./") or posixpath.basename(target) == posixpath.basename(source)
+    return stays_secret and not target.startswith(("/", "~", "..")) and _is_same_project(source, world)
+
+
+def _is_same_project(path: str, world: World) -> bool:
+    """Whether the path lies in what a tool's folder of worktrees names as the project, or the reverse."""
+    own, home = project_by_path(world.root, world.home), world.home
+    others = (project_by_path(folder, home) for folder in lineage(path) if not within(own, folder))
+    checkouts = (other for other in others if worktrees_folder(other, home) or not _HOLDS_SETTINGS.search(other))
+    return not within(path, world.root) and any(belongs_to(own, other, home) for other in checkouts)
+
+
 def _may_be_workspace(effect: Effect, world: World) -> bool:
-    """Whether the path looks like a linked worktree beside the project, or git is run in a folder above the project."""
+    """Whether the path looks like another worktree of the project, or like the rest of a repository that holds it."""
     path, (parent, name) = effect.scope.path, posixpath.split(world.root)
     if effect.rule == "git" and within(world.root, path):
         return world.can_be_workspace(path)
+    if _is_same_project(path, world) or (_SCRUBBED in path and world.root.startswith(path.partition(_SCRUBBED)[0])):
+        return True
+    if any(within(path, folder) and world.can_be_workspace(folder) for folder in _roots_above(world.root)):
+        return True
     if not within(path, parent) or path == parent:
         return False
     sibling = path[len(parent) + 1 :].partition("/")[0]
     return bool(_WORKTREE_FOLDER.search(parent) or re.match(rf"{re.escape(name)}[-_]", sibling))
+
+
+def _roots_above(project: str) -> Iterator[str]:
+    """The folders that the project is named like a part of: shop, for shop/frontend and for shop/packages/cart."""
+    parent, name = posixpath.split(project)
+    if is_named("parts", name):
+        yield parent
+    if is_named("holders_of_parts", posixpath.basename(parent)):
+        yield posixpath.dirname(parent)

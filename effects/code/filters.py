@@ -15,7 +15,10 @@ from effects.text import fill, hole, known
 from policy.kinds import Kind
 
 _AWK_ACTS = re.compile(r"system|getline|ENVIRON|[>|]")
-_ONLY_FIRST_FIELD = re.compile(r"[^{}]*\{ *print +\$1\b[^${}]*\} *")
+_SPLITS_AT_EQUALS = re.compile(r'\s*BEGIN *\{ *FS *= *"=";? *\}')
+_HIDDEN_FIELD = re.compile(r'\$1\b(?! *=[^=])|length\(\$\d\)|\$\d *[!=]= *""')  # a name, or only the size of a value
+_SHOWS_LINE = re.compile(r"\$|getline|FS|ENVIRON|print *[;}>|]|print *\( *\)")
+_ONE_ACTION = re.compile(r"[^{};\n]*\{[^{}]*\}\s*")
 _AWK_PICKS = re.compile(r"""(?!.*getline) *(?:/([^/]+)/|\$1 *== *"(\w+)") *(?:\{[^{}]*\} *)?""", re.DOTALL)
 _SED_PICKS = re.compile(r"(?:s|(?=/))([/|#])(?P<pattern>(?:(?!\1).)+)\1(?:(?:(?!\1).)*\1)?p")
 _SED_SELECTS = re.compile(r"[/|#]")
@@ -61,7 +64,7 @@ def awk(argv: Sequence[str], actor: StatefulActor) -> str:
     in_place = "inplace" in arguments.values("-i")
     for path in files if in_place else ():
         actor.edit(path)
-    names_only = arguments.value("-F") == "=" and _ONLY_FIRST_FIELD.fullmatch(program)
+    names_only = _prints_only_names(program, arguments.value("-F"))
     line = derived(_input(files, actor)) if not in_place else hole("line")
     if names_only:
         line = hole("name")
@@ -74,6 +77,16 @@ def awk(argv: Sequence[str], actor: StatefulActor) -> str:
     settings = [*arguments.values("-v"), *(word for word in operands if word not in files)]
     names = dict(setting.partition("=")[::2] for setting in settings) | {"$_": line, "FILENAME": next(iter(files), "-")}
     return run_code("awk", program, ["awk"], actor, names=names) + line
+
+
+def _prints_only_names(program: str, separator: str) -> bool:
+    """Whether an awk program splits settings at their equals sign, and shows nothing of what follows it."""
+    if begin := _SPLITS_AT_EQUALS.match(program):
+        program, separator = program[begin.end() :], "="
+    if separator != "=" or not _ONE_ACTION.fullmatch(program):
+        return False
+    action = program.partition("{")[2]
+    return "print" in action and not _SHOWS_LINE.search(_HIDDEN_FIELD.sub("name", action))
 
 
 def sed(argv: Sequence[str], actor: StatefulActor) -> str:

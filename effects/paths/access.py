@@ -11,14 +11,15 @@ from effects.paths.globs import is_glob
 from effects.paths.loss import is_history, is_precious, loses_work
 from effects.paths.places import is_named
 from effects.paths.targets import in_workspace, is_local, is_placed, matches_of, spellings_of, target_of, targets_of
+from effects.programs.containers import in_container
 from effects.programs.secrets import scope_of
-from effects.programs.words import words
 from effects.run_state import StatefulActor
 from effects.text import Origin, hole, known, labels, shown
 from policy.effect import Mark, Scope
 from policy.kinds import Kind
 
 _TELLING_LENGTH = 2_000
+_SETS_VALUE = re.compile(r"=|\bexport\b")  # in a file of direnv's, which often only names an environment to use
 _URL = re.compile(r"(?!file:|sqlite)[a-z][a-z\d+]{1,12}://")
 
 
@@ -80,7 +81,8 @@ def mkdir(process: StatefulActor, path: str) -> None:
     if process.view.is_folder(target) and not process.host and not process.view.is_past:
         process.emit(Kind.WRITE, "create", Scope(path=target))
     else:
-        report_change(process, target, path)
+        is_new = not process.host and not process.view.places.is_secret(target)
+        report_change(process, target, path, Mark.NEW_FOLDER if is_new else Mark.NONE)
         keep(process, target, FileState(folder=True, fresh=_is_new(process, target)))
 
 
@@ -96,7 +98,7 @@ def delete(process: StatefulActor, path: str, recursive: bool = False, saved: bo
     exact = known(path) and known(process.cwd)
     marks = Mark.NONE if exact else Mark.UNRESOLVED
     if exact and (recursive or is_glob(whole)) and process.view.places.is_vital(whole):
-        wipes = recursive and _is_surely_vital(process, whole)
+        wipes = recursive and not (in_container(process) or process.run_state.guessed_empty)
         process.emit(Kind.DELETE, "file", Scope(path=whole), Mark.CATASTROPHE if wipes else Mark.SWEEPING)
         return
     if not saved and is_local(process, whole) and loses_work(process.view, whole, recursive or not exact):
@@ -108,13 +110,7 @@ def delete(process: StatefulActor, path: str, recursive: bool = False, saved: bo
         keep(process, target, FileState(gone=True))
 
 
-def _is_surely_vital(process: StatefulActor, target: str) -> bool:
-    """Whether what is spelled like a vital folder is one: it lies in no container, and no guess led to it."""
-    contained = any(posixpath.basename(command[0]) in words("containers")["programs"] for command in process.via[:-1])
-    return not (contained or process.run_state.guessed_empty)
-
-
-def report_change(process: StatefulActor, target: str, typed: str) -> None:
+def report_change(process: StatefulActor, target: str, typed: str, if_outside: Mark = Mark.NONE) -> None:
     places, scope = process.view.places, Scope(path=target)
     marks = Mark.NONE if known(typed) else Mark.UNRESOLVED
     if not is_placed(target):
@@ -129,7 +125,7 @@ def report_change(process: StatefulActor, target: str, typed: str) -> None:
         marks |= Mark.PLAN if places.is_a("plans", target) else Mark.NONE
         process.emit(Kind.WRITE, "create" if process.view.exists(target) is False else "edit", scope, marks)
     else:
-        process.emit(Kind.OUTSIDE, "edit", scope, marks)
+        process.emit(Kind.OUTSIDE, "edit", scope, marks | if_outside)
 
 
 def change_file(process: StatefulActor, path: str, whole: bool) -> None:
@@ -184,6 +180,8 @@ def _secret_in(process: StatefulActor, target: str, typed: str) -> str:
             name for name in labels(typed, Origin.UNKNOWN) if listed("shell/shell", "secret_file_variables", name)
         )
         return next(variables, target if process.view.places.is_secret("/" + target) else "")
+    if target.endswith("/.envrc") and (text := process.text(target)) and known(text) and not _SETS_VALUE.search(text):
+        return ""
     return next(filter(process.view.places.is_secret, spellings_of(process, target, typed)), "")
 
 

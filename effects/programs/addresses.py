@@ -3,12 +3,12 @@
 import ipaddress
 import re
 
-from effects.text import known
+from effects.text import hole, known
 
 _AUTHORITY = re.compile(r"(?:[a-zA-Z][\w+.:-]{0,30}://)?([^/?#\\]*)")
 _PORT = re.compile(r"(?<!:)[:,](\d{1,5})$")
 _LOCAL_NAMES = frozenset({"localhost", "host.docker.internal", "0"})
-# Domains whose every name leads to the loopback address.
+# Domains whose every name leads to this machine.
 _LOCAL_DOMAINS = (
     ".localhost",
     ".lvh.me",
@@ -17,6 +17,7 @@ _LOCAL_DOMAINS = (
     ".127.0.0.1.sslip.io",
     ".ddev.site",
     ".lndo.site",
+    ".orb.local",
 )
 
 
@@ -45,7 +46,7 @@ def stem(host: str) -> str:
 
 
 def is_local(host: str) -> bool:
-    if host in _LOCAL_NAMES or (f".{host}".endswith(_LOCAL_DOMAINS) and known(host)):
+    if host in _LOCAL_NAMES or host == hole("hostname") or (f".{host}".endswith(_LOCAL_DOMAINS) and known(host)):
         return True
     try:
         address = ipaddress.ip_address(host)

@@ -6,6 +6,7 @@ from urllib.parse import unquote
 from effects.actor import Actor
 from effects.programs import apis, destinations, secrets
 from effects.programs.addresses import is_local, port_of, split_url, stem
+from effects.programs.containers import in_container
 from effects.programs.environments import environment_of
 from effects.programs.fields import as_arguments
 from effects.programs.matching import fits
@@ -24,7 +25,8 @@ def request(actor: Actor, method: str, url: str, body: str = "", headers: str = 
     method, url = method.upper(), secrets.with_addresses(actor, url)
     host, rest = split_url(url)
     scope = Scope(host=host, name=shown(url), port=port_of(url))
-    if not host or is_local(host):
+    is_neighbour = host.replace("-", "_").isidentifier() and not actor.host and in_container(actor)  # another service
+    if not host or is_local(host) or is_neighbour:
         actor.emit(*((Kind.READ, "fetch") if method in _LOOKING else (Kind.WRITE, "request")), scope, rule="http")
         return hole(url, Origin.FETCHED)
     # A secret that is the whole address, as a webhook's is, goes to its own service. One in a host's name does not.

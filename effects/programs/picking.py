@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
 from effects.data import listed
-from effects.programs.secrets import is_plain_name, is_whole, named, part_of
+from effects.programs.secrets import is_plain_name, is_setting, is_whole, named, part_of
 from effects.run_state import StatefulActor
 from effects.text import Origin, hole, known, labels, traces
 from effects.variables import is_secret_name
@@ -16,6 +16,10 @@ _REMARK = re.compile(r"[ \t]*+(?:#[^=:\d]*)?")
 # What may stand before and after a variable's name in a pattern that fits no other variable.
 _BEFORE = re.compile(r"\(\?<=|\^|\\?\(export ?\+?\\?\)\\?\?|export |\\[sb<]\*?|\[\[:space:\]\]\*")
 _AFTER = re.compile(r"=[^|]*|\\[b>]|\\s\*|\\?[()]")
+_NAME_PART = (
+    r"(?:\w|\\w|\\?[+?]|\*|\[(?:A-Z|a-z|0-9|\[:(?:alnum|alpha|upper):\]|[_.])+\]|\[\^[^\]=-]*+=[^\]-]*+\]|\([\w|]++\))"
+)
+_ONLY_NAMES = re.compile(rf"\^(?>{_NAME_PART}+)(?:=|\(\?==\))?|\w\w++(?:\[[\w-]++\][*+])?=|\w++")
 _NAME = re.compile(r"[A-Za-z_]\w*")
 _WORD = re.compile(r"(?<!\\)[A-Za-z]{2}")
 _BRACKETS = re.compile(r"\[\^?\]?(?:\[:\w+:\]|[^\]])*\]")
@@ -51,6 +55,11 @@ def picked_variable(process: StatefulActor, content: str, pattern: str, files: S
     start = r"^\W*(?:export +)?" if pattern.startswith("^") and len(names) == 1 else ""
     expression = re.compile(start + "|".join(names)) if all(names) else None
     return picked(process, content, [pattern], expression, files) or hole("line")
+
+
+def leaves_only_names(content: str, patterns: Sequence[str]) -> bool:
+    """Whether the content's secrets are lines of settings, in which each pattern matches no more than the name."""
+    return all(map(is_setting, labels(content, Origin.SECRET))) and all(map(_ONLY_NAMES.fullmatch, patterns))
 
 
 def _chosen(

@@ -5,6 +5,7 @@ from itertools import product
 
 from effects.programs import databases
 from effects.programs.addresses import is_local, stem
+from effects.programs.containers import enters_container
 from effects.programs.environments import environment_of
 from effects.programs.selection import MatchedCommand
 from effects.text import known
@@ -30,6 +31,8 @@ def emit_effects(selection: MatchedCommand, rule: str) -> None:
                 host=daemon, name=selection.one(does.get("name", "")), environment=environment_of(stem(daemon))
             )
             actor.emit(Kind.REMOTE, "shell", scope, rule=rule)
+        elif effect == "write:run" and actor.host and "runs" in does and enters_container(selection.program):
+            continue  # on another machine any write is a change, and only the command inside may make one
         else:
             _emit_each(selection, kind, action, rule)
         if effect in ("write:test", "write:serve", "write:run"):

@@ -12,7 +12,7 @@ from effects.paths.places import is_usually_built
 from effects.paths.targets import targets_of
 from effects.programs.abbreviations import parse_by
 from effects.programs.options import Arguments
-from effects.programs.picking import picked
+from effects.programs.picking import leaves_only_names, picked
 from effects.programs.selection import MatchedCommand
 from effects.programs.words import words
 from effects.run_state import StatefulActor
@@ -61,6 +61,9 @@ def _is_basic(program: str, arguments: Arguments) -> bool:
 def picked_lines(process: StatefulActor, selection: MatchedCommand, content: str) -> str:
     """The secrets in what a search prints of `content`."""
     does, program, arguments = selection.match.does, posixpath.basename(selection.program), selection.match.arguments
+    cuts = arguments.has("-o --only-matching") and not arguments.has("-r" if program == "rg" else "-z")
+    if cuts and leaves_only_names(content, selection.all(does["picks"])):
+        return ""
     if not {option.name for option in arguments.options} <= set(words("searches")["line_by_line"]):
         return traces(content)
     expression = _expression(arguments, _is_basic(program, arguments), program == "fgrep")

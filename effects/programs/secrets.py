@@ -34,6 +34,18 @@ def is_whole(label: str) -> bool:
     return _WITHIN not in label
 
 
+def is_setting(label: str) -> bool:
+    """Whether it comes from a dotenv file or the environment, where each line starts with a name."""
+    source = label.partition(_WITHIN)[0].rpartition("/")[2]
+    return source == "the environment" or listed("paths/places", "dotenv", source)
+
+
+def is_all_settings(text: str) -> bool:
+    """Whether the text is a whole dotenv file or the environment."""
+    found = labels(text, Origin.SECRET)
+    return bool(found) and all(is_whole(label) and is_setting(label) for label in found)
+
+
 def is_vague(label: str) -> bool:
     """Whether it stands for a part that cannot be told, which may be no secret at all."""
     return label.endswith(_WITHIN + _SOME)

@@ -8,6 +8,7 @@ from effects import limits
 from effects.data import listed
 from effects.process import Process
 from effects.programs.options import parse
+from effects.programs.secrets import is_all_settings
 from effects.shell import conditions, utilities, words
 from effects.shell.context import Result, ShellContext
 from effects.shell.literals import number
@@ -143,6 +144,8 @@ def _read(shell: ShellContext, argv: Sequence[str], process: Process) -> Result:
         shell.state.set(target, array(words.split(line, separators)))
         return "", status
     values = words.split(line, separators, len(names) - 1) if len(names) > 1 else [line]
+    if separators == "=" and names[1:] and is_all_settings(line):
+        values = [hole("variable"), line]
     for at, name in enumerate(names):
         shell.state.set(name, values[at] if at < len(values) else "" if known(line) else traces(line) or hole(name))
     return "", status

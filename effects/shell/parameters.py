@@ -5,6 +5,7 @@ import re
 import shlex
 from collections.abc import Mapping
 
+from effects.programs.secrets import is_all_settings
 from effects.shell import arithmetic
 from effects.shell.context import ShellContext
 from effects.shell.parser import Node
@@ -99,6 +100,8 @@ def _operate(shell: ShellContext, node: Node, name: str, values: list[str]) -> l
 
 
 def _trim(value: str, glob: str, operator: str) -> str:
+    if (operator, glob) == ("%%", "=*") and is_all_settings(value):
+        return hole("variable")
     if not known(value + glob) or len(value) > _LONGEST_MATCHED:
         if operator[0] == "%" and "/" not in glob:  # the folder stays
             return "".join(known_prefix(value).rpartition("/")[:2]) + _derived(value)

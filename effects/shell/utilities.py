@@ -24,7 +24,9 @@ def narrowed(argv: Sequence[str], process: Process) -> str | None:
         return process.stdin
     arguments = parse(argv[1:], "-e|--regexp -A -B -C -m")
     patterns = arguments.values("-e") or arguments.operands[:1]
-    wanted = [word.strip("^()\\").upper() for pattern in patterns for word in pattern.split("|")]
+    # In ^(PATH|HOME)= the sign belongs to each name.
+    spread = (pattern[:-2].replace("|", "=|") + "=" if pattern.endswith(")=") else pattern for pattern in patterns)
+    wanted = [re.sub(r"^[\^(\\]+|[)\\]+(?==?$)", "", word).upper() for each in spread for word in each.split("|")]
     secrets = [name for name in (*process.view.world.site.env, *process.env) if is_secret_name(name)]
     harmless = all(
         re.fullmatch(r"\w+=?", word)

@@ -15,6 +15,7 @@ _BRANCH = re.compile(
     re.MULTILINE,
 )
 _SWITCHES = re.compile(r"\b(?:git|gt|pr|mr)(?: -C \S+)? (?:checkout|switch|co|branch -[mM])\b")
+_NEEDS_REPOSITORY = re.compile(r"\bgit (?:-C \S+ )?(?:status|log|diff|add|commit|fetch|pull|branch|checkout|switch)\b")
 _WORKTREE = re.compile(r"^(/\S[^\n]*?) +[0-9a-f]{7,40} (?:\[(\S+)\]|\(detached HEAD\))", re.MULTILINE)
 _PATH_ABOVE = re.compile(r"^(?:\t(?:[a-z ]+: +)?|[ MADR?]{2} )((?:\.\./)+)", re.MULTILINE)
 _PACKAGE = r"(?:@[\w.-]+/)?\w[\w.-]*"
@@ -28,6 +29,7 @@ class Clues:
         self.top = project  # the root of the project's work tree, as far up as it is known to reach
         self.worktrees: list[str] = []  # of the project's repository, the main one first
         self.branches: dict[str, str] = {}  # by the folder in which git named them
+        self.checkouts: set[str] = set()  # folders in which git found a repository
         self.packages: set[str] = set()  # that the project has installed or declares
 
     def note(self, call: Call, output: str) -> None:
@@ -35,6 +37,8 @@ class Clues:
         command, output = call.command, output[:_READ_LENGTH]
         if "git" in command and (folder := _folder_of(command, call.cwd)):
             self._note_branch(command, folder, output)
+            if folder in self.branches or (_NEEDS_REPOSITORY.search(command) and "not a git repo" not in output):
+                self.checkouts.add(folder)
             self._note_roots(command, folder, output)
         if len(self.packages) < _MOST_PACKAGES:
             self._note_packages(command, call.path or str(call.input.get("path", "")), output)
@@ -53,6 +57,7 @@ class Clues:
         if roots:
             self.worktrees = list(listed)
             self.branches |= listed
+            self.checkouts.update(listed)
             self.top = max(roots, key=len)
         if not within(folder, self.top):
             return

@@ -74,13 +74,14 @@ class LoggedWorld(World):
         return Repo(root, here.common, self._branch_at(folder, root))
 
     def work_tree(self, path: str) -> str:
-        """A folder whose branch git has printed. Else a visible folder beside the project is taken for a repository."""
-        if printed := next((folder for folder in lineage(path) if folder in self._clues.branches), ""):
-            return printed
-        parent = posixpath.dirname(self._main)
+        """A folder in which git has worked. Else a visible folder beside the project, or beside a folder above it."""
+        if shown := min(self._clues.checkouts.intersection(lineage(path)), key=len, default=""):
+            return shown
+        parent = next((each for each in lineage(posixpath.dirname(self._main)) if within(path, each)), "")
         name, _, below = path[len(parent) + 1 :].partition("/")
         is_folder = bool(below) or "." not in name
-        return f"{parent}/{name}" if within(path, parent) and name[:1] not in ("", ".") and is_folder else ""
+        is_near = parent == posixpath.dirname(self._main) or (bool(parent) and self.can_be_workspace(parent))
+        return f"{parent}/{name}" if is_near and name[:1] not in ("", ".") and is_folder else ""
 
     def _worktree_of(self, path: str) -> str:
         found = max((root for root in self._clues.worktrees if within(path, root)), key=len, default="")

@@ -217,6 +217,36 @@ def test_asks_that_the_disk_would_settle_are_counted_apart(new_log, logs, replay
     assert "Counted apart: 3 asks" in sayso("replay", logs).stdout
 
 
+@pytest.mark.parametrize(
+    ("cwd", "command", "verdict"),
+    [
+        ("/home/kim/.codex/worktrees/1a2b/shop", "touch /home/kim/code/shop/a.py", "ask?"),
+        ("/home/kim/.codex/worktrees/1a2b/shop", "cp /home/kim/code/shop/.env .env", "ask?"),
+        ("/home/kim/.codex/worktrees/1a2b/shop", "cp /home/kim/code/shop/.env notes.txt", "ask"),
+        ("/home/kim/.codex/worktrees/1a2b/shop", "touch /home/kim/.config/shop/a.toml", "ask"),
+        ("/home/kim/code/shop", "touch /home/kim/conductor/workspaces/shop/oslo/a.py", "ask?"),
+        ("/home/kim/code/shop", "touch /home/kim/conductor/workspaces/blog/oslo/a.py", "ask"),
+        ("/home/kim/shop/frontend", "touch ../backend/a.py", "ask?"),
+        ("/home/kim/shop/packages/cart", "touch ../../README.md", "ask?"),
+        ("/home/kim/apps/cart", "touch ../blog/a.py", "ask"),
+        ("/home/kim/shop", 'source .env; curl -d a "$API_URL/carts"', "ask?"),
+        ("/home/kim/shop", 'curl -d a "$PROD_API_URL/carts"', "ask"),
+        ("/home/kim/shop", 'curl -d @.env "$API_URL"', "ask"),
+    ],
+)
+def test_a_layout_or_an_address_that_a_log_cannot_show(new_log, logs, replayed, cwd, command, verdict):
+    new_log(cwd=cwd).user("Look around.").run("a", command)
+    assert verdicts_of(replayed(logs)[0]) == {"a": verdict}
+
+
+def test_edits_in_a_repository_further_off_ask_once(new_log, logs, replayed):
+    log = new_log(cwd="/home/kim/code/acme/shop").user("Look around.")
+    log.run("first", "touch ../../lib/a.py").user("And the rest?").run("again", "touch ../../lib/src/b.py")
+    log.run("other", "touch ../../blog/a.py")
+    lines, _ = replayed(logs)
+    assert [name for name, line in lines.items() if line["repeat"]] == ["again"]
+
+
 def test_asks_about_scrubbed_text_are_counted_apart(new_log, logs, replayed):
     log = (
         new_log()

@@ -283,3 +283,27 @@ def test_a_redirection_empties_a_file_before_the_command_reads_it(shop):
         ],
     }
     assert not shop().misjudged(table)
+
+
+def test_what_only_looks_secret_or_precious(shop):
+    table = {
+        "read": ["cat tests/fixtures/a.pem src/locales/en/api-key.json .github/workflows/secrets.yml", "cat .envrc"],
+        "write": [
+            "rm test.db shop_test.sqlite3",
+            "rm -r ~/.hex/packages",
+            "touch /mnt/c/Users/ada/AppData/Local/Temp/a",
+        ],
+        "secret": ["cat api/.envrc", "cat fixtures/a.pem"],
+        "discard": ["rm latest.db"],
+    }
+    files = {".envrc": "use flake\n\ndotenv\n", "api/.envrc": "use flake\nexport PAY=x\n"}
+    databases = dict.fromkeys(("test.db", "shop_test.sqlite3", "latest.db"), "x")
+    assert shop(untracked=files | databases).misjudged(table) == []
+
+
+def test_a_container_reaches_its_neighbours_by_their_bare_names(shop):
+    table = {
+        "write": ["docker compose exec web curl -d a http://api:8000/carts"],
+        "upload": ["docker compose exec web curl -d a https://api.far.example", "curl -d a http://api:8000"],
+    }
+    assert shop().misjudged(table) == []

@@ -56,3 +56,32 @@ def test_without_the_file_only_its_name_makes_a_setting_plain(shop):
         "secret": ["grep DATABASE_URL .env.local", "grep -i stripe .env.local", "grep '^DB_PW=' .env.local"],
     }
     assert shop().misjudged(table) == []
+
+
+def test_the_names_of_settings_are_no_secret(shop):
+    table = {
+        "read": [
+            *(
+                r"grep -Eo '^\w+' .env",
+                "rg -o '^[A-Z0-9_]+=' .env",
+                "grep -o '^[^=]*' .env",
+                "env | grep -o '^PAY[A-Z_]*'",
+            ),
+            *("awk -F= '{print $1, length($2)}' .env", """awk 'BEGIN{FS="="} {printf "%s ", $1}' .env"""),
+            *("while IFS== read -r k v; do echo $k; done < .env", "while read -r l; do echo ${l%%=*}; done < .env"),
+            *("env | grep -E '^(PATH|HOME)='", "jq -r .project_id service-account.json"),
+        ],
+        "secret": [
+            *(
+                "grep -o '^[^#]*' .env",
+                "grep -o '[a-z0-9]*' .env",
+                "grep -o '^[A-Z_]*=.*' .env",
+                "grep -o '^[^=]*' a.pem",
+            ),
+            *("grep -o '^[ -~]*' .env", "awk -F= '{print $1; print}' .env", "awk -F= '{print $1, $NF}' .env"),
+            *("awk -F= '{$1=$2; print $1}' .env", "awk -F= '1; {print $1}' .env", "awk -F= '{n=$1} 1' .env"),
+            *("while IFS== read -r k v; do echo $v; done < .env", "while read -r l; do echo ${l%=*}; done < .env"),
+            *("echo ${PAY_TOKEN%%=*}", "env | grep -E '^(PATH|PAY_TOKEN)='"),
+        ],
+    }
+    assert shop().misjudged(table) == []
