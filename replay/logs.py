@@ -9,6 +9,7 @@ from hook.agents.known import AGENTS
 from hook.conversation.happenings import Entry, Finished, Use
 from hook.interface import Log
 from hook.store.config import Config
+from policy.verdict import Decision
 from replay.follower import Follower
 from replay.player import Player, site_of
 from replay.projects import for_project, project_in
@@ -31,6 +32,7 @@ def play_log(log: Log, config: Config, keep_lines: bool = False, keep_evidence: 
     session, played, unreadable = player.session, Played(lines=player.lines), Counter[str]()
     asks = EarlierAsks(session)
     approved: set[str] = set()
+    malformed: set[str] = set()
     evidence = played.evidence = Evidence() if keep_evidence else None
     if evidence:  # some limits end, and leave the record
         session.watch(lambda _, record: evidence.hear(record.statements))
@@ -43,6 +45,7 @@ def play_log(log: Log, config: Config, keep_lines: bool = False, keep_evidence: 
         for entry in batch:
             follower.follow(session, entry)
             approved.update(approvals_in(entry))
+            malformed.update(each.use_id for each in entry.happenings if isinstance(each, Finished) and each.malformed)
             for use in player.feed(entry):
                 player.config = for_project(config, project_in(session.world), site.home)
                 call, asked = player.judge(use)
@@ -54,6 +57,8 @@ def play_log(log: Log, config: Config, keep_lines: bool = False, keep_evidence: 
                 played.calls.append(call)
     player.mask_late_secrets(played.calls)
     for call in played.calls:
+        if call.tool_use_id in malformed and call.verdict == Decision.ASK:  # the live hook is never told of it
+            call.unproven, call.repeat = True, False
         if outcome := session.outcome(call.tool_use_id):
             call.outcome = "refused" if outcome in STOPPED else "approved" if call.tool_use_id in approved else "ran"
     if evidence:

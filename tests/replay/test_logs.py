@@ -327,3 +327,10 @@ def test_edits_in_one_folder_beside_the_project_ask_once(new_log, logs, replayed
     log.run("again", "echo x >> ../lib/src/b.py").run("other", "echo x >> ../docs/a.md")
     log.run("hidden", "echo x >> ../.conf/a").run("hidden too", "echo x >> ../.conf/b")
     assert [name for name, call in replayed(logs)[0].items() if call["repeat"]] == ["again"]
+
+
+def test_a_call_that_the_client_threw_out_before_any_hook_is_counted_apart(new_log, logs, replayed):
+    log = new_log().user("Look around.")
+    log.run("thrown", "frob a", "<tool_use_error>InputValidationError: unexpected field</tool_use_error>", failed=True)
+    log.run("failed", "frab a", "Exit code 1\nInputValidationError", failed=True)
+    assert verdicts_of(replayed(logs)[0]) == {"thrown": "ask?", "failed": "ask"}

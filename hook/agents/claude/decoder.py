@@ -153,7 +153,9 @@ class Decoder:
         if any(map(markup.is_interruption, parts)) and not record.get("isSidechain"):
             yield Said(Interruption())
         witnessed = "permissionDecision" in record
-        finished = Finished(use_id, result.outcome, result.output, result.passed_by_person, witnessed)
+        finished = Finished(
+            use_id, result.outcome, result.output, result.passed_by_person, witnessed, malformed=result.malformed
+        )
         if finished.outcome == "rejected":
             yield from self._rejection(use.call if use else None, result, finished)
             return

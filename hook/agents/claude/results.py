@@ -21,6 +21,7 @@ _REFUSALS = (
         "PreToolUse:",
     ),
 )
+_MALFORMED = ("<tool_use_error>InputValidationError", "<tool_use_error>Error: No such tool available")
 _FEEDBACK_OPENING = "he user said:\n"
 _FEEDBACK_TRAILER = "\n\nNote: The user's next message"
 _CLIENT_FEEDBACK = ("The user wants to clarify these questions", "The user has indicated they have provided enough")
@@ -51,6 +52,10 @@ class Result:
         if self.output.startswith(_REJECTIONS):
             return "rejected"
         return "refused" if self.output.startswith(_REFUSALS) else "failed"
+
+    @property
+    def malformed(self) -> bool:
+        return bool(self.block.get("is_error")) and self.output.startswith(_MALFORMED)
 
     @property
     def passed_by_person(self) -> bool:

@@ -13,6 +13,7 @@ Progress = Use | Finished
 
 _ITEM_OUTCOMES: dict[str, Outcome] = {"completed": "ran", "declined": "refused"}
 _NESTED = "exec-"  # starts the id of a call that a script made
+_MALFORMED = "failed to parse function arguments"
 _MOST_OUTPUT = 100_000  # characters kept of a command that is still running
 
 
@@ -101,7 +102,7 @@ class Calls:
 
     def _closed(self, use_id: str, result: Result) -> Iterator[Finished]:
         if self.open.pop(use_id, None):
-            yield Finished(use_id, result.outcome, result.output)
+            yield Finished(use_id, result.outcome, result.output, malformed=result.output.startswith(_MALFORMED))
 
 
 def _input(payload: Json) -> Json:
