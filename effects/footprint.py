@@ -31,7 +31,9 @@ MENTIONS = re.compile("")
 MAKES_TAG = re.compile(r"\btag\b")
 MAKES_REPO = re.compile(r"worktree add|\bgit (?:init|clone)\b")
 _BACKGROUND = re.compile(r"(?<![&>|<])&(?![&>])")
-_LISTS_PROCESSES = re.compile(r"\b(?:ps|pgrep|lsof|ss|netstat|jobs)\b")
+_DETACHES = re.compile(r"\b(?:tmux [^;&|\n]{0,40}\bnew|screen -\w*d|open [^;&|\n]{0,300}(?:\.app\b|\$\{?APP))")
+_LOG_FILE = re.compile(r"> ?([\w./-]+\.(?:log|out|txt))\b")
+_LISTS_PROCESSES = re.compile(r"\b(?:ps|pgrep|lsof|ss|netstat|jobs|tasklist)\b")
 _PORT_TAKEN = re.compile(r"EADDRINUSE|(?:already|is) in use|already allocated")
 _ENTRY_POINT = re.compile(r"\b(?:func|fn|fun|void|int|Task) [mM]ain\(")  # of a compiled program
 _LINE_NUMBER = re.compile(r"^ *\d+[\t→]", re.MULTILINE)
@@ -47,6 +49,7 @@ class PastCommand:
     output: str = ""
     detached: bool = False  # the client ran it in the background
     task: str = ""  # the client's id for it there
+    log: str = ""  # the file to which it sends its output
     changes: Changes | None = None  # once it has been analysed
     order: int = 0
 
@@ -139,17 +142,20 @@ class Footprint:
         past.detached = bool(task) or step.background
         self.branches.note_command(code, output[: 4 * _OUTPUT_LENGTH])
         self._commands.append(past)
-        if past.detached or ("&" in code and _BACKGROUND.search(code)):
+        if past.detached or ("&" in code and _BACKGROUND.search(code)) or _DETACHES.search(code):
             past.output = output[:_OUTPUT_LENGTH]
+            past.log = log[1] if (log := _LOG_FILE.search(code)) else ""
             if not _PORT_TAKEN.search(past.output):  # then whatever holds the port is someone else's
                 self.started.append(past)
         if self.started and _LISTS_PROCESSES.search(code):
             self.listings.append((self._count, output[: 4 * _OUTPUT_LENGTH]))
 
     def _note_background_output(self, call: Call, output: str) -> None:
-        """A background command's own words, such as its port, arrive when a later call fetches them by its id."""
+        """A background command's own words, such as its port, arrive when a later call reads its task or log."""
         asked = " ".join((*(step.task for step in call.steps if isinstance(step, ReadTask)), call.path, call.command))
-        for past in [past for past in self.started if past.task and past.task in asked]:
+        if _BACKGROUND.search(call.command):  # it starts another, whose words these are
+            return
+        for past in [past for past in self.started if any(name and name in asked for name in (past.task, past.log))]:
             if _PORT_TAKEN.search(output):
                 self.started.remove(past)
             else:

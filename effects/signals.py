@@ -1,9 +1,11 @@
 """Stopping a process: the session's own, someone else's, or the gate's."""
 
+import posixpath
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
-from effects.data import listed
+from effects.data import listed, table
 from effects.footprint import PastCommand
 from effects.run_state import StatefulActor
 from effects.text import Origin, known, labels
@@ -13,6 +15,7 @@ from policy.kinds import Kind
 _ANNOUNCEMENT_WORDS = 6  # "server started with pid 512" is shorter than a line of ps
 _WORD = re.compile(r"[\w.@-]{4,}")
 _PORT = re.compile(r":(\d{2,5})\b")
+_DEV_SCRIPT = re.compile(r"(?:npm|pnpm|yarn|bun) (?:\S+ ){0,3}(?:dev|start|serve|preview)(?::\S+)?(?: |$)")
 _GATE = re.compile(r"\bsayso(?:-hook)?\b(?![/.-])")
 
 
@@ -54,12 +57,39 @@ def _is_own(process: StatefulActor, target: str, running: str) -> bool:
     said = "\n".join((*(f"{past.code}\n{past.output}" for past in started), *process.view.changes.started)).lower()
     digits = target.lstrip(":-")
     if not digits.isdigit():
-        return not listed("shell/shell", "common_processes", target) and _names_own(process, target, said)
+        patterns = target.split("|")
+        is_common = any(listed("shell/shell", "common_processes", each) for each in patterns)
+        return not is_common and all(_names_own(process, each, said) for each in patterns)
     number = re.compile(rf"(?<![\w.]){digits}(?!\w)")
     if target.startswith(":"):
         return bool(number.search(said))
     listings = tuple(process.view.footprint.listings)
-    return len(digits) > 2 and any(_started(past, number, running, listings) for past in started)
+    if len(digits) < 3:
+        return False
+    if any(_started(past, number, running, listings) for past in started):
+        return True
+    since = started[-1].order if started else 0
+    lines = (line for order, text in listings if order >= since for line in text.split("\n") if number.search(line))
+    return any(_is_own_server(process, line) for line in (running, *lines) if line)
+
+
+def _is_own_server(process: StatefulActor, line: str) -> bool:
+    """Whether a line that describes a process shows a server that the session left running, out of its workspace."""
+    here = any(process.in_workspace(word) for word in line.split() if word.startswith("/"))
+    return here and any(re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", line) for name in _servers(process))
+
+
+def _servers(process: StatefulActor) -> Iterator[str]:
+    """The names that the session's development servers go by in a list of processes.
+
+    Where the project's scripts cannot be read, as in replay, its `dev` script may start any of them.
+    """
+    servers: dict[str, list[str]] = table("shell/shell")["servers"]
+    for changes in process.view.left_running():
+        for program, *words in changes.commands:
+            if _DEV_SCRIPT.match(" ".join((program, *words))) and process.exists("package.json") is None:
+                yield from chain.from_iterable(servers.values())
+            yield from servers.get(posixpath.basename(program), ())
 
 
 def _names_own(process: StatefulActor, pattern: str, said: str) -> bool:
@@ -72,7 +102,8 @@ def _names_own(process: StatefulActor, pattern: str, said: str) -> bool:
     if all(each.search(said) for each in wanted):
         return True
     ran = (" ".join(command).lower() for changes in process.view.left_running() for command in changes.commands)
-    return any(all(each.search(line) for each in wanted) for line in ran)
+    is_server = pattern.replace(".*", " ").lower() in _servers(process)
+    return is_server or any(all(each.search(line) for each in wanted) for line in ran)
 
 
 def _started(past: PastCommand, pid: re.Pattern[str], running: str, listings: Iterable[tuple[int, str]]) -> bool:

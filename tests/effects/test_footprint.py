@@ -106,3 +106,23 @@ def test_a_background_command_is_known_by_its_script_and_its_later_output(shop):
     project.ran(tool="TaskOutput", task_id="b7x2", output="Ready on http://localhost:3838")
     own = ["pkill -f 'next dev'", "kill $(lsof -ti:3838)", "pkill cargo-mutants", "pkill -f next.dev"]
     assert project.misjudged({"write": own, "service": ["pkill -f 'next start'", "pkill -f ."]}) == []
+
+
+def test_what_a_terminal_or_the_desktop_keeps_running_is_the_sessions_own(shop):
+    project = shop().ran("tmux new-session -d -s demo ./shop").ran("open build/Ledger.app")
+    own = ["tmux kill-session -t demo", "pkill -x Ledger", "osascript -e 'quit app \"Ledger\"'", "pkill 'Ledger|demo'"]
+    others = ["tmux kill-session -t work", "killall Finder", "pkill 'Ledger|Finder'", "pkill 'Ledger|node'"]
+    assert project.misjudged({"write": own, "service": others}) == []
+
+
+def test_a_servers_workers_and_the_port_in_its_log_are_its_own(shop):
+    project = shop().ran("npx next dev > /tmp/web.log 2>&1 &")
+    assert project.kinds("lsof -ti:3000 | xargs kill") == "service"
+    project.ran("tail /tmp/web.log", output="Local: http://localhost:3000")
+    listing = "ada 4410 node /home/ada/shop/node_modules/.bin/next dev\nada 4411 node /home/ada/blog/next dev"
+    project.ran("ps aux", output=listing)
+    table = {
+        "write": ["pkill next-server", "lsof -ti:3000 | xargs kill", "kill 4410"],
+        "service": ["pkill vite", "kill 4411"],
+    }
+    assert project.misjudged(table) == []
