@@ -13,7 +13,8 @@ from effects.process import Process
 from effects.programs import unfamiliar
 from effects.programs.addresses import host_of
 from effects.programs.engine import run_program
-from effects.project import declares_tool, is_own_program
+from effects.programs.specs import without_windows_suffix
+from effects.project import declares_tool, documents_command, is_own_program
 from effects.text import Origin, hole, known, labels, shown
 from policy.effect import Scope
 from policy.kinds import Kind
@@ -74,8 +75,10 @@ def _run_unfamiliar(process: Process, argv: Sequence[str]) -> None:
     if process.file.endswith("/package.json"):
         function("tasks.package:run_handed")(argv, process)
     subcommand = [word for word in argv[1:4] if not word.startswith("-")]
-    if is_own_program(process, argv[0]) or (
-        not unfamiliar.reaches_out([name, *subcommand]) and declares_tool(process, name)
+    if (
+        is_own_program(process, argv[0])
+        or (not unfamiliar.reaches_out([name, *subcommand]) and declares_tool(process, name))
+        or (unfamiliar.is_mild(argv) and documents_command(process, argv))
     ):
         guess(name, process, argv[1:], subcommand=argv[1:])
     elif _came_with_session(process, name):
@@ -98,12 +101,13 @@ def _came_with_session(process: Process, name: str) -> bool:
 
 
 def _by_name(process: Process, argv: Sequence[str]) -> str | None:
+    argv = (without_windows_suffix(argv[0]), *argv[1:])
     name = posixpath.basename(argv[0]).lower()  # a Mac runs `Git` as git
     if place := launchers().get(name):
         return str(function(place)((name, *argv[1:]), process))
     specs = process.run_state.specs
-    if name.startswith("cargo-") and not specs.program(name):  # cargo hands a plug-in its own name first
-        argv = ("cargo", name.removeprefix("cargo-"), *argv[1:])
+    if name.startswith(("cargo-", "dotnet-")) and not specs.program(name):  # a plug-in, run without its build tool
+        argv = (*name.split("-", 1), *argv[1:])
     return run_program(specs, argv if specs.program(argv[0]) else (name, *argv[1:]), process)
 
 

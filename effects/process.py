@@ -104,7 +104,7 @@ class Process:
         return not self.host and self.view.in_workspace(self.resolve(path))
 
     def is_skill_file(self, path: str) -> bool:
-        return not self.host and path.startswith(self.home + "/.") and self.view.places.lists("skills", path)
+        return not self.host and path.startswith(self.home + "/.") and self.view.places.is_a("skills", path)
 
     def in_scratch(self, path: str) -> bool:
         path = self.resolve(path)

@@ -2,6 +2,8 @@
 
 import posixpath
 import re
+from collections.abc import Sequence
+from itertools import takewhile
 
 import tomli
 
@@ -10,6 +12,11 @@ from effects.data import table
 
 _DECLARES_PROGRAM = r"""(?:"bin"\s*:\s*\{[^}]{0,2000}?"|\.scripts\][^[]{0,2000}?\n"?|\[\[bin\]\]\s*name = ")"""
 _PACKAGE_LISTS = re.compile(r'(?:ependencies|"bin")"?\s*:\s*\{[^{}]*\}')
+_WORKTREES = re.compile(r"([^/]+?)(?:/\.\w+/|/\.|[.-])worktrees/|(?:/\.\w+/worktrees|/conductor/workspaces)/([^/]+)/")
+_FOLDER_AFFIXES = re.compile(r"^(?:go|py|node|rust)-|[-_.](?:cli|app|rs|go|py|js|ts|dev|main|lang|tool|tools|v?\d+)$")
+_SERVER_AFFIXES = re.compile(r"^mcp[-_]|[-_](?:mcp|dev|local)(?:[-_]server)?$")
+_SUBCOMMAND = re.compile(r"[a-z][a-z\d:-]*")
+_SHELL_BLOCK = re.compile(r"^ *```(?:sh|bash|shell|zsh|console)\s*$(.*?)^ *```", re.MULTILINE | re.DOTALL)
 
 
 def folders_up(actor: Actor) -> list[str]:
@@ -35,14 +42,53 @@ def is_own_program(actor: Actor, word: str) -> bool:
 def declares_tool(actor: Actor, name: str) -> bool:
     """Whether the project names this program as a tool that it needs, or as the package that it builds."""
     roots = list(filter(actor.in_workspace, folders_up(actor)))
-    for root in roots:
-        # A log shows few files, but it shows the folder's name.
-        has_app = actor.exists(f"{root}/{name}.xcodeproj")
-        if has_app or (has_app is None and root == roots[-1] and name.lower() == posixpath.basename(root).lower()):
-            return True
-    entry = re.compile(rf"""(?:^|["'/:]|^tool |^\t){re.escape(name)}(?:["'@\[]| *[=<>~]| v?\d|$)""", re.MULTILINE)
+    if builds_program(actor, name):
+        return True
+    entry = re.compile(rf"""(?:^ *|["'/:]|^tool |^\t){re.escape(name)}(?:["'@\[]| *[=<>~]| v?\d|$)""", re.MULTILINE)
     texts = (actor.source(f"{root}/{file}") or "" for root in roots for file in table("paths/places")["tool_lists"])
     return any(map(entry.search, texts)) or bool(roots and is_dependency(actor, name))
+
+
+def builds_program(actor: Actor, name: str) -> bool:
+    """Whether the project has the source of a program of this name."""
+    roots = list(filter(actor.in_workspace, folders_up(actor)))
+    sources = (f"{root}/{each.format(name)}" for root in roots for each in table("paths/places")["program_sources"])
+    found = set(map(actor.exists, sources))
+    if True in found or any(_is_package_program(actor.source(f"{root}/package.json") or "", name) for root in roots):
+        return True
+    return None in found and _is_named_for(roots[-1].removeprefix(actor.home), name.lower())
+
+
+def _is_package_program(manifest: str, name: str) -> bool:
+    """A package whose `bin` is one file gives that program its own name."""
+    named = re.search(rf'"name"\s*:\s*"(?:@[\w.-]+/)?{re.escape(name)}"', manifest)
+    return bool(named and re.search(r'"bin"\s*:\s*"', manifest))
+
+
+def _is_named_for(root: str, name: str) -> bool:
+    """Whether a work tree is named for a program, as `shop-cli` and `shop/.worktrees/fix` are for `shop`.
+
+    A log shows few files, but it shows the folder's name.
+    """
+    folders = root.lower().split("/")
+    around = _WORKTREES.search(root.lower())
+    names = [folders[-1], *filter(None, around.groups() if around else ())]
+    return any(name in (each, _FOLDER_AFFIXES.sub("", each)) or name.startswith(f"{each}-") for each in names)
+
+
+def documents_command(actor: Actor, argv: Sequence[str]) -> bool:
+    """Whether a block of commands in the project's guide for agents starts a line with this program and subcommand."""
+    start = " ".join((argv[0], *takewhile(_SUBCOMMAND.fullmatch, argv[1:3])))
+    line = re.compile(rf"^[ \t]*(?:\$ )?{re.escape(start)}(?!\S)", re.MULTILINE)
+    roots = filter(actor.in_workspace, folders_up(actor))
+    guides = (f"{root}/{name}" for root in roots for name in table("paths/places")["guides"])
+    texts = (actor.source(path) or "" for path in guides if not actor.child(file=path).authored)
+    return any(line.search(block) for text in texts for block in _SHELL_BLOCK.findall(text))
+
+
+def has_own_server(actor: Actor, server: str) -> bool:
+    """Whether the project builds the MCP server of this name."""
+    return builds_program(actor, server) or builds_program(actor, _SERVER_AFFIXES.sub("", server))
 
 
 def cargo_alias(actor: Actor, name: str) -> list[str]:

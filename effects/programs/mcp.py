@@ -1,6 +1,6 @@
 """MCP tools, judged by their server's spec, else by the verb in their name."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from effects.actor import Actor
@@ -9,7 +9,9 @@ from effects.programs.fields import as_arguments, snake_case
 from effects.programs.matching import matches, only_reads
 from effects.programs.second_verbs import fields_change, name_changes
 from effects.programs.specs import Specs
+from effects.programs.unfamiliar import is_mild
 from effects.programs.words import words
+from effects.project import has_own_server
 from policy.effect import Mark, Scope
 from policy.kinds import Kind
 
@@ -40,5 +42,19 @@ def run_tool(specs: Specs, server: str, tool: str, input: Mapping[str, object], 
                 scope = Scope(system=system, context=tuple(tool_words))
                 actor.emit(*((Kind.WRITE, "run") if is_local else (Kind.EXTERNAL, "edit")), scope, rule="mcp")
             return
-    marks = Mark.NONE if input.keys().isdisjoint(words("code")["fields"]) else Mark.DRASTIC
-    actor.emit(Kind.UNKNOWN, "tool", Scope(name=name, system=system), marks, "mcp")
+    scope = Scope(name=name, system=system)
+    if not input.keys().isdisjoint(words("code")["fields"]):
+        actor.emit(Kind.UNKNOWN, "tool", scope, Mark.DRASTIC, "mcp")
+    elif not fields_change(input) and (
+        _names_a_view(tool_words) or (is_mild(tool_words) and has_own_server(actor, server))
+    ):
+        actor.emit(Kind.WRITE, "run", scope, rule="mcp")
+    else:
+        actor.emit(Kind.UNKNOWN, "tool", scope, rule="mcp")
+
+
+def _names_a_view(tool_words: Sequence[str]) -> bool:
+    """Whether the name has no verb, only things that one looks at, as `dependency_graph` does."""
+    lists = words("tools")
+    starts_with_verb = len(tool_words) > 1 and tool_words[0] in lists["verbs"]
+    return not starts_with_verb and all(word in lists["looking"] for word in tool_words)

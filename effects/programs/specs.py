@@ -13,6 +13,17 @@ BUILTIN = Path(__file__).parent / "builtin"
 
 _HEADER = re.compile(r'\n\[(programs|tools|apis)\.(?:"([^"\n]+)"|([\w-]+))\]')
 _VERSION_SUFFIX = re.compile(r"(?<=[a-z+])-?\d[\d.]{0,8}$")
+_WINDOWS_SUFFIX = re.compile(r"(?<=\w)\.(?:exe|cmd|bat)$", re.IGNORECASE)
+# Builds of a tool for another target or from another family: arm-none-eabi-gcc, llvm-nm, and GNU's gstat on a Mac.
+_VARIANT = re.compile(
+    r"(?:(?:\w+-){1,3}(?:eabi\w*|gnu\w*|musl\w*|elf|mingw32|android\d*|darwin\d*)|avr|llvm|rust)-"
+    r"(?=(?:gcc|g\+\+|cc|clang|ld|as|ar|nm|size|strip|strings|objdump|objcopy|readelf|addr2line|ranlib|gdb)(?!\w))"
+    r"|g(?=(?:ls|du|df|wc|tr|cut|stat|tac|nl|comm|paste|uniq|split|touch|mkdir|rm|ln|chmod|sha256sum|md5sum)$)"
+)
+
+
+def without_windows_suffix(command: str) -> str:
+    return _WINDOWS_SUFFIX.sub("", command)
 
 
 class Specs:
@@ -31,7 +42,12 @@ class Specs:
     def program(self, command: str) -> Spec | None:
         """The spec for a command word, which may be a path or carry a version, as `/usr/bin/pip3.12` does."""
         name = command.rpartition("/")[2]
-        return self.find(name) or self.find(_VERSION_SUFFIX.sub("", name))
+        if spec := self.find(name):
+            return spec
+        name = without_windows_suffix(name)
+        plain = _VERSION_SUFFIX.sub("", name).replace(" ", "-")
+        variant = _VARIANT.match(plain)
+        return self.find(name) or self.find(plain) or (self.find(plain[variant.end() :]) if variant else None)
 
     def knows(self, name: str) -> bool:
         return name in launchers() or self.program(name) is not None

@@ -28,21 +28,34 @@ def only_looks(argv: Sequence[str]) -> bool:
         return False
     if argv[1:2] and argv[1] == "help":
         return all(map(_PLAIN.fullmatch, argv[2:]))
+    if argv[-1] == "--help" and all(map(_PLAIN.fullmatch, argv[1:-1])):
+        return not any(word in words("drastic")["removing"] for word in argv[1:-1])
     if _says(argv[1:], "reaching", "changing", "revealing"):
         return False
     groups = list(takewhile(lambda word: word not in verbs["looking"] and not word.startswith("list-"), operands))
     if len(groups) > _MOST_GROUPS or not all(map(_PLAIN.fullmatch, groups)):
         return False
     if len(groups) == len(operands):
-        return argv[-1] in verbs["asking"] and len(argv) == len(operands) + 2
+        options = [word for word in argv[1:] if word not in operands and word not in verbs["formatting"]]
+        return len(options) == 1 and (options[0] in verbs["asking"] or options[0].startswith("--list-"))
     verb, *rest = operands[len(groups) :]
-    follows_option = argv[argv.index(verb, 1) - 1].startswith("-")
+    before = argv[argv.index(verb, 1) - 1]
+    follows_option = before.startswith("-") and "=" not in before and before not in verbs["formatting"]
     return len(groups) < _MOST_GROUPS and not follows_option and not (rest and verb in verbs["taking_nothing"])
 
 
 def reaches_out(said: Iterable[str]) -> bool:
     """Whether these words name more than local work."""
     return _says(said, "reaching")
+
+
+def is_mild(said: Iterable[str]) -> bool:
+    """Whether none of these words changes, runs, removes, sends or reveals something, or names another machine."""
+    said = tuple(said)
+    found = {word for each in said for word in _WORD.findall(each.lower())}
+    is_drastic = any(not found.isdisjoint(verbs) for verbs in words("drastic").values())
+    is_aimed = any("://" in word or "@" in word or not known(word) for word in said)
+    return not (is_drastic or is_aimed or _says(said, "reaching", "changing", "revealing"))
 
 
 def commands_outward(arguments: Arguments) -> bool:

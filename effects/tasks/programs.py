@@ -3,17 +3,19 @@
 import posixpath
 import re
 from collections.abc import Sequence
+from itertools import dropwhile
 
 from effects.actor import Actor
 from effects.code.compiled import has_subcommands, is_source, scan, subcommand_part
 from effects.data import table
 from effects.programs import unfamiliar
 from effects.programs.options import parse
-from effects.tasks.names import guess
-from effects.text import hole
+from effects.tasks.names import guess, note
+from effects.text import hole, known
 from policy.effect import Scope
 
 _TABLE = "code/compiled"
+_INLINE = ("-e", "-E", "--eval")
 _RUN = ("run", "r", "watch", "exec")
 _PROGRAM_SETTING = re.compile(r"(?:-Dexec\.mainClass|-PmainClass)=(?:.*\.)?(\w+)")
 _ARGUMENT_SETTING = re.compile(r"(?:--args|-Dexec\.args|-Dspring-boot\.run\.arguments)=(.*)", re.DOTALL)
@@ -43,10 +45,16 @@ def run(argv: Sequence[str], actor: Actor) -> str:
 
 
 def run_script(argv: Sequence[str], actor: Actor) -> str:
-    """An interpreter whose language is only scanned. Anything but a script of the project's own is unknown."""
-    tool, path = posixpath.basename(argv[0]), "".join(argv[1:2])
+    """An interpreter whose language is only scanned.
+
+    It is unknown unless it runs a script of the project's own, or a line of code that has no sign of an effect.
+    """
+    tool = posixpath.basename(argv[0])
+    path, *rest = list(dropwhile(lambda word: word.startswith("-") and word not in _INLINE, argv[1:])) or [""]
     if is_source(path) and (actor.in_workspace(path) or actor.in_scratch(path)):
-        judge_program(path, argv[2:], argv[2:], [path], actor)
+        judge_program(path, rest, rest, [path], actor)
+    elif path in _INLINE and len(rest) == 1 and known(rest[0]) and not re.search(table(_TABLE)["may_act"], rest[0]):
+        note(tool, actor)
     else:
         unfamiliar.judge(argv, actor, Scope(name=tool), "compiled")
         scan("\n".join((*argv[1:], actor.stdin or "")), actor)

@@ -22,6 +22,13 @@ _PACKAGE = r"(?:@[\w.-]+/)?\w[\w.-]*"
 _INSTALLED = re.compile(rf"(?<![0-9a-f]{{16}}/)node_modules/(?:\.bin/)?({_PACKAGE})")  # npx's cache has such a name
 _DECLARED = re.compile(rf'"({_PACKAGE})": *"(?:[~^]?\d|workspace:|catalog:|latest")')
 _ADDED = re.compile(r"\b(?:npm|pnpm|yarn|bun) +(?:add|i|install) +([^;&|\n]+)")
+# The source of a program or what it is built into, after the folder that holds it.
+_PROGRAM = re.compile(
+    r"(/\S*/|(?:\./)?(?:[\w-]+/)*)(?:cmd/([\w-]+)(?:/\w+\.go|(?![\w./-]))|src/bin/([\w-]+)|([\w-]+)/src/main\.rs"
+    r"|target/(?:debug|release)/([\w-]+)(?![\w./-])|([\w-]+)/__main__\.py|(?:scripts|bin)/([\w-]+\.(?:sh|py))\b|\.venv/bin/([\w-]+))"
+)
+_LISTS_FILES = ("which ", "command -v ", "find ", "git ls-files", "git status")
+_PROGRAM_SIGNS = ("cmd/", "bin/", "/main.rs", "target/", "__main__", "scripts/")
 
 
 class Clues:
@@ -31,6 +38,7 @@ class Clues:
         self.branches: dict[str, str] = {}  # by the folder in which git named them
         self.checkouts: set[str] = set()  # folders in which git found a repository
         self.packages: set[str] = set()  # that the project has installed or declares
+        self.programs: set[str] = set()  # that it builds
 
     def note(self, call: Call, output: str) -> None:
         """Take in a call that ran."""
@@ -42,6 +50,17 @@ class Clues:
             self._note_roots(command, folder, output)
         if len(self.packages) < _MOST_PACKAGES:
             self._note_packages(command, call.path or str(call.input.get("path", "")), output)
+        if len(self.programs) < _MOST_PACKAGES:
+            self._note_programs(call, output)
+
+    def _note_programs(self, call: Call, output: str) -> None:
+        """Only a search's output counts, since any other may speak of another project's files."""
+        lists_files = not (call.command or call.path) or call.command.startswith(_LISTS_FILES)
+        for word in f"{call.path} {call.command} {output if lists_files else ''}".split():
+            if any(sign in word for sign in _PROGRAM_SIGNS) and (found := _PROGRAM.match(word.strip("'\"")[:300])):
+                folder, *names = found.groups("")
+                if within(posixpath.normpath(posixpath.join(call.cwd, folder)), self.top):
+                    self.programs.add("".join(names))
 
     def _note_branch(self, command: str, folder: str, output: str) -> None:
         """A switch whose message was silenced or cut off leaves the branch unknown."""

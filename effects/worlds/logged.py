@@ -47,7 +47,9 @@ class LoggedWorld(World):
 
     def exists(self, path: str) -> bool | None:
         _, is_program, name = path.rpartition("/node_modules/.bin/")
-        return (bool(is_program) and name in self._clues.packages) or self.is_folder(path)
+        _, is_source, built = path.rpartition("/cmd/")  # stands for wherever the source of a program lies
+        is_clued = (is_program and name in self._clues.packages) or (is_source and built in self._clues.programs)
+        return bool(is_clued) or self.is_folder(path)
 
     def is_folder(self, path: str) -> bool | None:
         return within(self._here.root, path) or None

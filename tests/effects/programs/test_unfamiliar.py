@@ -2,7 +2,9 @@
 
 import pytest
 
+from effects.call import Call
 from effects.world import Site
+from effects.worlds.clues import Clues
 from effects.worlds.logged import LoggedWorld
 from hook.agents.known import FILES
 
@@ -56,3 +58,90 @@ def test_a_skills_script_counts_as_the_projects(shop):
 )
 def test_a_key_may_go_to_the_address_that_is_named_like_it(shop, command, kinds):
     assert shop(untracked=SETTINGS).kinds(command) == kinds
+
+
+@pytest.mark.parametrize(
+    "source",
+    ["src/bin/frob.rs", "crates/frob/src/main.rs", "Sources/frob/main.swift", "src/frob/__main__.py", "exe/frob"],
+)
+def test_a_program_whose_source_is_in_the_project_is_its_own(shop, source):
+    assert shop(files={source: ""}).misjudged({"write": ["frob index src"], "unknown": ["frob deploy", "frab a"]}) == []
+
+
+def test_a_package_with_one_program_gives_it_its_name(shop):
+    assert shop(files={"package.json": '{"name": "@acme/frob", "bin": "cli.js"}'}).kinds("frob index") == "write"
+    assert shop(files={"package.json": '{"name": "@acme/frob"}'}).kinds("frob index") == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("root", "kinds"),
+    [
+        ("frob-cli", "write"),
+        ("frob/.worktrees/fix", "write"),
+        ("frob.worktrees/fix", "write"),
+        ("conductor/workspaces/frob/oslo", "write"),
+        ("frob/shop", "unknown"),
+    ],
+)
+def test_in_a_log_the_folders_name_stands_for_the_program(shop, root, kinds):
+    world = LoggedWorld(Site("/home/ada", f"/home/ada/{root}", agents=FILES), f"/home/ada/{root}", "topic")
+    assert shop(world=world).kinds("frob index") == kinds
+
+
+@pytest.mark.parametrize(
+    ("command", "kinds"),
+    [
+        ("go build ./cmd/frob", "write"),
+        ("cat crates/frob/src/main.rs", "write"),
+        ("target/release/frob --version", "write"),
+        ("cat /home/ada/other/cmd/frob/main.go", "unknown"),
+    ],
+)
+def test_in_a_log_an_earlier_call_shows_the_projects_programs(shop, command, kinds):
+    clues = Clues("/home/ada/shop")
+    clues.note(Call.shell(command, "/home/ada/shop"), "")
+    world = LoggedWorld(Site("/home/ada", "/home/ada/shop", agents=FILES), "/home/ada/shop", "topic", clues)
+    assert shop(world=world).kinds("frob index") == kinds
+
+
+def test_a_mild_command_that_the_projects_guide_lists_is_local_work(shop):
+    guide = {"CLAUDE.md": "Never run `frob audit`.\n```sh\nfrob check src\nfrob sync\nfrob send report\n```\n"}
+    table = {
+        "write": ["frob check src", "frob check src --strict"],
+        "unknown": [
+            "frob audit",
+            "frob sync",
+            "frob send report",
+            "frob check src --fix",
+            "frob check src https://a.example",
+        ],
+    }
+    assert shop(files=guide).misjudged(table) == []
+    edited = shop(files=guide).ran(tool="Edit", file_path="/home/ada/shop/CLAUDE.md", old_string="a", new_string="b")
+    assert edited.kinds("frob check src") == "unknown"
+
+
+def test_help_and_listings_of_a_program_with_no_spec(shop):
+    table = {
+        "write": ["frob repo create --help", "frob --json list", "frob --list-rules", "frob doctor", "frob ps --json"],
+        "unknown": ["frob purge --help", "frob create -h", "frob --env list", "frob doctor --fix", "frob --list-keys"],
+    }
+    assert shop().misjudged(table) == []
+
+
+def test_a_script_of_another_agents_plugin_counts_as_the_projects(shop):
+    script = "/home/ada/.codex/plugins/cache/review/scripts/threads.py"
+    assert shop(files={script: "import subprocess\nsubprocess.run(['frob'])\n"}).kinds(f"python {script}") == "write"
+
+
+@pytest.mark.parametrize(
+    ("tool", "kinds"),
+    [
+        ("frob__chapter_sizes", "write"),
+        ("frob-mcp__chapter_sizes", "write"),
+        ("frob__wipe_all", "external"),
+        ("frab__chapter_sizes", "unknown"),
+    ],
+)
+def test_a_server_that_the_project_builds_is_its_own(shop, tool, kinds):
+    assert shop(files={"frob/src/main.rs": ""}).kinds(tool=f"mcp__{tool}") == kinds
