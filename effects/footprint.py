@@ -6,12 +6,23 @@ from collections import OrderedDict, deque
 from dataclasses import dataclass
 from itertools import takewhile
 
-from effects.call import ApplyPatch, Call, EnterWorktree, FileStep, ReadFile, ReadTask, RunShell, WriteFile
+from effects.call import (
+    ApplyPatch,
+    Call,
+    EnterWorktree,
+    FileStep,
+    ReadFile,
+    ReadTask,
+    RunPowerShell,
+    RunShell,
+    WriteFile,
+)
 from effects.changes import Changes
-from effects.data import listed
+from effects.data import function, listed
 from effects.git.task_branches import TaskBranches
 from effects.patch_format import file_changes
 
+_AS_SHELL = "shell.powershell.statements:as_shell"  # loaded on the first use
 _MOST_COMMANDS = 2_000
 _MOST_FILES = 5_000
 MOST_RECALLED = 12  # earlier commands analysed for one question
@@ -95,6 +106,8 @@ class Footprint:
         for step in call.steps:
             if isinstance(step, RunShell):
                 self._note_command(step, call.cwd, output, prompt, at)
+            elif isinstance(step, RunPowerShell) and (code := function(_AS_SHELL)(step.command)):
+                self._note_command(RunShell(code), call.cwd, output, prompt, at)
             elif ok and isinstance(step, EnterWorktree):
                 self.branches.note_worktree(step.name, output[:_OUTPUT_LENGTH])
             elif ok and isinstance(step, FileStep) and step.path:

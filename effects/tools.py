@@ -27,7 +27,6 @@ from effects.process import Process
 from effects.programs.addresses import host_of
 from effects.programs.searches import ripgrep
 from effects.shell.interpreter import Shell
-from effects.shell.powershell import as_shell
 from effects.text import known
 from policy.effect import Scope
 from policy.kinds import Kind
@@ -41,15 +40,13 @@ def use(call: Call, process: Process) -> None:
         _take(step, call.tool, process)
 
 
-def _take(step: Step, tool: str, process: Process) -> None:  # noqa: C901
+def _take(step: Step, tool: str, process: Process) -> None:
     match step:
         case RunShell(command, _, typed_into):
             process.run_state.typed_into = typed_into
             _shell(command, process)
-        case RunPowerShell(command) if code := as_shell(command):
-            _shell(code, process)
-        case RunPowerShell():
-            process.emit(Kind.OBSCURED, "code", Scope(name=tool), rule=tool)
+        case RunPowerShell(command):
+            _powershell(command, tool, process)
         case ReadFile(path) | SendFile(path):
             process.show(access.read(process, path, load=False))
         case SearchFiles():
@@ -80,6 +77,15 @@ def _shell(command: str, process: Process) -> None:
     shell = Shell(process)
     shell.shown = True
     shell.script(command)
+
+
+def _powershell(command: str, tool: str, process: Process) -> None:
+    from effects.shell.powershell.statements import as_shell  # most machines never need it
+
+    if code := as_shell(command):
+        _shell(code, process)
+    else:
+        process.emit(Kind.OBSCURED, "code", Scope(name=tool), rule=tool)
 
 
 def _search(search: SearchFiles, process: Process) -> None:

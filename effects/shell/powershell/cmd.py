@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import dropwhile, pairwise
 
 from effects.actor import Actor
-from effects.data import table
+from effects.shell.powershell.values import facts
 from effects.text import hole, known
 from policy.effect import Mark, Scope
 from policy.kinds import Kind
@@ -22,7 +22,7 @@ def read(argv: Sequence[str], actor: Actor) -> str:
     words = list(dropwhile(lambda word: _switch(word) in ("d", "s", "q"), argv[1:]))
     code = " ".join(words[1:]) if words and _switch(words[0]) == "c" else ""
     code = re.sub(r"2> ?nul\b", "", code, flags=re.IGNORECASE)
-    built_in = table("shell/powershell")["cmd"]
+    built_in = facts()["cmd"]
     names = {found[2].lower() for found in _COMMAND_START.finditer(code)}
     if not (known(code) and _PLAIN.fullmatch(code)) or not names.isdisjoint(built_in["unread"].split()):
         actor.emit(Kind.OBSCURED, "code", rule="cmd")

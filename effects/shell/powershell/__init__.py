@@ -1,0 +1,1 @@
+"""PowerShell and cmd.exe, translated into shell code with the same effects."""
