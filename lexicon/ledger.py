@@ -10,10 +10,11 @@ from lexicon.reader.words import has_sign, stems, words_in
 from policy.effect import Effect
 from policy.kinds import Kind
 from policy.record import LAPSE, Record, Run
-from policy.statement import NOTHING, Act, Source, Stance, Statement
+from policy.statement import NOTHING, Act, Doubt, Source, Stance, Statement
 
 _REMEMBERED = 50  # prompts for which every statement is kept, to explain a verdict by
 _MOST_LAPSED = 50  # older grants of one sort that are kept
+_FRESH = 3  # prompts
 _SHORT_WORD = 4  # letters; a word this short is no topic
 
 
@@ -68,8 +69,20 @@ class Ledger:
         if only_answers:
             self.record.replies.add(self.record.prompt)
         self.user_spoke()
+        self._doubt(self._aged_bans())
         if self.record.prompt % _REMEMBERED == 0:
             self._forget()
+
+    def _aged_bans(self) -> Iterator[Statement]:
+        """Those too old to deny by: for the work then in hand, read by the model alone, or refusals with no "don't"."""
+        for_the_work = set(map(id, self.until_work))
+        for ban in self.record.statements:
+            age = self.record.prompt - ban.prompt
+            if ban.stance is Stance.BAN and not ban.doubt and age >= _FRESH:
+                is_mere_refusal = ban.source is Source.REJECTION and not has_sign("forbidding", ban.words)
+                was_for_the_work = id(ban) in for_the_work and not has_sign("lasting", ban.words)
+                if is_mere_refusal or was_for_the_work or (ban.model and age >= LAPSE):
+                    yield ban
 
     def user_spoke(self) -> None:
         holds = [replace(ban, stance=Stance.HOLD) for ban in self.until_spoken]
@@ -85,13 +98,19 @@ class Ledger:
     def resume(self, words: str) -> None:
         """The user said to go on. That ends the bans that waited for something, and those that the words speak of."""
         self.record.interrupted.clear()
+        self.record.resumed = self.record.prompt
         topics = {stem for word in words_in(words) for stem in stems(word.raw) if len(stem) > _SHORT_WORD}
         limits = (one for one in self.record.statements if one.stance is not Stance.GRANT and not one.effect)
         self._soften([one for one in limits if has_sign("temporary", one.words) or topics & set(stems(one.words))])
 
     def work_ordered(self) -> None:
+        self.record.resumed = self.record.prompt
         self._soften(self.until_work)
         self.until_work = []
+
+    def work_perhaps_ordered(self) -> None:
+        """The limits that an order for other work would end still hold, and no longer deny."""
+        self._doubt(one for one in self.until_work if one.stance is Stance.BAN and not has_sign("lasting", one.words))
 
     def turns_down(self, name: str) -> bool:
         """Whether the current prompt puts a limit on something of this name."""
@@ -110,6 +129,11 @@ class Ledger:
                 if id(one) not in over or (privileged(one.acts) and not one.tentative)
             )
             self.record.statements[:] = softened
+
+    def _doubt(self, bans: Iterable[Statement]) -> None:
+        if doubted := {id(one): replace(one, doubt=max(one.doubt, _doubt_of_age(one))) for one in bans}:
+            for kept in (self.record.statements, self.until_spoken, self.until_work):
+                kept[:] = [doubted.get(id(one), one) for one in kept]
 
     def _end(self, limits: list[Statement]) -> None:
         if limits:
@@ -137,6 +161,11 @@ class Ledger:
         return min(ageing[-LAPSE - 1] if len(ageing) > LAPSE else oldest, record.prompt - _REMEMBERED)
 
 
+def _doubt_of_age(ban: Statement) -> Doubt:
+    """An old refusal only holds its call, whatever that is. Other bans still deny what is privileged."""
+    return Doubt.ON_ALL if ban.source is Source.REJECTION and ban.effect else Doubt.ON_WORK
+
+
 def _grants(statement: Statement, kind: Kind, action: str) -> bool:
     return statement.stance is Stance.GRANT and statement.speaks_of(kind, action)
 
@@ -145,7 +174,8 @@ def _point(statement: Statement) -> Hashable:
     """Statements with the same point stand in for each other, so the latest is enough."""
     if not statement.standing:
         statement = replace(statement, reach=replace(statement.reach, hints=NOTHING))
-    return gist(statement), statement.source, statement.words if statement.model or statement.verbatim else ""
+    words = statement.words if statement.model or statement.verbatim else ""
+    return gist(statement), statement.source, statement.doubt, words
 
 
 def _without_oldest(statements: Sequence[Statement], horizon: int) -> Iterator[Statement]:

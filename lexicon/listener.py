@@ -2,10 +2,11 @@
 
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from lexicon import doubts
 from lexicon.ledger import Ledger
 from lexicon.meaning.spelling import Spell
 from lexicon.phrases import Phrases
@@ -30,6 +31,7 @@ from lexicon.turns import (
 )
 from lexicon.vocabulary import Vocabulary
 from policy.approval import grants_of
+from policy.naming import within
 from policy.statement import Source, Stance, Statement
 
 if TYPE_CHECKING:
@@ -72,7 +74,7 @@ class Listener:
                 self._answer(turn)
             case Plan(text, setting):
                 self._ledger.work_ordered()
-                self._keep(self._hearing(text, Role.PLAN, setting), Source.PLAN)
+                self._keep_document(self._hearing(text, Role.PLAN, setting), Source.PLAN)
             case Rejection():
                 self._rejection(turn)
             case Approval(effects):
@@ -81,10 +83,10 @@ class Listener:
     def read(self, text: str, setting: Setting, source: Source) -> tuple[Statement, ...]:
         """Read a rule, an instruction file or the limits of an unconfirmed prompt, apart from the conversation."""
         if source is not Source.PROMPT:
-            return self._phrases.rules(text, setting, source)
-        limits = self._hearing(text, Role.PROMPT, setting, self._reply, phrases=self._phrases.apart()).statements(
-            grants=False
-        )
+            rules = self._phrases.rules(text, setting, source)
+            return tuple(map(doubts.as_hold, rules)) if source is Source.INSTRUCTIONS else rules
+        hearing = self._hearing(text, Role.PROMPT, setting, self._reply, phrases=self._phrases.apart())
+        limits = doubts.checked(hearing.statements(grants=False), hearing.own)
         return tuple(replace(limit, turn=_LATEST, prompt=self.record.prompt + 1) for limit in limits)
 
     def _hearing(
@@ -134,7 +136,7 @@ class Listener:
             return
         text = turn.text.replace("$ARGUMENTS", self._command.args) if self._command else turn.text
         hearing = self._hearing(text, Role.COMMAND, turn.setting)
-        self._keep(hearing, Source.COMMAND, turn.grants, _repeats(self._command), self._body_turn)
+        self._keep_document(hearing, Source.COMMAND, turn.grants, _repeats(self._command), self._body_turn)
 
     def _answer(self, turn: Answer) -> None:
         """An option that was picked speaks with its description too."""
@@ -142,7 +144,8 @@ class Listener:
         chosen = [description for label, description in turn.options if label and label in turn.answer]
         options = () if chosen else (f"{at}. {label}" for at, (label, _) in enumerate(turn.options, 1))
         text = _RECOMMENDED.sub("", "\n".join([turn.answer, *filter(None, chosen)]))
-        self._speak(self._hearing(text, Role.ANSWER, turn.setting, "\n".join([turn.question, *options])), Source.ANSWER)
+        hearing = self._hearing(text, Role.ANSWER, turn.setting, "\n".join([turn.question, *options]))
+        self._speak(hearing, Source.ANSWER, typed=len(_RECOMMENDED.sub("", turn.answer)))
 
     def _rejection(self, turn: Rejection) -> None:
         """Feedback can move the call to another target. Only an order of its own outranks the refusal."""
@@ -157,28 +160,49 @@ class Listener:
         if turn.feedback:
             self._speak(self._hearing(turn.feedback, Role.PROMPT, turn.setting), Source.REJECTION)
 
-    def _speak(self, hearing: "Hearing", source: Source, grants: bool = True, standing: bool | None = None) -> None:
+    def _speak(
+        self,
+        hearing: "Hearing",
+        source: Source,
+        grants: bool = True,
+        standing: bool | None = None,
+        typed: int | None = None,
+    ) -> None:
         """Take in words that the user has just typed, which can also end earlier limits."""
         text = hearing.own.text
+        found = list(doubts.checked(hearing.statements(grants=grants), hearing.own, typed))
         if grants:
             if hearing.orders_work:
                 self._ledger.work_ordered()
+            elif doubts.may_order_work(found, hearing.own):
+                self._ledger.work_perhaps_ordered()
             if hearing.says_to_go_on:
                 self._ledger.resume(text)
             self.record.hosts |= _hosts_in(text)
             self.record.ties += [tie for tie in ties_in(text, self._phrases.vocabulary) if tie not in self.record.ties]
-        self._keep(hearing, source, grants, standing)
+        self._keep(found, hearing, source, standing)
         self._earlier = text
 
-    def _keep(
+    def _keep_document(
         self, hearing: "Hearing", source: Source, grants: bool = True, standing: bool | None = None, turn: int = 0
     ) -> None:
+        self._keep(doubts.checked(hearing.statements(grants=grants), hearing.own), hearing, source, standing, turn)
+
+    def _keep(
+        self, found: Iterable[Statement], hearing: "Hearing", source: Source, standing: bool | None, turn: int = 0
+    ) -> None:
         """`standing` overrides how long the grants say that they last."""
-        found = hearing.statements(grants=grants)
         lasting = (one if standing is None else replace(one, standing=standing) for one in found)
         limits = [one for one in self._ledger.add(lasting, source, turn) if one.stance is not Stance.GRANT]
-        is_for_this_work = bool(limits) and (source in (Source.PLAN, Source.COMMAND) or hearing.forbids_all_work)
-        self._ledger.until_work += [one for one in limits if is_for_this_work or one.stance is Stance.HOLD]
+        self._ledger.until_work += [one for one in limits if _ends_with_the_work(one, hearing)]
+
+
+def _ends_with_the_work(limit: Statement, hearing: "Hearing") -> bool:
+    """A ban on named files outlasts a "change nothing" beside it."""
+    if limit.stance is Stance.HOLD or limit.source in (Source.PLAN, Source.COMMAND):
+        return True
+    paths = limit.reach.paths
+    return hearing.forbids_all_work and (not paths or within(paths, hearing.own.around.setting.root))
 
 
 def _repeats(command: SlashCommand | None) -> bool:

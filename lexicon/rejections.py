@@ -11,7 +11,12 @@ from lexicon.syntax.parsing import parse
 from lexicon.turns import Rejection
 from lexicon.vocabulary import Vocabulary
 from policy.kinds import Kind
-from policy.statement import Stance, Statement
+from policy.statement import Doubt, Stance, Statement
+
+_WITH_A_TEXT = frozenset(
+    {(kind, "") for kind in (Kind.WRITE, Kind.OUTSIDE, Kind.COMMENT)}
+    | {(kind, action) for kind in (Kind.PR, Kind.ISSUE) for action in ("create", "edit")}
+)
 
 
 def limits_of(rejection: Rejection, vocabulary: Vocabulary) -> list[Statement]:
@@ -23,7 +28,11 @@ def limits_of(rejection: Rejection, vocabulary: Vocabulary) -> list[Statement]:
         refused = [effect for effect in rejection.effects if effect.kind is Kind.WRITE]
         stance = _stance_on_edit(clauses)
     words = rejection.feedback[:QUOTED] or "(rejected the prompt)"
-    return [replace(about(effect, stance, "rejection"), words=words) for effect in refused] if stance else []
+    limits = [about(effect, stance, "rejection") for effect in refused] if stance else []
+    return [
+        replace(one, words=words, doubt=Doubt.ON_ALL if _invites_another_try(rejection, clauses, one) else Doubt.NONE)
+        for one in limits
+    ]
 
 
 def as_proposal(rejection: Rejection) -> str:
@@ -35,6 +44,16 @@ def as_proposal(rejection: Rejection) -> str:
 def is_lasting(rejection: Rejection) -> bool:
     """A privileged call that is refused with a reason stays banned. Other bans soften when the user next speaks."""
     return bool(rejection.feedback) and any(effect.privileged for effect in rejection.effects)
+
+
+def _invites_another_try(rejection: Rejection, feedback: Sequence[Clause], limit: Statement) -> bool:
+    """Whether the feedback may be about how or when: it only asks, or the call has a text and it opens with no ban."""
+    if not feedback:
+        return False
+    if feedback[0].has("@no") or any(clause.has(*CUES["not_to_edit"]) for clause in feedback):
+        return False
+    has_text = any(act in _WITH_A_TEXT or (act[0], "") in _WITH_A_TEXT for act in limit.acts)
+    return rejection.feedback.rstrip().endswith(("?", "？")) or (has_text and feedback[0].mood is not Mood.BAN)
 
 
 def _stance_on_edit(feedback: Sequence[Clause]) -> Stance | None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from enum import Enum, auto
 
+from policy import bans
 from policy.effect import PRODUCTION, Effect, Mark, Scope
 from policy.grants import same_effect
 from policy.kinds import Kind
@@ -82,3 +83,16 @@ def _within(earlier: Effect, later: Effect) -> Scope:
         case Kind.SECRET, "show" if now.path and not was.name:
             return replace(now, name="")
     return now
+
+
+def waives(approval: Statement, limit: Statement, effect: Effect) -> bool:
+    """Whether a yes to ordinary work that a limit held frees this ordinary work from it too.
+
+    A limit that may be misread would otherwise ask again for each file. "Ask me first" and a policy's rule still do.
+    """
+    approved = approval.effect
+    if not approved or approved.privileged or effect.privileged or limit.source in (Source.POLICY, Source.MEMORY):
+        return False
+    is_unsure = not bans.is_certain(limit, effect) if limit.stance is Stance.BAN else bool(limit.doubt)
+    is_alike = approved.kind is effect.kind and approval.turn > limit.turn
+    return is_unsure and is_alike and bans.covers(limit, approved)

@@ -6,7 +6,7 @@ from policy.effect import Command, Effect, Mark
 from policy.kinds import Kind
 from policy.naming import matches, names_host, names_part, names_repo, within
 from policy.reach import mentions
-from policy.statement import Stance, Statement, Words
+from policy.statement import Doubt, Mentions, Stance, Statement, Words
 
 _REMOVALS = frozenset({Kind.DELETE, Kind.DISCARD})
 
@@ -21,9 +21,18 @@ def covers(limit: Statement, effect: Effect) -> bool:
 
 def is_certain(limit: Statement, effect: Effect) -> bool:
     """Whether a limit that covers the effect is a ban beyond doubt."""
-    bearing = limit.bearing(effect) if limit.stance is Stance.BAN else None
-    is_astray = limit.model is not None and mentions.point_elsewhere(limit.model.mentions, effect)
-    return bearing is not None and bearing.certain and not is_astray
+    is_doubted = limit.doubt >= (Doubt.ON_ALL if effect.privileged else Doubt.ON_WORK)
+    bearing = limit.bearing(effect) if limit.stance is Stance.BAN and not is_doubted else None
+    return (
+        bearing is not None and bearing.certain and not (limit.model and _may_be_astray(limit.model.mentions, effect))
+    )
+
+
+def _may_be_astray(named: Mentions, effect: Effect) -> bool:
+    """The model cannot tell what hidden code does, nor one unknown program from another."""
+    if effect.kind in (Kind.OBSCURED, Kind.UNKNOWN):
+        return effect.kind is Kind.OBSCURED or not names_part(named.sentence.words - named.generic, effect.scope.name)
+    return mentions.point_elsewhere(named, effect)
 
 
 def is_scoped(limit: Statement, effect: Effect) -> bool:

@@ -40,10 +40,11 @@ class Outcome:
     held_back: bool = False  # an instruction file holds the effect back whenever no grant is live
 
 
-def weigh(statements: Sequence[Statement], effect: Effect, lapsed_before: int = 0) -> Outcome:
+def weigh(statements: Sequence[Statement], effect: Effect, lapsed_before: int = 0, resumed: int = 0) -> Outcome:
     """Go through what was said in order: the latest wins, and within a prompt the more specific.
 
     One-off grants of prompts before `lapsed_before` are left out of the outcome where they cannot change the verdict.
+    `resumed` is the latest prompt in which the user ordered work or said to go on.
     """
     voices = sorted(_voices(statements, effect, lapsed_before), key=lambda voice: _rank(voice, effect))
     standing: list[Statement] = []
@@ -53,6 +54,8 @@ def weigh(statements: Sequence[Statement], effect: Effect, lapsed_before: int = 
         if statement.stance is Stance.GRANT:
             standing = [limit for limit in standing if not _lifts(voice, limit, effect)]
             given.insert(0, voice)
+        elif statement.prompt < resumed and is_a_pause(statement):
+            given = [each for each in given if not each.statement.turn]  # standing rules apply again
         elif given or not _only_cancels(statement):
             standing = [limit for limit in standing if not _softens(statement, limit)] + [statement]
             given.clear()
@@ -97,6 +100,11 @@ def _voice_on(statement: Statement, effect: Effect) -> Voice | None:
 def _only_cancels(limit: Statement) -> bool:
     """A general "wait" takes back what was granted before it, and says nothing of the rest."""
     return limit.stance is Stance.HOLD and limit.sweeping and limit.turn > 0 and limit.speaks_of(Kind.GUARD, "")
+
+
+def is_a_pause(limit: Statement) -> bool:
+    """Whether it is a hold about the moment, such as "wait", and not about any action."""
+    return _only_cancels(limit) or (limit.stance is Stance.HOLD and limit.unnamed)
 
 
 def _lifts(grant: Voice, limit: Statement, effect: Effect) -> bool:

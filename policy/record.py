@@ -1,7 +1,7 @@
 """What the user has said in one conversation, and how long each statement lasts."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Literal
 
@@ -20,6 +20,11 @@ State = Literal["live", "spent", "lapsed", "held", "revoked"]
 # A step of these kinds may be needed again before its series ends: a fix, pushed so that the merge can go ahead.
 _REPEATABLE = frozenset({Kind.WRITE, Kind.COMMIT, Kind.PUSH})
 _DELIVERY = ((Kind.COMMIT, "commit"), (Kind.PUSH, "push"), (Kind.PR, "create"), (Kind.MERGE, "pr"))
+_STANDS_IN_FOR = {
+    (Kind.REWRITE, "force"): (Kind.PUSH, "push"),
+    (Kind.REWRITE, "amend"): (Kind.COMMIT, "commit"),
+    (Kind.WRITE, "amend"): (Kind.WRITE, "commit"),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +40,7 @@ class Run:
 class Record:
     statements: list[Statement] = field(default_factory=list)
     prompt: int = 0
+    resumed: int = 0  # the latest prompt that ordered work or said to go on
     pull_request: str = ""  # the number of the one being worked on
     hosts: set[str] = field(default_factory=set)  # that the user has named
     ties: list[Tie] = field(default_factory=list)
@@ -100,8 +106,10 @@ class Record:
         for prompt in range(grant.prompt, self.prompt):
             for run in self.runs.get(prompt, ()):
                 if run.turn >= grant.turn and (run.may_push or not only_pushes):
-                    done = (placed(effect, (*self.configured_ties, *self.ties)) for effect in run.effects())
-                    yield from (each for each in done if any(grants.covers(grant, one) for one in spellings(each)))
+                    done = [placed(effect, (*self.configured_ties, *self.ties)) for effect in run.effects()]
+                    steps = map(_as_step, done) if _step(grant) and not only_pushes else ()
+                    forms = (*done, *filter(None, steps))
+                    yield from (each for each in forms if any(grants.covers(grant, one) for one in spellings(each)))
 
     def _finished(self, grant: Statement) -> bool:
         """Whether the grant has been used, and is not needed again for a later step of its series.
@@ -109,11 +117,13 @@ class Record:
         Steps of delivery come in one order, and once a step is done so are those before it.
         """
         own = _step(grant)
-        series = (
+        series = [
             one
             for one in self.statements
             if one.series == grant.series and one.stance is Stance.GRANT and not one.tentative
-        )
+        ]
+        if grant.unnamed and own and any(map(self._done, filter(_is_privileged, (grant, *series)))):
+            return True  # it was taken to serve the others, and nobody asked for it
         steps = [(_step(one), one) for one in series if grant.series]
         last = max((step for step, _ in steps), default=0)
         if own and any(
@@ -133,6 +143,12 @@ class Record:
             if not waiting or not effect.scope.number:
                 return True
         return False
+
+
+def _as_step(effect: Effect) -> Effect | None:
+    """The plain step that the effect carries out by another way: an order to push is spent by a force push too."""
+    act = _STANDS_IN_FOR.get((effect.kind, effect.action))
+    return replace(effect, kind=act[0], action=act[1]) if act else None
 
 
 def _is_to_push(grant: Statement) -> bool:

@@ -1,7 +1,7 @@
 """One thing that the user said about what may be done."""
 
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from typing import Literal, Protocol
 
 from policy.effect import Command, Effect
@@ -31,6 +31,14 @@ class Source(StrEnum):
     POLICY = "policy"
     MEMORY = "memory"
     INSTRUCTIONS = "instructions"
+
+
+class Doubt(IntEnum):
+    """How far a limit may be misread or outdated. Where it may be, it asks and does not deny."""
+
+    NONE = 0
+    ON_WORK = 1  # ordinary work needs no grant, so there a misreading alone makes a wrong deny
+    ON_ALL = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,6 +162,8 @@ class Statement:
     verbatim: Sense | None = None  # if its words are those that sayso suggests. It alone then decides the scope
     confidence: float = 1.0  # the model's, that the words speak of these acts
     tentative: bool = False  # it may yet bear on some call, and is too unlikely or too like another to be shown
+    unnamed: bool = False  # the model alone read it, in words that have none for its action, such as "hold up"
+    doubt: Doubt = Doubt.NONE
 
     def bearing(self, effect: Effect) -> Bearing | None:
         """How the statement bears on an effect within its acts and its scope."""

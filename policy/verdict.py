@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from policy import bans, grants
+from policy.approval import approves, waives
 from policy.effect import PRODUCTION, Effect, Mark
 from policy.implications import needed_by
 from policy.kinds import Kind
@@ -13,7 +14,7 @@ from policy.presets import preset_covers
 from policy.reach.mentions import IN_AN_ENVIRONMENT
 from policy.record import Record
 from policy.settings import Settings
-from policy.statement import Stance, Statement
+from policy.statement import Source, Stance, Statement
 from policy.ties import placed, without_rivals
 
 
@@ -109,12 +110,33 @@ def decide(
     said = [
         Finding(effect, Rule.UNPRIVILEGED)
         if settings.allows(effect) and not any(bans.covers(limit, effect) for limit in limits)
-        else _last_word(effect, without_rivals(statements, effect, ties), record, settings)
+        else _last_word(effect, without_rivals(_unwaived(statements, effect, record), effect, ties), record, settings)
         for effect in effects
     ]
     granted = [finding for finding in said if finding.rule in (Rule.GRANTED, Rule.IMPLIED)]
-    findings = (_judge(_with_implied(finding, granted, effects), plan_mode) for finding in said)
+    findings = (
+        _judge(_with_implied(each, granted, effects), plan_mode and not _is_approved(each.effect, statements, record))
+        for each in said
+    )
     return Verdict(tuple(sorted(findings, key=lambda finding: _STRICTNESS[finding.rule])))
+
+
+def _unwaived(statements: Sequence[Statement], effect: Effect, record: Record) -> Sequence[Statement]:
+    """Without the limits that an approval has ended. One in an instruction file is back when the user next speaks."""
+    if effect.privileged or not (approvals := [one for one in statements if one.source is Source.APPROVAL]):
+        return statements
+    live = [one for one in approvals if record.state(one) == "live"]
+    return [
+        said
+        for said in statements
+        if said.stance is Stance.GRANT
+        or not any(waives(one, said, effect) for one in (live if said.source is Source.INSTRUCTIONS else approvals))
+    ]
+
+
+def _is_approved(effect: Effect, statements: Sequence[Statement], record: Record) -> bool:
+    approvals = (one for one in statements if one.source is Source.APPROVAL and record.state(one) == "live")
+    return any(one.effect and approves(one.effect, effect) for one in approvals)
 
 
 def _as_called(effect: Effect, record: Record) -> Effect:
@@ -154,7 +176,7 @@ def _rewrites_shared_history(effect: Effect) -> bool:
 
 def _last_word(effect: Effect, statements: Sequence[Statement], record: Record, settings: Settings) -> Finding:
     """What the user's statements make of an effect."""
-    outcome = weigh(statements, effect, record.lapsed_before)
+    outcome = weigh(statements, effect, record.lapsed_before, record.resumed)
     if limit := outcome.limit:
         return Finding(effect, Rule.BANNED if limit.stance is Stance.BAN and not outcome.doubt else Rule.HELD, limit)
     for grant in outcome.grants:

@@ -26,8 +26,7 @@ class EarlierAsks:
         """Whether a call that was asked about would have passed. `judge` gives its verdict with more statements."""
         session, record = self._session, self._session.record
         kept = (*self._standing, *self._one_off)
-        live = [grant for call, grant in kept if record.state(grant) == "live" and session.outcome(call) not in STOPPED]
-        verdict = judge(live)
+        verdict = judge([grant for call, grant in kept if session.outcome(call) not in STOPPED])
         turn = max((said.turn for said in record.statements), default=0) + 1
         for grant in grants_of(verdict.asked):
             given = replace(grant, prompt=record.prompt, turn=turn)

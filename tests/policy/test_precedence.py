@@ -29,7 +29,7 @@ def conversation(dice):
 def test_passing_over_lapsed_grants_changes_no_finding(monkeypatch):
     records = [conversation(random.Random(seed)) for seed in range(500)]
     quick = [verdict.decide([PUSH], record).findings[0] for record in records]
-    monkeypatch.setattr(verdict, "weigh", lambda statements, effect, _: precedence.weigh(statements, effect))
+    monkeypatch.setattr(verdict, "weigh", lambda statements, effect, *_: precedence.weigh(statements, effect))
     assert [verdict.decide([PUSH], record).findings[0] for record in records] == quick
     assert {"granted", "lapsed", "ungranted", "banned"} <= {finding.rule for finding in quick}
 

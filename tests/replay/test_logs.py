@@ -334,3 +334,10 @@ def test_a_call_that_the_client_threw_out_before_any_hook_is_counted_apart(new_l
     log.run("thrown", "frob a", "<tool_use_error>InputValidationError: unexpected field</tool_use_error>", failed=True)
     log.run("failed", "frab a", "Exit code 1\nInputValidationError", failed=True)
     assert verdicts_of(replayed(logs)[0]) == {"thrown": "ask?", "failed": "ask"}
+
+
+def test_an_approval_lifts_a_refusal_for_later_prompts_as_it_does_live(new_log, logs, replayed):
+    log = new_log().user("Why is it slow?").run("no", "ssh gpu1 uptime", REJECTED, failed=True)
+    for name in ("held", "asked", "repeated"):
+        log.user("And now?").run(name, "ssh gpu1 uptime")
+    assert [name for name, call in replayed(logs)[0].items() if call["repeat"]] == ["repeated"]

@@ -1,0 +1,74 @@
+"""Checking each statement against the plain words that carry it, since both readers can be sure and wrong."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from lexicon.reader.activities import activities, cues_in
+from lexicon.reader.words import has_sign
+from policy.kinds import Kind
+from policy.statement import Doubt, Stance, Statement
+
+if TYPE_CHECKING:
+    from lexicon.reader.reading import Reading  # it loads the model's libraries
+
+_LONG_TEXT = 600  # characters; past this, a text describes and quotes as well as it orders
+_PLAIN_SENTENCE = 110  # characters; a longer ban in such a text has qualifications that neither reader follows
+_SHORT_TURN = 40  # characters; it takes its action, and may take its "no", from the agent's question
+_ASKED = 600  # characters at the end of the agent's reply
+_DELIVERY = (Kind.COMMIT, Kind.PUSH, Kind.PR, Kind.MERGE)
+_LIKELY, _POSSIBLE, _RULED_OUT = 0.5, 0.05, 0.01
+
+
+def checked(statements: Iterable[Statement], reading: "Reading", typed: int | None = None) -> Iterator[Statement]:
+    """The statements of one text, each marked with how far its words bear it out.
+
+    If the agent worded the rest of the text, `typed` is the length of the user's own part.
+    """
+    asked = reading.around.reply[-_ASKED:]
+    for one in statements:
+        is_short = (len(one.span.text) if typed is None else typed) <= _SHORT_TURN
+        if one.stance is Stance.GRANT:
+            unnamed = one.model is not None and not _names_action(one, f"{reading.excerpt.text}\n{asked}")
+            yield replace(one, unnamed=unnamed, standing=one.standing and not _is_one_off(one, reading))
+        elif one.stance is Stance.HOLD:
+            yield as_hold(replace(one, unnamed=one.model is not None and not _names_action(one, one.words)))
+        else:
+            unnamed = one.model is not None and not _names_action(one, f"{one.words}\n{asked * is_short}")
+            is_agents = typed is not None and one.span.start >= typed
+            yield _as_ban(replace(one, unnamed=unnamed), is_short=is_short, is_agents=is_agents)
+
+
+def _as_ban(ban: Statement, *, is_short: bool, is_agents: bool) -> Statement:
+    """`is_short`: the turn is a bare answer. `is_agents`: the sentence describes an option that the user picked."""
+    is_worded = is_short or any(has_sign(sign, ban.words) for sign in ("limiting", "forbidding", "confining"))
+    is_outright = len(ban.words) <= _PLAIN_SENTENCE and has_sign("forbidding", ban.words)
+    if (ban.unnamed and not is_worded) or (is_agents and not is_outright):
+        return replace(ban, doubt=Doubt.ON_ALL)
+    is_plain = is_outright if len(ban.span.text) > _LONG_TEXT else is_worded
+    return ban if is_plain and not ban.unnamed else replace(ban, doubt=Doubt.ON_WORK)
+
+
+def as_hold(limit: Statement) -> Statement:
+    """A hold is beyond doubt only if it says to ask the user."""
+    return limit if has_sign("consulting", limit.words) else replace(limit, doubt=Doubt.ON_WORK)
+
+
+def may_order_work(statements: Iterable[Statement], reading: "Reading") -> bool:
+    """Whether a text that surely orders no edit may yet lead to some, as "go with B" and "get it merged" do."""
+    grants = (one for one in statements if one.stance is Stance.GRANT and not one.tentative)
+    return reading.odds_of("edit") >= _POSSIBLE or any(kind in _DELIVERY for one in grants for kind, _ in one.acts)
+
+
+def _names_action(statement: Statement, text: str) -> bool:
+    meant = {activity.number for activity in activities().values() if activity.acts == statement.acts}
+    return any(not meant.isdisjoint(numbers) for _, numbers in cues_in(text))
+
+
+def _is_one_off(grant: Statement, reading: "Reading") -> bool:
+    """Whether the model reads an order where the lexicon read leave, as in "you can check it and open the PR"."""
+    if not grant.second:
+        return False
+    meant = [one for one in activities().values() if any(grant.speaks_of(*act) for act in one.acts)]
+    granting = [odds for one in meant for part in reading.parts if (odds := part.topic(one)).grants >= _LIKELY]
+    return bool(granting) and all(odds.standing < _RULED_OUT for odds in granting)
