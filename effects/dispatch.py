@@ -145,7 +145,8 @@ def _is_installed(process: Process, path: str) -> bool:
         return folder.endswith("bin")
     if process.resolve(path) in view.changes.files or view.footprint.file(process.resolve(path)):
         return False
-    return is_named("dependencies", folder) or (view.places.holds_programs(folder) and not process.in_workspace(folder))
+    is_own = process.in_workspace(folder) or process.is_skill_file(folder)
+    return is_named("dependencies", folder) or (view.places.holds_programs(folder) and not is_own)
 
 
 def _run_file(process: Process, argv: Sequence[str]) -> str:

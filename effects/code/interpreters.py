@@ -17,6 +17,9 @@ from effects.variables import added_by
 from policy.effect import Scope
 from policy.kinds import Kind
 
+_PACKAGE_ENTRY = re.compile(
+    r"(?P<modules>.*node_modules)/(?:\.bin/|@[^/]+/)?(?P<package>[^/]+)(?:/bin/(?P<program>[\w-]+))?"
+)
 # Perl's and Ruby's -i takes the rest of its word, and -l and -0 take digits, so they are set apart before parsing.
 _IN_PLACE = re.compile(r"(-[acnplsw0-9]*)i.*")
 # What to take off a line typed to pdb, so that only Python is left.
@@ -116,9 +119,9 @@ def _run_entry(operands: Sequence[str], actor: Actor) -> str:
         return hole(operands[0])
     candidates = (operands[0] + ending for ending in table("code/scripts")["module_endings"] if operands)
     found = next((path for path in candidates if actor.source(path) is not None), None)
-    package = re.search(r"node_modules/(?:\.bin/|@[^/]+/)?([^/]+)", operands[0]) if operands else None
-    if package:
-        return actor.run([package[1], *operands[1:]], actor.stdin)
+    if operands and (entry := _PACKAGE_ENTRY.match(operands[0])):
+        named = (name for name in (entry["package"], entry["program"]) if name and load_specs().program(name))
+        return actor.run([next(named, f"{entry['modules']}/.bin/{entry['package']}"), *operands[1:]], actor.stdin)
     return run_operands("javascript", [found, *operands[1:]] if found else operands, actor)
 
 

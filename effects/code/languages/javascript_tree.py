@@ -144,6 +144,8 @@ def _subscript(syntax: Syntax) -> Node:
 def _call(syntax: Syntax) -> Node:
     function = _field(syntax, "function") or _field(syntax, "constructor")
     arguments = syntax.child_by_field_name("arguments")
+    if text_of(syntax, "constructor") == "Function" and syntax.parent and syntax.parent.type == "expression_statement":
+        return nodes.call("String", *map(translate, _parts(arguments)))  # never called, so it only checks the syntax
     if arguments is None or arguments.type != "template_string":
         return nodes.call(function, *map(translate, _parts(arguments)))
     # A tag such as zx's `$` quotes what is put into its template.

@@ -19,7 +19,11 @@ GUARDED = AgentFiles(
     load_toml(Path(__file__).with_name("places.toml")),
     "settings.json",
     "CLAUDE_PROJECT_DIR",
-    variables={"CLAUDE_JOB_DIR": "/tmp/claude-job"},  # the scratch folder of a background job
+    variables={
+        "CLAUDE_JOB_DIR": "/tmp/claude-job",  # the scratch folder of a background job
+        "CLAUDE_PLUGIN_ROOT": "~/.claude/plugins/plugin",
+        "CLAUDE_SKILL_DIR": "~/.claude/skills/skill",
+    },
     worktrees=".claude/worktrees",
 )
 
