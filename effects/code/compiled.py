@@ -11,6 +11,7 @@ from effects.code.nodes import unescape
 from effects.code.verbs import database_action, says_change, words_of
 from effects.data import table
 from effects.programs import databases, sql
+from effects.text import known
 
 _STRING = r'"""(?s:.{0,20000}?)"""|"(?>(?:\\.|[^"\\\n])*)"|`[^`]*+`'
 _STRING_OR_COMMENT = re.compile(rf"({_STRING}|'(?:\\.|[^'\\])')|//.*|/\*(?s:.*?)(?:\*/|\Z)")
@@ -21,6 +22,14 @@ _VARIABLE = re.compile(r"[A-Z][A-Z\d_]+")
 
 def is_source(path: str) -> bool:
     return path.endswith(tuple(table("code/compiled")["extensions"].split()))
+
+
+def is_plain(code: str) -> bool:
+    """Whether a line of code has only harmless words, single letters, and strings in which nothing is run."""
+    bare = re.sub(r'"[^"\\$#`\']*"', "", code)
+    words = set(re.findall(r"[a-z_]\w+", bare.lower()))
+    is_quoted = re.search("[`'\"!]", bare) is not None
+    return known(code) and not is_quoted and words <= set(table("code/compiled")["plain_words"].split())
 
 
 def has_subcommands(code: str) -> bool:

@@ -1,6 +1,6 @@
 """MCP tools, judged by their server's spec, else by the verb in their name."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from effects.actor import Actor
@@ -46,15 +46,16 @@ def run_tool(specs: Specs, server: str, tool: str, input: Mapping[str, object], 
     if not input.keys().isdisjoint(words("code")["fields"]):
         actor.emit(Kind.UNKNOWN, "tool", scope, Mark.DRASTIC, "mcp")
     elif not fields_change(input) and (
-        _names_a_view(tool_words) or (is_mild(tool_words) and has_own_server(actor, server))
+        _names_a_view(tool_words, input) or (is_mild(tool_words) and has_own_server(actor, server))
     ):
         actor.emit(Kind.WRITE, "run", scope, rule="mcp")
     else:
         actor.emit(Kind.UNKNOWN, "tool", scope, rule="mcp")
 
 
-def _names_a_view(tool_words: Sequence[str]) -> bool:
+def _names_a_view(tool_words: Sequence[str], fields: Iterable[str]) -> bool:
     """Whether the name has no verb, only things that one looks at, as `dependency_graph` does."""
     lists = words("tools")
-    starts_with_verb = len(tool_words) > 1 and tool_words[0] in lists["verbs"]
-    return not starts_with_verb and all(word in lists["looking"] for word in tool_words)
+    starts_with_verb = tool_words[0] in lists["verbs"]
+    has_content = any(snake_case(field) in lists["content_fields"] for field in fields)
+    return not (starts_with_verb or has_content) and all(word in lists["looking"] for word in tool_words)

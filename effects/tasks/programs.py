@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from itertools import dropwhile
 
 from effects.actor import Actor
-from effects.code.compiled import has_subcommands, is_source, scan, subcommand_part
+from effects.code.compiled import has_subcommands, is_plain, is_source, scan, subcommand_part
 from effects.data import table
 from effects.programs import unfamiliar
 from effects.programs.options import parse
 from effects.tasks.names import guess, note
-from effects.text import hole, known
+from effects.text import hole
 from policy.effect import Scope
 
 _TABLE = "code/compiled"
@@ -47,13 +47,13 @@ def run(argv: Sequence[str], actor: Actor) -> str:
 def run_script(argv: Sequence[str], actor: Actor) -> str:
     """An interpreter whose language is only scanned.
 
-    It is unknown unless it runs a script of the project's own, or a line of code that has no sign of an effect.
+    It is unknown unless it runs a script of the project's own, or a line of code that only computes and prints.
     """
     tool = posixpath.basename(argv[0])
     path, *rest = list(dropwhile(lambda word: word.startswith("-") and word not in _INLINE, argv[1:])) or [""]
     if is_source(path) and (actor.in_workspace(path) or actor.in_scratch(path)):
         judge_program(path, rest, rest, [path], actor)
-    elif path in _INLINE and len(rest) == 1 and known(rest[0]) and not re.search(table(_TABLE)["may_act"], rest[0]):
+    elif path in _INLINE and len(rest) == 1 and is_plain(rest[0]):
         note(tool, actor)
     else:
         unfamiliar.judge(argv, actor, Scope(name=tool), "compiled")

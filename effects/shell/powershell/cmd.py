@@ -23,7 +23,7 @@ def read(argv: Sequence[str], actor: Actor) -> str:
     code = " ".join(words[1:]) if words and _switch(words[0]) == "c" else ""
     code = re.sub(r"2> ?nul\b", "", code, flags=re.IGNORECASE)
     built_in = facts()["cmd"]
-    names = {found[2].lower() for found in _COMMAND_START.finditer(code)}
+    names = {re.split(r"[/.,=:\\]", found[2].lower().strip('@"'))[0] for found in _COMMAND_START.finditer(code)}
     if not (known(code) and _PLAIN.fullmatch(code)) or not names.isdisjoint(built_in["unread"].split()):
         actor.emit(Kind.OBSCURED, "code", rule="cmd")
         return hole("cmd")
