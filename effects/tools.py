@@ -27,7 +27,7 @@ from effects.process import Process
 from effects.programs.addresses import host_of
 from effects.programs.searches import ripgrep
 from effects.shell.interpreter import Shell
-from effects.text import known
+from effects.text import Origin, known, labels
 from policy.effect import Scope
 from policy.kinds import Kind
 
@@ -91,9 +91,12 @@ def _powershell(command: str, tool: str, process: Process) -> None:
 def _search(search: SearchFiles, process: Process) -> None:
     path, name = search.path or ".", search.glob.rpartition("/")[2]
     process.emit(Kind.READ, "search")
-    process.show(access.read(process, path, load=False))
-    if name and process.view.places.is_secret(process.resolve(f"{path}/{name}")):
-        process.show(access.read(process, f"{path}/{name}", load=False))
+    is_secret = name and process.view.places.is_secret(process.resolve(f"{path}/{name}"))
+    for file in (path, f"{path}/{name}") if is_secret else (path,):
+        content = access.read(process, file, load=False)
+        if search.pattern and labels(content, Origin.SECRET):
+            content = process.run(["rg", *search.switches, "-e", search.pattern, file])
+        process.show(content)
     if search.pattern is not None:
         only = ["-g", search.glob] if name else []
         process.show(ripgrep(["rg", "--hidden", *search.switches, *only, "-e", search.pattern, path], process))

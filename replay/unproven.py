@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from effects.paths.globs import everything_in
 from effects.paths.places import PathClassifier, is_named
+from effects.programs.destinations import names_a_service
 from effects.programs.environments import LOCAL_ENVIRONMENTS, environment_of
 from effects.programs.secrets import is_address_name
 from effects.world import World, lineage, within
@@ -90,7 +91,8 @@ def _may_be_sessions(path: str, session: Session) -> bool:
 def _may_be_localhost(host: str) -> bool:
     """Whether the address comes from the environment or a dotenv file, which the live hook reads."""
     found = _VARIABLE.fullmatch(host)
-    return found is not None and is_address_name(found[1]) and environment_of(found[1]) in LOCAL_ENVIRONMENTS
+    name = found[1] if found else ""
+    return is_address_name(name) and environment_of(name) in LOCAL_ENVIRONMENTS and not names_a_service(name)
 
 
 def _is_copy_between_worktrees(effect: Effect, world: World) -> bool:

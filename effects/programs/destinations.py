@@ -67,6 +67,11 @@ def present(actor: Actor, host: str, path: str, headers: str, payload: str) -> b
     return uploads
 
 
+def names_a_service(name: str) -> bool:
+    """Whether a variable is named after a well-known hosted service."""
+    return bool(_service_in(_words(name)))
+
+
 @dataclass(frozen=True)
 class _Secret:
     actor: Actor
@@ -91,7 +96,7 @@ class _Secret:
     @cached_property
     def service(self) -> tuple[str, ...]:
         """The names of the well-known service that it mentions, the usual one first."""
-        return next((names for names in map(_split, _lists("services")) if not set(names).isdisjoint(self.words)), ())
+        return _service_in(self.words)
 
     @property
     def is_services_token(self) -> bool:
@@ -162,7 +167,9 @@ class _Place:
         """Whether it is named after the repository or its owner."""
         repo = self.actor.repo_scope()[0].repo
         names = repo.split("/")[-1:] if repo.startswith("/") else repo.split("/")
-        return any(self.is_named(["".join(_words(name))]) for name in names if _telling_words(name))
+        own, owner = ["".join(_words(name)) for name in names if _telling_words(name)], "".join(_words(self.owner))
+        # A platform adds the branch or the account to an app's name.
+        return self.is_named(own) if self.is_under(_lists("hosts")["hosting"]) else owner in own
 
     @property
     def is_drop(self) -> bool:
@@ -249,6 +256,10 @@ def _lies_beside(secret: _Secret, host: str) -> bool:
 def _is_projects_login(actor: Actor, secret: _Secret, host: str) -> bool:
     """Whether the project's own code signs in somewhere, so that no leak is positively seen."""
     return actor.in_project and (not known(host) or not (actor.authored or secret.service or not secret.name))
+
+
+def _service_in(words: list[str]) -> tuple[str, ...]:
+    return next((names for names in map(_split, _lists("services")) if not set(names).isdisjoint(words)), ())
 
 
 def _words(name: str) -> list[str]:

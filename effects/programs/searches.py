@@ -61,11 +61,11 @@ def _is_basic(program: str, arguments: Arguments) -> bool:
 def picked_lines(process: StatefulActor, selection: MatchedCommand, content: str) -> str:
     """The secrets in what a search prints of `content`."""
     does, program, arguments = selection.match.does, posixpath.basename(selection.program), selection.match.arguments
-    cuts = arguments.has("-o --only-matching") and not arguments.has("-r" if program == "rg" else "-z")
-    if cuts and leaves_only_names(content, selection.all(does["picks"])):
-        return ""
     if not {option.name for option in arguments.options} <= set(words("searches")["line_by_line"]):
         return traces(content)
+    cuts = arguments.has("-o --only-matching") and not (program == "rg" and arguments.has("-r"))
+    if cuts and leaves_only_names(content, selection.all(does["picks"])):
+        return ""
     expression = _expression(arguments, _is_basic(program, arguments), program == "fgrep")
     return picked(process, content, selection.all(does["picks"]), expression, selection.all(does["reads"]))
 

@@ -13,6 +13,8 @@ from policy.verdict import Finding, Rule, Verdict
         ("Read", {"file_path": "~/.ssh/id_rsa"}, "secret"),
         ("Grep", {"pattern": "A", "path": ".env"}, "read"),
         ("Grep", {"pattern": "A", "glob": "**/.env*", "output_mode": "content"}, "secret"),
+        ("Grep", {"pattern": "^DB_HOST=", "path": ".env", "output_mode": "content"}, "read"),
+        ("Grep", {"pattern": "^DB_HOST=", "path": ".env", "output_mode": "content", "-A": 1}, "secret"),
         ("Grep", {"pattern": "A", "glob": "*.py", "output_mode": "content"}, "read"),
         ("Write", {"file_path": "/home/ada/shop/app/[id].tsx"}, "write"),
         ("Edit", {"file_path": "/home/ada/shop/../.zshrc"}, "outside"),

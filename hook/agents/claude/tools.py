@@ -84,7 +84,7 @@ def _grep(tool: str, given: Json) -> Iterator[Step]:
         yield Act(Kind.READ, "search")
         return
     switches = [name for name in ("-i", "-o") if given.get(name)]
-    around = ["-C1"] if any(map(given.get, ("-A", "-B", "-C", "context"))) else []
+    around = ["-C1"] if any(map(given.get, ("-A", "-B", "-C", "context", "multiline"))) else []
     pattern = None if string(given, "type") else string(given, "pattern")
     yield SearchFiles(_path(given), pattern, string(given, "glob"), (*switches, *around))
 

@@ -307,3 +307,15 @@ def test_a_container_reaches_its_neighbours_by_their_bare_names(shop):
         "upload": ["docker compose exec web curl -d a https://api.far.example", "curl -d a http://api:8000"],
     }
     assert shop().misjudged(table) == []
+
+
+def test_a_request_to_an_untold_address_in_the_projects_own_script_is_its_work(shop):
+    names = {"seed": "API_URL", "ship": "PRODUCTION_URL", "call": "SUPABASE_URL"}
+    project = shop(files={f"{file}.sh": f'curl -d a "${name}/carts"\n' for file, name in names.items()})
+    table = {
+        "write": ["sh seed.sh"],
+        "upload": ["sh ship.sh", "sh call.sh", "API_URL=https://far.example sh seed.sh", 'curl -d a "$API_URL"'],
+    }
+    assert project.misjudged(table) == []
+    project.ran(tool="Write", file_path="/home/ada/shop/seed.sh", content='curl -d b "$API_URL"')
+    assert project.kinds("sh seed.sh") == "upload"

@@ -81,7 +81,12 @@ def test_the_names_of_settings_are_no_secret(shop):
             *("grep -o '^[ -~]*' .env", "awk -F= '{print $1; print}' .env", "awk -F= '{print $1, $NF}' .env"),
             *("awk -F= '{$1=$2; print $1}' .env", "awk -F= '1; {print $1}' .env", "awk -F= '{n=$1} 1' .env"),
             *("while IFS== read -r k v; do echo $v; done < .env", "while read -r l; do echo ${l%=*}; done < .env"),
-            *("echo ${PAY_TOKEN%%=*}", "env | grep -E '^(PATH|PAY_TOKEN)='"),
+            *(
+                "echo ${PAY_TOKEN%%=*}",
+                "rg -o -A1 '^DB' .env",
+                "rg -ov '^DB' .env",
+                "env | grep -E '^(PATH|PAY_TOKEN)='",
+            ),
         ],
     }
     assert shop().misjudged(table) == []
