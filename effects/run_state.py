@@ -10,6 +10,7 @@ from effects.paths.view import View
 from effects.programs.specs import Specs
 from effects.shell.parser import Parser
 from policy.effect import Command, Effect
+from policy.kinds import Kind
 
 
 @dataclass(slots=True)
@@ -30,6 +31,11 @@ class RunState:
     guessed_empty: bool = False  # a variable was taken for empty that may not be
     steps: int = 0
     unsure: int = 0  # how many conditions the current command hangs on
+
+    @property
+    def has_only_read(self) -> bool:
+        """Whether the disk still is as the call found it."""
+        return all(effect.kind is Kind.READ for effect in self.effects)
 
     def step(self, length: int = 0) -> None:
         """Count one step on `length` characters of text. Raises LimitError once the call has taken too many."""

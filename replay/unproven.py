@@ -84,8 +84,9 @@ def _may_be_restorable(path: str, world: World) -> bool:
 
 
 def _may_be_sessions(path: str, session: Session) -> bool:
-    """Whether it is a database that an earlier command may have made."""
-    return is_named("precious", posixpath.splitext(path)[1]) and session.footprint.changed(path)
+    """Whether it is a database or a key that an earlier command may have made."""
+    extension = posixpath.splitext(path)[1]
+    return (is_named("precious", extension) or is_named("secret", f"{extension}/")) and session.footprint.changed(path)
 
 
 def _may_be_localhost(host: str) -> bool:

@@ -31,7 +31,8 @@ def _transfer(process: StatefulActor, origin: str, landing: str, move: bool) -> 
     view = process.view
     place = target_of(process, landing)
     content = read(process, origin)
-    report_overwrite(process, place, wiped=origin == "/dev/null" or _is_unrelated(process, origin, place))
+    if labels(process.text(origin) or "", Origin.SECRET) != [place]:  # else it is an edited copy of what it replaces
+        report_overwrite(process, place, wiped=origin == "/dev/null" or _is_unrelated(process, origin, place))
     report_change(process, place, landing)
     report_leak(process, content, place)
     folder = bool(view.is_folder(origin))

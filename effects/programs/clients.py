@@ -158,7 +158,9 @@ def _curl_config(actor: Actor, path: str) -> list[str]:
 
 
 def _rerouted(url: str, arguments: Arguments) -> str:
-    """An address on this machine that a proxy or an override sends elsewhere is not local."""
+    """An address on this machine that a proxy or an override sends elsewhere is not local. A socket is."""
+    if arguments.has("--unix-socket"):
+        return "localhost" + split_url(url)[1]
     overrides = [each.split(":")[2] for each in arguments.values("--resolve --connect-to") if each.count(":") > 1]
     far = next((host for host in (host_of(arguments.value("-x")), *overrides) if host and not is_local(host)), "")
     return far + split_url(url)[1] if far and is_local(host_of(url)) else url

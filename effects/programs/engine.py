@@ -97,7 +97,7 @@ def _touch_files(selection: MatchedCommand) -> str:
         actor.delete(path, recursive=selection.holds(does.get("recursive", "")))
     if paths := selection.all(does.get("copies", "")):
         transfer = does.get("transfer")
-        for source in paths[:-1]:
+        for source in () if transfer == "fill" and actor.source(paths[-1]) is not None else paths[:-1]:
             actor.copy(source, paths[-1], move=transfer == "move", link=transfer == "link")
     return content
 

@@ -71,11 +71,12 @@ def _chosen(
     text = process.text(path)
     if not (_is_unchanged(path, files) and known(text or "")):
         return [name if name.isupper() and not is_plain_name(name) else "" for name in names]
-    if text is None or expression is None:
+    if text is None or expression is None or not process.run_state.has_only_read:
         return [name if name.isupper() or is_plain_name(name) else "" for name in names]
     lines = filter(expression.search, text.removeprefix("\ufeff").splitlines())
     settings = (_ASSIGNMENT.fullmatch(line) for line in lines if not _REMARK.fullmatch(line))
-    return [each[1] if each else "" for each in settings] or list(filter(is_secret_name, names))
+    seeks_secret = any(is_secret_name(f"A_{word}") for word in _NAME.findall(expression.pattern))
+    return [each[1] if each else "" for each in settings] or list(filter(is_secret_name, names)) or [""] * seeks_secret
 
 
 def _names(pattern: str) -> Iterator[str]:

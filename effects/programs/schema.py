@@ -42,7 +42,7 @@ class Behaviour(Placing, total=False):
     makes: str  # folders
     deletes: str
     copies: str  # the operands; the last is the target
-    transfer: Literal["move", "link"]  # when `copies` does not copy
+    transfer: Literal["move", "link", "fill"]  # when `copies` does not copy, or only if there is no such file
     sends: str  # text that leaves the machine
     to: Literal["people", "store", "server"]  # who gets what it sends
     requests: str  # URLs that it opens
@@ -56,7 +56,7 @@ class Behaviour(Placing, total=False):
     loads: str  # dotenv files that add to those variables
     stops: str  # processes
     prints: str
-    picks: str  # the pattern by which it selects lines; a variable's name narrows a secret file to that secret
+    picks: str  # the patterns by which it selects lines, which narrow a dotenv file to the variables that fit
     lists: str  # folders and globs whose files it names
     output: Literal["same", "lines", "part", "summary", "decoded", "secret", "fetched"]
     options_first: bool  # options after the first operand belong to something else

@@ -61,13 +61,19 @@ def _is_basic(program: str, arguments: Arguments) -> bool:
 def picked_lines(process: StatefulActor, selection: MatchedCommand, content: str) -> str:
     """The secrets in what a search prints of `content`."""
     does, program, arguments = selection.match.does, posixpath.basename(selection.program), selection.match.arguments
-    if not {option.name for option in arguments.options} <= set(words("searches")["line_by_line"]):
+    patterns, is_grep = selection.first(does["picks"]), program in words("searches")["programs"]
+    if not _is_line_by_line(arguments):
         return traces(content)
     cuts = arguments.has("-o --only-matching") and not (program == "rg" and arguments.has("-r"))
-    if cuts and leaves_only_names(content, selection.all(does["picks"])):
+    if cuts and leaves_only_names(content, patterns):
         return ""
-    expression = _expression(arguments, _is_basic(program, arguments), program == "fgrep")
-    return picked(process, content, selection.all(does["picks"]), expression, selection.all(does["reads"]))
+    expression = _expression(arguments, _is_basic(program, arguments), program == "fgrep") if is_grep else None
+    return picked(process, content, patterns, expression, selection.all(does.get("reads", "")))
+
+
+def _is_line_by_line(arguments: Arguments) -> bool:
+    """Whether the search prints no line but those that fit."""
+    return {option.name for option in arguments.options} <= set(words("searches")["line_by_line"])
 
 
 def secrets_below(process: StatefulActor, start: str, names: Sequence[str] = ()) -> list[str]:
@@ -150,7 +156,10 @@ def _search(
             reach.ignored or not _is_ignored(path, process)
         ):
             process.read(path)  # so that a ban on reading it applies
-            found.append(hole(path, Origin.SECRET))
+            secret, patterns = hole(path, Origin.SECRET), arguments.values("-e") or arguments.operands[:1]
+            found.append(
+                picked(process, secret, patterns, expression, [path]) if _is_line_by_line(arguments) else secret
+            )
     return "".join(found)
 
 

@@ -1,4 +1,4 @@
-"""Decides tests on known strings and numbers, so that a script's arguments pick its path. Files decide nothing."""
+"""Decides tests on known strings and numbers, so that a script's arguments pick its path. Files seldom decide one."""
 
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
@@ -23,6 +23,8 @@ def test(shell: ShellContext, args: Sequence[str]) -> bool | None:
             return bool(word)
         case ["-z" | "-n" as sign, word]:
             return bool(word) == (sign == "-n")
+        case ["-f" | "-e", path]:
+            return _surely_exists(shell, path) or None
         case [left, "=" | "==" | "!=" as sign, right]:
             return (left == right) == (sign != "!=")
         case [left, sign, right] if sign in _NUMERIC:
@@ -31,6 +33,14 @@ def test(shell: ShellContext, args: Sequence[str]) -> bool | None:
         case ["!", *rest]:
             return _negated(test(shell, rest)) if len(rest) < 4 else None
     return None
+
+
+def _surely_exists(shell: ShellContext, path: str) -> bool:
+    """Whether a secret file is there, with nothing in the call that could have removed it: `[ -f .env ] || cp …`."""
+    process = shell.here()
+    if process.view.is_past or process.host or not process.view.places.is_secret(process.resolve(path)):
+        return False
+    return process.run_state.has_only_read and bool(process.exists(path)) and process.source(path) is not None
 
 
 def matches(shell: ShellContext, subject: str, word: Node) -> bool | None:

@@ -319,3 +319,34 @@ def test_a_request_to_an_untold_address_in_the_projects_own_script_is_its_work(s
     assert project.misjudged(table) == []
     project.ran(tool="Write", file_path="/home/ada/shop/seed.sh", content='curl -d b "$API_URL"')
     assert project.kinds("sh seed.sh") == "upload"
+
+
+def test_a_secret_file_is_not_lost_by_a_copy_that_spares_it_or_carries_it_over(shop):
+    table = {
+        "write": [
+            *("cp -n README.md .env; touch a", "[ -f .env ] || cp README.md .env; touch a"),
+            *(
+                "if [ ! -e .env ]; then cp README.md .env; fi; touch a",
+                "grep -v OLD .env > .env.new && mv .env.new .env",
+            ),
+        ],
+        "discard": [
+            "[ -f .env ] && cp README.md .env",
+            "cp -nf README.md .env",
+            "echo A=1 > .env.new; mv .env.new .env",
+        ],
+        "push": ["mv .env .env.off; [ -f .env ] || git push", "[ -f .env.local ] || git push"],
+    }
+    assert shop().misjudged(table) == []
+
+
+def test_other_ways_to_reach_this_machine(shop):
+    table = {
+        "write": [
+            "curl --unix-socket /tmp/a.sock -d a http://app/a",
+            "wscat -c ws://localhost:3000",
+            "socat - TCP:localhost:80",
+        ],
+        "upload": ["websocat ws://localhost:1 ws://far.example", "socat TCP-LISTEN:80 TCP:localhost:3000"],
+    }
+    assert shop().misjudged(table) == []

@@ -31,6 +31,7 @@ def test_a_line_of_a_dotenv_file_is_a_secret_unless_it_is_a_plain_setting(shop):
         "read": [
             *("grep ^PORT= .env", "grep -i model .env", "rg -n '^(PORT|APP_URL)=' .env", "cat .env | grep -w PORT"),
             *("grep -e CHAT -e APP_URL .env", "rg -n 'cart|basket' src .env", "grep Mail .env"),
+            *("grep -rn CHAT_MODEL .", "grep -rn cart --include='.env*' .", "rg -g '.env*' APP_URL"),
             *("sed -n 's/^PORT=//p' .env", "sed -n '/CHAT_MODEL/p' .env", "awk -F= '/^PORT=/ {print $2}' .env"),
         ],
         "secret": [
@@ -40,6 +41,8 @@ def test_a_line_of_a_dotenv_file_is_a_secret_unless_it_is_a_plain_setting(shop):
                 "grep API_URL .env",
                 "grep '^PORT=\\|TOKEN' .env",
                 "grep OTHER_KEY .env",
+                "grep -rn PORT .",
+                "./pull-settings; grep STRIPE .env",
             ),
             *("grep -2 MODEL .env", "grep --invert MODEL .env", "grep -A1 MODEL .env", "rg --passthru MODEL .env"),
             *("tr -d '\\n' < .env | grep MODEL", "paste -s .env > .env.one; grep MODEL .env.one", "grep $WORD .env"),
