@@ -7,11 +7,11 @@ from effects.actor import Actor
 from effects.programs import apis, destinations, secrets
 from effects.programs.addresses import is_local, port_of, split_url, stem
 from effects.programs.containers import in_container
-from effects.programs.environments import LOCAL_ENVIRONMENTS, environment_of
+from effects.programs.environments import environment_of
 from effects.programs.fields import as_arguments
 from effects.programs.matching import fits
 from effects.programs.words import words
-from effects.text import Origin, fill, hole, known, labels, shown
+from effects.text import Origin, fill, hole, known, shown
 from policy.effect import Scope
 from policy.kinds import Kind
 
@@ -40,22 +40,11 @@ def request(actor: Actor, method: str, url: str, body: str = "", headers: str = 
         actor.emit(Kind.MESSAGE, channel, scope, rule="http")
     elif not leaks and (method in _LOOKING or apis.only_queries(rest, apis.decode(body))):
         actor.emit(Kind.READ, "fetch", scope, rule="http")
-    elif not leaks and _is_left_to_the_project(actor, host):
-        actor.emit(Kind.WRITE, "request", rule="http")
     elif leaks or not apis.call(actor, method, host, rest, body):
         context = (method, shown(rest.partition("?")[0]))
         scope = Scope(host=host, environment=environment_of(stem(host)), context=context, port=scope.port)
         actor.emit(Kind.UPLOAD, "request", scope, rule="http")
     return hole(url, Origin.FETCHED)
-
-
-def _is_left_to_the_project(actor: Actor, host: str) -> bool:
-    """Whether the project's own code sends to an address that cannot be told, and that nothing marks as remote."""
-    if not actor.in_project or actor.authored or fill(host, "") or labels(host, Origin.FETCHED):
-        return False
-    name = shown(host)
-    is_remote = environment_of(name) not in LOCAL_ENVIRONMENTS or destinations.names_a_service(name)
-    return not (is_remote or labels(host, Origin.SECRET))
 
 
 def _local_file(actor: Actor, method: str, path: str, body: str) -> str:

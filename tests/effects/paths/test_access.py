@@ -309,18 +309,6 @@ def test_a_container_reaches_its_neighbours_by_their_bare_names(shop):
     assert shop().misjudged(table) == []
 
 
-def test_a_request_to_an_untold_address_in_the_projects_own_script_is_its_work(shop):
-    names = {"seed": "API_URL", "ship": "PRODUCTION_URL", "call": "SUPABASE_URL"}
-    project = shop(files={f"{file}.sh": f'curl -d a "${name}/carts"\n' for file, name in names.items()})
-    table = {
-        "write": ["sh seed.sh"],
-        "upload": ["sh ship.sh", "sh call.sh", "API_URL=https://far.example sh seed.sh", 'curl -d a "$API_URL"'],
-    }
-    assert project.misjudged(table) == []
-    project.ran(tool="Write", file_path="/home/ada/shop/seed.sh", content='curl -d b "$API_URL"')
-    assert project.kinds("sh seed.sh") == "upload"
-
-
 def test_a_secret_file_is_not_lost_by_a_copy_that_spares_it_or_carries_it_over(shop):
     table = {
         "write": [
