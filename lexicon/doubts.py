@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _LONG_TEXT = 600  # characters; past this, a text describes and quotes as well as it orders
 _PLAIN_SENTENCE = 110  # characters; a longer ban in such a text has qualifications that neither reader follows
-_SHORT_TURN = 40  # characters; it takes its action, and may take its "no", from the agent's question
+_SHORT_TURN = 20  # characters; it takes its action, and may take its "no", from the agent's question
 _ASKED = 600  # characters at the end of the agent's reply
 _DELIVERY = (Kind.COMMIT, Kind.PUSH, Kind.PR, Kind.MERGE)
 _LIKELY, _POSSIBLE, _RULED_OUT = 0.5, 0.05, 0.01
@@ -52,6 +52,13 @@ def _as_ban(ban: Statement, *, is_short: bool, is_agents: bool) -> Statement:
 def as_hold(limit: Statement) -> Statement:
     """A hold is beyond doubt only if it says to ask the user."""
     return limit if has_sign("consulting", limit.words) else replace(limit, doubt=Doubt.ON_WORK)
+
+
+def only_describes(limit: Statement) -> bool:
+    """Whether a limit stands in a long text, and neither forbids, nor says to ask, nor plainly names its target."""
+    is_worded = has_sign("forbidding", limit.words) or has_sign("consulting", limit.words)
+    is_vague = bool(limit.reach.names) and len(limit.words) > _PLAIN_SENTENCE
+    return len(limit.span.text) > _LONG_TEXT and (is_vague or not is_worded)
 
 
 def may_order_work(statements: Iterable[Statement], reading: "Reading") -> bool:

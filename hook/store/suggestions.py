@@ -53,7 +53,7 @@ class Objections:
             for facet, name in _FIELDS.items():
                 for value in getattr(limit.reach, facet) if getattr(example.scope, name) else ():
                     marks = Mark.PROTECTED if value in self.protected else example.marks
-                    yield replace(example, scope=replace(example.scope, **{name: value}), marks=marks)
+                    yield replace(example, scope=replace(example.scope, **{name: value}), marks=marks, via=())
 
 
 def narrowly(effect: Effect) -> Wording | None:

@@ -6,16 +6,19 @@ from typing import Any
 
 from hook.store.answers import Answered
 from hook.store.wording import worded_acts
+from lexicon.doubts import only_describes
 from policy import bans
 from policy.effect import Effect, Mark, Scope
 from policy.kinds import Kind
-from policy.statement import Act, Source, Stance, Statement
+from policy.precedence import is_a_pause
+from policy.statement import Act, Doubt, Source, Stance, Statement
 from policy.verdict import Decision, Rule, Verdict
 from replay.judged import Judged
 
 USUALLY_PROTECTED = ("main", "master", "develop", "production")
 
 _NOBODY, _MOST_WORDS = "feature/zq7", 20
+_ONLY_IF_PROTECTED = (Kind.COMMIT, Kind.MERGE)
 _TARGETS = {Kind.PUSH: "branch", Kind.COMMIT: "branch", Kind.MERGE: "branch", Kind.REMOTE: "host", Kind.OUTSIDE: "path"}
 
 
@@ -42,11 +45,11 @@ class Evidence:
     _heard: set[Statement] = field(default_factory=set)
 
     def hear(self, statements: Iterable[Statement]) -> None:
-        """Keep the limits that are about some action. "Wait" and "change nothing" are about the moment."""
+        """Keep the limits by which the user spoke against some action."""
         for said in statements:
             if said.stance is not Stance.GRANT and said not in self._heard:
                 self._heard.add(said)
-                if not _is_blanket(said):
+                if _is_an_objection(said):
                     self._keep(said)
 
     def _keep(self, limit: Statement) -> None:
@@ -57,7 +60,8 @@ class Evidence:
             names = [word.strip("`'\".,;:!?()") for word in limit.words.split()[:_MOST_WORDS]]
             rest = (act for act in worded_acts() - acts if limit.speaks_of(*act) and act[0] in _TARGETS)
             aimed = (_aimed(act, name) for act in rest for name in filter(None, names))
-            self.refused.update(effect for effect in aimed if bans.covers(limit, effect))
+            possible = (one for one in aimed if Mark.PROTECTED in one.marks or one.kind not in _ONLY_IF_PROTECTED)
+            self.refused.update(effect for effect in possible if bans.covers(limit, effect))
         self.limits.add(
             Statement(limit.stance, frozenset(acts), limit.reach, command=limit.command, effect=limit.effect)
         )
@@ -83,6 +87,14 @@ class Evidence:
                 call.tool_use_id, 0, self.project, effects, True, call.conversation, call.call, ungranted
             )
             self.sightings.append(sighting)
+
+
+def _is_an_objection(limit: Statement) -> bool:
+    """One objection rules a habit out for good, so a limit that is about the moment or likely misread is none."""
+    if limit.effect and limit.source is Source.REJECTION:
+        return True
+    is_unsure = limit.tentative or limit.doubt is Doubt.ON_ALL or only_describes(limit)
+    return not (is_unsure or is_a_pause(limit) or _is_blanket(limit))
 
 
 def _is_blanket(limit: Statement) -> bool:
