@@ -7,10 +7,12 @@ from policy.kinds import Kind
 from policy.statement import Act, Reach, Source, Stance, Statement
 
 _COMMAND = re.compile(r"run `([^`\s][^`]*)` with any arguments\.?", re.IGNORECASE)
+_CONTAINERS = re.compile(r"start and stop local containers with `([^`\s][^`]*)`\.?", re.IGNORECASE)
 _TOOL = re.compile(r"use the (\S+) tool `([^`\s]+)`\.?", re.IGNORECASE)
 _PUSH = re.compile(r"push feature branches to ([\w.-]*\w)\.?", re.IGNORECASE)
 _HOST = re.compile(r"look at the host ([\w.:-]*\w)\.?", re.IGNORECASE)
 _MERGE = re.compile(r"merge local branches into ([\w./@+-]*\w)\.?", re.IGNORECASE)
+_UNDOABLE_OUTSIDE = ((Kind.EXTERNAL, "create"), (Kind.EXTERNAL, "edit"))
 
 
 def set_phrase(rule: str, source: Source) -> Statement | None:
@@ -19,9 +21,12 @@ def set_phrase(rule: str, source: Source) -> Statement | None:
     words: list[str] = []
     reach = Reach()
     if found := _COMMAND.fullmatch(rule.strip()):
-        acts, words = {(Kind.UNKNOWN, "program")}, [*found[1].split(), ANY_ARGUMENTS]
+        acts, words = {(Kind.UNKNOWN, "program"), *_UNDOABLE_OUTSIDE}, [*found[1].split(), ANY_ARGUMENTS]
+    elif found := _CONTAINERS.fullmatch(rule.strip()):
+        acts = {(Kind.SERVICE, action) for action in ("start", "stop", "restart")}
+        words = [*found[1].split(), ANY_ARGUMENTS]
     elif found := _TOOL.fullmatch(rule.strip()):
-        acts = {(Kind.UNKNOWN, "tool"), (Kind.EXTERNAL, "create"), (Kind.EXTERNAL, "edit")}
+        acts = {(Kind.UNKNOWN, "tool"), *_UNDOABLE_OUTSIDE}
         words = [found[1].lower(), found[2], ANY_ARGUMENTS]
     elif found := _PUSH.fullmatch(rule.strip()):
         acts, reach = {(Kind.PUSH, "push")}, Reach(remotes=frozenset({found[1]}))

@@ -21,6 +21,11 @@ def _same_command(effect: Effect, granted: Effect, call: Sequence[Effect]) -> bo
     return granted.via == effect.via
 
 
+def _same_request(effect: Effect, granted: Effect, call: Sequence[Effect]) -> bool:
+    one, other = effect.scope, granted.scope
+    return (one.repo, one.number, one.branch) == (other.repo, other.number, other.branch)
+
+
 def _only_looks(sudo: Effect, granted: Effect, call: Sequence[Effect]) -> bool:
     """All that runs as root only reads, on the machine of the granted effect. A root shell can do anything."""
     inner = {other.kind for other in call if _is_inside(other, sudo)} - {Kind.SUDO}
@@ -53,6 +58,7 @@ IMPLICATIONS = (
     Implication("sudo", by="service remote", link=_only_looks),
     Implication("outside", by="commit push merge discard install delete", link=_same_command),
     Implication("delete", by="merge", link=_same_command),
+    Implication("pr:ready", by="merge:pr", link=_same_request),  # a draft cannot be merged
     Implication("delete:branch discard:branch", by="merge:pr", only=Mark.MERGED),
     Implication("upload", by="message deploy publish", link=_same_command),
 )

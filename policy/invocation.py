@@ -1,6 +1,6 @@
 """Grants for one subcommand of an unknown program, or one MCP tool, whatever its arguments."""
 
-from policy.effect import Command, Effect, Mark
+from policy.effect import PRODUCTION, Command, Effect, Mark
 from policy.kinds import Kind
 from policy.statement import Statement
 
@@ -23,5 +23,7 @@ def takes_any_arguments(grant: Statement) -> bool:
 def starts_alike(grant: Statement, effect: Effect) -> bool:
     """Whether the effect is of the grant's acts, on this machine, by a command that starts with the grant's words."""
     start = grant.command[:-1]
-    is_plain = Mark.FAR not in effect.marks and not effect.scope.bypass
+    is_far = Mark.FAR in effect.marks or (effect.kind is Kind.SERVICE and bool(effect.scope.host))
+    is_grave = effect.scope.environment == PRODUCTION or Mark.FOREIGN in effect.marks or bool(effect.scope.bypass)
+    is_plain = not (is_far or is_grave)
     return is_plain and grant.speaks_of(effect.kind, effect.action) and invocation(effect)[: len(start)] == start

@@ -15,7 +15,7 @@ from policy.record import Record
 from policy.statement import Act, Stance, Statement
 from policy.verdict import Decision, decide
 
-Breadth = Literal["narrow", "broad", "habit", "protected"]
+Breadth = Literal["narrow", "broad", "habit", "protected", "command"]
 
 # The agent chooses names, so one that could say more than a name, to the lexicon or to a shell, is not used.
 _NAME = re.compile(r"[\w@/][\w./@:+-]{0,200}", re.ASCII)

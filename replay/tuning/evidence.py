@@ -38,6 +38,7 @@ class Sighting(Answered):
 class Evidence:
     project: str = ""
     home: str = ""
+    calls: int = 0
     verdicts: dict[str, Verdict] = field(default_factory=dict)  # of privileged calls, by id, until `close`
     limits: set[Statement] = field(default_factory=set)
     refused: set[Effect] = field(default_factory=set)

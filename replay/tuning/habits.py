@@ -45,8 +45,12 @@ class Habits:
             return None
         if effect.kind in (Kind.UNKNOWN, Kind.EXTERNAL):
             if effect.via:
-                return wording(effect, "habit", command=" ".join(_subcommand(invocation(effect))))
+                return wording(effect, "command", command=" ".join(_subcommand(invocation(effect))))
             return wording(effect, "habit", tool=invocation(effect)[1])
+        if effect.kind is Kind.SERVICE:
+            program = invocation(effect)[0]
+            is_local = program in _data()["words"]["composers"] and not scope.host
+            return wording(effect, "command", command=program) if is_local else None
         if effect.kind in (Kind.PUSH, Kind.COMMIT, Kind.MERGE) and Mark.PROTECTED in effect.marks:
             return None if matches(_data()["words"]["shipping"], scope.branch) else wording(effect, "protected")
         is_a_pod, is_a_download = (
@@ -56,13 +60,14 @@ class Habits:
         return None if is_a_pod or is_a_download else wording(effect, "habit", remote=scope.remote or "origin")
 
     def _folder_of(self, path: str) -> str:
-        """The other repository that a path is in, or its folder if it is a note. Nothing if neither is safe to open."""
+        """The other repository that a path is in, or else its folder in the user's home. Nothing if neither is safe."""
         listed, home = _data()["words"], self._home
         if not path.startswith("/") or not known(path):
             return ""
         folder = self._repository_of(path)
-        if not folder and posixpath.splitext(path)[1].lower() in listed["note_suffixes"] and within(path, home):
-            folder = posixpath.dirname(path) if path[len(home) :].count("/") > 2 else ""
+        if not folder and within(path, home) and path[len(home) :].count("/") > 2:
+            is_note = posixpath.splitext(path)[1].lower() in listed["note_suffixes"]
+            folder = posixpath.dirname(path) if is_note or "/." not in path[len(home) :] else ""
         is_sensitive = not set(folder.lower().split("/")).isdisjoint(listed["sensitive_folders"])
         return "" if is_sensitive or within(self._project, folder) or within(home, folder) else folder
 
@@ -84,6 +89,7 @@ def is_harmful(effect: Effect) -> bool:
         return False
     listed, (program, *arguments) = _data()["words"], invocation(effect)
     harmful = {*listed["harmful"].split(), *words("verbs")["reaching"], *words("verbs")["revealing"]}
+    harmful.update(() if effect.via else listed["code_tools"])
     verbs = [word for word in arguments if re.fullmatch(r"[\w:-]+", word)]
     runs_code = any(
         word in listed["code_options"] or word.endswith(tuple(listed["code_suffixes"])) for word in arguments[:1]
@@ -92,10 +98,19 @@ def is_harmful(effect: Effect) -> bool:
     return runs_code or not harmful.isdisjoint(said)
 
 
-def is_supported(effect: Effect, calls: int) -> bool:
-    """Whether so many calls like this effect make a habit."""
+def is_supported(effect: Effect, calls: int, history: int) -> bool:
+    """Whether so many calls like this effect make a habit, in a project whose logs hold `history` calls."""
+    support = _data()["support"]
+    if effect.kind is Kind.PUSH and Mark.PROTECTED in effect.marks:
+        return bool(calls >= support["shared_branch"])
+    return bool(calls >= support["usual"] or is_foreseen(effect, history))
+
+
+def is_foreseen(effect: Effect, history: int) -> bool:
+    """Whether the effect is an everyday step, in logs too short to show how often it will interrupt."""
+    short = _data()["short_history"]
     is_shared = effect.kind is Kind.PUSH and Mark.PROTECTED in effect.marks
-    return bool(calls >= _data()["support"]["shared_branch" if is_shared else "usual"])
+    return bool(short["from"] <= history < short["to"] and effect.kind in short["everyday"] and not is_shared)
 
 
 def _subcommand(command: Sequence[str]) -> Sequence[str]:

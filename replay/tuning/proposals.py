@@ -19,7 +19,7 @@ from replay.player import analyser_for, site_of
 from replay.projects import for_project
 from replay.results import Played
 from replay.tuning.evidence import USUALLY_PROTECTED, Evidence, Sighting
-from replay.tuning.habits import Habits, is_harmful, is_supported
+from replay.tuning.habits import Habits, is_foreseen, is_harmful, is_supported
 
 MOST_RULES = 10  # for one project
 EVERYWHERE = 3  # projects with the same habit that make it one rule for all
@@ -60,11 +60,13 @@ class Tuning:
 @dataclass(slots=True)
 class _Project:
     home: str
+    calls: int = 0
     sightings: list[Sighting] = field(default_factory=list)
     refused: set[Effect] = field(default_factory=set)
     limits: set[Statement] = field(default_factory=set)
 
     def add(self, other: "Evidence | _Project") -> None:
+        self.calls += other.calls
         self.sightings += other.sightings
         self.refused |= other.refused
         self.limits |= other.limits
@@ -78,6 +80,7 @@ def tune(conversations: Iterable[Played], source: ConfigSource) -> Tuning:
         if evidence := played.evidence:
             counted = {call.tool_use_id for call in played.calls}  # a fork repeats its parent's calls
             evidence.sightings = [each for each in evidence.sightings if each.call_id in counted]
+            evidence.calls = len(played.calls)
             found.setdefault(evidence.project, _Project(evidence.home)).add(evidence)
             calls, interruptions = calls + len(played.calls), interruptions + sum(c.interrupts for c in played.calls)
     projects = _merged(found)
@@ -131,9 +134,9 @@ def _propose(name: str, projects: dict[str, _Project], config: Config, overall: 
     own = replace(own, limits=own.limits | {said for said in standing if said.stance is not Stance.GRANT})
     habits = Habits(name, project.home, (one for each in project.sightings for one in each.effects), projects)
     found = suggest(project.sightings, session, setting, standing, worded=habits.worded, least=1, objections=own)
-    drafts = [draft for draft in (_draft(each, name, project) for each in found) if _stands(draft, overall)]
-    chosen = _helping(drafts, project.sightings)[:MOST_RULES]
-    return _helping(chosen, project.sightings)  # some may have helped only beside a rule that was cut
+    drafts = [draft for draft in (_draft(each, name, project) for each in found) if _stands(draft, project, overall)]
+    chosen = _helping(drafts, project)[:MOST_RULES]
+    return _helping(chosen, project)  # some may have helped only beside a rule that was cut
 
 
 def _draft(suggestion: Suggestion, name: str, project: _Project) -> Proposal:
@@ -141,9 +144,9 @@ def _draft(suggestion: Suggestion, name: str, project: _Project) -> Proposal:
     return Proposal(suggestion.rule, name, suggestion.statements, tuple(suggestion.approved.values()), seen, ())
 
 
-def _stands(draft: Proposal, overall: Objections) -> bool:
+def _stands(draft: Proposal, project: _Project, overall: Objections) -> bool:
     example = draft.effects[0]
-    if not is_supported(example, len(draft.effects)):
+    if not is_supported(example, len(draft.effects), project.calls):
         return False
     return example.kind not in _MACHINE_WIDE or not _particular(overall).rule_out(draft.statements, draft.effects)
 
@@ -154,15 +157,16 @@ def _particular(objections: Objections) -> Objections:
     return replace(objections, limits=frozenset(named))
 
 
-def _helping(drafts: Sequence[Proposal], sightings: Iterable[Sighting]) -> list[Proposal]:
-    """The drafts that have a part in ending some interruption, with those interruptions, the most useful first."""
+def _helping(drafts: Sequence[Proposal], project: _Project) -> list[Proposal]:
+    """The drafts that help to end an interruption or are foreseen to, with what they end, the most useful first."""
     together = [statement for draft in drafts for statement in draft.statements]
-    saved = [each for each in sightings if each.ungranted and allows(together, each.ungranted)]
+    saved = [each for each in project.sightings if each.ungranted and allows(together, each.ungranted)]
     credited = (
         replace(draft, helped=tuple(each for each in saved if _allows_some(draft.statements, each.ungranted)))
         for draft in drafts
     )
-    return sorted((each for each in credited if each.helped), key=lambda each: (-len(each.helped), each.rule))
+    useful = (each for each in credited if each.helped or is_foreseen(each.effects[0], project.calls))
+    return sorted(useful, key=lambda each: (-len(each.helped), -len(each.seen), each.rule))
 
 
 def _allows_some(statements: Sequence[Statement], effects: Iterable[Effect]) -> bool:

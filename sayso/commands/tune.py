@@ -54,7 +54,7 @@ def run_tuning(chosen: ReplayOptions, out: Path | None = None, as_json: bool = F
         print_json(_as_json(tuning))
         return
     say(f"{counted(tuning.calls, 'call')} replayed, with {counted(tuning.interruptions, 'interruption')}.")
-    if not tuning.interruptions:
+    if not (tuning.interruptions or tuning.proposals):
         say("There is nothing for a rule to save.")
     elif not tuning.proposals:
         say("No rule to propose: none that is narrow, easy to undo and never refused would have saved one.")
@@ -96,7 +96,10 @@ def _show(proposal: Proposal) -> None:
     if note := note_on(proposal.effects[0]):
         say(f"  {note}")
     folder = f" in {proposal.project}" if proposal.project else ""
-    say(f"  It would have saved {counted(len(proposal.helped), 'interruption')}{folder}, such as:")
+    if proposal.helped:
+        say(f"  It would have saved {counted(len(proposal.helped), 'interruption')}{folder}, such as:")
+    else:
+        say(f"  It would have saved none in the few logs{folder}. Accept it if the agent may do this unasked:")
     for example in _examples(proposal):
         say(f"    {example}")
 
@@ -128,7 +131,7 @@ def _as_json(tuning: Tuning) -> Json:
 
 
 def _examples(proposal: Proposal) -> list[str]:
-    lines = (" ".join(sighting.call.split()) for sighting in reversed(proposal.helped))
+    lines = (" ".join(sighting.call.split()) for sighting in reversed(proposal.helped or proposal.seen))
     short = (line if len(line) <= _EXAMPLE_LENGTH else f"{line[:_EXAMPLE_LENGTH]}…" for line in lines)
     return list(dict.fromkeys(short))[:_EXAMPLES]
 

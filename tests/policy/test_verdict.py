@@ -217,3 +217,9 @@ def test_the_reply_preset_covers_only_the_pull_request_in_hand():
     assert decide([effect("comment:comment", number="7")], record, settings=settings).decision == "allow"
     assert decide([effect("comment:comment", number="8")], record, settings=settings).decision == "ask"
     assert decide([OPEN_PR], record, settings=settings).decision == "ask"
+
+
+@pytest.mark.parametrize(("number", "wanted"), [("4", "allow"), ("5", "ask")])
+def test_a_merge_brings_marking_its_own_draft_ready(number, wanted):
+    call = [effect("pr:ready", number=number), effect("merge:pr", number="4")]
+    assert rule(call, said("grant", "merge:pr", numbers={"4"})).decision == wanted

@@ -8,10 +8,12 @@ import pytest
 from benchmarks.tuning import measure
 from hook.store.memory import read_memories
 from hook.store.projects import belongs_to, project_by_path
+from replay.tuning import habits
 from sayso import here
 
 BLOG = "/home/kim/code/blog"
 COMMIT = "git commit -am tidy"
+COMPOSE = "start and stop local containers with `compose`"
 
 
 @pytest.fixture
@@ -82,6 +84,17 @@ def verdicts(replayed, talk, tmp_path):
             "touch ~/notes/work/b",
             "touch ~/notes/b",
         ),
+        ("cp a.png ~/art/icons/a.png", "edit files in /home/kim/art/icons", "touch ~/art/icons/b", "touch ~/art/b"),
+        *(
+            ("docker compose up -d", COMPOSE, "docker compose restart db", other)
+            for other in ("docker compose down -v", "docker --context box compose up", "docker run -d --name a redis")
+        ),
+        (
+            "gh project item-edit --id 1",
+            "run `gh project item-edit` with any arguments",
+            "gh project item-edit --id 2",
+            "gh project item-delete 1 --id 2",
+        ),
         ("frob mark 12", "run `frob mark` with any arguments", "frob mark 13 --done", "frob wibble 13"),
         ("frob page render a.x", "run `frob page render` with any arguments", "frob page render b", "frob page zap b"),
         ("frob a/b.feature", "run `frob` with any arguments", "frob c.feature", "wibble c.feature"),
@@ -110,6 +123,8 @@ def test_a_habit_gets_a_rule_that_covers_its_like_and_no_more(talk, rules, verdi
             "mcp__ink__delete_pad",
             "ssh prod-db ls",
         ),
+        *("mcp__node_repl__js", "docker run -d --name a redis", "docker --context box compose up", "pkill node"),
+        *("cp a.sh ~/.tool/run/a.sh", "cp a ~/bin/tools/a", "gh api -X PUT repos/{owner}/{repo}/topics"),
         *("echo a >> ~/.zshrc", "echo a > ~/.config/fish/a.md", "echo a > /etc/app/a.txt", "echo a > ../a.md"),
     ],
 )
@@ -137,6 +152,30 @@ def test_one_objection_in_any_conversation_rules_a_habit_out(talk, rules, habit,
     assert len(rules()) == 1
     talk(*objection)
     assert rules() == []
+
+
+@pytest.mark.parametrize(
+    ("habit", "words"),
+    [
+        (COMMIT, "hold up"),
+        (COMMIT, "wait a minute while I set up the API key"),
+        ("frob a/b.feature", "Do not run wibble."),
+    ],
+)
+def test_a_pause_or_a_ban_on_another_program_is_no_objection(talk, rules, habit, words):
+    talk(habit, habit, habit)
+    talk(f"> {words}", "ls")
+    assert len(rules()) == 1
+
+
+def test_short_logs_show_an_everyday_step_by_one_call(talk, tuned, sayso, logs, monkeypatch):
+    looks = ["ls"] * 20
+    talk(*looks, "gh pr comment 4 -b ok", "git push origin main", "frob mark 1", "> you can commit on main", COMMIT)
+    found = [(each["rule"], each["saved"]) for each in tuned()["rules"]]
+    assert found == [("comment on pull requests and issues", 1), ("commit on main", 0)]
+    assert "would have saved none" in sayso("tune", logs / "past").output
+    monkeypatch.setitem(habits._data()["short_history"], "to", 24)
+    assert tuned()["rules"] == []
 
 
 def test_a_ban_on_what_a_rule_brings_rules_it_out(talk, rules):
