@@ -1,7 +1,7 @@
 """A tool call, as steps that mean the same whichever agent asks for them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from policy.effect import Mark, Scope
@@ -150,6 +150,11 @@ class Call:
     @classmethod
     def shell(cls, command: str, cwd: str) -> "Call":
         return cls("shell", {"command": command}, cwd, (RunShell(command),))
+
+    def in_background(self) -> "Call":
+        """The same call, with its commands left running."""
+        steps = (replace(step, background=True) if isinstance(step, RunShell) else step for step in self.steps)
+        return replace(self, steps=tuple(steps))
 
     @property
     def command(self) -> str:

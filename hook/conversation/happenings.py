@@ -53,6 +53,7 @@ class Finished:
     passed_by_person: bool = False  # a permission prompt for it, if there was one, got a person's yes
     witnessed: bool = False  # the record itself says who decided
     feedback: str = ""  # what the user is proved to have typed with a rejection
+    left_running: bool = False  # its command had not ended when the agent went on
     malformed: bool = False  # the client threw the call out, for its tool or its input, before any hook saw it
 
 

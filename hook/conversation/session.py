@@ -232,7 +232,9 @@ class Session:
 
     def _ran(self, use: Use, result: Finished) -> Iterator[Turn]:
         call, output, ok = use.call, result.output, result.outcome == "ran"
-        self.footprint.note(call, output, ok, self.record.prompt, use.epoch)
+        self.footprint.note(
+            call.in_background() if result.left_running else call, output, ok, self.record.prompt, use.epoch
+        )
         if not ok or call.consults_user or (call.shell_commands and _ends_in_error(output)):  # none spends a grant
             return
         if OPENS_OR_MERGES.search(call.command or call.tool):

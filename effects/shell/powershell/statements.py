@@ -104,6 +104,8 @@ class _Statements(Expressions):
             body = self._block()
             self.expect(r"(?:while|until)\s*\(")
             return Translated(f"while {{\n{body}\n}}\n{self._condition()}\ndo :\ndone")
+        if self.takes(r"switch(?:[ ]+-(?:regex|wildcard|exact|casesensitive))*\s*\("):
+            return Translated(self._cases())
         if self.takes(r"try(?=\s*\{)"):
             return Translated(self._attempt())
         if found := self.takes(r"function\s+([a-z][\w-]*+)"):
@@ -117,6 +119,14 @@ class _Statements(Expressions):
         while self.next_is(r"elseif\s*\(", lines=True):
             code += f"elif {self._condition()}\nthen\n{self._block()}\n"
         return code + (f"else\n{self._block()}\n" if self.next_is(r"else\b", lines=True) else "") + "fi"
+
+    def _cases(self) -> str:
+        subject, arms = self.assigned_value(), [":"]
+        self.expect(r"\)\s*\{")
+        while not self.next_is(r"[;\s]*\}", lines=True):
+            self.expect(r"[;\s]*")
+            arms.append(f"if : {words_of(self.argument(native=False))}\n{_MAYBE}\nthen\n{self._block()}\nfi")
+        return _loop("ps__", subject, "\n".join(arms))
 
     def _attempt(self) -> str:
         code = f"{{\n{self._block()}\n}}"
@@ -228,6 +238,10 @@ class _Statements(Expressions):
             positional = [each for each in defaults if each not in switches]
             given = bind(self.arguments(native=False), positional, (), switches)
             return f"(\n{_settings(defaults | given)}ps-{name}\n)"
+        if name == "new-object" and (made := self.next_is(r"(?:-typename +)?(?:system\.)?([\w.]+)(?:\[[\w.,]*\])?")):
+            if not is_listed("plain_types", made[1]):
+                raise UnreadError
+            return printed(computed(*(each.value for each in self.arguments(native=False))))
         if is_cmdlet(name):
             self._set += [_FOLDER] * is_listed("moving", name)
             return as_command(name, self.arguments(native=False), piped=piped, piped_files=piped_files)

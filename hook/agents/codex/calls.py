@@ -68,7 +68,7 @@ class Calls:
         """Commands that are left running, such as servers, count as having run."""
         while self._running:
             use_id, output = self._running.pop(next(iter(self._running)))
-            yield from self._closed(use_id, Result("ran", output))
+            yield from self._closed(use_id, Result("ran", output), left_running=True)
 
     def _spelled(self, script_id: str, script: str, time: str) -> Iterator[Progress]:
         from hook.agents.codex.scripts import spelled_calls  # loads a parser that current rollouts do not need
@@ -100,9 +100,10 @@ class Calls:
             self.open[use_id] = call
             yield Use(use_id, call, subagent=self._subagent, time=time)
 
-    def _closed(self, use_id: str, result: Result) -> Iterator[Finished]:
+    def _closed(self, use_id: str, result: Result, *, left_running: bool = False) -> Iterator[Finished]:
         if self.open.pop(use_id, None):
-            yield Finished(use_id, result.outcome, result.output, malformed=result.output.startswith(_MALFORMED))
+            malformed = result.output.startswith(_MALFORMED)
+            yield Finished(use_id, result.outcome, result.output, left_running=left_running, malformed=malformed)
 
 
 def _input(payload: Json) -> Json:

