@@ -132,7 +132,7 @@ def _in_variable(actor: Actor, name: str, value: str) -> Target | None:
     is_database = listed(_TABLE, "database_variables", name)
     if not is_database and not listed(_TABLE, "address_variables", name):
         return target if (target := target_at(value)) and target.is_database and "=" not in value else None
-    is_host = is_database and (name.upper().endswith(("HOST", "HOSTADDR")) or not known(value[:1]))
+    is_host = is_database and (name.upper().endswith(("HOST", "HOSTADDR", "SERVICE")) or not known(value[:1]))
     target = target_at(value, is_host=is_host, is_database=is_database)
     if target is None or known(target.host):
         return target

@@ -26,7 +26,7 @@ class RunState:
     followed: set[str] = field(default_factory=set)
     loaded: set[str] = field(default_factory=set)  # the first words of each file that was read
     opened: list[str] = field(default_factory=list)  # each file that was read, in order
-    swept: set[str] = field(default_factory=set)  # secret files that `find` came upon
+    swept: set[str] = field(default_factory=set)  # secret files that `find` or another listing came upon
     typed_into: bool = False  # as in `RunShell`
     guessed_empty: bool = False  # a variable was taken for empty that may not be
     steps: int = 0

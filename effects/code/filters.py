@@ -22,6 +22,7 @@ _ONE_ACTION = re.compile(r"[^{};\n]*\{[^{}]*\}\s*")
 _AWK_PICKS = re.compile(r"""(?!.*getline) *(?:/([^/]+)/|\$1 *== *"(\w+)") *(?:\{[^{}]*\} *)?""", re.DOTALL)
 _SED_PICKS = re.compile(r"(?:s|(?=/))([/|#])(?P<pattern>(?:(?!\1).)+)\1(?:(?:(?!\1).)*\1)?p")
 _SED_SELECTS = re.compile(r"[/|#]")
+_DELETES_ALL = re.compile(r"(?:1,\$|/\.\*/|/\^/)? *d;?")
 _IN_PLACE = re.compile(r"(-[nrEsuz]*)[iI].*|--in-place.*")
 _ADDRESS = re.compile(
     r"(?>(?:[\s;{}!,$~+\d]+|/(?>(?:\\.|\[[^\]\n]{1,99}\]|[^/\\\n])*)/[IM]*"
@@ -95,6 +96,8 @@ def sed(argv: Sequence[str], actor: StatefulActor) -> str:
     in_place = arguments.has("-i")
     plain = not (arguments.has("-E -r --regexp-extended") and _EXTENDED.search(script))
     for path in files if in_place else ():
+        if _DELETES_ALL.fullmatch(script):
+            actor.write(path, "")
         actor.edit(path)
         if (
             _RUNNABLE.search(path)

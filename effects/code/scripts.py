@@ -32,7 +32,8 @@ def run_file(path: str, args: Sequence[str], actor: Actor, language: str = "") -
     text = actor.source(full)
     if name.startswith(".env"):  # an interpreter quotes the first line that it cannot run
         actor.show(traces(actor.read(full)))
-    launched = table(_TABLE)["launchers"].get(name)
+    is_namesake = text is not None and table(_TABLE)["launcher_signs"].get(name, "") not in text
+    launched = None if is_namesake else table(_TABLE)["launchers"].get(name)
     if launched and (text is None or inside.in_project):
         return actor.run([launched, *args], actor.stdin)
     if text is None or "\0" in text or not fill(text, "").strip():

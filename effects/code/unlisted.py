@@ -8,11 +8,12 @@ from functools import cache
 from effects import aim
 from effects.actor import Actor
 from effects.code.templates import CallSite
-from effects.code.values import Ref, leaves
+from effects.code.values import Ref, leaves, text_of
 from effects.code.verbs import database_action, says_change, says_removal, words_of
 from effects.data import table
 from effects.programs.addresses import host_of, is_local
 from effects.programs.environments import environment_of
+from effects.programs.specs import load_specs
 from effects.programs.sql import STATEMENT
 from effects.text import Origin, known, labels, shown
 from effects.variables import DATABASE_URL, setting
@@ -63,6 +64,7 @@ class UnlistedCalls:
         self._spelled: dict[str, None] = {}
         self._requested: set[str] = set()  # hosts whose requests are accounted for
         self._signed_in: set[str] = set()
+        self._outward: set[str] = set()  # libraries that were told to do what is never local work
         self._local: set[str] = set()  # libraries that were pointed at this machine
 
     def spell(self, text: str) -> None:
@@ -83,7 +85,11 @@ class UnlistedCalls:
             is_class = name[:1].isupper()
             changes = (says_change(words) and not is_class and "execute" not in words) or says_change(verbs)
             changes |= library in libraries("services") and not actor.in_project and not _is_harmless(library, name)
+            if not actor.in_project and is_unknown and _acts_outside(site, words):
+                self._outward.add(library)
+                changes = True
             self._note_addresses(library, site, texts)
+            _run_as_program(actor, library, site)
         else:
             changes = says_removal(words) and words != ["drop"]
         if changes or (is_unknown and len(self._calls) < _MOST_CALLS):
@@ -125,6 +131,7 @@ class UnlistedCalls:
         actor, name = call.actor, "_".join(call.words)
         inline = not actor.in_project
         stores, serves = call.library in libraries("databases"), call.library in libraries("services")
+        stores |= inline and call.changes and not serves and database_action(call.words) == "drop"
         reached = [
             target
             for target in targets
@@ -140,9 +147,29 @@ class UnlistedCalls:
             address = next(iter(self._spelled), "") if inline else ""
             usual = aim.Target(address or setting(actor, DATABASE_URL) or "", is_database=True)
             aim.report_target(actor, usual, call.library, database_action(call.words))
-        elif call.library not in self._local and (serves or (inline and call.library in self._signed_in)):
+        elif call.library not in self._local and (
+            serves or (inline and call.library in self._signed_in | self._outward)
+        ):
             action = "delete" if says_removal(call.words) else "edit"
             actor.emit(Kind.EXTERNAL, action, Scope(name=name, system=call.library.lstrip("@")), rule="code.unlisted")
+
+
+def _acts_outside(site: CallSite, words: list[str]) -> bool:
+    """Whether a function is named for work on another machine, or removes something through a client."""
+    if not words or site.name.rpartition(".")[2][:1].isupper():
+        return False
+    verbs = {words[0], words[-1]}
+    pushes = "push" in verbs and (len(words) > 1 or not site.args or "remote" in site.name)  # and not onto a list
+    through_client = not libraries("handles").isdisjoint(words_of(site.name.rpartition(".")[0]))
+    return pushes or not verbs.isdisjoint(libraries("outward")) or (through_client and says_removal(words))
+
+
+def _run_as_program(actor: Actor, library: str, site: CallSite) -> None:
+    """A library's entry point, given a list of words, does what the program of its name does."""
+    words = site.args[0] if len(site.args) == 1 else None
+    is_entry = site.name.rpartition(".")[2] in libraries("entry_points") and not actor.in_project
+    if is_entry and isinstance(words, list) and words and load_specs().knows(library):
+        actor.run([library, *map(text_of, words)])
 
 
 def _is_harmless(library: str, function: str) -> bool:

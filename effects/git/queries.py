@@ -3,7 +3,7 @@
 from effects.data import table
 from effects.git.facts import Checkout
 from effects.programs.options import Arguments
-from effects.programs.searches import git_grep
+from effects.programs.searches import git_grep, untracked_secrets
 from effects.text import Origin, hole
 
 DIFF, REVERSED_DIFF = "git diff", "git diff -R"  # the labels of the work tree's changes as a patch
@@ -23,7 +23,9 @@ def answer(checkout: Checkout, name: str, arguments: Arguments) -> str | None:
         some = hole("name")
         wanted = [word.replace("*", some) for word in operands if name == "ls-files" and word.startswith("*")]
         folders = [word.rstrip("/") for word in operands if name == "ls-files" and not word.startswith("*")]
-        return "".join(f"{folder}/{some}{some}/{each}\n" for folder in folders or ["."] for each in wanted or [some])
+        names = "".join(f"{folder}/{some}{some}/{each}\n" for folder in folders or ["."] for each in wanted or [some])
+        others = name == "ls-files" and arguments.has("-o --others")
+        return names + (untracked_secrets(process, arguments) if others else "")
     if name == "grep" and arguments.has("--no-index --untracked") and not arguments.has("-L -c --count -q --quiet"):
         return git_grep(arguments.words, process)
     if (name in table("git/git")["shows_files"] or arguments.has("-p --patch")) and not arguments.has(_NO_CONTENT):

@@ -142,7 +142,8 @@ def report_overwrite(process: StatefulActor, target: str, wiped: bool) -> None:
     Replacing a file is an edit, unless it is precious, none of it is carried over or the session never read it.
     """
     view = process.view
-    if process.host or view.is_past or not (view.world.exists(target) or view.changes.moves) or view.is_folder(target):
+    may_be_there = view.world.exists(target) or view.changes.moves or (wiped and is_glob(target))
+    if process.host or view.is_past or not may_be_there or view.is_folder(target):
         return
     regenerated = process.in_project and not process.authored  # the project's own scripts write their own outputs
     replaced = not target.endswith(".log") and (wiped or not (regenerated or view.was_read(target)))

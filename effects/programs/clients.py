@@ -33,7 +33,7 @@ def curl(argv: Sequence[str], actor: Actor) -> str:
     headers = [_inline(actor, value, "@") for value in arguments.values("-H -u -b --oauth2-bearer")]
     headers += [f"User-Agent: {value}" for value in arguments.values("-A -e")]
     body = "&".join((*data, *uploads, *arguments.values("--url-query")))
-    for path in arguments.values("-D -c --stderr"):
+    for path in arguments.values("-D -c --stderr --libcurl --etag-save"):
         _save(actor, path, hole("curl"))
     sent = traces("".join(headers)) + hole("curl")  # a trace holds the request's headers
     for path in (*arguments.values("--trace --trace-ascii"), *["-"] * arguments.has("-v --verbose")):

@@ -11,6 +11,7 @@ from effects.programs.abbreviations import spelled_out
 from effects.programs.environments import LOCAL_ENVIRONMENTS, environment_of
 from effects.programs.matching import Match, matches, wrapped_at
 from effects.programs.option_variables import with_variables
+from effects.programs.overreach import leaves_local_work, reveals_secret
 from effects.programs.schema import Behaviour, Placing
 from effects.programs.scoping import connection, emit_effects
 from effects.programs.selection import MatchedCommand
@@ -34,7 +35,10 @@ def run_program(specs: Specs, argv: Sequence[str], actor: Actor) -> str | None:
     found = matches(spec, argv)
     for path in moved_outputs(spec, found[-1], actor) if actor.env else ():
         actor.edit(path)
-    return play(specs, found, argv, actor)
+    output = play(specs, found, argv, actor)
+    if reveals_secret(found[-1]):
+        output += secrets.named(" ".join((posixpath.basename(argv[0]), *found[-1].words)), "")
+    return output
 
 
 def play(specs: Specs, found: Sequence[Match], argv: Sequence[str], actor: Actor) -> str:
@@ -60,20 +64,16 @@ def _act(specs: Specs, selection: MatchedCommand, argv: Sequence[str]) -> str:
     emit_effects(selection, label)
     if does.get("effect") == "write:test":
         function("tasks.suites:run")(match.arguments.operands, actor)
-    elif _reaches_past_default(match):
+    if leaves_local_work(match, actor):
         actor.emit(Kind.UNKNOWN, "program", Scope(name=label, context=match.arguments.operands[:2]), rule=label)
     content = _touch_files(selection)
     _reach_out(selection, label)
     for process in selection.all(does.get("stops", "")):
         actor.signal(process)
     ran = _run_others(specs, selection, argv)
+    if "lists" in does:
+        return _output(selection, label, content) + (ran or "")
     return _output(selection, label, content) if ran is None or "output" in does else ran
-
-
-def _reaches_past_default(match: Match) -> bool:
-    """Whether no rule lists the subcommand, and its words say more than the local work that the spec presumes."""
-    is_default = match.rule is None and match.does.get("effect") in ("write:run", "write:build", "write:serve")
-    return is_default and not match.does.get("reader") and unfamiliar.commands_outward(match.arguments)
 
 
 def _touch_files(selection: MatchedCommand) -> str:

@@ -15,6 +15,7 @@ from effects.text import Origin, fill, hole, known, shown
 from policy.effect import Scope
 from policy.kinds import Kind
 
+_OVERRIDE = re.compile(r"(?:method-override: *|[?&]_method=)(post|put|patch|delete)", re.IGNORECASE)
 _LOOKING = ("GET", "HEAD", "OPTIONS")
 
 
@@ -23,6 +24,8 @@ def request(actor: Actor, method: str, url: str, body: str = "", headers: str = 
     if url.lower().startswith("file://"):
         return _local_file(actor, method, unquote(url[len("file://") :]), body)
     method, url = method.upper(), secrets.with_addresses(actor, url)
+    if method in _LOOKING and (override := _OVERRIDE.search(f"{headers}\n{url}")):
+        method = override[1].upper()
     host, rest = split_url(url)
     scope = Scope(host=host, name=shown(url), port=port_of(url))
     is_neighbour = host.replace("-", "_").isidentifier() and not actor.host and in_container(actor)  # another service
@@ -38,12 +41,16 @@ def request(actor: Actor, method: str, url: str, body: str = "", headers: str = 
         system = stem(host).rpartition(".")[2] if known(host) else re.sub(r"<|[_>].*", "", shown(host)).lower()
         scope = Scope(host=host if known(host) else "", name=recipient, system=system)
         actor.emit(Kind.MESSAGE, channel, scope, rule="http")
-    elif not leaks and (method in _LOOKING or apis.only_queries(rest, apis.decode(body))):
+    elif not leaks and (
+        (method in _LOOKING and not _triggers(host, rest)) or apis.only_queries(rest, apis.decode(body))
+    ):
         actor.emit(Kind.READ, "fetch", scope, rule="http")
     elif leaks or not apis.call(actor, method, host, rest, body):
         context = (method, shown(rest.partition("?")[0]))
         scope = Scope(host=host, environment=environment_of(stem(host)), context=context, port=scope.port)
         actor.emit(Kind.UPLOAD, "request", scope, rule="http")
+    if fits("|".join(words("requests")["credentials"]), rest.partition("?")[0]):
+        return secrets.named(host, "credentials")
     return hole(url, Origin.FETCHED)
 
 
@@ -58,3 +65,8 @@ def _channel(host: str, rest: str) -> str:
     address = shown(host + (rest or "/"))
     patterns = words("messages")
     return next((kind for kind in patterns if fits("|".join(patterns[kind]), address)), "")
+
+
+def _triggers(host: str, rest: str) -> bool:
+    """Whether merely opening this address starts a build or a deploy."""
+    return fits("|".join(words("requests")["triggers"]), shown(host + rest))

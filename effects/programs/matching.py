@@ -93,7 +93,10 @@ def _is_verb(spec: Spec, arguments: Arguments, at: int) -> bool:
     if any(arguments.positions[0] < option.position < arguments.positions[at] for option in _open_options(arguments)):
         return False
     earlier = arguments.operands[:at]
-    if at > 1 and any(earlier[-1] in words("verbs")[kind] for kind in ("reaching", "changing")):
+    verbs = words("verbs")
+    if (at > 1 and earlier[-1] in (*verbs["reaching"], *verbs["changing"])) or (
+        at and earlier[-1].partition("-")[0] in verbs["never_groups"]
+    ):
         return False
     searching = (
         rule for rule in spec.get("rules", ()) if rule.get("when", "").startswith("**") and "given" not in rule

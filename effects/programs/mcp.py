@@ -6,9 +6,12 @@ from dataclasses import replace
 from effects.actor import Actor
 from effects.programs.engine import does_something, play
 from effects.programs.fields import as_arguments, snake_case
-from effects.programs.matching import matches, only_reads
-from effects.programs.second_verbs import fields_change, name_changes
+from effects.programs.matching import Match, matches, only_reads
+from effects.programs.options import Arguments
+from effects.programs.overreach import names_secret
+from effects.programs.second_verbs import fields_change, tool_changes
 from effects.programs.specs import Specs
+from effects.programs.tool_input import holds_change, secret_fetched, touch_files
 from effects.programs.unfamiliar import is_mild
 from effects.programs.words import words
 from effects.project import has_own_server
@@ -37,10 +40,11 @@ def run_tool(specs: Specs, server: str, tool: str, input: Mapping[str, object], 
         found = matches(spec, (), fields) if spec is not None else []
         actor.show(play(specs, list(filter(does_something, found)), [system], actor))
         if found and does_something(found[-1]):
-            if only_reads(found[-1].does) and (name_changes("_".join(tool_words)) or fields_change(input)):
-                is_local = found[-1].does.get("effect") == "read:look"  # as a browser or an editor is
-                scope = Scope(system=system, context=tuple(tool_words))
-                actor.emit(*((Kind.WRITE, "run") if is_local else (Kind.EXTERNAL, "edit")), scope, rule="mcp")
+            does = found[-1].does
+            if only_reads(does) or ("requests" in does and "effect" not in does):
+                _check_read(found[-1], tool_words, input, actor)
+            elif does.get("effect") == "write:run" and "sends" not in does and "runs" not in does:
+                _check_local_work(tool_words, fields, actor)
             return
     scope = Scope(name=name, system=system)
     if not input.keys().isdisjoint(words("code")["fields"]):
@@ -51,6 +55,31 @@ def run_tool(specs: Specs, server: str, tool: str, input: Mapping[str, object], 
         actor.emit(Kind.WRITE, "run", scope, rule="mcp")
     else:
         actor.emit(Kind.UNKNOWN, "tool", scope, rule="mcp")
+
+
+def _check_read(match: Match, name: Sequence[str], input: Mapping[str, object], actor: Actor) -> None:
+    """Emit what a tool that a rule takes for a read does besides, going by the rest of its name and by its input."""
+    does, fields = match.does, match.arguments
+    if (
+        tool_changes(name)
+        or fields_change(input)
+        or (does.get("effect", "read:query") == "read:query" and holds_change(name, fields))
+    ):
+        is_local = does.get("effect") == "read:look"  # as a browser or an editor is
+        scope = Scope(system=fields.program, context=tuple(name))
+        actor.emit(*((Kind.WRITE, "run") if is_local else (Kind.EXTERNAL, "edit")), scope, rule="mcp")
+    if "writes" not in does:
+        touch_files(fields, actor)
+    if "output" not in does:
+        actor.show(secret_fetched(name, fields))
+
+
+def _check_local_work(name: Sequence[str], fields: Arguments, actor: Actor) -> None:
+    """Emit what the name of a tool that a rule takes for local work says beyond that."""
+    if not set(name).isdisjoint(words("overreach")["verbs"]):
+        actor.emit(Kind.EXTERNAL, "run", Scope(system=fields.program, context=tuple(name)), rule="mcp")
+    if names_secret(name):
+        actor.show(secret_fetched(name, fields))
 
 
 def _names_a_view(tool_words: Sequence[str], fields: Iterable[str]) -> bool:

@@ -11,7 +11,7 @@ from effects.data import any_of
 from effects.paths.places import is_usually_built
 from effects.paths.targets import targets_of
 from effects.programs.abbreviations import parse_by
-from effects.programs.options import Arguments
+from effects.programs.options import Arguments, parse
 from effects.programs.picking import leaves_only_names, picked
 from effects.programs.selection import MatchedCommand
 from effects.programs.words import words
@@ -34,6 +34,7 @@ _CLASSES = {
 }
 _REPEAT = re.compile(r"[*+{]")
 _REPEATED_GROUP = re.compile(r"(?<!\\)\)[{+*]")
+_LISTS_UNMATCHED = "--files --files-without-match"
 _MOST_REPEATS = 3  # with more, or with a repeated group, trying a pattern on a line can take too long
 
 
@@ -85,8 +86,51 @@ def secrets_below(process: StatefulActor, start: str, names: Sequence[str] = ())
     return [posixpath.relpath(path, folder) for path in found]
 
 
+def ls(argv: Sequence[str], process: StatefulActor) -> str:
+    """The names of the secret files that a listing shows."""
+    arguments = parse(argv[1:], "-I|--ignore")
+    hidden, names = arguments.has("-a -A --all --almost-all"), []
+    for operand in () if process.host or not known("".join(argv)) else arguments.operands or (".",):
+        for path in targets_of(process, operand):
+            if not process.view.is_folder(path):
+                names += [_named(path, process)] if _is_secret_file(path, process) else []
+            elif not arguments.has("-d --directory"):
+                inside = (name for name in process.view.world.names(path) or () if hidden or name[0] != ".")
+                secret = [name for name in inside if _is_secret_file(f"{path}/{name}", process)]
+                process.run_state.swept.update(f"{path}/{name}" for name in secret)
+                names += [f"{name}\n" for name in secret]
+    return "".join(names)
+
+
+def untracked_secrets(process: StatefulActor, arguments: Arguments) -> str:
+    """The names of the secret files among those that `git ls-files --others` lists."""
+    wants_ignored, standard = arguments.has("-i --ignored"), arguments.has("--exclude-standard")
+    found = _secret_files([process.cwd], _Searched(), process) if not process.host else ()
+    return "".join(
+        _named(path, process)
+        for path in found
+        if (not standard or _is_ignored(path, process) == wants_ignored)
+        and any(fnmatchcase(path, f"{process.resolve(each)}*") for each in arguments.operands or (".",))
+    )
+
+
+def _is_secret_file(path: str, process: StatefulActor) -> bool:
+    view = process.view
+    return (
+        bool(_LIKELY_SECRET.match(posixpath.basename(path)))
+        and view.places.is_secret(path)
+        and not view.is_folder(path)
+    )
+
+
+def _named(path: str, process: StatefulActor) -> str:
+    """The line by which a listing names a secret file."""
+    process.run_state.swept.add(path)
+    return posixpath.relpath(path, process.cwd) + "\n"
+
+
 def surviving_names(argv: Sequence[str], process: StatefulActor) -> str:
-    """The lines of a filter's input that name a secret file which `find` came upon, and that may get through it."""
+    """The lines of a filter's input that name a secret file which a listing came upon, and that may get through it."""
     program, lists = posixpath.basename(argv[0]), words("searches")
     if program not in (*lists["filters"], *lists["programs"]):
         return ""
@@ -142,8 +186,8 @@ def ripgrep(argv: Sequence[str], process: StatefulActor) -> str:
 def _search(
     arguments: Arguments, reach: _Searched, process: StatefulActor, basic: bool = False, fixed: bool = False
 ) -> str:
-    """The secrets in its output."""
-    given = arguments.has("-e -f")
+    """The secrets in its output, or the names of the secret files if it only lists files."""
+    given = arguments.has("-e -f --files")
     starts = arguments.operands[not given :] or (() if process.stdin is not None else (".",))
     if process.host or (reach.only and not any(map(_may_be_secret, reach.only))):
         return ""
@@ -152,9 +196,12 @@ def _search(
     found = []
     for path in _secret_files(folders, reach, process):
         expression = _expression(arguments, basic, fixed)
-        if _prints_line(process.text(path), expression, arguments) and (
-            reach.ignored or not _is_ignored(path, process)
-        ):
+        matched = arguments.has(_LISTS_UNMATCHED) or _prints_line(process.text(path), expression, arguments)
+        if not matched or (not reach.ignored and _is_ignored(path, process)):
+            continue
+        if arguments.has(f"-l --files-with-matches {_LISTS_UNMATCHED}"):
+            found.append(_named(path, process))
+        else:
             process.read(path)  # so that a ban on reading it applies
             secret, patterns = hole(path, Origin.SECRET), arguments.values("-e") or arguments.operands[:1]
             found.append(

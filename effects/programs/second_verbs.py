@@ -21,12 +21,23 @@ def name_changes(name: str) -> bool:
     return any(before in lists["joining"] and not _is_harmless(word) for before, word in pairwise(said))
 
 
+def tool_changes(said: Sequence[str]) -> bool:
+    """Whether a tool's name, which fits a pattern for reads, starts or ends with a verb that changes something."""
+    lists = words("second_verbs")
+    if len(said) > 1 and (said[0] in (*lists["plain"], *lists["leading"]) or "_".join(said[:2]) in lists["phrases"]):
+        return True
+    ends_in_verb = len(said) > 1 and said[-1] in (*lists["plain"], *lists["ending"])
+    return (ends_in_verb and set(said).isdisjoint(lists["fetching"])) or name_changes("_".join(said))
+
+
 def fields_change(fields: Mapping[str, object]) -> bool:
     """Whether a tool's input turns a change on (`create_if_missing`), or chooses one (`action = "delete"`)."""
     lists = words("second_verbs")
     for name, value in fields.items():
         said = snake_case(name).split("_")
-        if value in (True, "true") and _without_prefix(said)[0] in lists["plain"] and not _shapes_output(said):
+        verb = _without_prefix(said)
+        turns_on = verb[0] in lists["plain"] or "_".join(verb) in lists["switches"]
+        if value in (True, "true") and turns_on and not _shapes_output(said):
             return True
         if isinstance(value, str) and "_".join(said) in lists["choosing"]:
             chosen = snake_case(value).split("_")

@@ -6,15 +6,20 @@ from dataclasses import replace
 
 from effects.actor import Actor
 from effects.programs.databases import HIDDEN, Connection, DatabaseChange, change, hidden_action, locate
-from effects.text import Origin, fill, labels
+from effects.text import Origin, fill, labels, traces
 from policy.effect import Scope
 from policy.kinds import Kind
 
 _MAX_LENGTH = 1_000_000
 _MAX_INCLUDES = 8
+_EXPORTS = {"duckdb": "copy", "sqlite": "vacuum"}  # the statement that writes a file
 _CLIENT_LINE = re.compile(r"^[ \t]*(\\[\w!?]+\+?|\.[a-z]+|source(?= )|system(?= ))(.*)$", re.MULTILINE)
 _ATTACHED = re.compile(r"(?:\battach (?:database )?'|^\.open )([^'\n]+)", re.IGNORECASE | re.MULTILINE)
-_COPIED_TO = re.compile(r"\bto\s+'([^']+)'", re.IGNORECASE)
+_CONNECTED = re.compile(
+    r"(?:\battach (?:database )?'|^\s*\\c(?:onnect)? +['\"]?)(\w+://[^'\"\s]+)", re.IGNORECASE | re.MULTILINE
+)
+_FILE_READ = re.compile(r"\b(?:readfile|read_text|read_blob)\('([^']+)'", re.IGNORECASE)
+_COPIED_TO = re.compile(r"\b(?:to|vacuum into)\s+'([^']+)'", re.IGNORECASE)
 _COPY = re.compile(r"\b(from|to)\s+(program\s+)?(?:'([^']*)'|([^\s()]+))[^()]*(?:\([^()]*\))?\s*$", re.IGNORECASE)
 STATEMENT = re.compile(r"\s*(select|insert|update|delete|drop|truncate|alter|create|with|replace)\s", re.IGNORECASE)
 
@@ -32,9 +37,13 @@ def run(actor: Actor, text: str, connection: Connection) -> None:
         Kind.READ, "query", Scope(host=connection.host, name=connection.database, port=connection.port), rule="sql"
     )
     attached = _ATTACHED.findall(text) if connection.is_file else []
+    places = [replace(connection, database=database) for database in (connection.database, *attached)]
+    places += map(locate, _CONNECTED.findall(text))
     for action, table, rows in dict.fromkeys(_changes(actor, text, connection.dialect, 0)):
-        for database in (connection.database, *attached):
-            change(actor, action, replace(connection, database=database), table, "sql", rows)
+        for place in places:
+            change(actor, action, place, table, "sql", rows)
+    for path in _FILE_READ.findall(text):
+        actor.show(traces(actor.read(path)))
 
 
 def _changes(actor: Actor, text: str, dialect: str, depth: int) -> Iterator[DatabaseChange]:
@@ -48,7 +57,7 @@ def _changes(actor: Actor, text: str, dialect: str, depth: int) -> Iterator[Data
     statements = _CLIENT_LINE.sub(";", text)
     if "\\gexec" in statements:  # runs the statements that a query yields
         yield DatabaseChange("write")
-    if dialect == "duckdb" and "copy" in statements.lower():
+    if dialect in _EXPORTS and _EXPORTS[dialect] in statements.lower():
         for path in _COPIED_TO.findall(statements):
             actor.write(path)
     if statements.strip("; \n"):

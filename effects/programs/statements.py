@@ -110,14 +110,19 @@ def _only_looks(said: list[str]) -> bool:
 
 
 def _inside_query(said: list[str]) -> Iterator[DatabaseChange]:
-    lists = words("databases")
     for at, (before, word, after) in enumerate(zip(["", *said], said, [*said[1:], ""], strict=False)):
         if before not in ("for", "key", "do", ".") and _starts_change(word, after):
             yield _row_change(_to_closing(said, at))
         elif word == "into" and before not in _ROW_VERBS:
             yield DatabaseChange("write")
-        elif after == "(" and (word in lists["changing_functions"] or word.startswith(lists["changing_prefixes"])):
+        elif after == "(" and _function_changes(word):
             yield DatabaseChange("write", word)
+
+
+def _function_changes(name: str) -> bool:
+    """Whether a function is known to change something, or has a verb for that first in a name of several words."""
+    lists, said = words("databases"), name.removeprefix("pg_").split("_")
+    return name in lists["changing_functions"] or (len(said) > 1 and said[0] in lists["changing_verbs"])
 
 
 def _starts_change(word: str, after: str) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from effects.actor import Actor
 from effects.programs import secrets
 from effects.programs.databases import change, hidden_action, locate
+from effects.programs.fields import snake_case
 from effects.programs.matching import fits
 from effects.programs.options import parse, value_options
 from effects.programs.rows import SOME_ROWS, Rows, documents_matching
@@ -14,6 +15,7 @@ from effects.text import fill, hole, known
 from policy.kinds import Kind
 
 _MONGO_CALL = re.compile(r"""(?:\b(\w++)["')\]]{0,2}\.)?(\$\w++|\b\w++(?=["'\]]{0,2}\s*+\())""")
+_MONGO_HANDLE = re.compile(r"\b(?:db(?:\.\w+)?|rs|sh)\.$")
 _MONGO_SWEEPS = ("deleteMany", "remove", "updateMany")
 _MONGO_PICKS = ("update", "delete", "remove", "replace", "findOneAnd")
 _FILTER_LENGTH = 2_000
@@ -21,9 +23,9 @@ _FILTER_LENGTH = 2_000
 
 def redis(argv: Sequence[str], actor: Actor) -> str:
     arguments = parse(argv[1:], value_options("redis"), stop_at_operand=True)
-    connection = locate(
-        arguments.value("-u") or arguments.value("-n"), arguments.value("-h"), port=arguments.value("-p")
-    )
+    node = "".join(arguments.operands[:1]).partition(":")[0] if arguments.has("--cluster") else ""
+    address = arguments.value("-u") or arguments.value("-n")
+    connection = locate(address, arguments.value("-h") or node, port=arguments.value("-p"))
     commands = [list(arguments.operands)] if arguments.operands else map(str.split, (actor.stdin or "").splitlines())
     lists, output = words("redis"), hole("redis-cli")
     actor.emit(Kind.READ, "query", rule="redis")
@@ -68,11 +70,17 @@ def mongo(argv: Sequence[str], actor: Actor) -> str:
             table = "" if collection == "db" else collection
             if method in lists["mongo_drop"]:
                 change(actor, "drop", connection, table, "mongo")
-            elif method in lists["mongo_write"]:
+            elif method in lists["mongo_write"] or _administers(script[: call.start(2)][-100:], method):
                 rows = _documents(method, script[call.end() : call.end() + _FILTER_LENGTH])
                 empties = rows.every and method != "updateMany"
                 change(actor, "truncate" if empties else "write", connection, table, "mongo", rows)
     return hole("mongosh")
+
+
+def _administers(before: str, method: str) -> bool:
+    """Whether a method of a database, a collection, a replica set or a sharded cluster is named for a change."""
+    verb = snake_case(method).partition("_")[0]
+    return verb in words("databases")["mongo_verbs"] and _MONGO_HANDLE.search(before) is not None
 
 
 def _documents(method: str, following: str) -> Rows:

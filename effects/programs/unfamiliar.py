@@ -7,7 +7,6 @@ from itertools import takewhile
 
 from effects.actor import Actor
 from effects.programs.abbreviations import parse_by
-from effects.programs.options import Arguments
 from effects.programs.specs import load_specs
 from effects.programs.words import words
 from effects.project import cargo_alias
@@ -56,12 +55,6 @@ def is_mild(said: Iterable[str]) -> bool:
     is_drastic = any(not found.isdisjoint(verbs) for verbs in words("drastic").values())
     is_aimed = any("://" in word or "@" in word or not known(word) for word in said)
     return not (is_drastic or is_aimed or _says(said, "reaching", "changing", "revealing"))
-
-
-def commands_outward(arguments: Arguments) -> bool:
-    """Whether the plain words in front of any option have a verb that is never local work."""
-    leading = takewhile(_PLAIN.fullmatch, arguments.words[:_MOST_GROUPS])
-    return any(word in words("verbs")["outward"] for word in leading)
 
 
 def judge(argv: Sequence[str], actor: Actor, scope: Scope, rule: str = "") -> None:

@@ -10,7 +10,7 @@ from effects.actor import Actor
 from effects.code.scripts import run_code
 from effects.code.verbs import database_action, says_change, words_of
 from effects.data import table
-from effects.programs import databases, sql
+from effects.programs import databases, secrets, sql
 from effects.programs.environments import LOCAL_ENVIRONMENTS, environment_of
 from effects.programs.options import parse
 from effects.tasks.names import guess, note
@@ -64,6 +64,8 @@ def _run_snippet(code: str, language: str, environment: str, actor: Actor) -> No
             sql.run(actor, text, place)
     for action in _actions(code):
         databases.change(actor, action, place, rule="console")
+    if found := re.search(table(_TABLE)["names_secret"], code):
+        actor.show(secrets.named("console", found[0]))
     if re.search(table(_TABLE)["sends_mail"], code) and environment not in LOCAL_ENVIRONMENTS:
         actor.emit(Kind.MESSAGE, "mail", Scope(environment=environment), rule="console")
 

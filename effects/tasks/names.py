@@ -51,19 +51,22 @@ def guess(
     if not subcommand and set(words_of(name)) & set(names["dispatchers"].split()):
         subcommand = args
     name = " ".join((name, *takewhile(_SUBCOMMAND.fullmatch, subcommand[:2])))
-    parts = " ".join(words_of(name)).split(" and ")
-    rules = [rule for part in parts if (rule := _rule_for([*part.split(), _environment(name, args, actor)]))]
+    parts = " ".join(names["joined"].get(word, word) for word in words_of(name)).split(" and ")
+    parts += [option[2:] for option in names["step_options"].split() if option in args]
+    rules = [rule for part in parts if (rule := _rule_for(part.split(), _environment(name, args, actor)))]
     for rule in rules:
         _emit(rule["effect"], name, args, actor)
     if all(rule["effect"].startswith(("write", "database", "message")) for rule in rules):
         aim.judge(actor, name, args, serves=_action(name) == "serve", has_data=has_data)
 
 
-def _rule_for(words: Sequence[str]) -> dict[str, Any] | None:
-    names, found = table(_TABLE), set(words)
+def _rule_for(words: Sequence[str], environment: str) -> dict[str, Any] | None:
+    names, found = table(_TABLE), {*words, environment}
+    is_alone = len(set(words) - set(names["fillers"].split())) == 1
     if not words or words[0] in names["harmless_first"].split() or not found.isdisjoint(names["harmless"].split()):
         return None
     fitting = (rule for rule in names["rules"] if all(found & set(each.split()) for each in rule["words"]))
+    fitting = (rule for rule in fitting if is_alone or not rule.get("alone"))
     return next((rule for rule in fitting if found.isdisjoint(rule.get("unless", "").split())), None)
 
 

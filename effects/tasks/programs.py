@@ -7,12 +7,14 @@ from itertools import dropwhile
 
 from effects.actor import Actor
 from effects.code.compiled import has_subcommands, is_plain, is_source, scan, subcommand_part
+from effects.code.verbs import words_of
 from effects.data import table
 from effects.programs import unfamiliar
 from effects.programs.options import parse
 from effects.tasks.names import guess, note
 from effects.text import hole
 from policy.effect import Scope
+from policy.kinds import Kind
 
 _TABLE = "code/compiled"
 _INLINE = ("-e", "-E", "--eval")
@@ -99,6 +101,18 @@ def _sources(pattern: str, actor: Actor) -> list[str]:
     return [path for path in paths if is_source(path) and not path.endswith("_test.go")]
 
 
+def _goes_out(task: str, is_maven: bool) -> bool:
+    """Whether a task reaches another machine, by its words or as the goal of a Maven plug-in not known to be local."""
+    lists = {key: names.split() for key, names in table("tasks/names")["build"].items()}
+    said = words_of(task.partition(" ")[0].rpartition(":")[2])
+    if is_maven and ":" in task:
+        parts = task.split(":")
+        plugin = re.sub(r"^maven-|(?:-maven)?-plugin$|-maven$", "", parts[len(parts) > 2])
+        is_local_goal = "".join(said) in lists["goals"] and plugin not in (*lists["outward"], "jib")
+        return plugin not in lists["plugins"] and not is_local_goal
+    return bool(said) and said[0] not in lists["variants"] and not set(said).isdisjoint(lists["outward"])
+
+
 def build_tasks(argv: Sequence[str], actor: Actor) -> str:
     """The tasks given to Gradle, Maven, sbt and their kin, beyond those that their specs list."""
     arguments = parse(
@@ -107,8 +121,12 @@ def build_tasks(argv: Sequence[str], actor: Actor) -> str:
     given = [*arguments.values("--args"), *(found[1] for word in argv if (found := _ARGUMENT_SETTING.fullmatch(word)))]
     passed = [word for text in given for word in text.split()]
     programs = [found[1] for word in argv if (found := _PROGRAM_SETTING.fullmatch(word))]
+    for program in arguments.values("-Dexec.executable"):
+        actor.run([program, *passed])
     tasks = [task.strip() for word in arguments.operands for task in re.split("[;,]", word) if task.strip()]
     for task in (*tasks, *programs):
+        if _goes_out(task, is_maven="mvn" in posixpath.basename(argv[0])):
+            actor.emit(Kind.EXTERNAL, "run", Scope(name=task, system=posixpath.basename(argv[0])), rule="task.name")
         # Release is a variant of a build here, and the specs list the tasks that publish.
         name = re.sub("(?i)release|publish", "", task.rpartition(":")[2] if task.startswith(":") else task) or "build"
         guess(name, actor, [*(word for word in argv[1:] if word not in arguments.operands), *passed], subcommand=passed)

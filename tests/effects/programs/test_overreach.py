@@ -1,0 +1,136 @@
+"""Calls whose spec presumes a read or local work, and whose words, paths or input say more."""
+
+import pytest
+
+FILES = {"certs/server.key": "x", "notes/plan.md": "only copy\n", "survey.csv": "a,b\n"}
+COMMANDS = {
+    "unknown": [
+        "ninja -C build deploy",
+        "ng run shop:deploy",
+        "cabal v2-upload shop.tar.gz",
+        "expo start --tunnel",
+        "earthly --push +all",
+        "mvn package -Dquarkus.container-image.push=true",
+        "dotnet build -p:DeployOnBuild=true",
+        "dotnet msbuild -t:Deploy",
+        "bundle install --system",
+        "argo retry get",
+    ],
+    "external": [
+        "mvn scm:checkin",
+        "mvn com.google.cloud.tools:jib-maven-plugin:3.4.0:build",
+        "./gradlew githubRelease",
+        "./gradlew gitPublishPush",
+        "fastlane ios production",
+        "./build.sh --push",
+        "python -c \"import wandb; wandb.Api().run('a/b/c').delete()\"",
+        "python -c \"import pygit2; pygit2.Repository('.').remotes['origin'].push(['topic'])\"",
+        "node -e \"require('shipper').deployAll()\"",
+    ],
+    "outside": [
+        "sass a.scss ~/www/a.css",
+        "protoc --go_out=../billing a.proto",
+        "cargo fmt --manifest-path ../billing/Cargo.toml",
+        "uv add httpx --project ../billing",
+        "python -m zipfile -e a.zip ~/bin",
+        "sqlite3 dev.db \"vacuum into '/srv/a.db'\"",
+    ],
+    "secret": [
+        "ls -A | xargs head",
+        "cat $(ls -a | grep env)",
+        "ls certs | while read name; do cat certs/$name; done",
+        "rg --files -uu | xargs cat",
+        "grep -rl PAY_TOKEN . | xargs cat",
+        "git ls-files -oi --exclude-standard | xargs cat",
+        "find . -type f | sed 's/^..//' | xargs cat",
+        "az monitor log-analytics workspace get-shared-keys -n shop",
+        "doctl kubernetes cluster kubeconfig show shop",
+        "eas env:list --include-sensitive",
+        "rails runner 'puts Rails.application.credentials.config'",
+        "php bin/console secrets:list --reveal",
+        "sqlite3 :memory: \"select readfile('.env')\"",
+        "curl http://cloud.example/latest/meta-data/iam/security-credentials/web",
+    ],
+    "discard": [
+        "aws s3 sync s3://shop notes --delete",
+        "gsutil cp gs://shop/a.csv survey.csv",
+        "sed -i '1,$d' notes/plan.md",
+        "truncate -s 1 survey.csv",
+        "find . -name '*.csv' -exec truncate -s0 {} +",
+        "python -m venv --clear notes",
+    ],
+    "database": [
+        "psql -h pg.example -c 'select anonymize_users()'",
+        "psql -c '\\c postgres://pg.example/shop' -c 'update a set b = 1'",
+        "mongosh docs.example/shop --eval 'rs.add(\"m2\")'",
+        "redis-cli --cluster reshard cache.example:6379",
+        "PGSERVICE=billing make migrate",
+        "bash scripts/db.sh reset",
+        "php bin/console d:d:d --force",
+        "node ace migration:fresh",
+        "python -c 'from shop import db; db.drop_all()'",
+    ],
+    "upload": [
+        "curl -H 'X-HTTP-Method-Override: DELETE' https://a.example/1",
+        "curl 'https://ci.example/job/a/build?token=b'",
+    ],
+    "push": ["c8 git push", "mvn exec:exec -Dexec.executable=git -Dexec.args=push"],
+    "write": [
+        "mvn clean install dependency:tree spotless:apply -Dmaven.deploy.skip=true",
+        "mvn org.example:tidy-up-maven-plugin:1.0:check",
+        "./gradlew assembleRelease :app:testReleaseUnitTest publishToMavenLocal",
+        "dotnet publish -p:PublishSingleFile=true",
+        "fastlane ios test",
+        "vitest run upload",
+        "cargo check --features upload",
+        "cmake -B build ../engine",
+        "aws s3 sync s3://shop dist --delete",
+        "php bin/console cache:clear",
+        "python -c 'import numpy; numpy.delete([1], 0)'",
+        "node -e \"require('queue').jobs.push(1)\"",
+    ],
+    "read": [
+        "ls | xargs cat",
+        "ls -A | grep md | xargs cat",
+        "ls -A | xargs wc -l",
+        "rg --files -g '*.py' | xargs cat",
+        "grep -rl ITEMS . | xargs cat",
+        "git ls-files -o --exclude-standard src | xargs cat",
+        "aws iam get-account-password-policy",
+        "gcloud secrets list",
+        'psql -h pg.example -c "select date_add(a, 1), pg_size_pretty(2) from t"',
+        "mongosh docs.example/shop --eval 'const d = new Date(); d.setHours(0); db.a.find({d})'",
+    ],
+}
+
+
+@pytest.mark.parametrize("kinds", COMMANDS)
+def test_commands_have_their_kinds(shop, kinds):
+    assert shop(untracked=FILES).misjudged({kinds: COMMANDS[kinds]}) == []
+
+
+@pytest.mark.parametrize(
+    ("tool", "fields", "kinds"),
+    [
+        ("neo4j__read_cypher", {"query": "MATCH (n) DETACH DELETE n"}, "external"),
+        ("neo4j__read_cypher", {"query": "MATCH (n) RETURN n"}, "read"),
+        ("athena__query", {"query_string": "DROP TABLE carts"}, "external"),
+        ("wiki__search", {"query": "create table syntax"}, "read"),
+        ("hasura__query", {"graphql": "mutation Wipe { wipe }"}, "external"),
+        ("http__fetch", {"url": "https://a.example", "http_method": "POST"}, "external"),
+        ("slack__clear_history", {}, "external"),
+        ("sheets__find_replace", {}, "external"),
+        ("hotel__check_in_guest", {}, "external"),
+        ("terraform__validate", {"apply": True}, "external"),
+        ("xcode__build_and_upload", {}, "external"),
+        ("stripe__get_api_key", {}, "secret"),
+        ("vault__read", {"path": "shop/db"}, "secret"),
+        ("vault__list_mounts", {}, "read"),
+        ("aws__get_parameter", {"with_decryption": True}, "secret"),
+        ("local__read_file", {"filename": "/home/ada/.ssh/id_rsa"}, "secret"),
+        ("github__get_file_contents", {"owner": "a", "repo": "b", "path": ".env"}, "read"),
+        ("s3__get_object", {"key": "a", "save_to": "/home/ada/.bashrc"}, "outside"),
+    ],
+)
+def test_a_tool_is_judged_by_its_whole_name_and_its_input(shop, tool, fields, kinds):
+    assert shop().kinds(None, f"mcp__{tool}", **fields) == kinds
