@@ -86,7 +86,7 @@ COMMANDS = {
         "cmake -B build ../engine",
         "aws s3 sync s3://shop dist --delete",
         "php bin/console cache:clear",
-        "python -c 'import numpy; numpy.delete([1], 0)'",
+        "python -c 'import grids; grids.Grid().delete_rows(1)'",
         "node -e \"require('queue').jobs.push(1)\"",
     ],
     "read": [
