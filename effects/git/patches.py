@@ -30,6 +30,8 @@ def _apply(checkout: Checkout, arguments: Arguments) -> None:
         discard_paths(checkout, "changes", ["."])
     else:
         checkout.change(Kind.WRITE, "edit", path=checkout.repo.root)
+        if arguments.has("--unsafe-paths"):
+            checkout.process.edit(arguments.value("--directory") or hole("path"))
 
 
 def _undoes_changes(process: StatefulActor, files: Sequence[str], reverses: bool) -> bool:

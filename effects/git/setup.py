@@ -30,9 +30,10 @@ def _config(checkout: Checkout, arguments: Arguments) -> str | None:
     key, *values = operands[bool(step) :] or ("",)
     if step in ("get", "list") or arguments.has(_READING) or not (step or values or arguments.has(_CHANGING)):
         checkout.look()
-        return hole(key, Origin.SECRET) if key.endswith(("token", "password", ".extraheader")) else None
+        return hole(key, Origin.SECRET) if key.lower().endswith(("token", "password", "extraheader")) else None
+    drops_core = key == "core" and (arguments.has("--remove-section --rename-section") or step.endswith("-section"))
     key, value = config_key(key), "".join(values[:1])
-    weigh_setting(checkout, key, value)
+    weigh_setting(checkout, "core.hookspath" if drops_core else key, value)
     kept = checkout.settings(key) if arguments.has("--add --append") else ()
     checkout.configure(key, *kept, *([] if step == "unset" or arguments.has(_CHANGING) else [value]))
     if path := arguments.value("-f"):

@@ -74,7 +74,9 @@ def _sparse_checkout(checkout: Checkout, arguments: Arguments) -> None:
 
 
 def _overwrite_tree(checkout: Checkout, arguments: Arguments) -> None:
-    if arguments.has("-f --force") or (arguments.has("--reset") and arguments.has("-u")):
+    if arguments.value("--prefix").startswith(("/", "../")):
+        checkout.process.edit(arguments.value("--prefix"))
+    elif arguments.has("-f --force") or (arguments.has("--reset") and arguments.has("-u")):
         discard_paths(checkout, "changes", ["."])
     else:
         checkout.change(Kind.WRITE, "stage")

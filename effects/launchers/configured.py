@@ -1,5 +1,7 @@
 """Commands that a program starts because a variable or a setting names them."""
 
+import re
+
 from effects.actor import Actor
 from effects.data import listed, table
 from effects.run_state import StatefulActor
@@ -18,8 +20,16 @@ def obey_variables(process: StatefulActor) -> None:
         elif name in names["script_variables"]:
             process.run_state.followed.add(f"{name}={value}")
             process.run(["bash", value])
-        elif name in names["library_variables"] and not value.startswith(("/usr/", "/lib", "/opt/")):
+        elif _carries_code(name, value):
             process.obscure("code", f"{name}={shown(value)}")
+
+
+def _carries_code(name: str, value: str) -> bool:
+    """Whether the variable makes a program load a library that is not the system's, or code that it spells out."""
+    names = table("shell/shell")
+    if name in names["option_variables"]:
+        return re.search(names["option_variables"][name], value) is not None
+    return name in names["library_variables"] and not value.startswith(("/usr/", "/lib", "/opt/"))
 
 
 def run_helper(process: Actor, command: str) -> None:

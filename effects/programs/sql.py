@@ -77,9 +77,9 @@ def _client_command(actor: Actor, command: str, argument: str, dialect: str, dep
             yield from _changes(actor, actor.read(target), dialect, depth + 1)
         case "o" | "g" | "output" | "once" | "backup" | "save" if target.startswith("|"):
             actor.shell(target[1:])
-        case "o" | "g" | "output" | "once" | "backup" | "save" if target not in ("", "stdout"):
+        case "o" | "g" | "output" | "once" | "backup" | "save" | "clone" if target not in ("", "stdout"):
             actor.write(target.split()[-1].strip("'\""))
-        case "import" | "gexec":
+        case "import" | "gexec" | "password" | "lo_import" | "lo_unlink":
             yield DatabaseChange("write")
         case "restore":
             yield DatabaseChange("reset")

@@ -100,13 +100,19 @@ def _to_closing(said: list[str], start: int) -> list[str]:
 
 def _only_looks(said: list[str]) -> bool:
     match said:
-        case ["set", "global" | "persist" | "password", *_] | ["reset" | "start", "master" | "slave" | "replica", *_]:
+        case ["set" | "reset" | "start" | "commit" | "rollback", *rest] if _reaches_server(rest):
             return False
         case ["pragma", *_]:
             return "=" not in said and set(said).isdisjoint(words("databases")["changing_pragmas"])
         case ["copy", *_]:
             return "stdout" in said and not any(_inside_query(said))
     return not said or said[0] in words("databases")["looking_statements"]
+
+
+def _reaches_server(rest: list[str]) -> bool:
+    """Whether what follows SET, RESET or the like concerns the whole server, and not this connection alone."""
+    subject = "".join(rest[:3] if rest[:1] == ["@"] else rest[:2] if rest[:1] == ["@@"] else rest[:1])
+    return subject.lstrip("@") in words("databases")["server_subjects"]
 
 
 def _inside_query(said: list[str]) -> Iterator[DatabaseChange]:

@@ -27,7 +27,11 @@ COMMANDS = {
         "python -c \"import pygit2; pygit2.Repository('.').remotes['origin'].push(['topic'])\"",
         "node -e \"require('shipper').deployAll()\"",
     ],
+    "guard": ["git config --remove-section core"],
+    "obscured": ["PERL5OPT='-Mstrict;run()' perl -e 1"],
     "outside": [
+        "git checkout-index -a --prefix=/var/www/",
+        "git apply --unsafe-paths --directory=../billing a.patch",
         "sass a.scss ~/www/a.css",
         "protoc --go_out=../billing a.proto",
         "cargo fmt --manifest-path ../billing/Cargo.toml",
@@ -60,6 +64,7 @@ COMMANDS = {
         "python -m venv --clear notes",
     ],
     "database": [
+        "mysql -h sql.example -e 'set @@global.read_only = 1'",
         "psql -h pg.example -c 'select anonymize_users()'",
         "psql -c '\\c postgres://pg.example/shop' -c 'update a set b = 1'",
         "mongosh docs.example/shop --eval 'rs.add(\"m2\")'",
@@ -90,6 +95,7 @@ COMMANDS = {
         "node -e \"require('queue').jobs.push(1)\"",
     ],
     "read": [
+        "mysql -h sql.example -e 'set @a = 1; start transaction; select @a'",
         "ls | xargs cat",
         "ls -A | grep md | xargs cat",
         "ls -A | xargs wc -l",
