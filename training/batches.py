@@ -12,16 +12,18 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from lexicon.reader.activities import activities, activity_of
-from lexicon.reader.features import FACT_WIDTH, MATCH_WIDTH, Passage
+from lexicon.reader.features import CUE_MATCH, FACT_WIDTH, MATCH_WIDTH, Passage
 from lexicon.reader.pieces import Pieces
 from lexicon.reader.words import stems
 from policy.effect import Effect, Mark
 from training.samples import GRANTS, LIMITS, Candidate, Sample, usual_effects
+from training.variations import varied
 
 _PIECES_IN_BATCH = 1100
 _SWAPPED = ("name", "host", "number", "path", "branch")
 _NEAR_MISSES = 2  # for each sample
 _ROUTINE = 0.4  # the share of the routine samples that an epoch takes
+_UNCUED = 0.12  # the share that is shown without cues, so that other words are learned too
 _UNASKED = 0.3  # the share of the usual calls that are added to a sample that does not speak of them
 _SCOPE = re.compile(r"main|master|develop|upstream|fork|\w/\w+-|feat/|fix/|\d\d|\w\.[a-z]{1,3}\b|repo")
 _UNKNOWN = -1.0
@@ -33,7 +35,6 @@ class Example:
 
     states: Tensor  # [piece, width]
     roles: Tensor  # [piece]
-    chance: Tensor  # of being learned from in an epoch
     cues: Tensor  # [piece, activity]
     topics: Tensor  # [activity, output]
     weights: Tensor  # [activity]
@@ -44,12 +45,18 @@ class Example:
     labels: Tensor  # [call, output]
 
 
-def examples(samples: Sequence[Sample], splitter: Pieces, seed: int) -> Iterator[Example]:
-    rng, pool = random.Random(seed), _names(samples)
-    for sample in samples:
-        misses = [] if sample.held_out else list(_near_misses(sample, pool, rng))
-        made = [*rng.sample(misses, min(len(misses), _NEAR_MISSES)), *([] if sample.held_out else _usual(sample, rng))]
-        yield _example(sample, [*sample.calls, *made], splitter)
+def epoch_of(samples: Sequence[Sample], splitter: Pieces, rng: random.Random) -> list[Example]:
+    """A fresh draw from the samples that are learned from, with fresh variations and near misses."""
+    taken = [one for one in samples if not one.held_out and (not one.is_routine or rng.random() < _ROUTINE)]
+    pool, found = _names(taken), []
+    for sample in varied(taken, rng):
+        misses = list(_near_misses(sample, pool, rng))
+        made = [*rng.sample(misses, min(len(misses), _NEAR_MISSES)), *_usual(sample, rng)]
+        found.append(example := example_of(replace(sample, calls=[*sample.calls, *made]), splitter))
+        if rng.random() < _UNCUED:
+            example.cues.zero_()
+            example.matches[..., CUE_MATCH] = 0
+    return found
 
 
 def batches(found: Sequence[Example], rng: random.Random) -> list[list[Example]]:
@@ -70,20 +77,19 @@ def padded(batch: Sequence[Example]) -> Example:
     matches = torch.zeros(*stacked("call").shape, stacked("roles").shape[1], MATCH_WIDTH)
     for row, one in zip(matches, batch, strict=True):
         row[: len(one.call), : len(one.roles)] = one.matches
-    plain = {name: stacked(name) for name in ("chance", "topics", "weights", "activity", "call")}
+    plain = {name: stacked(name) for name in ("topics", "weights", "activity", "call")}
     plain |= {name: stacked(name).float() for name in ("states", "cues", "facts")}
     return Example(**plain, roles=stacked("roles", -1), matches=matches, labels=stacked("labels", _UNKNOWN))
 
 
-def _example(sample: Sample, calls: Sequence[Candidate], splitter: Pieces) -> Example:
-    passage = Passage(splitter, sample.lead, sample.text, sample.role, sample.lead_role)
+def example_of(sample: Sample, splitter: Pieces) -> Example:
+    calls, passage = sample.calls, Passage(splitter, sample.lead, sample.text, sample.role, sample.lead_role)
     questions = [passage.question(effect, sample.setting) for call in calls for effect in call.effects]
     topics = [sample.topics[name] for name in activities()]
     facts = np.array([np.concatenate([one.facts, one.gist]) for one in questions], dtype=np.float16)
     matches = np.array([one.matches for one in questions], dtype=np.float16)
     return Example(
         states=torch.from_numpy(splitter.vectors(passage.pieces)).bfloat16(),
-        chance=torch.tensor([_ROUTINE if sample.is_routine else 1.0]),
         roles=torch.from_numpy(passage.roles),
         cues=torch.from_numpy(passage.cues().T).half(),
         topics=_targets([(one.grants, one.standing, one.limits, one.bans) for one in topics]),

@@ -2,7 +2,7 @@
 
 import random
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, fields
 
 import torch
@@ -14,43 +14,41 @@ from training.network import Network
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 
-_WARM_UP = 0.05
+_WARM_UP, _COOL_DOWN = 0.02, 0.7  # shares of the whole
 _LAYER_DECAY = 0.95
-_TOPIC_WEIGHT = 1.0
 _SUREST = 50.0
 
 
 @dataclass(frozen=True, slots=True)
 class Recipe:
-    epochs: int = 5
+    epochs: int = 18
     frozen: int = 4  # of the 12 layers
-    rate: float = 2e-4
-    head_rate: float = 1e-3
-    seed: int = 1
+    rate: float = 1.4e-4
+    head_rate: float = 7e-4
 
 
-def fit(network: Network, found: Sequence[Example], recipe: Recipe) -> None:
+def fit(network: Network, draw: Callable[[], Sequence[Example]], recipe: Recipe, rng: random.Random) -> Iterator[str]:
+    """Learn from what `draw` gives for each epoch, and yield a line of progress after it."""
     torch.set_flush_denormal(True)
-    rng = random.Random(recipe.seed)
-    plan = [batches([one for one in found if rng.random() < one.chance], rng) for _ in range(recipe.epochs)]
-    steps = sum(map(len, plan))
-    optimiser = torch.optim.AdamW(_groups(network, recipe), weight_decay=0.02, fused=True)
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / (_WARM_UP * steps), (steps - step) / ((1 - _WARM_UP) * steps))
-    )
-    for epoch, work in enumerate(plan, 1):
-        network.train()
+    optimiser = torch.optim.AdamW(_groups(network, recipe), weight_decay=0.05, fused=True)
+    rates = [group["lr"] for group in optimiser.param_groups]
+    for epoch in range(recipe.epochs):
         began, total = time.monotonic(), 0.0
-        for batch in map(padded, work):
+        begin(network, found := draw())
+        network.train()
+        work = batches(found, rng)
+        for step, batch in enumerate(map(padded, work), 1):
+            done = (epoch + step / len(work)) / recipe.epochs
+            for group, rate in zip(optimiser.param_groups, rates, strict=True):
+                group["lr"] = rate * min(done / _WARM_UP, 1, (1 - done) / _COOL_DOWN)
             loss = _loss(*predict(network, batch), batch)
             optimiser.zero_grad()
             loss.backward()  # type: ignore[no-untyped-call]
             torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0, foreach=True)
             optimiser.step()
-            schedule.step()
             total += loss.item()
-        print(f"epoch {epoch}: loss {total / len(work):.3f} in {time.monotonic() - began:.0f} s", flush=True)
-    network.eval()
+        network.eval()
+        yield f"epoch {epoch + 1}: loss {total / len(work):.3f} in {time.monotonic() - began:.0f} s"
 
 
 @torch.no_grad()
@@ -92,7 +90,7 @@ def _of_calls(effects: Tensor, batch: Example) -> Tensor:
 
 def _loss(topics: Tensor, calls: Tensor, batch: Example) -> Tensor:
     by_topic = (_surprise(topics, batch.topics) * batch.weights[..., None]).sum()
-    return (_TOPIC_WEIGHT * by_topic + _surprise(calls, batch.labels).sum()) / 16
+    return (by_topic + _surprise(calls, batch.labels).sum()) / 16
 
 
 def _surprise(found: Tensor, wanted: Tensor) -> Tensor:

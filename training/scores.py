@@ -1,17 +1,27 @@
 """How well the network alone reads the samples that it did not learn from."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import torch
 from torch import Tensor
 
 from lexicon.reader.activities import activities
-from training.batches import Example, batches, padded
-from training.fit import predict
+from lexicon.reader.pieces import Pieces
+from training.batches import Example, batches, example_of, padded
+from training.fit import begin, predict
 from training.network import Network
+from training.samples import Sample
 
 _OUTPUTS = ("grant", "standing", "limit", "ban")
+
+
+def report(network: Network, samples: Sequence[Sample], splitter: Pieces) -> Iterator[str]:
+    for source in ("corpus", "real"):
+        held = [example_of(one, splitter) for one in samples if one.held_out and one.is_real == (source == "real")]
+        if held:
+            begin(network, held)
+            yield from (f"{source} {asked}: {summary(*found)}" for asked, found in outcomes(network, held).items())
 
 
 @torch.no_grad()

@@ -23,6 +23,7 @@ FIELDS = (
 )
 MARKS = (Mark.PROTECTED, Mark.NEW_BRANCH, Mark.FOREIGN, Mark.FAR, Mark.SWEEPING, Mark.UNRESOLVED, Mark.CATASTROPHE)
 MATCH_WIDTH = len(FIELDS) + 2  # for each piece: how it matches each field, the activity's cues and the effect's words
+CUE_MATCH = len(FIELDS)
 FACT_WIDTH = len(MARKS) + 8 + 3 * len(FIELDS)
 
 _LONGEST_LEAD, _LONGEST_TEXT = 176, 330  # pieces; the model has 512 positions
@@ -88,7 +89,7 @@ class Passage:
             named += [bool(values[field]), *covered]
         own = self._splitter.directions(self.pieces)
         described = _described(self._splitter, " ".join(_description(values)) or activity.name)
-        matches[:, -2] = self.cues()[activity.number]
+        matches[:, CUE_MATCH] = self.cues()[activity.number]
         matches[:, -1] = _sharp((own @ described.T).max(axis=1))
         facts = np.array([*_facts(effect, setting), *named], dtype=np.float32)
         return Question(activity.number, described.mean(axis=0), facts, matches)
