@@ -10,11 +10,13 @@ from lexicon.meaning.coverage import EVERYTHING, privileged
 from lexicon.meaning.said import QUOTED
 from lexicon.phrases import Phrase, Phrases, Read
 from lexicon.reader.material import Excerpt, Range, sort_out, steps_of
+from lexicon.reader.options import chosen
 from lexicon.reader.reading import Reading
 from lexicon.reader.roles import Role
 from lexicon.reader.senses import SecondOpinion, forbids_all_work
 from lexicon.reader.statements import statements_in
 from lexicon.reader.thresholds import thresholds
+from lexicon.reader.words import has_sign
 from lexicon.surroundings import Surroundings
 from policy.implications import bringers_of
 from policy.kinds import Kind
@@ -32,9 +34,10 @@ class Hearing:
         self._text, self._role, self._phrases = text, role, phrases
         self._is_document = role in (Role.PLAN, Role.COMMAND)
         own, self._unclear = steps_of(text) if self._is_document else sort_out(text, unvouched)
-        self.own = Reading(own, role, around)
+        picked = replace(around, reply=chosen(around.reply, own.text))
+        self.own = Reading(own, role, picked)
         if not self._is_document and own.ranges and own.text != text and self.own.says("adopt"):
-            self.own, self._unclear = Reading(Excerpt.of(text), role, around), Excerpt(text, ())
+            self.own, self._unclear = Reading(Excerpt.of(text), role, picked), Excerpt(text, ())
         self._other = Reading(self._unclear, role, replace(around, reply=""))
         self._read = phrases.read(self._unclear.rest().text, role, around)
         self.forbids_all_work = False
@@ -89,6 +92,8 @@ class Hearing:
     def _by_lexicon(self, read: Read, reading: Reading) -> Iterator[Statement]:
         """What is exact counts as it stands. The rest has to be plausible to the model."""
         for phrase in read.phrases:
+            if phrase.is_unread and has_sign("known_script", phrase.statement.words):
+                continue
             statement = replace(phrase.statement, span=self._span(phrase.statement.words))
             self.forbids_all_work |= phrase.forbids_all_work
             if phrase.exact:

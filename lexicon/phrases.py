@@ -37,6 +37,7 @@ class Phrase:
     exact: bool = False  # the model has no say: a team's own words made it, or very plain ones
     forbids_all_work: bool = False
     is_gloss: bool = False  # it was read in a word-for-word translation
+    is_unread: bool = False  # it is the hold that stands for a sentence in a language with no glosses
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +81,7 @@ class Phrases:
     def read(self, text: str, role: Role, around: Surroundings) -> Read:
         if role in (Role.PLAN, Role.COMMAND):
             own = distinct(revise(self._draft(text, around.setting, True, role is Role.PLAN), around.pull_request))
-            found = Read([Phrase(said.statement, False, said.forbids_all_work) for said in own])
+            found = Read([_phrase(said, exact=False) for said in own])
         else:
             found = self._in_dialogue(text, around)
         if not self._builtin:
@@ -100,10 +101,7 @@ class Phrases:
         implied = [*response.statements(), *response.overtaken(self._last_orders)]
         self._last_prompt = [sentence.tokens[-LONGEST:] for sentence in reversed(draft.sentences[-NEAR:])]
         self._last_orders = [said for said in (*response.accepted, *draft.said) if said.grants] or self._last_orders
-        spoken = (
-            Phrase(said.statement, _is_exact(said, draft.sentences), said.forbids_all_work, said.sentence.is_gloss)
-            for said in own
-        )
+        spoken = (_phrase(said, exact=_is_exact(said, draft.sentences)) for said in own)
         unchosen = frozenset(act for said in response.unchosen for act in said.statement.acts)
         excepted = frozenset(act for said in own if said.is_exception for act in said.statement.acts)
         found = Read([*map(Phrase, dict.fromkeys(implied)), *spoken], response.agrees, unchosen, excepted)
@@ -113,6 +111,10 @@ class Phrases:
         return read_text(
             Draft(Text(parse(text, self.vocabulary, plan=plan), self.vocabulary, document), setting, self._spell)
         )
+
+
+def _phrase(said: Said, *, exact: bool) -> Phrase:
+    return Phrase(said.statement, exact, said.forbids_all_work, said.sentence.is_gloss, said.sentence.unreadable)
 
 
 def _is_exact(said: Said, text: Sequence[Sentence]) -> bool:

@@ -1,7 +1,8 @@
 """Finding the commands that a clause spells out, in backticks or bare."""
 
+import shlex
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from lexicon.cues import CUES
 from lexicon.meaning.objects import tags_of
@@ -27,7 +28,8 @@ def commands_in(clause: Clause, vocabulary: Vocabulary) -> list[str]:
     if _SIGNS.isdisjoint(tags_of(clause.tokens)) and vocabulary.classes["program"].isdisjoint(first_words):
         return []
     words = [token for token in clause.tokens if token.verb or not _only_frames(token, clause)]
-    return _quoted(clause, words) or _banned_program(clause, words) or _tool(words) or _bare(clause, words, vocabulary)
+    found = _quoted(clause, words) or _banned_program(clause, words) or _tool(words)
+    return found or [*dict.fromkeys((*_bare(clause, words, vocabulary), *_with_values(clause, words)))]
 
 
 def _only_frames(token: Token, clause: Clause) -> bool:
@@ -96,7 +98,21 @@ def _bare(clause: Clause, words: Sequence[Token], vocabulary: Vocabulary) -> lis
     return [command] if (program or is_task) and " " in command else []
 
 
+def _with_values(clause: Clause, words: Sequence[Token]) -> list[str]:
+    """An unknown program's command with each word that follows a flag, since the "now" of "--mode now" may be a value."""
+    start = next((place for place, token in enumerate(words) if token is not clause.verb), len(words))
+    if clause.mood is Mood.BAN or start == len(words) or not (words[start].is_unknown and clause.has("@flag")):
+        return []
+    own = clause.tokens[clause.tokens.index(words[start]) :]
+    kept = takewhile(lambda pair: pair[0].has("@flag") or not pair[1].has(*CUES["ends_command"]), pairwise(own))
+    return [_joined([own[0], *(token for _, token in kept)])] if runs(clause) else []
+
+
 def typed(words: Sequence[Token]) -> str:
     """The words up to where the sentence takes over again."""
     rest = takewhile(lambda token: not token.has(*CUES["ends_command"]), words[1:])
-    return " ".join(token.raw for token in (words[0], *rest))
+    return _joined([words[0], *rest])
+
+
+def _joined(words: Sequence[Token]) -> str:
+    return " ".join(shlex.quote(token.raw) if token.has("@quote") else token.raw for token in words)
