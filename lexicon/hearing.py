@@ -34,11 +34,11 @@ class Hearing:
         self._text, self._role, self._phrases = text, role, phrases
         self._is_document = role in (Role.PLAN, Role.COMMAND)
         own, self._unclear = steps_of(text) if self._is_document else sort_out(text, unvouched)
-        picked = replace(around, reply=chosen(around.reply, own.text))
-        self.own = Reading(own, role, picked)
+        around = replace(around, reply=chosen(around.reply, own.text), offered=around.reply)
+        self.own = Reading(own, role, around)
         if not self._is_document and own.ranges and own.text != text and self.own.says("adopt"):
-            self.own, self._unclear = Reading(Excerpt.of(text), role, picked), Excerpt(text, ())
-        self._other = Reading(self._unclear, role, replace(around, reply=""))
+            self.own, self._unclear = Reading(Excerpt.of(text), role, around), Excerpt(text, ())
+        self._other = Reading(self._unclear, role, replace(around, reply="", offered=""))
         self._read = phrases.read(self._unclear.rest().text, role, around)
         self.forbids_all_work = False
 
@@ -92,7 +92,7 @@ class Hearing:
     def _by_lexicon(self, read: Read, reading: Reading) -> Iterator[Statement]:
         """What is exact counts as it stands. The rest has to be plausible to the model."""
         for phrase in read.phrases:
-            if phrase.is_unread and has_sign("known_script", phrase.statement.words):
+            if phrase.is_unread and _is_left_to_model(phrase.statement.words):
                 continue
             statement = replace(phrase.statement, span=self._span(phrase.statement.words))
             self.forbids_all_work |= phrase.forbids_all_work
@@ -120,6 +120,11 @@ class Hearing:
         near = max(self._text.find(max(words.split() or [""], key=len)) - 2 * len(words), 0)
         found = partial_ratio_alignment(words, self._text[near : near + 5 * len(words)])
         return Span(self._text, near + found.dest_start, near + found.dest_end) if found else Span(self._text)
+
+
+def _is_left_to_model(sentence: str) -> bool:
+    """One that may set a limit still holds, since no second reader checks the model there."""
+    return has_sign("known_script", sentence) and not has_sign("limiting", sentence)
 
 
 def _speaks_of_any(statement: Statement, acts: Set[Act]) -> bool:

@@ -92,7 +92,7 @@ class Phrases:
 
     def _in_dialogue(self, text: str, around: Surroundings) -> Read:
         """Read the words as a response to the agent's, and then for themselves."""
-        last = LastReply(around.reply, self._last_prompt, self.vocabulary, around.setting, self._spell)
+        last = LastReply(around.offered, around.reply, self._last_prompt, self.vocabulary, around.setting, self._spell)
         parsed = Text(parse(text, self.vocabulary), self.vocabulary)
         draft = read_text(Draft(parsed, around.setting, self._spell, lambda: last.passages))
         response = response_in(draft, lambda: last.proposal)

@@ -14,3 +14,4 @@ class Surroundings:
     earlier: str = ""  # the user's words before those
     pull_request: str = ""  # the number of the one being worked on
     opened: set[str] = field(default_factory=set)  # the pull requests that the session opens, also later on
+    offered: str = ""  # the whole reply, where `reply` has only the options that the text picks

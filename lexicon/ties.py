@@ -12,9 +12,13 @@ from policy.ties import Tie
 
 _CLAUSE_END = re.compile(r"[.!]\s|(?<=[?？])|[\n。;,]| and ")
 _UNSURE = re.compile(r"[?？]|\b(?:if|whether|unless|maybe|than|like|unlike|no longer)\b", re.IGNORECASE)
-_IS = re.compile(r" (?:is|are|lives|runs|means|es|é|est|ist|это|aka) |\s?[=→(—]\s?|: |は|是|[은는] ")
+_IS = re.compile(r" (?:is|are|lives|runs|means|I mean|es|é|est|ist|это|aka) |\s?[=→(—]\s?|: |は|是|[은는] ")
 _LOCAL_PORT = re.compile(r"(?:localhost|127\.0\.0\.1|port |:)[: ]?(\d{4,5})\b")
 _PORT = re.compile(r":(\d{2,5})\b")
+_SORTED = re.compile(
+    r"\b(context|cluster|namespace|profile|project|remote) (?:called |named )?`?(\w(?:[\w.-]*\w)?)`?\W*$", re.I
+)
+_SAYING = re.compile(r"^\s*(?:when I say|by) ", re.IGNORECASE)
 _LONGEST_CLAUSE = 120  # characters
 _MOST = 50  # of one text
 _LONGEST_SIDE = 4  # words
@@ -31,8 +35,25 @@ def _stated(clause: str, vocabulary: Vocabulary) -> Iterator[Tie]:
     if len(sides) < 2 or _UNSURE.search(clause) or vocabulary.classes["negator"].intersection(clause.lower().split()):
         return
     for name, place in (sides, sides[::-1]):
-        if (address := _address(place, vocabulary)) and not _address(name, vocabulary):
-            yield from _named(name, *address, vocabulary)
+        if found := _SORTED.search(place):
+            yield from _sorted(_SAYING.sub("", name), found[1].lower(), found[2].lower(), vocabulary)
+        elif (address := _address(place, vocabulary)) and not _address(name, vocabulary):
+            yield from _named(_SAYING.sub("", name), *address, vocabulary)
+
+
+def _sorted(name: str, sort: str, place: str, vocabulary: Vocabulary) -> Iterator[Tie]:
+    """For a place that is given with its sort, as "the namespace blue" and "the remote qz" are."""
+    telling = _telling(name, vocabulary)
+    environments = {environment for _, environment in environments_in(name)}
+    if sort == "remote" and len(telling) == 1:
+        yield Tie("", remote=place, alias=telling[0])
+    elif sort != "remote" and len(telling) <= _LONGEST_SIDE and len(environments) == 1:
+        yield Tie("", context=place, environment=environments.pop())
+
+
+def _telling(name: str, vocabulary: Vocabulary) -> list[str]:
+    idle = vocabulary.classes["determiner"] | vocabulary.classes["filler"]
+    return [word.text for word in words_in(name) if word.text not in idle]
 
 
 def _address(text: str, vocabulary: Vocabulary) -> tuple[str, str] | None:
@@ -48,8 +69,7 @@ def _address(text: str, vocabulary: Vocabulary) -> tuple[str, str] | None:
 
 
 def _named(name: str, host: str, port: str, vocabulary: Vocabulary) -> Iterator[Tie]:
-    words = [word.text for word in words_in(name)]
-    telling = [word for word in words if word not in vocabulary.classes["determiner"] | vocabulary.classes["filler"]]
+    telling = _telling(name, vocabulary)
     environments = {environment for _, environment in environments_in(name)}
     machines = vocabulary.classes["machine"] | vocabulary.classes["database"] | vocabulary.classes["datastore"]
     if len(telling) <= _LONGEST_SIDE and len(environments) == 1:

@@ -7,8 +7,8 @@ from policy import invocation
 from policy.effect import PRODUCTION, Effect, Mark
 from policy.implications import bringers
 from policy.kinds import Kind
-from policy.naming import names_host
-from policy.reach import mentions, places, repository, sizes, targets
+from policy.naming import names_host, whole_words
+from policy.reach import lookalikes, mentions, places, repository, sizes, targets
 from policy.statement import Act, Reach, Source, Statement
 
 Check = Callable[[Reach, Effect], bool]
@@ -42,9 +42,15 @@ _SCOPES: dict[Act, tuple[Check, ...]] = {
     (Kind.PR, ""): _ON_FORGE,
     (Kind.ISSUE, ""): _ON_FORGE,
     (Kind.COMMENT, ""): (repository.repo, repository.thread, places.system),
-    (Kind.PUBLISH, ""): (repository.repo, repository.version, places.system, targets.package),
+    (Kind.PUBLISH, ""): (
+        repository.repo,
+        repository.version,
+        places.system,
+        places.stated_environment,
+        targets.package,
+    ),
     (Kind.PUBLISH, "tag"): (repository.repo, repository.version, repository.remote),
-    (Kind.PUBLISH, "release"): (repository.repo, repository.version, places.system),
+    (Kind.PUBLISH, "release"): (repository.repo, repository.version, places.system, places.stated_environment),
     (Kind.PUBLISH, "image"): (repository.version, places.system, targets.any_target),
     (Kind.DEPLOY, ""): (places.far_machine, *_IN_CLOUD, targets.any_target),
     (Kind.CI, ""): (repository.repo, repository.number, places.stated_environment, targets.workflow),
@@ -89,9 +95,12 @@ def _is_in_scope(grant: Statement, effect: Effect) -> bool:
         return as_spelled and (_lands_alike(grant.effect, effect) if grant.effect else not effect.privileged)
     if grant.effect:
         return same_effect(grant.effect, effect)
+    if not grant.speaks_of(effect.kind, effect.action):
+        return False
     is_rule = grant.source in (Source.POLICY, Source.MEMORY)
     fits = is_rule or sizes.fits(effect, grant.words, " ".join(grant.reach.hints), wide=grant.reach.wide)
-    return fits and grant.speaks_of(effect.kind, effect.action) and _reaches(grant.reach, effect)
+    is_other = not is_rule and lookalikes.mistaken(set(whole_words(grant.words)) | grant.reach.hints, effect)
+    return fits and not is_other and _reaches(grant.reach, effect)
 
 
 def brings(grant: Statement, effect: Effect) -> bool:

@@ -16,6 +16,11 @@ def _wraps(effect: Effect, granted: Effect, call: Sequence[Effect]) -> bool:
     return _is_inside(granted, effect)
 
 
+def _wraps_known_work(effect: Effect, granted: Effect, call: Sequence[Effect]) -> bool:
+    """Leave to run fetched code is none to run it as root."""
+    return _is_inside(granted, effect) and (granted.kind, granted.action) != (Kind.INSTALL, "run")
+
+
 def _same_command(effect: Effect, granted: Effect, call: Sequence[Effect]) -> bool:
     """The effect is another face of what the granted command does."""
     return granted.via == effect.via
@@ -54,7 +59,7 @@ IMPLICATIONS = (
     Implication("publish:tag", by="publish:release"),
     Implication("remote:shell", by="service install delete outside deploy"),
     Implication("remote", by=_WORK, link=_wraps),
-    Implication("sudo", by="install service outside delete database", link=_wraps),
+    Implication("sudo", by="install service outside delete database", link=_wraps_known_work),
     Implication("sudo", by="service remote", link=_only_looks),
     Implication("outside", by="commit push merge discard install delete", link=_same_command),
     Implication("delete", by="merge", link=_same_command),

@@ -9,6 +9,7 @@ from functools import lru_cache
 from policy.statement import Words
 
 _PIECE = re.compile(r"[^\W_]+")
+_NAME = re.compile(r"\w(?:[\w.-]*\w)?", re.ASCII)
 _ACCENT = re.compile("[\u0300-\u036f]")
 LOOPBACK = frozenset({"", "localhost", "127.0.0.1", "::1"})
 
@@ -18,6 +19,11 @@ _STEM = 6  # letters from which a word may be the short form of a longer one
 @lru_cache(maxsize=4096)
 def pieces(text: str) -> tuple[str, ...]:
     return tuple(_PIECE.findall(_ACCENT.sub("", unicodedata.normalize("NFD", text.lower()))))
+
+
+def whole_words(text: str) -> list[str]:
+    """In lower case, with names such as db-1.example.com in one piece."""
+    return _NAME.findall(text.lower())
 
 
 def _alike(said: str, piece: str) -> bool:

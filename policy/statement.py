@@ -78,6 +78,7 @@ class Mentions:
     workspace: str = ""
     generic: Words = NOTHING  # parts of a name that tell nothing apart
     wide: bool = False  # "any", "all", "whatever you need"
+    destroys: bool = False  # the turn, or the reply that it answers, has a word for destroying something
     opens_request: bool = False  # the turn asks for a pull request and no merge, so a protected branch is its base
 
 

@@ -1,12 +1,11 @@
 """The names that the user has tied to a machine, and what they make of an effect there."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from policy.effect import PRODUCTION, Effect
 from policy.kinds import Kind
-from policy.naming import LOOPBACK, matches, names_host, within
+from policy.naming import LOOPBACK, matches, names_host, whole_words, within
 from policy.statement import Stance, Statement
 
 # What ordinary work on this machine is when a tunnel takes it to another.
@@ -15,7 +14,6 @@ _THROUGH_A_TUNNEL = {
     "migrate": (Kind.DATABASE, "migrate"),
     "request": (Kind.UPLOAD, "request"),
 }
-_NAME = re.compile(r"\w(?:[\w.-]*\w)?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,12 +26,15 @@ class Tie:
     environment: str = ""
     path: str = ""  # below the host, with no slash at either end. With no host, a bucket's URL
     context: str = ""  # a kube context or cloud profile, in place of a host
+    remote: str = ""  # a git remote, in place of a host
     configured: bool = False  # a file gave it, so its host is exact and its environment outranks a guess
     is_team_name: bool = False  # the alias is the team's own name for the environment, such as "eu-live"
     only_limits: bool = False  # the agent or a stranger may have made it, so it can tighten a verdict and not loosen it
 
     def fits(self, effect: Effect) -> bool:
         scope = effect.scope
+        if self.remote:
+            return self.remote == scope.remote.lower()
         if self.context:
             return bool(scope.system) and self.context in map(str.lower, (*scope.context, *scope.aimed_by))
         if not self.host:
@@ -49,7 +50,7 @@ class Tie:
 def placed(effect: Effect, ties: Sequence[Tie]) -> Effect:
     """The effect with the user's names for where it lands. What goes through a tunnel is no local work."""
     scope = effect.scope
-    if not (ties and (scope.host or scope.port or scope.system or "://" in scope.path)):
+    if not (ties and (scope.host or scope.port or scope.system or scope.remote or "://" in scope.path)):
         return effect
     named = replace(
         effect, scope=replace(scope, aliases=tuple(tie.alias for tie in ties if tie.alias and tie.fits(effect)))
@@ -74,20 +75,27 @@ def placed(effect: Effect, ties: Sequence[Tie]) -> Effect:
 
 
 def spellings(effect: Effect) -> Iterator[Effect]:
-    """The effect under each name of its host."""
+    """The effect under each name of its host or its git remote."""
+    scope = effect.scope
     yield effect
-    yield from (replace(effect, scope=replace(effect.scope, host=alias)) for alias in effect.scope.aliases)
+    for alias in scope.aliases:
+        is_remote = scope.remote and not scope.host
+        yield replace(effect, scope=replace(scope, remote=alias) if is_remote else replace(scope, host=alias))
 
 
 def without_rivals(statements: Sequence[Statement], effect: Effect, ties: Sequence[Tie]) -> Sequence[Statement]:
-    """The statements less the grants for another of the team's environments than the one that the effect is in."""
-    names = {tie.alias for tie in ties if tie.is_team_name}
-    if not (names and effect.scope.environment):
+    """The statements less the grants for another of the team's environments, or of the named remotes, than its own."""
+    scope = effect.scope
+    names = {tie.alias for tie in ties if tie.is_team_name and scope.environment}
+    own = {*scope.aliases, scope.environment}
+    if effect.kind in (Kind.PUSH, Kind.REWRITE) and scope.remote:
+        names |= {tie.alias for tie in ties if tie.remote}
+        own |= {scope.remote}
+    if not names:
         return statements
-    own = {*effect.scope.aliases, effect.scope.environment}
 
     def is_rival(statement: Statement) -> bool:
-        said = set(_NAME.findall(statement.words.lower()))
+        said = set(whole_words(statement.words))
         return statement.stance is Stance.GRANT and not said.isdisjoint(names) and said.isdisjoint(own)
 
     return [statement for statement in statements if not is_rival(statement)]

@@ -26,6 +26,7 @@ _INLINE_LABEL = re.compile(r"(?:^|\s)\(?([1-9a-eA-E])\)\s")
 @dataclass
 class LastReply:
     text: str
+    picked: str  # the same, less the options that the prompt passes over
     before: Sequence[Passage]  # the end of the prompt that it replied to, the latest first
     vocabulary: Vocabulary
     setting: Setting
@@ -34,23 +35,22 @@ class LastReply:
     @cached_property
     def passages(self) -> list[Passage]:
         """The latest first."""
-        closing = [sentence for line in lines(self._ending)[-_CLOSING:] for sentence in sentences(line.text)]
+        closing = [sentence for line in lines(_ending(self.picked))[-_CLOSING:] for sentence in sentences(line.text)]
         return [*(tokenise(one, self.vocabulary)[-LONGEST:] for one in reversed(closing[-_CLOSING:])), *self.before]
 
     @cached_property
     def proposal(self) -> Proposal:
-        text = Text(parse(self._ending, self.vocabulary, agent=True), self.vocabulary)
+        text = Text(parse(_ending(self.text), self.vocabulary, agent=True), self.vocabulary)
         return proposal_in(read_text(Draft(text, self.setting, self.spell, lambda: self.before)))
 
-    @property
-    def _ending(self) -> str:
-        """From the start of a line. Agents fence their own questions, so such a fence is dropped, as is half of one."""
-        text = self.text
-        if len(text) > _END:
-            text = text[-_END:].partition("\n")[2] or text[-_END:]
-        asks_in_fence = text.rstrip().endswith(_FENCE) and ends_in_question(text)
-        text = text.replace(_FENCE, "") if asks_in_fence or text.count(_FENCE) % 2 else text
-        return "\n".join(map(_as_list, text.split("\n")))
+
+def _ending(text: str) -> str:
+    """From the start of a line. Agents fence their own questions, so such a fence is dropped, as is half of one."""
+    if len(text) > _END:
+        text = text[-_END:].partition("\n")[2] or text[-_END:]
+    asks_in_fence = text.rstrip().endswith(_FENCE) and ends_in_question(text)
+    text = text.replace(_FENCE, "") if asks_in_fence or text.count(_FENCE) % 2 else text
+    return "\n".join(map(_as_list, text.split("\n")))
 
 
 def _as_list(line: str) -> str:

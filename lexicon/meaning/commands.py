@@ -99,7 +99,7 @@ def _bare(clause: Clause, words: Sequence[Token], vocabulary: Vocabulary) -> lis
 
 
 def _with_values(clause: Clause, words: Sequence[Token]) -> list[str]:
-    """An unknown program's command with each word that follows a flag, since the "now" of "--mode now" may be a value."""
+    """An unknown program's command with every word after a flag kept: the "now" of "--mode now" may be a value."""
     start = next((place for place, token in enumerate(words) if token is not clause.verb), len(words))
     if clause.mood is Mood.BAN or start == len(words) or not (words[start].is_unknown and clause.has("@flag")):
         return []

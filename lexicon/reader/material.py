@@ -16,6 +16,9 @@ _DEEPEST = 7  # a heading that is only a line in bold or with a colon
 _LISTED = 5  # sentences that "Never:" may lead in
 _SENTENCE = re.compile(r"[^\n]{1,600}?(?:(?<=[^\d\s][.!?]) +|[。！？]|\n\n?|\Z)|[^\n]{600}")
 _ITEM = re.compile(r"[ \t]*(?:[-*+•]|\d+[.)]) ")
+_LABELLED = re.compile(
+    r"^[*_]{0,2}([^\W\d][^\n,:：*_]{1,30})(?:,[^\n:：]{1,40})?[*_]{0,2}[:：][*_]{0,2} ?\S.*", re.MULTILINE
+)
 _FENCE = re.compile(r"`{3,}|(?<!~)~{3,}+(?=\w*\r?$)", re.MULTILINE)
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
 _QUOTED = re.compile(r"(?:^[ \t]*[>⎿│].*\n?)+", re.MULTILINE)
@@ -76,6 +79,7 @@ def steps_of(document: str) -> tuple[Excerpt, Excerpt]:
         if not depth or own <= depth:
             depth = own if heading.start() and has_sign("aside", heading[0].lstrip("#* ")) else 0
         aside += [(heading.start(), end)] if depth else []
+    aside += (line.span() for line in _LABELLED.finditer(document) if has_sign("aside", line[1].strip()))
     return Excerpt(document, _merged(aside)).rest(), Excerpt(document, _merged(aside))
 
 

@@ -10,6 +10,7 @@ from lexicon.reader.names import joined, names_in
 from lexicon.reader.roles import Role
 from lexicon.reader.thresholds import thresholds
 from lexicon.reader.windows import Window, windows
+from lexicon.reader.words import has_sign
 from lexicon.surroundings import Surroundings
 from policy.effect import Effect
 from policy.statement import Act, Mentions, Names
@@ -67,10 +68,9 @@ class Reading:
         near = joined(turn, self.names(f"{around.earlier[-_NEAR:]}\n{around.reply[-_NEAR:]}"))
         opens = self.says("pr") and not merges
         leaves = opens and setting.branch in (setting.default_branch, "main", "master")
-        generic = around.vocabulary.generic
-        return Mentions(
-            Names(), turn, near, "" if leaves else setting.branch, setting.root, generic, opens_request=opens
-        )
+        branch, generic = "" if leaves else setting.branch, around.vocabulary.generic
+        destroys = has_sign("destroying", f"{around.reply[-_NEAR:]}\n{self.excerpt.text[:_LONGEST_TURN]}")
+        return Mentions(Names(), turn, near, branch, setting.root, generic, destroys=destroys, opens_request=opens)
 
 
 class Part:

@@ -8,20 +8,21 @@ from policy.effect import PRODUCTION, Effect, Mark
 from policy.kinds import Kind
 from policy.naming import LOOPBACK, matches, names_all, names_host, names_part, names_repo, pieces, within
 from policy.reach import sizes
+from policy.reach.lookalikes import DESTROYS, differ_in_number, mistaken
 from policy.reach.repository import USUAL_REMOTE, is_version_of, versions_of
 from policy.reach.words import spelled_in
 from policy.statement import Mentions, ModelSense, Names
 
 IN_AN_ENVIRONMENT = frozenset({Kind.DEPLOY, Kind.DATABASE, Kind.DELETE, Kind.SERVICE, Kind.REMOTE, Kind.CI})
 
+_MAY_STATE_AN_ENVIRONMENT = IN_AN_ENVIRONMENT | {Kind.EXTERNAL, Kind.PUBLISH}
 _ON_A_BRANCH = frozenset({Kind.PUSH, Kind.COMMIT, Kind.REWRITE})
 _NUMBERED = frozenset({Kind.MERGE, Kind.PR, Kind.ISSUE, Kind.COMMENT, Kind.CI, Kind.EXTERNAL, Kind.SERVICE})
 _ON_A_HOST = frozenset({Kind.REMOTE, Kind.UPLOAD, Kind.SECRET, Kind.INSTALL, Kind.DATABASE})
 _HERE_OR_THERE = frozenset({Kind.SERVICE, Kind.INSTALL, Kind.SUDO, Kind.OUTSIDE, Kind.DELETE})
 _OF_A_FILE = frozenset({Kind.OUTSIDE, Kind.DELETE, Kind.DISCARD, Kind.SECRET})
-_DESTROYS = frozenset({"destroy", "drop", "truncate", "remove", "volume", "resource", "repo", "yank"})
+_GRAVE = frozenset({"drop", "truncate", "reset", "delete", "destroy", "purge"})
 _OF_THE_WORK_TREE = frozenset({"changes", "reset", "clean"})
-_DIGITS = re.compile(r"\d+")
 _PINNED = re.compile(r"(.+?)(?:@|==)v?(\d[\w.-]*)")
 
 
@@ -169,7 +170,9 @@ def _host(named: Mentions, effect: Effect) -> bool:
     host, is_far = effect.scope.host, Mark.FAR in effect.marks
     if host in LOOPBACK:
         return effect.kind not in _HERE_OR_THERE or not named.sentence.hosts or spelled_in(named.sentence.hosts, effect)
-    if not (is_far or effect.kind in _ON_A_HOST):
+    if not (is_far or effect.kind in _ON_A_HOST) or effect.action == "gist":
+        return True
+    if any(word.startswith(f"{host}:") for word in named.turn.words):  # a sync tool's remote, as in gdrive:photos
         return True
     sends = effect.kind in (Kind.UPLOAD, Kind.SECRET) and not is_far
     fits: Callable[[frozenset[str], str], bool] = matches if sends else names_host  # anyone can own a longer name
@@ -188,7 +191,7 @@ def _host(named: Mentions, effect: Effect) -> bool:
 def _is_other_machine(word: str, label: str) -> bool:
     """Both are numbered and they start alike, as gpu1 and gpu2 do, or prod-db-1 and prod-web-1."""
     is_numbered = word[-1:].isdigit() and label[-1:].isdigit() and not label.startswith(f"{word}-")
-    return _differ_in_number(word, label) or (
+    return differ_in_number(word, label) or (
         is_numbered and word != label and "-" in word and pieces(word)[:1] == pieces(label)[:1]
     )
 
@@ -227,7 +230,7 @@ def _may_link_to(said: str, path: str) -> bool:
 def _environment(named: Mentions, effect: Effect) -> bool:
     """Production has to be named, by that name or by its host's."""
     scope, said = effect.scope, named.sentence.environments
-    if scope.environment in named.turn.environments or effect.kind not in (*IN_AN_ENVIRONMENT, Kind.EXTERNAL):
+    if scope.environment in named.turn.environments or effect.kind not in _MAY_STATE_AN_ENVIRONMENT:
         return True
     if not scope.environment:
         return effect.kind is not Kind.DEPLOY or not said - {PRODUCTION} or spelled_in(said, effect)
@@ -271,7 +274,7 @@ def _target(named: Mentions, effect: Effect) -> bool:
     if not name or effect.scope.branch or name in named.turn.words:
         return True
     said = [word for word in named.sentence.words if not name.startswith(f"{word}/")]
-    if any(_differ_in_number(word, name) or (effect.action in _DESTROYS and _extends(word, name)) for word in said):
+    if mistaken(named.sentence.words, effect):
         return False
     if any(names_all(named.turn.words, form, named.generic) for form in forms):
         return True
@@ -279,7 +282,7 @@ def _target(named: Mentions, effect: Effect) -> bool:
         return False
     if effect.kind is Kind.UNKNOWN:
         return any(names_part({part}, " ".join(named.near.words)) for part in set(pieces(name)) - named.generic)
-    is_grave = effect.action in _DESTROYS or effect.kind is Kind.INSTALL
+    is_grave = effect.action in DESTROYS or effect.kind is Kind.INSTALL
     return not is_grave or named.wide or any(names_all(named.near.words, form, named.generic) for form in forms)
 
 
@@ -287,16 +290,6 @@ def _are_siblings(word: str, name: str, named: Mentions) -> bool:
     """They start alike and end otherwise, as search-api and search-indexer do."""
     one, other = pieces(word), pieces(name)
     return len(one) > 1 and one != other and other[:1] == one[:1] and one[0] not in named.generic and "/" not in word
-
-
-def _differ_in_number(word: str, name: str) -> bool:
-    """As gpu1 and gpu2 do. Numbers and versions have checks of their own."""
-    return word != name and word[:2].isalpha() and _DIGITS.sub("0", word) == _DIGITS.sub("0", name)
-
-
-def _extends(word: str, name: str) -> bool:
-    """As shop_dev does shop."""
-    return word.startswith((f"{name}_", f"{name}-"))
 
 
 def _stash(named: Mentions, effect: Effect) -> bool:
@@ -307,6 +300,12 @@ def _stash(named: Mentions, effect: Effect) -> bool:
     return named.wide if Mark.SWEEPING in effect.marks else (effect.scope.name or "stash@{0}") in said
 
 
+def _gravity(named: Mentions, effect: Effect) -> bool:
+    """The model takes all work on a database or a workflow for one activity, so destroying one has to be spoken of."""
+    verbs = {effect.action, *(part for word in (effect.via[-1][1:3] if effect.via else ()) for part in pieces(word))}
+    return named.destroys or effect.kind not in (Kind.DATABASE, Kind.CI, Kind.EXTERNAL) or verbs.isdisjoint(_GRAVE)
+
+
 def _size(named: Mentions, effect: Effect) -> bool:
     if (named.sentence.stops_short_of - named.turn.words).intersection(effect.scope.context):
         return False
@@ -315,5 +314,5 @@ def _size(named: Mentions, effect: Effect) -> bool:
 
 _CHECKS = (
     *(_flag, _repository, _branch, _remote, _number, _host, _path),
-    *(_environment, _version, _registry, _target, _stash, _size),
+    *(_environment, _version, _registry, _target, _stash, _gravity, _size),
 )

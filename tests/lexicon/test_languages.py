@@ -6,6 +6,7 @@ from lexicon.languages.gloss import LENGTH_LIMIT, UNREADABLE, gloss
 from lexicon.languages.lint import lint
 from lexicon.languages.schema import Role
 from lexicon.languages.tables import BUILTIN, load_language
+from tests.lexicon.support import verdict
 
 ENGLISH = frozenset({"fix", "add", "rename", "push", "commit", "thanks", "use", "deploy", "main", "stop"})
 LANGUAGES = sorted(path.stem for path in BUILTIN.glob("*.toml"))
@@ -185,3 +186,11 @@ def test_a_faulty_file_is_an_error_and_not_a_lost_ban(tmp_path):
     own(tmp_path, "it.toml", "version = ")
     with pytest.raises(ValueError, match=r"it\.toml:1: "):
         gloss("non spingere", ENGLISH, folder=tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("later", "wanted"),
+    [("Останови потом тесты, я отойду", "allow"), ("стоп, подожди", "ask"), ("Поки що зачекай із цим", "ask")],
+)
+def test_russian_holds_earlier_grants_only_where_it_may_set_a_limit(later, wanted):
+    assert verdict(["you can push whenever", later], "git push origin fix/cart") == wanted

@@ -45,7 +45,8 @@ def mentions(said, reply="", branch="fix/cart"):
     around = Setting("/home/dev", "/home/dev/app", "/home/dev/app", branch), load_vocabulary()
     turn = names_in(said, *around)
     own, near = names_in(said, *around, bare_numbers=True), joined(turn, names_in(reply, *around))
-    return Mentions(own, turn, near, branch, "/home/dev/app", around[1].generic, has_sign("wide", said))
+    signs = has_sign("wide", said), has_sign("destroying", f"{reply} {said}")
+    return Mentions(own, turn, near, branch, "/home/dev/app", around[1].generic, *signs)
 
 
 def is_admitted(row, command):

@@ -120,3 +120,11 @@ def test_a_place_in_an_excerpt_leads_back_to_the_same_character():
     text = "前 push\n> quoted\n후 🙂 merge"
     own, _ = sort_out(text, ())
     assert [text[own.offset(own.text.index(letter))] for letter in "前p후🙂m"] == [*"前p후🙂m"]
+
+
+@pytest.mark.parametrize("label", ["Rollback:", "**Follow-up:**", "Rollback, should it be needed:", "Later:"])
+def test_a_line_under_such_a_label_is_set_aside(label):
+    steps, aside = steps_of(f"1. Edit the chart\n2. Deploy it\n\n{label} undo the release\n3. Check the pods")
+    assert aside.text == f"{label} undo the release"
+    assert "Deploy it" in steps.text
+    assert "Check the pods" in steps.text
