@@ -9,7 +9,7 @@ from effects.text import hole, known
 from policy.effect import Scope
 from policy.kinds import Kind
 
-_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
+_STRING = re.compile(r'"(?>(?:[^"\\]|\\.)*)"')
 _APP = r'app(?:lication)? "([^"]+)"'
 _QUIT = re.compile(rf"tell {_APP} to quit|quit {_APP}", re.IGNORECASE)
 _TARGET = r'(?:app(?:lication)?|(?:application\ )?process)\ ""'

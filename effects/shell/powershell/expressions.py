@@ -25,8 +25,8 @@ from effects.shell.powershell.values import (
 VARIABLE = r"\$(?:\{(?P<braced>[\w:]+)\}|(?P<name>(?:(?:env|script|global|local):)?\w++|\?))(?!:\w)"
 TYPE = r"\[(?P<type>[a-z][\w.]*+)(?:\[[\w.,]*\])?\]"
 
-_SPACE = r"(?:[ \t\r]|`\r?\n|<#(?s:.*?)#>|#.*)*+"
-_LINES = r"(?:\s|`\r?\n|<#(?s:.*?)#>|#.*)*+"
+_SPACE = r"(?>(?:[ \t\r]|`\r?\n|<#(?s:.*?)#>|#.*)*)"
+_LINES = r"(?>(?:\s|`\r?\n|<#(?s:.*?)#>|#.*)*)"
 _OPERATOR = (
     r"-[ci]?(?:eq|ne|[gl][te]|(?:not)?(?:like|match|contains|in)|replace|split|join|f|b?(?:and|x?or)|is(?:not)?|as|sh[lr])"
     r"(?![a-z])|\.\.|\?\?(?!=)|[-+*/%](?![=>])"
@@ -177,10 +177,10 @@ class Expressions(ABC):
             return computed(output_of(f"ps__=({UNKNOWN})\n{self.captured('}')}"))
         if found := self.takes(r"@'[ \t]*\r?\n((?s:.*?))\r?\n'@"):
             return single(shlex.quote(found[1]))
-        if found := self.takes(r"'((?:[^']|'')*+)'"):
+        if found := self.takes(r"'((?>(?:[^']|'')*))'"):
             return single(self._literal(found[1].replace("''", "'")))
         if self.takes(r'@"[ \t]*\r?\n'):
-            return self._template(r'\r?\n"@', r'(?:[^`$\r\n]|\r?\n(?!"@))++')
+            return self._template(r'\r?\n"@', r'(?>(?:[^`$\r\n]|\r?\n(?!"@))+)')
         if self.takes('"'):
             return self._template('"(?!")', r'[^`$"]++|"(")')
         if found := self.takes(VARIABLE):
