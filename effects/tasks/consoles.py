@@ -13,6 +13,7 @@ from effects.data import table
 from effects.programs import databases, secrets, sql
 from effects.programs.environments import LOCAL_ENVIRONMENTS, environment_of
 from effects.programs.options import parse
+from effects.tasks import rake
 from effects.tasks.names import guess, note
 from effects.text import hole
 from effects.variables import DATABASE_URL, setting
@@ -39,6 +40,8 @@ def read(argv: Sequence[str], actor: Actor) -> str:
     note(name, actor)
     if name in facts["local_commands"].split():
         return hole(tool)
+    if tool == "rails" and rake.defines(name, actor):
+        rake.read(["rake", *arguments.operands], actor)
     if name not in console.get("shells", "").split():
         guess(name, actor, args, has_data=True)
     elif script and actor.source(script) is None:

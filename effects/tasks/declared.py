@@ -1,5 +1,6 @@
 """Hooks, tasks and build scripts that a tool finds in the project's files, as `declared.toml` lists them."""
 
+import html
 import posixpath
 import re
 import shlex
@@ -8,64 +9,82 @@ from typing import Any
 
 from effects.actor import Actor
 from effects.code.compiled import scan, subcommand_part
+from effects.code.limits import MAX_TASKS
 from effects.code.scripts import run_code
 from effects.data import table
 from effects.limits import DEPTH
 from effects.programs.abbreviations import parse_by
 from effects.programs.specs import load_specs
-from effects.tasks.model import as_list, document, find_file, section, source
+from effects.tasks.model import as_list, document, files_matching, find_file, section
 from effects.tasks.nesting import entered
 
 _COMMAND_KEYS = ("cmd", "shell", "script", "run", "entry", "composite", "chain", "depends-on", "dependencies")
 _STRING = re.compile(r""""([^"]*)"|'([^']*)'""")
-_MOST_FILES = 500
 
 
 def read(argv: Sequence[str], actor: Actor) -> str:
     """Run whatever the project declares for this command."""
     tool = posixpath.basename(argv[0]).rstrip("0123456789.")
-    operands = " ".join(parse_by(load_specs().program(argv[0]) or {}, argv).operands)
+    operands = parse_by(load_specs().program(argv[0]) or {}, argv).operands
     with_values = " ".join(word for word in argv[1:] if not word.startswith("-"))
     for entry in table("tasks/declared")["declared"]:
-        fits = tool in entry["programs"].split() and re.match(
-            entry["when"], with_values if "values" in entry else operands
-        )
-        if fits and set(argv).isdisjoint(entry.get("unless", "").split()):
-            for path, text in _files(entry["files"].split(), actor):
+        if tool not in entry["programs"].split() or not set(argv).isdisjoint(entry.get("unless", "").split()):
+            continue
+        said = operands if "each" in entry else [with_values if "values" in entry else " ".join(operands)]
+        tasks = [fits.groupdict().get("task") or "" for each in said if (fits := re.match(entry["when"], each))]
+        for task in dict.fromkeys(tasks):
+            for path, text in _files(entry["files"].replace("{task}", task).split(), actor):
                 with entered(path, tuple(argv)) as fresh:
                     if fresh:
-                        _run(entry, fits.groupdict().get("task") or "", path, text, argv, actor)
+                        _run(entry, task, path, text, argv, actor)
     return ""
 
 
 def _files(names: Sequence[str], actor: Actor) -> Iterator[tuple[str, str]]:
     for name in names:
         if "*" in name:
-            paths = (actor.glob(name) or [])[:_MOST_FILES]
-            yield from ((path, text) for path in paths if (text := source(path, actor)))
+            yield from files_matching(name, actor)
         elif found := find_file([name], actor):
             yield found
 
 
 def _run(entry: Mapping[str, Any], task: str, path: str, text: str, argv: Sequence[str], actor: Actor) -> None:
     def inside() -> Actor:
-        return actor.child(cwd=posixpath.dirname(path), file=path)
+        return actor.child(cwd=None if "stays" in entry else posixpath.dirname(path), file=path)
 
-    if entry.get("code") == "python":
-        run_code("python", text, [path, *(argv[1:] if argv[0].endswith(".py") else ["build"])], inside(), path)
-    elif "code" in entry:
+    if "within" in entry and not (text := "\n".join(_definitions(entry, task, text))):
+        return
+    if entry.get("code") == "compiled":
         scan(subcommand_part(text, task) if "part" in entry else text, inside())
+    elif "code" in entry:
+        args = argv[1:] if argv[0].endswith(".py") else ["build"]
+        run_code(entry["code"], text + entry.get("then", ""), [path, *args], inside(), path)
     else:
         found = _matched(entry, task, text) if "pattern" in entry else _listed(entry, task, document(path, actor))
         if lines := "".join(f"( :\n{command}\n)\n" for command in found):
             inside().shell(lines)
 
 
+def _definitions(entry: Mapping[str, Any], task: str, text: str) -> Iterator[str]:
+    """The parts of the file that define this task, and those that define the tasks which it needs."""
+    tasks = [task]
+    for name in tasks:
+        within = entry["within"].replace("{task}", re.escape(name))
+        parts = [found[0] for found in re.finditer(within, text, re.MULTILINE)]
+        yield from parts
+        lists = (each for part in parts for each in re.findall(entry.get("needs", "(?!)"), part, re.MULTILINE))
+        needed = (*re.findall(r"[\w-]+", " ".join(lists)), *entry.get("implies", {}).get(name, "").split())
+        tasks += [each for each in dict.fromkeys(needed) if each not in tasks][: MAX_TASKS - len(tasks)]
+
+
 def _matched(entry: Mapping[str, Any], task: str, text: str) -> Iterator[str]:
     for command in re.findall(entry["pattern"].replace("{task}", re.escape(task)), text, re.MULTILINE):
         quoted = list(map("".join, _STRING.findall(command)))
         if "steps_of" in entry:
-            yield from (f"{entry['steps_of']} {step}" for step in quoted)
+            yield from (f"{entry['steps_of']} {step}" for step in quoted or [command])
+        elif "markup" in entry:
+            words = [html.unescape(word) for word in re.findall(entry["markup"], command)]
+            yield " ".join(words) if len(words) == 1 or " line=" in command else shlex.join(words)
         else:
             yield shlex.join(quoted) if entry.get("quoted") else command
 

@@ -25,6 +25,8 @@ from policy.kinds import Kind
 # Bun and Deno allow comments and closing commas. The group keeps strings as they are.
 _JSON_EXTRAS = re.compile(r'("(?>(?:\\.|[^"\\\n])*)"?)|//.*|/\*(?s:.*?)(?:\*/|\Z)|,(?=\s*[\]}])')
 
+_MOST_FILES = 500
+
 Request = tuple[str, ...]  # a task's name, then its arguments
 
 
@@ -112,6 +114,11 @@ def find_file(names: Iterable[str], actor: Actor) -> tuple[str, str] | None:
             if (text := source(posixpath.join(folder, name), actor)) is not None:
                 return posixpath.join(folder, name), text
     return None
+
+
+def files_matching(pattern: str, actor: Actor) -> list[tuple[str, str]]:
+    """The path and text of each file that fits a glob."""
+    return [(path, text) for path in (actor.glob(pattern) or [])[:_MOST_FILES] if (text := source(path, actor))]
 
 
 def source(path: str, actor: Actor) -> str | None:
