@@ -83,10 +83,12 @@ class Model:
     def _run(self, passage: Passage, cues: Floats) -> bytes:
         """The window's topics, shares and states, one after the other."""
         with _loading, _reporting(self._folder):
-            self._window = self._window or _graph(self._folder / WINDOW_GRAPH)
+            self._window = self._window or _graph(self._folder / WINDOW_GRAPH, pooled=True)
         vectors = self._pieces.vectors(passage.pieces)
         inputs: dict[str, np.ndarray] = {"vectors": vectors, "roles": passage.roles, "cues": cues}
-        states, topics, shares = self._window.run(None, {name: value[None] for name, value in inputs.items()})
+        options = onnxruntime.RunOptions()
+        options.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
+        states, topics, shares = self._window.run(None, {name: value[None] for name, value in inputs.items()}, options)
         parts = topics, (shares * _FULL).round().astype(np.uint8), states.astype(np.float16)
         return b"".join(part.tobytes() for part in parts)
 
@@ -131,10 +133,11 @@ def _load() -> Model:
         return Model(FOLDER)
 
 
-def _graph(path: Path) -> onnxruntime.InferenceSession:
+def _graph(path: Path, *, pooled: bool = False) -> onnxruntime.InferenceSession:
+    """With `pooled`, the layers reuse each other's memory: fresh pages for each would cost a third of the time."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
-    options.enable_cpu_mem_arena, options.enable_mem_pattern = False, False
+    options.enable_cpu_mem_arena, options.enable_mem_pattern = pooled, False
     options.log_severity_level = 3
     return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
 
