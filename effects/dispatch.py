@@ -81,6 +81,7 @@ def _run_unfamiliar(process: Process, argv: Sequence[str]) -> None:
         or (unfamiliar.is_mild(argv) and documents_command(process, argv))
     ):
         guess(name, process, argv[1:], subcommand=argv[1:])
+        function("tasks.manifests:entry_point")(name, argv[1:], process)
     elif _came_with_session(process, name):
         process.emit(Kind.UNKNOWN, "program", Scope(name=name))
     else:

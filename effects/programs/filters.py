@@ -44,6 +44,7 @@ FILTERS: dict[str, Callable[[str], str]] = {
     "ticket": _part(r"([A-Za-z]\w*-\d+)$"),
     "repo": _part(r"https?://[^/]+/([^/]+/[^/#?]+)"),
     "host": host_of,
+    "dotted": _part(r"([\w-]+(?:\.[\w-]+)+)$"),  # a host's full name, and not a container's
     "daemon": _daemon,
     "port": _part(r"(?:.*:)?(\d+)/?$"),
     "listener": lambda text: f":{text.partition('/')[0]}",  # the process on a port

@@ -97,8 +97,16 @@ class MatchedCommand:
         return [posixpath.basename(folder) for folder in folders_up(self.actor)[:-1]]
 
     def _setting(self, file: str, key: str) -> str:
-        """A `key = value` or `key: value` in a file, which is how dotenv, INI, TOML, YAML and JSON all look."""
+        """A `key = value` or `key: value` in a file, which is how dotenv, INI, TOML, YAML and JSON all look.
+
+        `block/key` is the key among the lines that are indented below that of `block`.
+        """
+        text = (self.actor.source(file) or "").lstrip("\ufeff")
+        block, _, key = key.rpartition("/")
+        if block:
+            below = re.search(rf"""^([ \t]*+)["']?{re.escape(block)}["']? *:.*(?:\n\1[ \t].*)*""", text, re.MULTILINE)
+            text = below[0] if below else ""
         pattern = rf"""(?:^(?:export )?|[{{,] ?|^[ \t]++)"?{re.escape(key)}"? *+[:=] *+["']?([^\s"',]+)"""
-        found = re.findall(pattern, (self.actor.source(file) or "").lstrip("\ufeff"), re.MULTILINE) or [""]
+        found = re.findall(pattern, text, re.MULTILINE) or [""]
         value: str = found[-1] if file.endswith(".env") else found[0]
         return hole(key) if value.startswith("$") else value

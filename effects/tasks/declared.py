@@ -24,11 +24,12 @@ _STRING = re.compile(r""""([^"]*)"|'([^']*)'""")
 
 def read(argv: Sequence[str], actor: Actor) -> str:
     """Run whatever the project declares for this command."""
-    tool = posixpath.basename(argv[0]).rstrip("0123456789.")
+    tool = posixpath.basename(argv[0])
+    names = {tool, tool.rstrip("0123456789.")}
     operands = parse_by(load_specs().program(argv[0]) or {}, argv).operands
     with_values = " ".join(word for word in argv[1:] if not word.startswith("-"))
     for entry in table("tasks/declared")["declared"]:
-        if tool not in entry["programs"].split() or not set(argv).isdisjoint(entry.get("unless", "").split()):
+        if names.isdisjoint(entry["programs"].split()) or not set(argv).isdisjoint(entry.get("unless", "").split()):
             continue
         said = operands if "each" in entry else [with_values if "values" in entry else " ".join(operands)]
         tasks = [fits.groupdict().get("task") or "" for each in said if (fits := re.match(entry["when"], each))]

@@ -1,6 +1,7 @@
 """Runners whose tasks are a short list of commands in the project's manifest."""
 
 import configparser
+import posixpath
 import re
 import shlex
 from collections.abc import Sequence
@@ -12,6 +13,13 @@ from effects.programs.options import parse
 from effects.tasks.model import Task, as_list, document, find_file, run_tasks, section, strings, with_args
 from effects.tasks.names import guess, note
 from effects.text import hole
+
+_TOX_STEPS = ("commands_pre", "commands", "commands_post")
+_TOX_FACTOR = re.compile(r"^([\w!,{}-]+): (.*)", re.MULTILINE)  # a line for some environments only
+_NEEDS_TASKS = r"""@[\w.]*task\(([^\n]*)\)\s*def {name}\("""
+_NOX_DEFAULTS = re.compile(r"options\.sessions *= *[\[(]([^\])]*)")
+_NOX_SESSION = re.compile(r"^@[\w.]*session\b(?!.*default=False).*\n(?:@.*\n)*def (\w+)", re.MULTILINE)
+_LONGEST_ENTRY_POINT = 10_000
 
 
 def _table(names: Sequence[str], keys: Sequence[str], actor: Actor) -> tuple[str, dict[str, Any]]:
@@ -63,10 +71,7 @@ def deno_task(argv: Sequence[str], actor: Actor) -> str:
 
 
 def tox(argv: Sequence[str], actor: Actor) -> str:
-    """Read a `tox` command.
-
-    Only environments that are named with -e and have a section of their own do more than test.
-    """
+    """Read a `tox` command. An environment takes from `[testenv]` what its own section leaves out."""
     config = configparser.ConfigParser(interpolation=None, strict=False)
     path, text = find_file(["tox.ini"], actor) or ("", "")
     try:
@@ -75,9 +80,11 @@ def tox(argv: Sequence[str], actor: Actor) -> str:
         config.clear()
 
     def find(name: str, _: Sequence[str]) -> Task | None:
-        commands = config.get(f"testenv:{name}", "commands", fallback=None)
-        if commands is None:
+        inherited = {key: config.get("testenv", key, fallback="") for key in _TOX_STEPS}
+        commands = "\n".join(config.get(f"testenv:{name}", key, fallback=usual) for key, usual in inherited.items())
+        if not commands.strip():
             return None
+        commands = _TOX_FACTOR.sub(lambda line: line[2] if line[1] in name.split("-") else "", commands)
         lines = re.sub(r"\{posargs:?([^{}]*)\}", r"\1", commands).replace("{toxinidir}", ".").replace("\\\n", " ")
         return Task(path, [line.lstrip("- ") for line in re.sub(r"\{env_?python\}", "python", lines).splitlines()])
 
@@ -98,4 +105,23 @@ def python_tasks(argv: Sequence[str], actor: Actor) -> str:
     if not found:
         return hole("task")
     path, text = found
+    if path.endswith("noxfile.py") and not (arguments.operands or arguments.has("-s -l --list -k -t")):
+        chosen = _NOX_DEFAULTS.search(text)
+        names = re.findall(r"[\w-]+", chosen[1]) if chosen else _NOX_SESSION.findall(text)
+    for name in names:
+        settings = re.findall(_NEEDS_TASKS.replace("{name}", re.escape(name.replace("-", "_"))), text)
+        names += [each for each in dict.fromkeys(re.findall(r"\w+", " ".join(settings))) if each not in names]
     return run_code("python", text, [path, *names], actor.child(file=path), path)
+
+
+def entry_point(name: str, args: Sequence[str], actor: Actor) -> None:
+    """Run the function that pyproject.toml declares as this program, if it is a short script with one job."""
+    found = find_file(["pyproject.toml"], actor)
+    pattern = rf"""^"?{re.escape(name)}"? *= *["']([\w.]+):(\w+)["']"""
+    if not found or not (declared := re.search(pattern, found[1], re.MULTILINE)):
+        return
+    for folder in ("", "src/"):
+        path = f"{posixpath.dirname(found[0])}/{folder}{declared[1].replace('.', '/')}.py"
+        text = actor.source(path)
+        if text and len(text) <= _LONGEST_ENTRY_POINT and not re.search("add_subparsers|click|typer|fire", text):
+            run_code("python", f"{text}\n{declared[2]}()\n", [name, *args], actor.child(file=path), path)

@@ -39,6 +39,8 @@ class Tidy extends Command {
   public function handle() { exec('git push'); }
 }
 """
+INVOKE = "from invoke import task\n@task\ndef b(c):\n    c.run('git push')\n@task(pre=[b])\ndef a(c):\n    pass\n"
+NOTEBOOK = '{"cells": [{"cell_type": "code", "source": ["%time x = 1\\n", "!git push"]}]}'
 CONFTEST = "import subprocess\ndef pytest_sessionfinish(session, status):\n    subprocess.run(['git', 'push'])\n"
 
 
@@ -67,8 +69,36 @@ CONFTEST = "import subprocess\ndef pytest_sessionfinish(session, status):\n    s
         ("dvc.yaml", "stages:\n  last:\n    cmd: git push\n", "dvc repro", "dvc add a"),
         ("meson.build", "run_target('smoke', command: ['git', 'push'])\n", "ninja -C build smoke", "ninja -C build"),
         ("CMakeLists.txt", "add_custom_target(last ALL COMMAND git push)\n", "cmake --build build", "cmake -B build"),
+        ("tox.ini", "[testenv]\ncommands_post = git push\n[testenv:a]\ncommands_post =\n", "tox", "tox -e a"),
+        ("noxfile.py", "import nox\n@nox.session\ndef a(s):\n    s.run('git', 'push')\n", "nox", "nox -s b"),
+        ("tasks.py", INVOKE, "inv a", "inv other"),
+        ("gulpfile.js", "function b() {\n  execSync('git push')\n}\nexports.a = series(b)\n", "gulp a", "gulp c"),
+        ("project.json", '{"targets": {"a": {"command": "git push"}}}', "nx run shop:a", "nx run shop:b"),
+        ("melos.yaml", "scripts:\n  a: git push\n", "melos run a", "melos run b"),
+        ("Snakefile", "rule a:\n    shell: 'git push'\n", "snakemake a", "ruff format"),
+        ("a.ipynb", NOTEBOOK, "jupyter nbconvert --execute a.ipynb", "jupyter nbconvert --to html a.ipynb"),
         ("conftest.py", CONFTEST, "pytest -q", "ruff format"),
     ],
 )
 def test_a_task_is_judged_by_its_definition(shop, name, text, pushing, local):
     assert shop(files={name: text}).misjudged({"push": [pushing], "write": [local]}) == []
+
+
+def test_a_declared_program_is_judged_by_its_function(shop):
+    files = {
+        "pyproject.toml": '[project.scripts]\nsweep = "shop.tidy:main"\n',
+        "shop/tidy.py": "import os\ndef main():\n    os.system('git push')\n",
+    }
+    assert shop(files=files).kinds("uv run sweep") == "push"
+
+
+@pytest.mark.parametrize(("host", "kinds"), [("pg.shop.example", "database"), ("db", "write"), ("127.0.0.1", "write")])
+def test_a_migration_goes_to_the_host_that_is_configured_for_development(shop, host, kinds):
+    settings = f"development:\n  host: {host}\nproduction:\n  host: live.shop.example\n"
+    assert shop(files={"config/database.yml": settings}).kinds("rails db:migrate") == kinds
+
+
+def test_a_file_of_requests_is_judged_by_them(shop):
+    project = shop(files={"a.hurl": "DELETE https://a.example/1\n", "b.hurl": "POST http://localhost/1\n"})
+    assert project.misjudged({"upload": ["hurl a.hurl"], "write": ["hurl b.hurl"]}) == []
+    assert shop(files={"a.js": "http.del('https://a.example/1')"}).kinds("k6 run a.js") == "upload"
