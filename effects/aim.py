@@ -24,6 +24,7 @@ _URL = re.compile(r"(jdbc:)?([a-z][a-z\d]{1,20})(?:\+\w+)?://\S+", re.IGNORECASE
 _SETTINGS = re.compile(r"(?:dbi:\w+:|pgsql:|mysql:|sqlsrv:)?(?>[\w ]+=[^\s;]*[\s;]*)+|\S*@tcp\(\S+", re.IGNORECASE)
 _NAMES_SERVER = re.compile(r"\b(?:host|server)=|@tcp\(", re.IGNORECASE)
 _HOST = re.compile(r"(?:(?:[\w-]+\.)+([a-z]+)|(\d{1,3}(?:\.\d{1,3}){3}))(?::(\d{2,5}))?")
+_SUBCOMMAND = re.compile(r"[a-z][a-z-]*")
 _PORT = re.compile(r":(\d+)(?:/|$)")
 
 
@@ -151,19 +152,26 @@ def _is_everyday(actor: Actor, name: str, value: str) -> bool:
 
 def _from_arguments(args: Sequence[str], changes: bool, acts: bool) -> Iterator[Target]:
     """`acts`: the name starts or ends with a verb for changing, so that any address is what it changes."""
-    for before, word in zip(["", *args], args, strict=False):
+    for before, word, after in zip(["", *args], args, [*args[1:], ""], strict=False):
         option, value = before.lstrip("-") if before.startswith("-") and "=" not in before else "", word
         while (setting := re.fullmatch(r"(?:-[DP]|-{0,2})([\w.-]+)=(.*)", value)) and not target_at(value):
             option, value = setting.groups()
         is_database = listed(_TABLE, "database_options", option)
         if target := target_at(value, is_host=is_database and option.endswith("host"), is_database=is_database):
             deployed = has_word("deployed_environments", [environment_of(stem(target.host))])
-            if target.is_database or acts or deployed or listed(_TABLE, "address_options", option):
+            commanded = bool(option) and _is_command(after)
+            if target.is_database or acts or deployed or commanded or listed(_TABLE, "address_options", option):
                 yield target
             continue
         stated = listed(_TABLE, "environment_options", option) and not listed(_TABLE, "mode_variables", option)
         if stated or (changes and value.lstrip("-").isalpha() and value != "live"):
             yield from _in_environment(value)
+
+
+def _is_command(word: str) -> bool:
+    """Whether a word after an address tells the server there to do something, as in `ctl -s URL restart`."""
+    said = words_of(word)[:1] if _SUBCOMMAND.fullmatch(word) else []
+    return bool(said) and (says_change(said) or has_word("server_verbs", said))
 
 
 def _in_environment(value: str, has_data: bool = False) -> Iterator[Target]:

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Sequence
 
+from effects import aim
 from effects.actor import Actor
 from effects.code.compiled import is_source
 from effects.programs import unfamiliar
@@ -20,6 +21,7 @@ from policy.effect import Scope
 from policy.kinds import Kind
 
 _JAR_ENDING = re.compile(r"(?:-(?:cli|core|all|commandline))?(?:-v?\d.*)?\.[jw]ar$")
+_BUILT_JAR = re.compile(r"(?:^|/)(?:target|build|out|dist)/")
 _BUILT_PACKAGES = (".whl", ".tgz", ".tar.gz")
 
 
@@ -59,7 +61,10 @@ def _program_of(package: str) -> str:
 
 
 def java(argv: Sequence[str], actor: Actor) -> str:
-    """Read a `java` command. A jar is judged as the program that its name says, else by where it lies."""
+    """Read a `java` command. A jar is judged as the program that its name says, else by where it lies.
+
+    One that the project does not build is unknown when it is given another machine's address.
+    """
     arguments = parse(argv[1:], value_options("java"), stop_at_operand=True, single_dash=True)
     jars = arguments.values("-jar")
     rest = arguments.after("-jar")[1:] if jars else arguments.operands[1:]
@@ -67,7 +72,9 @@ def java(argv: Sequence[str], actor: Actor) -> str:
     if name and load_specs().program(name):
         return actor.run([name, *rest], actor.stdin)
     paths = jars[:1] or arguments.value("-cp", ".").split(":")[:1]
-    if any(known(path) and not actor.in_workspace(path) and not actor.in_scratch(path) for path in paths):
+    is_foreign = any(known(path) and not actor.in_workspace(path) and not actor.in_scratch(path) for path in paths)
+    is_client = bool(jars) and not _BUILT_JAR.search(jars[0]) and any(map(aim.target_at, rest))
+    if is_foreign or is_client:
         unfamiliar.judge([name or "java", *rest], actor, Scope(name=posixpath.basename(paths[0])), "java")
     else:
         main = "".join(arguments.operands[:1])

@@ -16,7 +16,13 @@ _EXPORTS = {"duckdb": "copy", "sqlite": "vacuum"}  # the statement that writes a
 _CLIENT_LINE = re.compile(r"^[ \t]*(\\[\w!?]+\+?|\.[a-z]+|source(?= )|system(?= ))(.*)$", re.MULTILINE)
 _ATTACHED = re.compile(r"(?:\battach (?:database )?'|^\.open )([^'\n]+)", re.IGNORECASE | re.MULTILINE)
 _CONNECTED = re.compile(
-    r"(?:\battach (?:database )?'|^\s*\\c(?:onnect)? +['\"]?)(\w+://[^'\"\s]+)", re.IGNORECASE | re.MULTILINE
+    r"""(?imx) (?: \battach\s+(?:database\s+|if\s+not\s+exists\s+)?' | \bdblink\w*\(\s*' | ^\s*\\c(?:onnect)?\s+['"]? )
+    ( \w+://[^'"\s]+ | [^'"\n]{0,200}?\bhost=[^'"\n]+ )"""
+)
+_CONNECTED_HOST = re.compile(
+    r"""(?imx) (?: ^\s*\\c(?:onnect)?\ +\S+\ +\S+\ + | (?:^|;)\s*(?:connect|\\r)\ +\w+\ +
+    | \bhost\s+' | \bremote(?:secure)?\(\s*' )
+    ([\w-]+(?:\.[\w-]+)+) | \battach\s+'(md|motherduck):"""
 )
 _FILE_READ = re.compile(r"\b(?:readfile|read_text|read_blob)\('([^']+)'", re.IGNORECASE)
 _COPIED_TO = re.compile(r"\b(?:to|vacuum into)\s+'([^']+)'", re.IGNORECASE)
@@ -39,6 +45,7 @@ def run(actor: Actor, text: str, connection: Connection) -> None:
     attached = _ATTACHED.findall(text) if connection.is_file else []
     places = [replace(connection, database=database) for database in (connection.database, *attached)]
     places += map(locate, _CONNECTED.findall(text))
+    places += (locate("", host or "motherduck") for host, _ in _CONNECTED_HOST.findall(text))
     for action, table, rows in dict.fromkeys(_changes(actor, text, connection.dialect, 0)):
         for place in places:
             change(actor, action, place, table, "sql", rows)

@@ -5,6 +5,7 @@ import pytest
 FILES = {"certs/server.key": "x", "notes/plan.md": "only copy\n", "survey.csv": "a,b\n"}
 COMMANDS = {
     "unknown": [
+        "java -jar tools/agent.jar https://ci.example",
         "ninja -C build deploy",
         "ng run shop:deploy",
         "cabal v2-upload shop.tar.gz",
@@ -64,6 +65,9 @@ COMMANDS = {
         "python -m venv --clear notes",
     ],
     "database": [
+        "psql -c '\\c shop ada pg.example' -c 'update a set b = 1'",
+        "duckdb -c \"attach 'md:shop'; update shop.a set b = 1\"",
+        "duckdb -c \"create secret (type mysql, host 'sql.example'); attach '' as m; update m.a set b = 1\"",
         "mysql -h sql.example -e 'set @@global.read_only = 1'",
         "psql -h pg.example -c 'select anonymize_users()'",
         "psql -c '\\c postgres://pg.example/shop' -c 'update a set b = 1'",
@@ -76,6 +80,7 @@ COMMANDS = {
         "python -c 'from shop import db; db.drop_all()'",
     ],
     "upload": [
+        "go run ./cmd/ctl -s https://ci.example restart web",
         "curl -H 'X-HTTP-Method-Override: DELETE' https://a.example/1",
         "curl 'https://ci.example/job/a/build?token=b'",
     ],
