@@ -20,6 +20,7 @@ _HTTPIE_ITEM = re.compile(r"([^:=@]*)(==|:=@|=@|:=|=|@|:)(.*)", re.DOTALL)
 
 
 def curl(argv: Sequence[str], actor: Actor) -> str:
+    argv = [re.sub("^--expand-", "--", word) for word in argv]
     arguments = _parse(argv)
     if arguments.has("-K"):
         arguments = _parse([*argv, *_curl_config(actor, arguments.value("-K"))])

@@ -1,7 +1,7 @@
 """What an HTTP request does, whichever program or library makes it."""
 
 import re
-from urllib.parse import unquote
+from urllib.parse import unquote, unquote_plus
 
 from effects.actor import Actor
 from effects.programs import apis, destinations, secrets
@@ -16,6 +16,9 @@ from policy.effect import Scope
 from policy.kinds import Kind
 
 _OVERRIDE = re.compile(r"(?:method-override: *|[?&]_method=)(post|put|patch|delete)", re.IGNORECASE)
+_CHANGING_QUERY = re.compile(
+    r"(?i)(?:^/|/query)\?(?:.*&)?(?:q|query|sql)=\s*(?:drop|truncate|alter|insert into|delete from) "
+)
 _LOOKING = ("GET", "HEAD", "OPTIONS")
 
 
@@ -42,7 +45,8 @@ def request(actor: Actor, method: str, url: str, body: str = "", headers: str = 
         scope = Scope(host=host if known(host) else "", name=recipient, system=system)
         actor.emit(Kind.MESSAGE, channel, scope, rule="http")
     elif not leaks and (
-        (method in _LOOKING and not _triggers(host, rest)) or apis.only_queries(rest, apis.decode(body))
+        (method in _LOOKING and not _triggers(host, f"{rest}?{body}" if body else rest))
+        or apis.only_queries(rest, apis.decode(body))
     ):
         actor.emit(Kind.READ, "fetch", scope, rule="http")
     elif leaks or not apis.call(actor, method, host, rest, body):
@@ -68,5 +72,7 @@ def _channel(host: str, rest: str) -> str:
 
 
 def _triggers(host: str, rest: str) -> bool:
-    """Whether merely opening this address starts a build or a deploy."""
-    return fits("|".join(words("requests")["triggers"]), shown(host + rest))
+    """Whether merely opening this address starts a build or a deploy, or hands a database a change."""
+    return _CHANGING_QUERY.search(unquote_plus(rest)) is not None or fits(
+        "|".join(words("requests")["triggers"]), shown(host + rest)
+    )

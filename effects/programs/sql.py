@@ -12,7 +12,7 @@ from policy.kinds import Kind
 
 _MAX_LENGTH = 1_000_000
 _MAX_INCLUDES = 8
-_EXPORTS = {"duckdb": "copy", "sqlite": "vacuum"}  # the statement that writes a file
+_EXPORTS = {"duckdb": "copy|export", "sqlite": "vacuum"}  # the statement that writes a file
 _CLIENT_LINE = re.compile(r"^[ \t]*(\\[\w!?]+\+?|\.[a-z]+|source(?= )|system(?= ))(.*)$", re.MULTILINE)
 _ATTACHED = re.compile(r"(?:\battach (?:database )?'|^\.open )([^'\n]+)", re.IGNORECASE | re.MULTILINE)
 _CONNECTED = re.compile(
@@ -25,7 +25,7 @@ _CONNECTED_HOST = re.compile(
     ([\w-]+(?:\.[\w-]+)+) | \battach\s+'(md|motherduck):"""
 )
 _FILE_READ = re.compile(r"\b(?:readfile|read_text|read_blob)\('([^']+)'", re.IGNORECASE)
-_COPIED_TO = re.compile(r"\b(?:to|vacuum into)\s+'([^']+)'", re.IGNORECASE)
+_COPIED_TO = re.compile(r"\b(?:to|vacuum into|export database)\s+'([^']+)'", re.IGNORECASE)
 _COPY = re.compile(r"\b(from|to)\s+(program\s+)?(?:'([^']*)'|([^\s()]+))[^()]*(?:\([^()]*\))?\s*$", re.IGNORECASE)
 STATEMENT = re.compile(r"\s*(select|insert|update|delete|drop|truncate|alter|create|with|replace)\s", re.IGNORECASE)
 
@@ -64,7 +64,7 @@ def _changes(actor: Actor, text: str, dialect: str, depth: int) -> Iterator[Data
     statements = _CLIENT_LINE.sub(";", text)
     if "\\gexec" in statements:  # runs the statements that a query yields
         yield DatabaseChange("write")
-    if dialect in _EXPORTS and _EXPORTS[dialect] in statements.lower():
+    if dialect in _EXPORTS and re.search(_EXPORTS[dialect], statements, re.IGNORECASE):
         for path in _COPIED_TO.findall(statements):
             actor.write(path)
     if statements.strip("; \n"):

@@ -16,7 +16,8 @@ from effects.text import fill
 _HOLE = "_hole_"
 _TEXT = frozenset({TokenType.STRING, TokenType.HEREDOC_STRING, TokenType.RAW_STRING, TokenType.NATIONAL_STRING})
 _QUERIES = ("select", "with", "(", "from", "pivot", "summarize")
-_CARRY_CODE = ("do", "explain", "prepare")  # what follows comes as one string
+_RUN_ON = ("begin", "set", "use", "declare")  # further statements may follow these with no semicolon
+_CARRY_CODE = ("do", "begin", "declare", "explain", "prepare")  # what follows comes as one string
 _ROW_VERBS = ("insert", "update", "delete", "merge", "replace", "upsert")
 _HOLDS_DATA = ("table", "database", "schema", "owned", "keyspace", "column", "partition")
 _FILLER = ("if", "not", "exists", "only", "into", "from", "or", "ignore", "replace", "table", "view", "concurrently")
@@ -66,6 +67,10 @@ def _statement(said: list[str]) -> Iterator[DatabaseChange]:
         yield DatabaseChange("drop" if set(dropped) & set(_HOLDS_DATA) else "migrate", table)
     elif verb in _ROW_VERBS:
         yield _row_change(said)
+    elif verb in ("attach", "detach") and said[1:2] == ["table"]:
+        yield DatabaseChange("migrate", _names(said[2:])[0])
+    elif verb in _RUN_ON and _only_looks(said):
+        yield from _inside_query(said)
     elif not _only_looks(said):
         yield DatabaseChange("drop" if _DESTROYS.search(" ".join(word for word in said if word[0] != "'")) else "write")
 
@@ -119,16 +124,24 @@ def _inside_query(said: list[str]) -> Iterator[DatabaseChange]:
     for at, (before, word, after) in enumerate(zip(["", *said], said, [*said[1:], ""], strict=False)):
         if before not in ("for", "key", "do", ".") and _starts_change(word, after):
             yield _row_change(_to_closing(said, at))
-        elif word == "into" and before not in _ROW_VERBS:
+        elif at and word in ("drop", "truncate", "alter") and after in _HOLDS_DATA and before != ".":
+            yield DatabaseChange("migrate" if word == "alter" else word, _names(said[at + 2 : at + 9])[0])
+        elif (word == "into" and before not in _ROW_VERBS) or (word == "exec" and _names_procedure(after)):
             yield DatabaseChange("write")
         elif after == "(" and _function_changes(word):
             yield DatabaseChange("write", word)
 
 
+def _names_procedure(word: str) -> bool:
+    return word.isidentifier() and word not in ("from", "as")
+
+
 def _function_changes(name: str) -> bool:
-    """Whether a function is known to change something, or has a verb for that first in a name of several words."""
-    lists, said = words("databases"), name.removeprefix("pg_").split("_")
-    return name in lists["changing_functions"] or (len(said) > 1 and said[0] in lists["changing_verbs"])
+    """Whether a function is known to change something, or has a verb for that in a name of several words."""
+    lists, said = words("databases"), re.split("[_$]", name.removeprefix("pg_").removeprefix("stat_"))
+    only_computes = said[0] in lists["computing_words"] or said[-1] in lists["computing_words"]
+    has_verb = len(said) > 1 and not set(said).isdisjoint(lists["changing_verbs"])
+    return name in lists["changing_functions"] or (has_verb and not only_computes)
 
 
 def _starts_change(word: str, after: str) -> bool:

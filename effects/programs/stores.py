@@ -15,7 +15,7 @@ from effects.text import fill, hole, known
 from policy.kinds import Kind
 
 _MONGO_CALL = re.compile(r"""(?:\b(\w++)["')\]]{0,2}\.)?(\$\w++|\b\w++(?=["'\]]{0,2}\s*+\())""")
-_MONGO_HANDLE = re.compile(r"\b(?:db(?:\.\w+)?|rs|sh)\.$")
+_MONGO_HANDLE = re.compile(r"(?:\bdb|\bget(?:SiblingDB|Collection)\([^()]*\))(?:\.\w+)?\.$|\b(?:rs|sh)\.$")
 _MONGO_SWEEPS = ("deleteMany", "remove", "updateMany")
 _MONGO_PICKS = ("update", "delete", "remove", "replace", "findOneAnd")
 _FILTER_LENGTH = 2_000
@@ -78,9 +78,13 @@ def mongo(argv: Sequence[str], actor: Actor) -> str:
 
 
 def _administers(before: str, method: str) -> bool:
-    """Whether a method of a database, a collection, a replica set or a sharded cluster is named for a change."""
+    """Whether a method of a database, a collection, a replica set or a sharded cluster is not known to look."""
     verb = snake_case(method).partition("_")[0]
-    return verb in words("databases")["mongo_verbs"] and _MONGO_HANDLE.search(before) is not None
+    return (
+        verb not in words("databases")["mongo_looking"]
+        and method[0] != "$"
+        and _MONGO_HANDLE.search(before) is not None
+    )
 
 
 def _documents(method: str, following: str) -> Rows:

@@ -41,6 +41,7 @@ COMMANDS = {
         "sqlite3 dev.db \"vacuum into '/srv/a.db'\"",
     ],
     "secret": [
+        "kubectl create secret generic a --from-env-file=.env --dry-run=client -o yaml",
         "ls -A | xargs head",
         "cat $(ls -a | grep env)",
         "ls certs | while read name; do cat certs/$name; done",
@@ -65,6 +66,11 @@ COMMANDS = {
         "python -m venv --clear notes",
     ],
     "database": [
+        "sqlcmd -S sql.example -Q 'select 1 drop table a'",
+        "sqlcmd -S sql.example -Q 'begin tran update a set b = 1 commit'",
+        "bq query 'begin delete from a where true; end'",
+        "psql -h pg.example -c 'select billing.close_period(3)'",
+        "mongosh docs.example/shop --eval 'db.getSiblingDB(\"b\").a.reIndex()'",
         "psql -c '\\c shop ada pg.example' -c 'update a set b = 1'",
         "duckdb -c \"attach 'md:shop'; update shop.a set b = 1\"",
         "duckdb -c \"create secret (type mysql, host 'sql.example'); attach '' as m; update m.a set b = 1\"",
@@ -80,6 +86,7 @@ COMMANDS = {
         "python -c 'from shop import db; db.drop_all()'",
     ],
     "upload": [
+        "curl 'https://ch.example/?query=DROP+TABLE+a'",
         "go run ./cmd/ctl -s https://ci.example restart web",
         "curl -H 'X-HTTP-Method-Override: DELETE' https://a.example/1",
         "curl 'https://ci.example/job/a/build?token=b'",
@@ -100,6 +107,9 @@ COMMANDS = {
         "node -e \"require('queue').jobs.push(1)\"",
     ],
     "read": [
+        "psql -h pg.example -c 'select add_months(a, 1), array_remove(b, 1), last_insert_id() from t'",
+        "sqlcmd -S sql.example -Q 'set nocount on select 1'",
+        "mongosh docs.example/shop --eval 'db.getCollection(\"a\").find().map(x => x.a); rs.status()'",
         "mysql -h sql.example -e 'set @a = 1; start transaction; select @a'",
         "ls | xargs cat",
         "ls -A | grep md | xargs cat",
