@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from lexicon.reader.activities import activities, cues_in
 from lexicon.reader.words import has_sign
 from policy.kinds import Kind
-from policy.statement import Doubt, Stance, Statement
+from policy.statement import Act, Doubt, Stance, Statement
 
 if TYPE_CHECKING:
     from lexicon.reader.reading import Reading  # it loads the model's libraries
@@ -26,15 +26,16 @@ def checked(statements: Iterable[Statement], reading: "Reading", typed: int | No
     If the agent worded the rest of the text, `typed` is the length of the user's own part.
     """
     asked = reading.around.reply[-_ASKED:]
+    in_turn = _named_in(f"{reading.excerpt.text}\n{asked}")
     for one in statements:
         is_short = (len(one.span.text) if typed is None else typed) <= _SHORT_TURN
         if one.stance is Stance.GRANT:
-            unnamed = one.model is not None and not _names_action(one, f"{reading.excerpt.text}\n{asked}")
+            unnamed = one.model is not None and one.acts not in in_turn
             yield replace(one, unnamed=unnamed, standing=one.standing and not _is_one_off(one, reading))
         elif one.stance is Stance.HOLD:
-            yield as_hold(replace(one, unnamed=one.model is not None and not _names_action(one, one.words)))
+            yield as_hold(replace(one, unnamed=one.model is not None and one.acts not in _named_in(one.words)))
         else:
-            unnamed = one.model is not None and not _names_action(one, f"{one.words}\n{asked * is_short}")
+            unnamed = one.model is not None and one.acts not in _named_in(f"{one.words}\n{asked * is_short}")
             is_agents = typed is not None and one.span.start >= typed
             yield _as_ban(replace(one, unnamed=unnamed), is_short=is_short, is_agents=is_agents)
 
@@ -46,7 +47,8 @@ def _as_ban(ban: Statement, *, is_short: bool, is_agents: bool) -> Statement:
     if (ban.unnamed and not is_worded) or (is_agents and not is_outright):
         return replace(ban, doubt=Doubt.ON_ALL)
     is_plain = is_outright if len(ban.span.text) > _LONG_TEXT else is_worded
-    return ban if is_plain and not ban.unnamed else replace(ban, doubt=Doubt.ON_WORK)
+    is_unsure = ban.unnamed or has_sign("correcting", ban.words)
+    return ban if is_plain and not is_unsure else replace(ban, doubt=Doubt.ON_WORK)
 
 
 def as_hold(limit: Statement) -> Statement:
@@ -67,9 +69,10 @@ def may_order_work(statements: Iterable[Statement], reading: "Reading") -> bool:
     return reading.odds_of("edit") >= _POSSIBLE or any(kind in _DELIVERY for one in grants for kind, _ in one.acts)
 
 
-def _names_action(statement: Statement, text: str) -> bool:
-    meant = {activity.number for activity in activities().values() if activity.acts == statement.acts}
-    return any(not meant.isdisjoint(numbers) for _, numbers in cues_in(text))
+def _named_in(text: str) -> set[frozenset[Act]]:
+    """The acts of each activity that the text has a word for."""
+    cued = {number for _, numbers in cues_in(text) for number in numbers}
+    return {activity.acts for activity in activities().values() if activity.number in cued}
 
 
 def _is_one_off(grant: Statement, reading: "Reading") -> bool:

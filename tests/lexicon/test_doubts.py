@@ -31,6 +31,8 @@ def ban(words, activity="edit", around="", by_model=False):
     [
         (ban("No changes to the lockfile, it is pinned for the audit"), Doubt.NONE),
         (ban("That belongs in the installer, rather than in this repository"), Doubt.ON_WORK),
+        (ban("no run the linter", "run"), Doubt.ON_WORK),
+        (ban("no running the linter", "run"), Doubt.NONE),
         (ban("Do not edit the lockfile.", around=BACKGROUND), Doubt.NONE),
         (ban("ロックファイルは変更しないで。", around=BACKGROUND), Doubt.NONE),
         (ban("No changes to the lockfile", around=BACKGROUND), Doubt.ON_WORK),
