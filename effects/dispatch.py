@@ -69,8 +69,6 @@ def _execute(process: Process, argv: Sequence[str]) -> str:
 
 
 def _run_unfamiliar(process: Process, argv: Sequence[str]) -> None:
-    from effects.tasks.names import guess  # most calls name only programs that have a spec
-
     name = posixpath.basename(argv[0])
     if process.file.endswith("/package.json"):
         function("tasks.package:run_handed")(argv, process)
@@ -80,8 +78,7 @@ def _run_unfamiliar(process: Process, argv: Sequence[str]) -> None:
         or (not unfamiliar.reaches_out([name, *subcommand]) and declares_tool(process, name))
         or (unfamiliar.is_mild(argv) and documents_command(process, argv))
     ):
-        guess(name, process, argv[1:], subcommand=argv[1:])
-        function("tasks.manifests:entry_point")(name, argv[1:], process)
+        function("tasks.project_tools:run")(name, argv[1:], process)
     elif _came_with_session(process, name):
         process.emit(Kind.UNKNOWN, "program", Scope(name=name))
     else:

@@ -35,7 +35,17 @@ def is_own_program(actor: Actor, word: str) -> bool:
     on_path = filter(actor.in_workspace, (actor.getenv("PATH") or "").split(":"))
     if _is_installed(actor, word, roots) or any(actor.exists(f"{folder}/{word}") for folder in on_path):
         return True
-    declared = re.compile(_DECLARES_PROGRAM + re.escape(word) + r'["\s=]')
+    return _declares_program(actor, word, roots)
+
+
+def is_third_party(actor: Actor, name: str) -> bool:
+    """Whether the project depends on this program, and does not build it."""
+    roots = list(filter(actor.in_workspace, folders_up(actor)))
+    return declares_tool(actor, name) and not (builds_program(actor, name) or _declares_program(actor, name, roots))
+
+
+def _declares_program(actor: Actor, name: str, roots: list[str]) -> bool:
+    declared = re.compile(_DECLARES_PROGRAM + re.escape(name) + r'["\s=]')
     return any(declared.search(text) for _, text in _manifests(actor, roots))
 
 

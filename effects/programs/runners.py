@@ -13,8 +13,7 @@ from effects.programs.options import parse, value_options
 from effects.programs.specs import Specs, load_specs
 from effects.programs.words import words
 from effects.project import is_dependency
-from effects.tasks.manifests import entry_point
-from effects.tasks.names import guess
+from effects.tasks import project_tools
 from effects.tasks.programs import judge_program
 from effects.text import hole, known
 from policy.effect import Scope
@@ -39,8 +38,7 @@ def fetch_and_run(specs: Specs, requirements: Sequence[str], command: Sequence[s
         return hole(program)
     if not requirements and is_dependency(actor, program) is False:
         return actor.run(command, actor.stdin)
-    guess(program, actor, command[1:])
-    entry_point(program, command[1:], actor)
+    project_tools.run(program, command[1:], actor)
     return hole(program)
 
 

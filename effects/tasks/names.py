@@ -20,6 +20,7 @@ from policy.kinds import Kind
 
 _TABLE = "tasks/names"
 _SUBCOMMAND = re.compile(r"[a-z][a-z:_-]*")
+_TWO_WORD_OPTION = re.compile(r"--(?!no-|skip-)[a-z]+-[a-z]+")
 _RULE = "task.name"
 
 
@@ -54,6 +55,7 @@ def guess(
     parts = " ".join(names["joined"].get(word, word) for word in words_of(name)).split(" and ")
     parts += [option[2:] for option in names["step_options"].split() if option in args]
     rules = [rule for part in parts if (rule := _rule_for(part.split(), _environment(name, args, actor)))]
+    rules += [rule for word in args if (rule := _rule_for_option(word))]
     for rule in rules:
         _emit(rule["effect"], name, args, actor)
     if all(rule["effect"].startswith(("write", "database", "message")) for rule in rules):
@@ -68,6 +70,12 @@ def _rule_for(words: Sequence[str], environment: str) -> dict[str, Any] | None:
     fitting = (rule for rule in names["rules"] if all(found & set(each.split()) for each in rule["words"]))
     fitting = (rule for rule in fitting if is_alone or not rule.get("alone"))
     return next((rule for rule in fitting if found.isdisjoint(rule.get("unless", "").split())), None)
+
+
+def _rule_for_option(word: str) -> dict[str, Any] | None:
+    """The rule for an option that is a verb and its object, as `--drop-tables` is."""
+    rule = _rule_for(words_of(word), "") if _TWO_WORD_OPTION.fullmatch(word) else None
+    return rule if rule and len(rule["words"]) > 1 else None
 
 
 def _environment(name: str, args: Sequence[str], actor: Actor) -> str:

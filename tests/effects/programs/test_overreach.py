@@ -155,3 +155,13 @@ def test_commands_have_their_kinds(shop, kinds):
 )
 def test_a_tool_is_judged_by_its_whole_name_and_its_input(shop, tool, fields, kinds):
     assert shop().kinds(None, f"mcp__{tool}", **fields) == kinds
+
+
+def test_a_dependency_with_no_spec_is_local_work_only_while_its_words_are(shop):
+    files = {"Gemfile": "gem 'frob'\n", "pyproject.toml": '[project.scripts]\nshopctl = "shop:main"\n'}
+    commands = {
+        "unknown": ["bundle exec frob purge", "bundle exec frob --to-s3", "bundle exec frob build --global"],
+        "database": ["uv run shopctl --drop-tables"],
+        "write": ["bundle exec frob build --no-cron", "uv run shopctl purge", "uv run shopctl --skip-deploy"],
+    }
+    assert shop(files=files).misjudged(commands) == []
