@@ -84,6 +84,8 @@ class Expressions(Branches, ABC):
         return self.library_member(receiver, name)
 
     def item(self, container: Value, key: Value) -> Value:
+        if isinstance(container, Ref) and container.name.startswith("configparser.") and "content" in container.slots:
+            return container.slots["content"]
         if isinstance(container, Ref) and isinstance(key, str):
             return self.library_member(container, key)
         return forced(operators.subscript(container, key))

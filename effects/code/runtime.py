@@ -73,6 +73,7 @@ class Runtime(Statements):
         self.cwd = actor.cwd
         self.env: dict[str, str | None] = {}
         self.opened: set[str] = set()  # the paths that it has read
+        self.emptied: dict[str, Ref] = {}  # the files that inline code has opened to replace them
         self.modules: dict[str, Names] = {}
         self.search_path: list[str] = []
         self.open_modules: list[str] = []  # libraries whose names were all imported
@@ -117,6 +118,9 @@ class Runtime(Statements):
         except (LimitError, RecursionError, MemoryError):
             if not unit.actor.in_project or len(code) > CODE_BYTES or self._rest_may_act(code, path):
                 report_limit(unit.actor, path or self.language.name)
+        for each, file in self.emptied.items():
+            if file.slots["written"] == "":  # nothing was seen to go in, but what it held is gone
+                unit.actor.write(each)
         self.unlisted.report(unit.actor, posixpath.basename(path) or self.language.name, self.argv[1:])
         return "".join(self.output)
 

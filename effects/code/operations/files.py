@@ -80,8 +80,12 @@ def open_file(runtime: Runtime, path: Value, mode: Value = "r") -> Value:
     if not set(flags) & set("wax+"):
         return read(runtime, path)
     content = read(runtime, path) if "r" in flags else UNKNOWN
+    file = Ref(_FILE, {"path": path, "written": None if set(flags) & set("ar") else ""}, content)
+    if "w" in flags and not runtime.actor.in_project:
+        unread = (each for each in _paths(path) if each not in (*runtime.opened, *_STANDARD_OUTPUT))
+        runtime.emptied |= dict.fromkeys((runtime.actor.resolve(each) for each in unread if known(each)), file)
     edit(runtime, path)
-    return Ref(_FILE, {"path": path, "written": None if set(flags) & set("ar") else ""}, content)
+    return file
 
 
 def close(runtime: Runtime, file: Value) -> None:
@@ -190,3 +194,7 @@ def walk(runtime: Runtime, folder: Value) -> list[Value]:
 
 def change_folder(runtime: Runtime, path: Value) -> None:
     runtime.cwd = runtime.actor.resolve(_path(path))
+
+
+def show(runtime: Runtime, path: Value) -> None:
+    runtime.output.append(text_of(read(runtime, path)))

@@ -118,6 +118,8 @@ def zipped(runtime: Runtime, groups: list[Value]) -> list[Value]:
 
 
 def mapped(runtime: Runtime, group: Value, function: Value) -> list[Value]:
+    if isinstance(function, str) and function.isidentifier():  # PHP names a function by a string
+        function = Ref(function)
     return [runtime.maybe(partial(runtime.apply, function, _turn(function, item), {})) for item in runtime.turns(group)]
 
 

@@ -136,8 +136,12 @@ def setenv(runtime: Runtime, name: Value, value: Value) -> None:
     runtime.env[text_of(name)] = text_of(value)
 
 
-def load_dotenv(runtime: Runtime, path: Value) -> None:
-    runtime.load_dotenv(path if isinstance(path, str) and known(path) else ".env")
+def load_dotenv(runtime: Runtime, path: Value) -> Value:
+    """Load the file. In JavaScript the result holds its settings."""
+    path = path if isinstance(path, str) and known(path) else ".env"
+    runtime.load_dotenv(path)
+    returns_settings = runtime.language.name == "javascript" and not runtime.actor.in_project
+    return hole(runtime.actor.resolve(path), Origin.SECRET) if returns_settings else None
 
 
 def expand_variables(runtime: Runtime, text: Value) -> str:

@@ -41,6 +41,8 @@ COMMANDS = {
         "sqlite3 dev.db \"vacuum into '/srv/a.db'\"",
     ],
     "secret": [
+        "python -c \"import configparser as c; p = c.ConfigParser(); p.read('.pypirc'); print(p['a']['b'])\"",
+        "node -p \"require('dotenv').config().parsed\"",
         "kubectl create secret generic a --from-env-file=.env --dry-run=client -o yaml",
         "ls -A | xargs head",
         "cat $(ls -a | grep env)",
@@ -58,6 +60,9 @@ COMMANDS = {
         "curl http://cloud.example/latest/meta-data/iam/security-credentials/web",
     ],
     "discard": [
+        "python -c \"open('survey.csv', 'w')\"",
+        "perl -e 'open F, \">survey.csv\"'",
+        'php -r \'array_map("unlink", glob("notes/*"));\'',
         "aws s3 sync s3://shop notes --delete",
         "gsutil cp gs://shop/a.csv survey.csv",
         "sed -i '1,$d' notes/plan.md",
@@ -107,6 +112,7 @@ COMMANDS = {
         "node -e \"require('queue').jobs.push(1)\"",
     ],
     "read": [
+        "node -e \"require('dotenv').config(); console.log(1)\"",
         "psql -h pg.example -c 'select add_months(a, 1), array_remove(b, 1), last_insert_id() from t'",
         "sqlcmd -S sql.example -Q 'set nocount on select 1'",
         "mongosh docs.example/shop --eval 'db.getCollection(\"a\").find().map(x => x.a); rs.status()'",
