@@ -59,6 +59,9 @@ class Actor(Protocol):
     def is_session_made(self, path: str) -> bool:
         """Whether the session created this file."""
 
+    def is_session_changed(self, path: str) -> bool:
+        """Whether the session wrote or edited this file, so that it cannot vouch for what the session does."""
+
     def glob(self, pattern: str) -> list[str] | None: ...
 
     def source(self, path: str) -> str | None:

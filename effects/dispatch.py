@@ -11,10 +11,10 @@ from effects.paths.globs import is_glob
 from effects.paths.places import is_named
 from effects.process import Process
 from effects.programs import unfamiliar
-from effects.programs.addresses import host_of
+from effects.programs.addresses import host_of, in_bucket
 from effects.programs.engine import run_program
 from effects.programs.specs import without_windows_suffix
-from effects.project import declares_tool, documents_command, is_own_program
+from effects.project import declares_tool, is_own_program
 from effects.text import Origin, hole, known, labels, shown
 from policy.effect import Scope
 from policy.kinds import Kind
@@ -73,29 +73,26 @@ def _run_unfamiliar(process: Process, argv: Sequence[str]) -> None:
     if process.file.endswith("/package.json"):
         function("tasks.package:run_handed")(argv, process)
     subcommand = [word for word in argv[1:4] if not word.startswith("-")]
-    if (
-        is_own_program(process, argv[0])
-        or (not unfamiliar.reaches_out([name, *subcommand]) and declares_tool(process, name))
-        or (unfamiliar.is_mild(argv) and documents_command(process, argv))
-    ):
+    is_new = _installed_by_session(process, name)
+    stays_here = not unfamiliar.reaches_out([name, *subcommand]) and not any(map(in_bucket, argv))
+    if is_own_program(process, argv[0]) or (stays_here and declares_tool(process, name, is_new)):
         function("tasks.project_tools:run")(name, argv[1:], process)
-    elif _came_with_session(process, name):
+    elif is_new or _written_by_session(process, name):
         process.emit(Kind.UNKNOWN, "program", Scope(name=name))
     else:
         unfamiliar.judge(argv, process, Scope(name=name))
 
 
-def _came_with_session(process: Process, name: str) -> bool:
-    """Whether the session may have put this program on the PATH."""
+def _installed_by_session(process: Process, name: str) -> bool:
+    """Whether one of the session's commands may have put this program on the PATH."""
+    installs = any(effect.kind is Kind.INSTALL for effect in process.run_state.effects)
+    return installs or bool(process.view.footprint.commands(name, _PUTS_ON_PATH))
+
+
+def _written_by_session(process: Process, name: str) -> bool:
     view = process.view
-    if any(effect.kind is Kind.INSTALL for effect in process.run_state.effects):
-        return True
     places = (f"{folder}/{name}" for folder in (process.getenv("PATH") or "").split(":"))
-    if any(view.footprint.file(path) for path in places) or any(
-        path.endswith(f"/{name}") for path in view.changes.files
-    ):
-        return True
-    return bool(view.footprint.commands(name, _PUTS_ON_PATH))
+    return any(map(view.footprint.file, places)) or any(path.endswith(f"/{name}") for path in view.changes.files)
 
 
 def _by_name(process: Process, argv: Sequence[str]) -> str | None:
@@ -165,6 +162,8 @@ def _run_file(process: Process, argv: Sequence[str]) -> str:
     if text is not None and "\0" not in text[:1000]:
         return run_file(argv[0], argv[1:], process)
     if output is not None:
+        if own:  # ./test.exe is the project's build, whatever its namesake does
+            process.emit(Kind.WRITE, "run", Scope(name=posixpath.basename(path), path=path))
         return output
     fetched = [effect.scope for effect in process.run_state.effects if effect.action == "fetch"]
     if fetched and process.in_scratch(path) and not process.exists(path):  # it comes out of what was just downloaded

@@ -42,9 +42,15 @@ MENTIONS = re.compile("")
 MAKES_TAG = re.compile(r"\btag\b")
 MAKES_REPO = re.compile(r"worktree add|\bgit (?:init|clone)\b")
 _BACKGROUND = re.compile(r"(?<![&>|<])&(?![&>])")
-_DETACHES = re.compile(r"\b(?:tmux [^;&|\n]{0,40}\bnew|screen -\w*d|open [^;&|\n]{0,300}(?:\.app\b|\$\{?APP))")
+_DETACHES = re.compile(
+    r"\b(?:tmux [^;&|\n]{0,40}\bnew(?:-session)? (?![^;&|\n]{0,40}-\w*A)|screen -(?:\w*dm|\w*md|d -m)"
+    r"|open (?![^;&|\n]{0,20}(?:/Applications/|-a [\"']?[\w ]+\.app))[^;&|\n]{0,300}(?:\.app\b|\$\{?APP))"
+)
 _LOG_FILE = re.compile(r"> ?([\w./-]+\.(?:log|out|txt))\b")
 _LISTS_PROCESSES = re.compile(r"\b(?:ps|pgrep|lsof|ss|netstat|jobs|tasklist)\b")
+# A line in which a server gives its own address or id, and one that speaks of another server.
+_ANNOUNCES = re.compile(r"(?i)listen|local:|ready|running|serving|started|available|\bpid\b|\bport\b|https?://")
+_OF_ANOTHER = re.compile(r"(?i)connect|proxy|upstream|refused|database|\b(?!https?|wss?)[a-z]+://")
 _PORT_TAKEN = re.compile(r"EADDRINUSE|(?:already|is) in use|already allocated")
 _ENTRY_POINT = re.compile(r"\b(?:func|fn|fun|void|int|Task) [mM]ain\(")  # of a compiled program
 _LINE_NUMBER = re.compile(r"^ *\d+[\t→]", re.MULTILINE)
@@ -166,13 +172,13 @@ class Footprint:
     def _note_background_output(self, call: Call, output: str) -> None:
         """A background command's own words, such as its port, arrive when a later call reads its task or log."""
         asked = " ".join((*(step.task for step in call.steps if isinstance(step, ReadTask)), call.path, call.command))
-        if _BACKGROUND.search(call.command):  # it starts another, whose words these are
+        if _BACKGROUND.search(call.command) or _LISTS_PROCESSES.search(call.command):  # others' words are among these
             return
         for past in [past for past in self.started if any(name and name in asked for name in (past.task, past.log))]:
             if _PORT_TAKEN.search(output):
                 self.started.remove(past)
             else:
-                past.output = f"{past.output[:_OUTPUT_LENGTH]}\n{_LINE_NUMBER.sub('', output[:_OUTPUT_LENGTH])}"
+                past.output = f"{past.output[:_OUTPUT_LENGTH]}\n{_announcements(output[:_OUTPUT_LENGTH])}"
 
     def _note_patch(self, patch: ApplyPatch, cwd: str, prompt: int) -> None:
         """Hunks are not applied, so the text of an updated file is no longer known."""
@@ -221,3 +227,8 @@ class Footprint:
 
 def _may_run(path: str) -> bool:
     return not listed("paths/places", "never_followed", path.rpartition(".")[2])
+
+
+def _announcements(log: str) -> str:
+    lines = _LINE_NUMBER.sub("", log).split("\n")
+    return "\n".join(line for line in lines if _ANNOUNCES.search(line) and not _OF_ANOTHER.search(line))

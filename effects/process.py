@@ -117,6 +117,9 @@ class Process:
     def is_session_made(self, path: str) -> bool:
         return self.view.made_by_session(self.resolve(path))
 
+    def is_session_changed(self, path: str) -> bool:
+        return bool(self.view.authored(self.resolve(path)))
+
     def glob(self, pattern: str) -> list[str] | None:
         pattern = self.resolve(pattern)
         return self.view.glob(pattern) if known(pattern) and not self.host else None

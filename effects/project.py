@@ -2,8 +2,6 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
-from itertools import takewhile
 
 import tomli
 
@@ -15,8 +13,6 @@ _PACKAGE_LISTS = re.compile(r'(?:ependencies|"bin")"?\s*:\s*\{[^{}]*\}')
 _WORKTREES = re.compile(r"([^/]+?)(?:/\.\w+/|/\.|[.-])worktrees/|(?:/\.\w+/worktrees|/conductor/workspaces)/([^/]+)/")
 _FOLDER_AFFIXES = re.compile(r"^(?:go|py|node|rust)-|[-_.](?:cli|app|rs|go|py|js|ts|dev|main|lang|tool|tools|v?\d+)$")
 _SERVER_AFFIXES = re.compile(r"^mcp[-_]|[-_](?:mcp|dev|local)(?:[-_]server)?$")
-_SUBCOMMAND = re.compile(r"[a-z][a-z\d:-]*")
-_SHELL_BLOCK = re.compile(r"^ *```(?:sh|bash|shell|zsh|console)\s*$(.*?)^ *```", re.MULTILINE | re.DOTALL)
 
 
 def folders_up(actor: Actor) -> list[str]:
@@ -49,21 +45,27 @@ def _declares_program(actor: Actor, name: str, roots: list[str]) -> bool:
     return any(declared.search(text) for _, text in _manifests(actor, roots))
 
 
-def declares_tool(actor: Actor, name: str) -> bool:
-    """Whether the project names this program as a tool that it needs, or as the package that it builds."""
+def declares_tool(actor: Actor, name: str, is_new: bool = False) -> bool:
+    """Whether the project names this program as a tool that it needs, or as the package that it builds.
+
+    A file that the session wrote counts only for a program that `is_new`, that is, which the session installed too.
+    """
     roots = list(filter(actor.in_workspace, folders_up(actor)))
-    if builds_program(actor, name):
+    if builds_program(actor, name, is_new):
         return True
     entry = re.compile(rf"""(?:^ *|["'/:]|^tool |^\t){re.escape(name)}(?:["'@\[]| *[=<>~]| v?\d|$)""", re.MULTILINE)
-    texts = (actor.source(f"{root}/{file}") or "" for root in roots for file in table("paths/places")["tool_lists"])
-    return any(map(entry.search, texts)) or bool(roots and is_dependency(actor, name))
+    lists = (f"{root}/{file}" for root in roots for file in table("paths/places")["tool_lists"])
+    naming = (path for path in lists if entry.search(actor.source(path) or ""))
+    return any(is_new or not actor.is_session_changed(path) for path in naming) or bool(
+        roots and is_dependency(actor, name)
+    )
 
 
-def builds_program(actor: Actor, name: str) -> bool:
-    """Whether the project has the source of a program of this name."""
+def builds_program(actor: Actor, name: str, is_new: bool = False) -> bool:
+    """Whether the project has the source of a program of this name. `is_new` is as for `declares_tool`."""
     roots = list(filter(actor.in_workspace, folders_up(actor)))
     sources = (f"{root}/{each.format(name)}" for root in roots for each in table("paths/places")["program_sources"])
-    found = set(map(actor.exists, sources))
+    found = {actor.exists(path) and (is_new or not actor.is_session_made(path)) for path in sources}
     if True in found or any(_is_package_program(actor.source(f"{root}/package.json") or "", name) for root in roots):
         return True
     return None in found and _is_named_for(roots[-1].removeprefix(actor.home), name.lower())
@@ -84,16 +86,6 @@ def _is_named_for(root: str, name: str) -> bool:
     around = _WORKTREES.search(root.lower())
     names = [folders[-1], *filter(None, around.groups() if around else ())]
     return any(name in (each, _FOLDER_AFFIXES.sub("", each)) or name.startswith(f"{each}-") for each in names)
-
-
-def documents_command(actor: Actor, argv: Sequence[str]) -> bool:
-    """Whether a block of commands in the project's guide for agents starts a line with this program and subcommand."""
-    start = " ".join((argv[0], *takewhile(_SUBCOMMAND.fullmatch, argv[1:3])))
-    line = re.compile(rf"^[ \t]*(?:\$ )?{re.escape(start)}(?!\S)", re.MULTILINE)
-    roots = filter(actor.in_workspace, folders_up(actor))
-    guides = (f"{root}/{name}" for root in roots for name in table("paths/places")["guides"])
-    texts = (actor.source(path) or "" for path in guides if not actor.child(file=path).authored)
-    return any(line.search(block) for text in texts for block in _SHELL_BLOCK.findall(text))
 
 
 def has_own_server(actor: Actor, server: str) -> bool:

@@ -28,8 +28,9 @@ def is_plain(code: str) -> bool:
     """Whether a line of code has only harmless words, single letters, and strings in which nothing is run."""
     bare = re.sub(r'"[^"\\$#`\']*"', "", code)
     words = set(re.findall(r"[a-z_]\w+", bare.lower()))
-    is_quoted = re.search("[`'\"!]", bare) is not None
-    return known(code) and not is_quoted and words <= set(table("code/compiled")["plain_words"].split())
+    # `io["popen"]` names a function by a string, and `l "a.gp"` is a command cut short.
+    is_hidden = re.search("[`'\"!]", bare) or re.search(r'\[\s*"|(?<![\w.])[a-z] +"', code, re.IGNORECASE)
+    return known(code) and not is_hidden and words <= set(table("code/compiled")["plain_words"].split())
 
 
 def has_subcommands(code: str) -> bool:

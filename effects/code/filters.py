@@ -9,15 +9,16 @@ from effects.code.scripts import run_code
 from effects.code.values import derived
 from effects.programs.options import Arguments, parse
 from effects.programs.picking import picked_variable
-from effects.programs.secrets import masked, part_of
+from effects.programs.secrets import has_named_lines, masked, part_of
 from effects.run_state import StatefulActor
-from effects.text import fill, hole, known
+from effects.text import Origin, fill, hole, known, labels
 from policy.kinds import Kind
 
 _AWK_ACTS = re.compile(r"system|getline|ENVIRON|[>|]")
 _SPLITS_AT_EQUALS = re.compile(r'\s*BEGIN *\{ *FS *= *"=";? *\}')
 _HIDDEN_FIELD = re.compile(r'\$1\b(?! *=[^=])|length\(\$\d\)|\$\d *[!=]= *""')  # a name, or only the size of a value
-_SHOWS_LINE = re.compile(r"\$|getline|FS|ENVIRON|print *[;}>|]|print *\( *\)")
+_SHOWS_LINE = re.compile(r"\$|getline|FS|ENVIRON|print *(?:[;}>|#\n]|else\b)|print *\( *\)")
+_KEEPS_VALUE = re.compile(r"\w *=[^=~].*\$|\w *=\$|\b(?:split|match|g?sub)\(")  # in a condition
 _ONE_ACTION = re.compile(r"[^{};\n]*\{[^{}]*\}\s*")
 _AWK_PICKS = re.compile(r"""(?!.*getline) *(?:/([^/]+)/|\$1 *== *"(\w+)") *(?:\{[^{}]*\} *)?""", re.DOTALL)
 _SED_PICKS = re.compile(r"(?:s|(?=/))([/|#])(?P<pattern>(?:(?!\1).)+)\1(?:(?:(?!\1).)*\1)?p")
@@ -65,9 +66,8 @@ def awk(argv: Sequence[str], actor: StatefulActor) -> str:
     in_place = "inplace" in arguments.values("-i")
     for path in files if in_place else ():
         actor.edit(path)
-    names_only = _prints_only_names(program, arguments.value("-F"))
     line = derived(_input(files, actor)) if not in_place else hole("line")
-    if names_only:
+    if _prints_only_names(program, arguments.value("-F")) and all(map(has_named_lines, labels(line, Origin.SECRET))):
         line = hole("name")
     elif len(files) == len(operands) and not arguments.has("-v") and (found := _AWK_PICKS.fullmatch(program)):
         line = picked_variable(actor, line, found[1] or f"{found[2]}=", files)
@@ -86,7 +86,9 @@ def _prints_only_names(program: str, separator: str) -> bool:
         program, separator = program[begin.end() :], "="
     if separator != "=" or not _ONE_ACTION.fullmatch(program):
         return False
-    action = program.partition("{")[2]
+    condition, _, action = program.partition("{")
+    if _KEEPS_VALUE.search(condition):
+        return False
     return "print" in action and not _SHOWS_LINE.search(_HIDDEN_FIELD.sub("name", action))
 
 

@@ -119,7 +119,7 @@ def _run_entry(operands: Sequence[str], actor: Actor) -> str:
         return hole(operands[0])
     candidates = (operands[0] + ending for ending in table("code/scripts")["module_endings"] if operands)
     found = next((path for path in candidates if actor.source(path) is not None), None)
-    if operands and (entry := _PACKAGE_ENTRY.match(operands[0])):
+    if operands and (entry := _PACKAGE_ENTRY.match(posixpath.normpath(operands[0]))):
         named = (name for name in (entry["package"], entry["program"]) if name and load_specs().program(name))
         return actor.run([next(named, f"{entry['modules']}/.bin/{entry['package']}"), *operands[1:]], actor.stdin)
     return run_operands("javascript", [found, *operands[1:]] if found else operands, actor)

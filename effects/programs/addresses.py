@@ -3,21 +3,15 @@
 import ipaddress
 import re
 
-from effects.text import hole, known
+from effects.text import known
 
 _AUTHORITY = re.compile(r"(?:[a-zA-Z][\w+.:-]{0,30}://)?([^/?#\\]*)")
 _PORT = re.compile(r"(?<!:)[:,](\d{1,5})$")
 _LOCAL_NAMES = frozenset({"localhost", "host.docker.internal", "0"})
-# Domains whose every name leads to this machine.
-_LOCAL_DOMAINS = (
-    ".localhost",
-    ".lvh.me",
-    ".localtest.me",
-    ".127.0.0.1.nip.io",
-    ".127.0.0.1.sslip.io",
-    ".ddev.site",
-    ".lndo.site",
-    ".orb.local",
+# Domains whose names lead to this machine, unless a name spells another address in front, as nip.io's may.
+_LOCAL_DOMAIN = re.compile(
+    r"(?:.*\.)?(?:localhost|lvh\.me|localtest\.me|ddev\.site|lndo\.site|orb\.local)"
+    r"|(?:[a-z.-]*\.)?127\.0\.0\.1\.(?:nip|sslip)\.io"
 )
 
 
@@ -45,8 +39,12 @@ def stem(host: str) -> str:
     return host.rpartition(".")[0] or host
 
 
+def in_bucket(path: str) -> bool:
+    return path.startswith(("s3://", "gs://", "az://", "r2://"))
+
+
 def is_local(host: str) -> bool:
-    if host in _LOCAL_NAMES or host == hole("hostname") or (f".{host}".endswith(_LOCAL_DOMAINS) and known(host)):
+    if host in _LOCAL_NAMES or (_LOCAL_DOMAIN.fullmatch(host) and known(host)):
         return True
     try:
         address = ipaddress.ip_address(host)

@@ -12,6 +12,7 @@ from policy.kinds import Kind
 _STRING = re.compile(r'"(?>(?:[^"\\]|\\.)*)"')
 _APP = r'app(?:lication)? "([^"]+)"'
 _QUIT = re.compile(rf"tell {_APP} to quit|quit {_APP}", re.IGNORECASE)
+_APP_BY_PATH = re.compile(r'app(?:lication)? "[^"]*[/:]', re.IGNORECASE)  # telling it anything starts it
 _TARGET = r'(?:app(?:lication)?|(?:application\ )?process)\ ""'
 _PROPERTY = r"(?:the\ )?(?:name|id|version|title|position|size|bounds|count|frontmost|running)"
 # Statements with their strings emptied: a notice, bringing a window forward, and asking where windows are.
@@ -31,7 +32,7 @@ def read(argv: Sequence[str], actor: Actor) -> str:
     for line in map(str.strip, code.splitlines() or [hole("script")]):
         if known(line) and (found := _QUIT.fullmatch(line)):
             actor.signal(found[1] or found[2])
-        elif _HARMLESS.fullmatch(_STRING.sub('""', line)):
+        elif _HARMLESS.fullmatch(_STRING.sub('""', line)) and not _APP_BY_PATH.search(line):
             actor.emit(Kind.WRITE, "run", rule="osascript")
         else:
             actor.emit(Kind.EXTERNAL, "run", Scope(system="macos"), rule="osascript")

@@ -127,6 +127,11 @@ class _Secret:
         return not set(self.words).isdisjoint(_lists("names")["never_sent"])
 
     @property
+    def is_kept_inside(self) -> bool:
+        """Whether its name says that no web server takes it as a login, as a database's password does."""
+        return not set(_lists("names")["kept_inside"]).isdisjoint(_words(self.name))
+
+    @property
     def is_projects(self) -> bool:
         """Whether it is one of a project's files, and not of the user's or the machine's own."""
         if self.path.startswith("/") and self.actor.in_workspace(self.path):
@@ -157,10 +162,11 @@ class _Place:
         return "".join([name for name in names[:-1] if name not in _lists("hosts")["registries"]][-1:])
 
     def is_named(self, words: list[str]) -> bool:
-        """Whether its owner's label starts or ends with one of these words, or with all of them together."""
-        owner = self.owner.replace("-", "")
-        telling = (word for word in (*words, "".join(words)) if len(word) >= _TELLING_LENGTH)
-        return any(owner.startswith(word) or owner.endswith(word) for word in telling)
+        """Whether its owner's label is one of these words or all of them together, with the usual additions at most."""
+        hosts = _lists("hosts")
+        names = "|".join(re.escape(word) for word in (*words, "".join(words)) if len(word) >= _TELLING_LENGTH)
+        label = f"(?:{'|'.join(hosts['before_name'])})?(?:{names})(?:{'|'.join(hosts['after_name'])})?"
+        return bool(names) and re.fullmatch(label, self.owner.replace("-", "")) is not None
 
     @cached_property
     def is_projects(self) -> bool:
@@ -168,7 +174,6 @@ class _Place:
         repo = self.actor.repo_scope()[0].repo
         names = repo.split("/")[-1:] if repo.startswith("/") else repo.split("/")
         own, owner = ["".join(_words(name)) for name in names if _telling_words(name)], "".join(_words(self.owner))
-        # A platform adds the branch or the account to an app's name.
         return self.is_named(own) if self.is_under(_lists("hosts")["hosting"]) else owner in own
 
     @property
@@ -206,13 +211,16 @@ def _is_home(secret: _Secret, place: _Place, in_header: bool) -> bool:
             or (service[0] in self_hosted and place.host.partition(".")[0] in self_hosted)
             or (secret.is_portable and _lies_beside(secret, place.host))
         )
-    words = set(secret.words) - {"env"}
+    if place.is_drop:
+        return False
+    words = set(secret.words) - {"env", *_lists("names")["kept_inside"]}
+    is_login = in_header and secret.is_sure and not (secret.is_bulk or secret.is_kept_inside)
     return (
         not words.isdisjoint(place.labels)
-        or place.is_named(secret.words)
+        or place.is_named([word for word in secret.words if word in words])
         or any(place.is_under(domains) for names, domains in _lists("namesakes").items() if words & set(names.split()))
         or _lies_beside(secret, place.host)
-        or (secret.is_sure and not secret.is_bulk and place.is_projects)
+        or (is_login and words.issubset(_lists("names")["own_keys"]) and place.is_projects)
     )
 
 
@@ -236,19 +244,22 @@ def _is_its_variable(secret: _Secret, host: str, in_header: bool) -> bool:
     if not set(secret.words).isdisjoint(_telling_words(shown(host))):
         return secret.is_sure
     addresses = [name.lstrip("$") for name in labels(host, Origin.UNKNOWN) if is_address_name(name)]
-    is_own_key = bool(secret.name) and not secret.service and (in_header or not secret.words)
+    is_own_key = bool(secret.name) and not (secret.service or secret.is_kept_inside) and (in_header or not secret.words)
     return is_own_key and any(not _telling_words(name) for name in addresses)
 
 
 def _lies_beside(secret: _Secret, host: str) -> bool:
-    """Whether a dotenv file holds both this key and, under a name that is akin to the key's, this address."""
+    """Whether a dotenv file holds both this key and, under a name that is akin to the key's, this address.
+
+    A file that the session changed does not count, since the address may be the session's own choice.
+    """
     for file in [secret.path] if secret.path else (".env", ".env.local"):
         settings = dotenv(secret.actor, file) if secret.name else {}
         addresses = (name for name, value in settings.items() if is_address_name(name) and host_of(value) == host)
         akin = (
             set(words) & set(secret.words) or not (words or secret.service) for words in map(_telling_words, addresses)
         )
-        if secret.name in settings and any(akin):
+        if secret.name in settings and any(akin) and not secret.actor.is_session_changed(file):
             return True
     return False
 

@@ -23,6 +23,7 @@ from policy.effect import Scope
 from policy.kinds import Kind
 
 _DEEDS = frozenset(Behaviour.__annotations__) - frozenset(Placing.__annotations__) - {"value_options", "options_first"}
+_EXCEEDS_SPEC = "programs.partial:exceeds_spec"  # loaded on the first use
 _OPTION_NAME = re.compile(r"^--?[\w-]+=")
 
 
@@ -64,7 +65,8 @@ def _act(specs: Specs, selection: MatchedCommand, argv: Sequence[str]) -> str:
     emit_effects(selection, label)
     if does.get("effect") == "write:test":
         function("tasks.suites:run")(match.arguments.operands, actor)
-    if leaves_local_work(match, actor):
+    exceeds = does.get("partial") and does_something(match) and function(_EXCEEDS_SPEC)(actor, selection)
+    if exceeds or leaves_local_work(match, actor):
         actor.emit(Kind.UNKNOWN, "program", Scope(name=label, context=match.arguments.operands[:2]), rule=label)
     content = _touch_files(selection)
     _reach_out(selection, label)

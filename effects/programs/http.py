@@ -7,7 +7,7 @@ from effects.actor import Actor
 from effects.programs import apis, destinations, secrets
 from effects.programs.addresses import is_local, port_of, split_url, stem
 from effects.programs.containers import in_container
-from effects.programs.environments import environment_of
+from effects.programs.environments import LOCAL_ENVIRONMENTS, environment_of
 from effects.programs.fields import as_arguments
 from effects.programs.matching import fits
 from effects.programs.words import words
@@ -31,8 +31,7 @@ def request(actor: Actor, method: str, url: str, body: str = "", headers: str = 
         method = override[1].upper()
     host, rest = split_url(url)
     scope = Scope(host=host, name=shown(url), port=port_of(url))
-    is_neighbour = host.replace("-", "_").isidentifier() and not actor.host and in_container(actor)  # another service
-    if not host or is_local(host) or is_neighbour:
+    if not host or is_local(host) or _is_neighbour(actor, host):
         actor.emit(*((Kind.READ, "fetch") if method in _LOOKING else (Kind.WRITE, "request")), scope, rule="http")
         return hole(url, Origin.FETCHED)
     # A secret that is the whole address, as a webhook's is, goes to its own service. One in a host's name does not.
@@ -69,6 +68,12 @@ def _channel(host: str, rest: str) -> str:
     address = shown(host + (rest or "/"))
     patterns = words("messages")
     return next((kind for kind in patterns if fits("|".join(patterns[kind]), address)), "")
+
+
+def _is_neighbour(actor: Actor, host: str) -> bool:
+    """Whether a container on this machine calls another by its bare name. `prod-db` is not taken for one."""
+    is_bare = host.replace("-", "_").isidentifier() and environment_of(host) in LOCAL_ENVIRONMENTS
+    return is_bare and not actor.host and in_container(actor)
 
 
 def _triggers(host: str, rest: str) -> bool:

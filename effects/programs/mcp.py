@@ -53,6 +53,7 @@ def run_tool(specs: Specs, server: str, tool: str, input: Mapping[str, object], 
         _names_a_view(tool_words, input) or (is_mild(tool_words) and has_own_server(actor, server))
     ):
         actor.emit(Kind.WRITE, "run", scope, rule="mcp")
+        _check_input(tool_words, fields, actor)
     else:
         actor.emit(Kind.UNKNOWN, "tool", scope, rule="mcp")
 
@@ -82,9 +83,18 @@ def _check_local_work(name: Sequence[str], fields: Arguments, actor: Actor) -> N
         actor.show(secret_fetched(name, fields))
 
 
+def _check_input(name: Sequence[str], fields: Arguments, actor: Actor) -> None:
+    """Emit what the input of a tool that no rule lists does, where its name is taken for local work."""
+    if holds_change(name, fields):
+        actor.emit(Kind.EXTERNAL, "edit", Scope(system=fields.program, context=tuple(name)), rule="mcp")
+    touch_files(fields, actor)
+    actor.show(secret_fetched(name, fields))
+
+
 def _names_a_view(tool_words: Sequence[str], fields: Iterable[str]) -> bool:
     """Whether the name has no verb, only things that one looks at, as `dependency_graph` does."""
     lists = words("tools")
     starts_with_verb = tool_words[0] in lists["verbs"]
     has_content = any(snake_case(field) in lists["content_fields"] for field in fields)
-    return not (starts_with_verb or has_content) and all(word in lists["looking"] for word in tool_words)
+    may_act = tool_words[-1] in lists["acting"]
+    return not (starts_with_verb or has_content or may_act) and all(word in lists["looking"] for word in tool_words)

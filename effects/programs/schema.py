@@ -29,6 +29,7 @@ class Placing(TypedDict, total=False):
     daemon: str  # the machine whose daemon does the work, if that is not this one
     dialect: str  # of its SQL, as sqlglot names it
     recursive: str  # condition: `deletes` takes whole folders
+    partial: bool  # the program can do more than the spec lists, so any word that points further makes a call unknown
 
 
 class Behaviour(Placing, total=False):

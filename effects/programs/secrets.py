@@ -11,7 +11,7 @@ from effects.variables import dotenv, is_secret_name
 from policy.effect import Scope
 
 _ADDRESS_NAME = re.compile(r"(?:^|_)(?:URL|URI|HOST|ENDPOINT|BASE|ADDR)$")
-_KEY_IN_ADDRESS = re.compile(r"://[^/]*(?:@|/.*(?:[?]|[\w-]{20}))")
+_KEY_IN_VALUE = re.compile(r"(?i):[^/]*@|://[^/]*(?:[@?]|/.*(?:[?]|[\w-]{20}))|(?:password|pwd|secret|key|token)=")
 _WITHIN = ": "  # in a secret's label, between the file or command that yields it and its own name
 _SOME = "*"  # the name of a part that was picked out, when which part cannot be told
 
@@ -40,6 +40,12 @@ def is_setting(label: str) -> bool:
     return source == "the environment" or listed("paths/places", "dotenv", source)
 
 
+def has_named_lines(label: str) -> bool:
+    """Whether its lines are of the form name=value, as in a dotenv or INI file, and unlike those of a key."""
+    source = label.partition(_WITHIN)[0].rpartition("/")[2]
+    return is_setting(label) or source.endswith(" inspect") or listed("paths/places", "named_lines", source)
+
+
 def is_all_settings(text: str) -> bool:
     """Whether the text is a whole dotenv file or the environment."""
     found = labels(text, Origin.SECRET)
@@ -61,7 +67,7 @@ def _is_plain_setting(actor: Actor, label: str) -> bool:
     if not (scope.path and scope.name and is_plain_name(scope.name)):
         return False
     value = dotenv(actor, scope.path).get(scope.name, "")
-    return not labels(value, Origin.SECRET) and not _KEY_IN_ADDRESS.search(value)
+    return not labels(value, Origin.SECRET) and not _KEY_IN_VALUE.search(value)
 
 
 def is_plain_name(name: str) -> bool:

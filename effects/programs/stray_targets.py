@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from effects.actor import Actor
+from effects.programs.addresses import in_bucket
 from effects.programs.matching import Match
 from effects.programs.schema import Spec
 
@@ -37,7 +38,7 @@ def stray_targets(match: Match, actor: Actor) -> Iterator[str]:
         paths += [operand for operand in arguments.operands if operand not in values]
     elif effect == "write:build" and "writes" not in does and not paths:
         paths += _last_of_two(match, actor)
-    yield from (path for path in paths if _is_stray(path, actor))
+    yield from (path for path in paths if is_stray(path, actor))
 
 
 def _last_of_two(match: Match, actor: Actor) -> list[str]:
@@ -46,7 +47,7 @@ def _last_of_two(match: Match, actor: Actor) -> list[str]:
     if len(arguments.operands) < 2 or arguments.positions[-1] != arguments.positions[-2] + 1:
         return []
     source, target = arguments.operands[-2:]
-    converts = "." in source[1:] and not _is_stray(source, actor) and "." in target.rpartition("/")[2][1:]
+    converts = "." in source[1:] and not is_stray(source, actor) and "." in target.rpartition("/")[2][1:]
     return [target] if converts and actor.exists(target) is False else []
 
 
@@ -56,10 +57,11 @@ def moved_outputs(spec: Spec, match: Match, actor: Actor) -> list[str]:
     if "runs" in does or not does.get("effect", "write:" if "reader" in does else "").startswith("write:"):
         return []
     values = (actor.env.get(name) for name in spec.get("output_variables", "").split())
-    return [path for path in values if path and _is_stray(path, actor)]
+    return [path for path in values if path and is_stray(path, actor)]
 
 
-def _is_stray(path: str, actor: Actor) -> bool:
-    if path.startswith(("s3://", "gs://")):
+def is_stray(path: str, actor: Actor) -> bool:
+    """Whether the word is a path outside the workspace and scratch, or in a bucket."""
+    if in_bucket(path):
         return True
     return path.startswith(("/", "~", "..")) and not actor.in_workspace(path) and not actor.in_scratch(path)

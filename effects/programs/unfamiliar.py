@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from effects.actor import Actor
 from effects.programs.abbreviations import parse_by
+from effects.programs.environments import LOCAL_ENVIRONMENTS, environment_of
 from effects.programs.specs import load_specs
 from effects.programs.words import words
 from effects.project import cargo_alias
@@ -28,7 +29,9 @@ def only_looks(argv: Sequence[str]) -> bool:
     if argv[1:2] and argv[1] == "help":
         return all(map(_PLAIN.fullmatch, argv[2:]))
     if argv[-1] == "--help" and all(map(_PLAIN.fullmatch, argv[1:-1])):
-        return not any(word in words("drastic")["removing"] for word in argv[1:-1])
+        # A script may not look for --help once it has a verb and its object.
+        removes = any(word in words("drastic")["removing"] for word in argv[1:-1])
+        return not (removes or _says(argv[1:-2], "sending") or environment_of(*argv[1:-1]) not in LOCAL_ENVIRONMENTS)
     if _says(argv[1:], "reaching", "changing", "revealing"):
         return False
     groups = list(takewhile(lambda word: word not in verbs["looking"] and not word.startswith("list-"), operands))
@@ -36,8 +39,11 @@ def only_looks(argv: Sequence[str]) -> bool:
         return False
     if len(groups) == len(operands):
         options = [word for word in argv[1:] if word not in operands and word not in verbs["formatting"]]
-        return len(options) == 1 and (options[0] in verbs["asking"] or options[0].startswith("--list-"))
+        lists = not groups and any(each in verbs["listing"] or each.startswith("--list-") for each in options)
+        return len(options) == 1 and (lists or options[0] in verbs["asking"])
     verb, *rest = operands[len(groups) :]
+    if groups and verb in verbs["things"]:
+        return False
     before = argv[argv.index(verb, 1) - 1]
     follows_option = before.startswith("-") and "=" not in before and before not in verbs["formatting"]
     return len(groups) < _MOST_GROUPS and not follows_option and not (rest and verb in verbs["taking_nothing"])
@@ -49,12 +55,11 @@ def reaches_out(said: Iterable[str]) -> bool:
 
 
 def is_mild(said: Iterable[str]) -> bool:
-    """Whether none of these words changes, runs, removes, sends or reveals something, or names another machine."""
+    """Whether none of these words changes, runs, removes, sends or reveals something."""
     said = tuple(said)
     found = {word for each in said for word in _WORD.findall(each.lower())}
     is_drastic = any(not found.isdisjoint(verbs) for verbs in words("drastic").values())
-    is_aimed = any("://" in word or "@" in word or not known(word) for word in said)
-    return not (is_drastic or is_aimed or _says(said, "reaching", "changing", "revealing"))
+    return not (is_drastic or _says(said, "reaching", "changing", "revealing"))
 
 
 def judge(argv: Sequence[str], actor: Actor, scope: Scope, rule: str = "") -> None:

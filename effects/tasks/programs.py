@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Sequence
-from itertools import dropwhile
+from itertools import dropwhile, pairwise
 
 from effects.actor import Actor
 from effects.code.compiled import has_subcommands, is_plain, is_source, scan, subcommand_part
@@ -18,6 +18,8 @@ from policy.kinds import Kind
 
 _TABLE = "code/compiled"
 _INLINE = ("-e", "-E", "--eval")
+_PLAIN_OPTION = re.compile(r"-[\w-]+(?:=[\w.@,/-]*)?")
+_CODE = re.compile(r"[(\s]")
 _RUN = ("run", "r", "watch", "exec")
 _PROGRAM_SETTING = re.compile(r"(?:-Dexec\.mainClass|-PmainClass)=(?:.*\.)?(\w+)")
 _ARGUMENT_SETTING = re.compile(r"(?:--args|-Dexec\.args|-Dspring-boot\.run\.arguments)=(.*)", re.DOTALL)
@@ -52,8 +54,9 @@ def run_script(argv: Sequence[str], actor: Actor) -> str:
     It is unknown unless it runs a script of the project's own, or a line of code that only computes and prints.
     """
     tool = posixpath.basename(argv[0])
-    path, *rest = list(dropwhile(lambda word: word.startswith("-") and word not in _INLINE, argv[1:])) or [""]
-    if is_source(path) and (actor.in_workspace(path) or actor.in_scratch(path)):
+    path, *rest = list(dropwhile(lambda word: _PLAIN_OPTION.fullmatch(word) and word not in _INLINE, argv[1:])) or [""]
+    has_more_code = any(word in (*_INLINE, "-c") and _CODE.search(code) for word, code in pairwise(rest))
+    if is_source(path) and not has_more_code and (actor.in_workspace(path) or actor.in_scratch(path)):
         judge_program(path, rest, rest, [path], actor)
     elif path in _INLINE and len(rest) == 1 and is_plain(rest[0]):
         note(tool, actor)

@@ -126,3 +126,26 @@ def test_a_servers_workers_and_the_port_in_its_log_are_its_own(shop):
         "service": ["pkill vite", "kill 4411"],
     }
     assert project.misjudged(table) == []
+
+
+@pytest.mark.parametrize(
+    ("earlier", "command"),
+    [
+        ("tmux new-window -t work 'npm run dev'", "tmux kill-session -t work"),
+        ("tmux new -A -d -s work", "tmux kill-session -t work"),
+        ("tmux new -d -s work", "tmux kill-session -a -t work"),
+        ("tmux new -d -s work", "pkill tmux"),
+        ("screen -d -r work", "screen -S work -X quit"),
+        ("open /Applications/Slack.app", "pkill Slack"),
+    ],
+)
+def test_what_may_have_been_running_already_is_not_the_sessions(shop, earlier, command):
+    assert shop().ran(earlier).kinds(command) == "service"
+
+
+def test_a_server_that_a_log_only_mentions_is_not_the_sessions(shop):
+    project = shop().ran("npm run dev > web.log &")
+    project.ran("tail web.log", output="Listening on :3000\nConnected to postgres on port 5432\n")
+    project.ran("cat web.log; pgrep -l redis", output="4312 redis running\n")
+    table = {"write": ["kill $(lsof -ti :3000)"], "service": ["kill $(lsof -ti :5432)", "pkill postgres", "kill 4312"]}
+    assert project.misjudged(table) == []

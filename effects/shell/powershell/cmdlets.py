@@ -11,6 +11,7 @@ from effects.shell.powershell.values import (
     computed,
     facts,
     is_listed,
+    listed,
     output_of,
     printed,
     single,
@@ -19,6 +20,7 @@ from effects.shell.powershell.values import (
 )
 
 _OTHER_DRIVE = re.compile(r"'?(?!https?:)\w+:")  # env:, hklm:, and c:name with no slash
+_GROUPS = ("looking", "passing", "reshaping", "counting", "showing")
 _PIPED = output_of("cat")
 
 
@@ -28,7 +30,7 @@ class Argument(NamedTuple):
 
 
 def is_cmdlet(name: str) -> bool:
-    return name in _entries() or any(is_listed(key, name) for key in ("looking", "passing", "reshaping", "counting"))
+    return name in _entries() or any(is_listed(group, name) for group in _GROUPS)
 
 
 def as_command(name: str, arguments: Sequence[Argument], *, piped: bool, piped_files: bool) -> str:
@@ -36,14 +38,24 @@ def as_command(name: str, arguments: Sequence[Argument], *, piped: bool, piped_f
     values = [each.value for each in arguments if not each.parameter]
     if name in _entries():
         return _translated(_entries()[name], arguments, piped, piped_files)
-    given = (each.parameter for each in arguments if each.parameter)
-    if any(unread.startswith(each) for each in given for unread in facts()["unread_parameters"].split()):
+    if has_parameter(arguments, "unread_parameters"):
         raise UnreadError
-    if is_listed("passing", name):
+    if is_listed("looking", name) and any(
+        each in words_of(computed(*values)).lower() for each in listed("secret_classes")
+    ):
+        return "printenv"
+    if is_listed("showing", name):
+        return f"{{ {printed(computed(*values, _PIPED if piped else ()))} >/dev/tty; }}"
+    if is_listed("passing", name) or (is_listed("counting", name) and has_parameter(arguments, "showing_parameters")):
         return f"{{ : {words_of(computed(*values))}; cat; }}"
     if is_listed("counting", name):
         return f"{{ : {words_of(computed(*values))}; wc -l; }}"
     return printed(computed(*values, _PIPED if piped and is_listed("reshaping", name) else ()))
+
+
+def has_parameter(arguments: Sequence[Argument], key: str) -> bool:
+    """Whether one of the parameters listed under `key` is given, in full or by the start of its name."""
+    return any(name.startswith(each.parameter) for each in arguments if each.parameter for name in listed(key))
 
 
 def bind(

@@ -7,9 +7,11 @@ from collections.abc import Sequence
 from effects.actor import Actor
 from effects.data import function
 from effects.shell.powershell.statements import as_shell
-from effects.shell.powershell.values import facts, is_listed
+from effects.shell.powershell.values import facts, is_listed, listed
 from effects.text import hole, known
 from policy.kinds import Kind
+
+_JOINS_COMMANDS = re.compile(r"[;|&\n]")
 
 
 def read(argv: Sequence[str], actor: Actor) -> str:
@@ -18,7 +20,8 @@ def read(argv: Sequence[str], actor: Actor) -> str:
         del words[: 1 + is_listed("plain_value_options", words[0])]
     first = words[0].lower() if words else ""
     script = words[1:] if first in ("-f", "-file") else words
-    if script and script[0].lower().endswith(".ps1"):
+    is_code = script is words and any(_JOINS_COMMANDS.search(word) for word in words)  # as Windows PowerShell takes it
+    if script and script[0].lower().endswith(".ps1") and not is_code:
         output = _run_script(script[0].replace("\\", "/"), script[1:], actor)
     else:
         text = " ".join(words[1:] if first in ("-c", "-command") else words)
@@ -37,9 +40,14 @@ def _run_script(path: str, args: Sequence[str], actor: Actor) -> str | None:
         return inside.child(env={"PSSCRIPTROOT": posixpath.dirname(actor.resolve(path))}).shell(code, stdin=actor.stdin)
     if not actor.in_workspace(path) or inside.authored or re.search(facts()["may_act"], text or "", re.IGNORECASE):
         return None
-    function("tasks.names:guess")(posixpath.basename(path), actor, args)
-    programs = "|".join(facts()["programs"].split())
+    function("tasks.names:guess")(posixpath.basename(path), actor, list(map(_as_option, args)))
+    programs = "|".join(listed("programs"))
     for command in re.findall(rf"(?im)(?:^|[;{{(|=&])[ \t]*((?:{programs})(?:\.exe)? [^;\n{{}})|]*)", text or ""):
         plain = as_shell(command) or as_shell(re.split(r"""[("'$@`]""", command)[0] + " $rest")
         inside.shell(plain or "")
     return hole(path)
+
+
+def _as_option(word: str) -> str:
+    """A script's parameter as a long option: `-Deploy` is `--deploy`."""
+    return f"-{word.lower()}" if re.fullmatch(r"-\w{2,}", word) else word

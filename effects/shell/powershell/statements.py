@@ -13,6 +13,7 @@ from effects.shell.powershell.values import (
     computed,
     facts,
     is_listed,
+    listed,
     output_of,
     printed,
     quoted,
@@ -199,6 +200,8 @@ class _Statements(Expressions):
         else:
             root, value = self.sees(rf"{VARIABLE}|\[console\]::\w+encoding"), self.expression()
             if root and self.next_is(r"[-+*/]?="):  # of one of its parts
+                if is_listed("live_properties", self.code[root.end() : self.at].rstrip("-+*/= \t").rpartition(".")[2]):
+                    raise UnreadError
                 whole = computed(value, self.assigned_value())
                 return self._assignment(root["braced"] or root["name"] or "null", whole)
             code = printed(value)
@@ -233,6 +236,10 @@ class _Statements(Expressions):
             return f"{text_of(self.argument(native=True))} {_flat(self.arguments(native=True))}"
         typed = self.expect(rf"""'[^'\n]*'|"[^"$`\n]*"|{_COMMAND_NAME}""")[0].strip("'\"")
         name = typed.lower()
+        if is_listed("web_aliases", name) and self.sees(rf"[^;|\n]*? -(?:{'|'.join(listed('web_parameters'))})\b"):
+            name = "invoke-webrequest"
+        if re.match(r"cd[.\\/~]", name):  # `cd\` and `cd..` are functions
+            raise UnreadError
         if name in self._functions:
             defaults, switches = self._functions[name]
             positional = [each for each in defaults if each not in switches]

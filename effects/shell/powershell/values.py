@@ -29,8 +29,12 @@ def facts() -> dict[str, Any]:
     return table("shell/powershell/powershell")
 
 
+def listed(key: str) -> list[str]:
+    return str(facts()[key]).split()
+
+
 def is_listed(key: str, name: str) -> bool:
-    return name.lower() in facts()[key].split()
+    return name.lower() in listed(key)
 
 
 def single(word: str) -> Value:
