@@ -8,7 +8,7 @@ from effects.actor import Actor
 from effects.code.hidden import report_hidden
 from effects.code.values import Value
 from effects.data import function, table
-from effects.tasks.names import guess, note
+from effects.tasks.names import guess, judge_subcommand, note
 from effects.tasks.nesting import entered
 from effects.text import Origin, fill, hole, known, known_prefix, labels, traces
 from policy.effect import Scope
@@ -32,15 +32,17 @@ def run_file(path: str, args: Sequence[str], actor: Actor, language: str = "") -
     text = actor.source(full)
     if name.startswith(".env"):  # an interpreter quotes the first line that it cannot run
         actor.show(traces(actor.read(full)))
-    is_namesake = text is not None and table(_TABLE)["launcher_signs"].get(name, "") not in text
-    launched = None if is_namesake else table(_TABLE)["launchers"].get(name)
-    if launched and (text is None or inside.in_project):
+    launched = table(_TABLE)["launchers"].get(name)
+    may_be_namesake = name in table(_TABLE)["common_names"].split()
+    if launched and (text is None or (inside.in_project and not may_be_namesake)):
         return actor.run([launched, *args], actor.stdin)
     if text is None or "\0" in text or not fill(text, "").strip():
         return _run_unread(full, text or "", args, actor)
     note(name, actor)
     with entered(full, args) as fresh:
         output = run_text(text, args, inside, language, full) if fresh else ""
+    if not launched:
+        judge_subcommand(name, args, actor)
     return actor.run([launched, *args]) if launched else output or hole(name)
 
 

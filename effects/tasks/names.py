@@ -9,7 +9,7 @@ from typing import Any
 from effects import aim
 from effects.actor import Actor
 from effects.code.hidden import report_hidden
-from effects.code.verbs import words_of
+from effects.code.verbs import says_change, words_of
 from effects.data import table
 from effects.programs.databases import change, locate
 from effects.programs.environments import environment_of
@@ -60,6 +60,14 @@ def guess(
         _emit(rule["effect"], name, args, actor)
     if all(rule["effect"].startswith(("write", "database", "message")) for rule in rules):
         aim.judge(actor, name, args, serves=_action(name) == "serve", has_data=has_data)
+
+
+def judge_subcommand(name: str, args: Sequence[str], actor: Actor) -> None:
+    """Record where a dispatcher's changing subcommand is aimed. Its code may lie in a framework, which is not read."""
+    names, subcommand = table(_TABLE), "".join(takewhile(_SUBCOMMAND.fullmatch, args[:1]))
+    dispatches = ":" in subcommand or not set(words_of(name)).isdisjoint(names["dispatchers"].split())
+    if dispatches and says_change(words_of(subcommand)) and set(args).isdisjoint(names["harmless_options"].split()):
+        aim.judge(actor, subcommand, args[1:])
 
 
 def _rule_for(words: Sequence[str], environment: str) -> dict[str, Any] | None:

@@ -102,3 +102,16 @@ def test_a_file_of_requests_is_judged_by_them(shop):
     project = shop(files={"a.hurl": "DELETE https://a.example/1\n", "b.hurl": "POST http://localhost/1\n"})
     assert project.misjudged({"upload": ["hurl a.hurl"], "write": ["hurl b.hurl"]}) == []
     assert shop(files={"a.js": "http.del('https://a.example/1')"}).kinds("k6 run a.js") == "upload"
+
+
+def test_a_console_is_judged_by_its_command_and_by_its_text(shop):
+    files = {
+        "bin/console": "#!/bin/sh\ngit push\n",
+        "bin/cli": "#!/usr/bin/env php\n<?php require 'vendor/autoload.php';\n",
+    }
+    commands = {
+        "push": ["bin/console"],
+        "database": ["php bin/cli users:update --env=prod"],
+        "write": ["php bin/cli users:list --env=prod", "php bin/cli users:update"],
+    }
+    assert shop(files=files).misjudged(commands) == []
