@@ -68,6 +68,8 @@ def _fitting(spec: Spec, argv: Sequence[str], fields: Arguments | None, more_opt
             continue
         if "**" in when and not fields and only_reads(rule) and not _is_verb(spec, own, taken[-1]):
             continue
+        if not when and "effect" in spec and not fields and only_reads(rule) and _also_changes(spec, rule, rest):
+            continue
         does: Behaviour = {key: value for key, value in spec.items() if key in _INHERITED} | rule  # type: ignore[assignment]
         typed, positions = tuple(own.operands[at] for at in taken), tuple(own.positions[at] for at in taken)
         yield Match(does, rest, typed, rule, positions)
@@ -86,6 +88,16 @@ def _openers(when: str) -> frozenset[str]:
 
 def only_reads(does: Behaviour) -> bool:
     return does.get("effect", "read:" if "reads" in does else "").startswith("read:")
+
+
+def _also_changes(spec: Spec, rule: SpecRule, arguments: Arguments) -> bool:
+    """Whether a program that is privileged by default has an option named for a change, beside one that looks."""
+    if spec["effect"].startswith(("read:", "write:")) or arguments.has("--no-act --dry-run --pretend"):
+        return False
+    verbs = (
+        option.name[2:].partition("-")[0] for option in arguments.options if option.name not in str(rule.get("given"))
+    )
+    return any(verb in words("verbs")["option_verbs"] for verb in verbs)
 
 
 def _is_verb(spec: Spec, arguments: Arguments, at: int) -> bool:

@@ -96,6 +96,8 @@ COMMANDS = {
         "curl -H 'X-HTTP-Method-Override: DELETE' https://a.example/1",
         "curl 'https://ci.example/job/a/build?token=b'",
     ],
+    "service": ["firewall-cmd --state --add-rich-rule=a"],
+    "install": ["sdkmanager --list --install tools", "ninja all install"],
     "push": ["c8 git push", "mvn exec:exec -Dexec.executable=git -Dexec.args=push"],
     "write": [
         "mvn clean install dependency:tree spotless:apply -Dmaven.deploy.skip=true",
