@@ -33,10 +33,10 @@ def execute(process: Process, argv: Sequence[str]) -> str:
     if process.run_state.typed_into and process.stdin is None and _prompts_for_code(argv):
         process.obscure("code", f"what is typed into {posixpath.basename(argv[0])}", firm=True)
     if process.run_state.swept:
-        argv = function("programs.searches:without_silent_files")(argv, process)
+        argv = function("programs.listings:without_silent_files")(argv, process)
     output = _execute(process, argv)
     if process.run_state.swept and process.stdin:
-        output += function("programs.searches:surviving_names")(argv, process)
+        output += function("programs.listings:surviving_names")(argv, process)
     if process.run_state.emitted == before:
         process.emit(Kind.READ, "look")
     folder = table("shell/shell")["answers"].get(" ".join(argv)) if len(argv) < 5 else None

@@ -2,8 +2,9 @@
 
 from effects.data import table
 from effects.git.facts import Checkout
+from effects.programs.listings import untracked_secrets
 from effects.programs.options import Arguments
-from effects.programs.searches import git_grep, untracked_secrets
+from effects.programs.searches import git_grep
 from effects.text import Origin, hole
 
 DIFF, REVERSED_DIFF = "git diff", "git diff -R"  # the labels of the work tree's changes as a patch

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from effects.launchers.find_filters import Test, all_of, always, negation, one_of, primary
 from effects.paths import access
 from effects.process import Process
-from effects.programs.searches import secrets_below
+from effects.programs.secret_files import secrets_below
 from effects.programs.secrets import secret_names_fitting
 from effects.shell.literals import number
 from effects.text import hole

@@ -3,16 +3,11 @@
 import ipaddress
 import re
 
+from effects.programs.words import words
 from effects.text import known
 
 _AUTHORITY = re.compile(r"(?:[a-zA-Z][\w+.:-]{0,30}://)?([^/?#\\]*)")
 _PORT = re.compile(r"(?<!:)[:,](\d{1,5})$")
-_LOCAL_NAMES = frozenset({"localhost", "host.docker.internal", "0"})
-# Domains whose names lead to this machine, unless a name spells another address in front, as nip.io's may.
-_LOCAL_DOMAIN = re.compile(
-    r"(?:.*\.)?(?:localhost|lvh\.me|localtest\.me|ddev\.site|lndo\.site|orb\.local)"
-    r"|(?:[a-z.-]*\.)?127\.0\.0\.1\.(?:nip|sslip)\.io"
-)
 
 
 def split_url(url: str) -> tuple[str, str]:
@@ -44,10 +39,16 @@ def in_bucket(path: str) -> bool:
 
 
 def is_local(host: str) -> bool:
-    if host in _LOCAL_NAMES or (_LOCAL_DOMAIN.fullmatch(host) and known(host)):
+    if host in words("this_machine")["names"] or (known(host) and _is_in_local_domain(host)):
         return True
     try:
         address = ipaddress.ip_address(host)
     except ValueError:
         return False
     return address.is_loopback or address.is_unspecified
+
+
+def _is_in_local_domain(host: str) -> bool:
+    """In front of 127.0.0.1.nip.io, digits may spell another address."""
+    domain = next((each for each in words("this_machine")["domains"] if f".{host}".endswith(f".{each}")), "")
+    return bool(domain) and not (domain[0].isdigit() and re.search(r"\d", host.removesuffix(domain)))

@@ -9,13 +9,13 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Literal
 
 from effects.actor import Actor
-from effects.data import table
 from effects.programs.addresses import host_of, is_local
 from effects.programs.secrets import exposed, is_address_name, is_vague, is_whole, scope_of
+from effects.programs.words import words as word_lists
 from effects.text import Origin, known, labels, shown
 from effects.variables import dotenv
 from policy.effect import Mark
@@ -270,7 +270,7 @@ def _is_projects_login(actor: Actor, secret: _Secret, host: str) -> bool:
 
 
 def _service_in(words: list[str]) -> tuple[str, ...]:
-    return next((names for names in map(_split, _lists("services")) if not set(names).isdisjoint(words)), ())
+    return next((tuple(names) for names in map(str.split, _lists("services")) if set(names) & set(words)), ())
 
 
 def _words(name: str) -> list[str]:
@@ -281,10 +281,5 @@ def _telling_words(name: str) -> list[str]:
     return [word for word in _words(name) if word not in _lists("names")["generic"]]
 
 
-def _split(listed: str) -> tuple[str, ...]:
-    return tuple(listed.split())
-
-
-@cache
 def _lists(section: str) -> dict[str, tuple[str, ...]]:
-    return {key: _split(listed) for key, listed in table("programs/destinations")[section].items()}
+    return word_lists(section, "programs/destinations")

@@ -11,7 +11,8 @@ from effects.programs.abbreviations import spelled_out
 from effects.programs.environments import LOCAL_ENVIRONMENTS, environment_of
 from effects.programs.matching import Match, matches, wrapped_at
 from effects.programs.option_variables import with_variables
-from effects.programs.overreach import leaves_local_work, reveals_secret
+from effects.programs.overreach import leaves_local_work
+from effects.programs.revealing import reveals_secret
 from effects.programs.schema import Behaviour, Placing
 from effects.programs.scoping import connection, emit_effects
 from effects.programs.selection import MatchedCommand

@@ -8,7 +8,7 @@ from effects.programs.engine import does_something, play
 from effects.programs.fields import as_arguments, snake_case
 from effects.programs.matching import Match, matches, only_reads
 from effects.programs.options import Arguments
-from effects.programs.overreach import names_secret
+from effects.programs.revealing import names_secret
 from effects.programs.second_verbs import fields_change, tool_changes
 from effects.programs.specs import Specs
 from effects.programs.tool_input import holds_change, secret_fetched, touch_files

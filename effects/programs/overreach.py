@@ -1,12 +1,11 @@
-"""Words on a command line that say more than the read or the local work which its spec presumes."""
+"""Words on a command line that say more than the local work which its spec presumes."""
 
 import re
-from collections.abc import Sequence
 from itertools import takewhile
 
 from effects.actor import Actor
 from effects.programs.fields import snake_case
-from effects.programs.matching import Match, only_reads
+from effects.programs.matching import Match
 from effects.programs.options import Arguments
 from effects.programs.words import words
 
@@ -59,23 +58,3 @@ def _switches_outward(arguments: Arguments) -> bool:
         elif (target := _TARGET.fullmatch(word)) and (target[1] or target[2]).lower() in lists["targets"]:
             return True
     return False
-
-
-def reveals_secret(match: Match) -> bool:
-    """Whether a read asks for a secret's value, by an option or by the name of its subcommand."""
-    if "output" in match.does or not only_reads(match.does) or "reads" in match.does:
-        return False
-    if match.does.get("effect") == "read:query" and names_secret(match.words):
-        return True
-    return bool(match.words) and match.arguments.has(" ".join(words("overreach")["revealing"]))
-
-
-def names_secret(name: Sequence[str]) -> bool:
-    """Whether the words of a subcommand or tool fetch a secret, as `get-shared-keys` and `kubeconfig show` do.
-
-    A listing names its things without their values, unless they are keys.
-    """
-    lists, said = words("overreach"), snake_case(" ".join(name)).split("_")
-    things = "_" + "_".join(word for word in said if word not in (*lists["fetching"], "list", "value", "values"))
-    wanted = (*lists["keys"], *(lists["secrets"] if not set(said).isdisjoint(lists["fetching"]) else ()))
-    return things.endswith(tuple(f"_{each}" for each in wanted))

@@ -8,22 +8,24 @@ from pathlib import Path
 from effects.data import load_toml
 from effects.launchers.registry import launchers
 from effects.programs.schema import Section, Spec, SpecFile, names_in
+from effects.programs.words import words
 
 BUILTIN = Path(__file__).parent / "builtin"
 
 _HEADER = re.compile(r'\n\[(programs|tools|apis)\.(?:"([^"\n]+)"|([\w-]+))\]')
 _VERSION_SUFFIX = re.compile(r"(?<=[a-z+])-?\d[\d.]{0,8}$")
 _WINDOWS_SUFFIX = re.compile(r"(?<=\w)\.(?:exe|cmd|bat)$", re.IGNORECASE)
-# Builds of a tool for another target or from another family: arm-none-eabi-gcc, llvm-nm, and GNU's gstat on a Mac.
-_VARIANT = re.compile(
-    r"(?:(?:\w+-){1,3}(?:eabi\w*|gnu\w*|musl\w*|elf|mingw32|android\d*|darwin\d*)|avr|llvm|rust)-"
-    r"(?=(?:gcc|g\+\+|cc|clang|ld|as|ar|nm|size|strip|strings|objdump|objcopy|readelf|addr2line|ranlib|gdb)(?!\w))"
-    r"|g(?=(?:ls|du|df|wc|tr|cut|stat|tac|nl|comm|paste|uniq|split|touch|mkdir|rm|ln|chmod|sha256sum|md5sum)$)"
-)
+_TARGET = re.compile(r"(?:(?:\w+-){1,3}(?:eabi\w*|gnu\w*|musl\w*|elf|mingw32|android\d*|darwin\d*)|avr|llvm|rust)-")
 
 
 def without_windows_suffix(command: str) -> str:
     return _WINDOWS_SUFFIX.sub("", command)
+
+
+def _original(name: str) -> str:
+    """The tool of which this is a build: gcc for arm-none-eabi-gcc, stat for gstat."""
+    tool = name[target.end() :] if (target := _TARGET.match(name)) else name.removeprefix("g")
+    return tool if tool in words("variants")["cross" if target else "gnu"] else name
 
 
 class Specs:
@@ -46,8 +48,7 @@ class Specs:
             return spec
         name = without_windows_suffix(name)
         plain = _VERSION_SUFFIX.sub("", name).replace(" ", "-")
-        variant = _VARIANT.match(plain)
-        return self.find(name) or self.find(plain) or (self.find(plain[variant.end() :]) if variant else None)
+        return self.find(name) or self.find(plain) or self.find(_original(plain))
 
     def knows(self, name: str) -> bool:
         return name in launchers() or self.program(name) is not None

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from effects.actor import Actor
 from effects.programs import secrets
 from effects.programs.options import Arguments
-from effects.programs.overreach import names_secret
+from effects.programs.revealing import names_secret
 from effects.programs.words import words
 
 _CHANGING_STATEMENT = re.compile(
@@ -44,8 +44,8 @@ def secret_fetched(name: Sequence[str], fields: Arguments) -> str:
     """The secret that the tool answers with, if its name, its server or a field says that it is one."""
     lists = words("tool_input")
     from_store = not set(fields.program.split("-")).isdisjoint(lists["stores"])
-    fetches = not set(name).isdisjoint(words("overreach")["fetching"])
-    switches = " ".join("--" + option[2:].replace("-", "_") for option in words("overreach")["revealing"])
+    fetches = not set(name).isdisjoint(words("revealing")["fetching"])
+    switches = " ".join("--" + option[2:].replace("-", "_") for option in words("revealing")["switches"])
     if names_secret(name) or (from_store and fetches) or fields.has(switches):
         return secrets.named(fields.program, fields.value("--name --key --path"))
     return ""

@@ -1,4 +1,4 @@
-"""The word lists in `words.toml`."""
+"""Word lists, in `words.toml` and tables like it."""
 
 from functools import cache
 
@@ -6,5 +6,5 @@ from effects.data import table
 
 
 @cache
-def words(section: str) -> dict[str, tuple[str, ...]]:
-    return {key: tuple(listed.split()) for key, listed in table("programs/words")[section].items()}
+def words(section: str, file: str = "programs/words") -> dict[str, tuple[str, ...]]:
+    return {key: tuple(listed.split()) for key, listed in table(file)[section].items()}

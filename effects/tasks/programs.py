@@ -11,6 +11,7 @@ from effects.code.verbs import words_of
 from effects.data import table
 from effects.programs import unfamiliar
 from effects.programs.options import parse
+from effects.programs.words import words as word_lists
 from effects.tasks.names import guess, note
 from effects.text import hole
 from policy.effect import Scope
@@ -106,7 +107,7 @@ def _sources(pattern: str, actor: Actor) -> list[str]:
 
 def _goes_out(task: str, is_maven: bool) -> bool:
     """Whether a task reaches another machine, by its words or as the goal of a Maven plug-in not known to be local."""
-    lists = {key: names.split() for key, names in table("tasks/names")["build"].items()}
+    lists = word_lists("build", "tasks/names")
     said = words_of(task.partition(" ")[0].rpartition(":")[2])
     if is_maven and ":" in task:
         parts = task.split(":")
