@@ -6,11 +6,14 @@ from collections.abc import Sequence
 
 from effects.actor import Actor
 from effects.data import function
+from effects.programs.specs import load_specs
+from effects.shell.powershell.cmdlets import is_cmdlet
 from effects.shell.powershell.statements import as_shell
-from effects.shell.powershell.values import facts, is_listed, listed
+from effects.shell.powershell.values import facts, is_listed
 from effects.text import hole, known
 from policy.kinds import Kind
 
+_COMMAND = re.compile(r"(?m)(?:^(?:[ \t]*\. )?|[;{(|=&])[ \t]*(([\w.\\/-]+)(?![^\s;})|])(?![ \t]*=)[^;\n{})|]*)")
 _JOINS_COMMANDS = re.compile(r"[;|&\n]")
 
 
@@ -41,10 +44,10 @@ def _run_script(path: str, args: Sequence[str], actor: Actor) -> str | None:
     if not actor.in_workspace(path) or inside.authored or re.search(facts()["may_act"], text or "", re.IGNORECASE):
         return None
     function("tasks.names:guess")(posixpath.basename(path), actor, list(map(_as_option, args)))
-    programs = "|".join(listed("programs"))
-    for command in re.findall(rf"(?im)(?:^|[;{{(|=&])[ \t]*((?:{programs})(?:\.exe)? [^;\n{{}})|]*)", text or ""):
-        plain = as_shell(command) or as_shell(re.split(r"""[("'$@`]""", command)[0] + " $rest")
-        inside.shell(plain or "")
+    for command, name in _COMMAND.findall(text or ""):
+        if is_cmdlet(name.lower()) or name.lower().endswith(".ps1") or load_specs().knows(name):
+            plain = as_shell(command) or as_shell(re.split(r"""[("'$@`]""", command)[0] + " $rest")
+            inside.shell(plain or "")
     return hole(path)
 
 

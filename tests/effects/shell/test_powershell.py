@@ -183,3 +183,20 @@ def test_what_an_earlier_command_made_is_the_sessions_own(shop):
     assert project.kinds("Remove-Item ideas.txt", tool="PowerShell") == "discard"
     project.ran("Set-Content ideas.txt 'a'", tool="PowerShell")
     assert project.kinds("Remove-Item ideas.txt", tool="PowerShell") == project.kinds("rm ideas.txt") == "write"
+
+
+@pytest.mark.parametrize(
+    ("line", "kinds"),
+    [
+        ("dotnet test; Copy-Item a out\\b", "write"),
+        ("vercel --prod", "deploy"),
+        (". .\\deploy.ps1", "deploy"),
+        ("twine upload dist/a.whl", "publish"),
+        ("Set-Content ../notes.txt a", "outside"),
+        ("Write-Host $env:PAY_TOKEN", "secret"),
+        ("New-Service shop", "obscured"),
+        ("Copy-Item a \\\\files\\share", "obscured"),
+    ],
+)
+def test_what_can_be_seen_in_a_script_that_is_not_read_whole_counts(shop, line, kinds):
+    assert shop(files={"tidy.ps1": f"class Cart {{}}\n{line}\n"}).kinds("pwsh tidy.ps1") == kinds
