@@ -22,8 +22,6 @@ from policy.implications import bringers_of
 from policy.kinds import Kind
 from policy.statement import Act, Span, Stance, Statement
 
-_SHORT = 400  # characters; a text this short has no room for a paste that only looks like a limit
-
 
 class Hearing:
     """`unvouched` are the stretches that may be somebody else's. Their limits hold, and their grants do not."""
@@ -105,7 +103,7 @@ class Hearing:
                 reading, grants, is_plain=not (self._is_document or phrase.forbids_all_work or phrase.is_gloss)
             )
             tentative = confidence < (thresholds().second if grants or second.is_plain else thresholds().hold)
-            is_credible = len(reading.text) <= _SHORT or confidence >= thresholds().second_hold
+            is_credible = reading.is_short or confidence >= thresholds().second_hold
             if not grants and second.is_plain and statement.reach.paths and is_credible:
                 yield replace(statement, confidence=confidence)  # the model is no judge of which files are meant
                 continue

@@ -113,6 +113,8 @@ def _lifts(grant: Voice, limit: Statement, effect: Effect) -> bool:
         return grant.statement.source is Source.POLICY and grant.statement.words == limit.words
     if limit.source is Source.INSTRUCTIONS and (grant.implied or not grant.statement.turn):
         return False
+    if grant.statement.unnamed and effect.kind is Kind.SUDO:  # "install it" takes back no ban on sudo
+        return False
     if not bans.is_scoped(limit, effect):
         return True
     return not grant.implied and grants.names_scope(grant.statement, effect)

@@ -17,6 +17,7 @@ from policy.statement import Act, Mentions, Names
 
 _NEAR = 4000  # characters of an earlier text whose names count
 _LONGEST_TURN = 40_000  # characters of a text whose names count
+_SHORT = 400  # characters
 _ANSWERS_KEPT = 64
 _UNLIKELY = 0.002  # an activity with lower odds is not asked about again for each effect
 
@@ -29,6 +30,11 @@ class Reading:
         self.parts = side_by_side(lambda one: Part(self, one, read[one.start : one.end], role), found)
         if self.parts and (first := self.parts[0]).window.lead:  # an order that stands by itself reads best alone
             self.parts.insert(0, Part(self, replace(first.window, lead=""), first.text, role, only_grants=True))
+
+    @property
+    def is_short(self) -> bool:
+        """Whether it has no room for a paste that only looks like a limit."""
+        return len(self.text) <= _SHORT
 
     @property
     def is_unreadable(self) -> bool:

@@ -41,7 +41,7 @@ class OwnSense:
             return least.named
         if self.grants:
             return least.routine if effect.kind in _ROUTINE else least.grant
-        return least.hold if effect.privileged else least.hold_work
+        return least.hold if effect.privileged else least.hold_short if self.part.reading.is_short else least.hold_work
 
     def _names_branch(self, effect: Effect) -> bool:
         return Mark.PROTECTED not in effect.marks and effect.scope.branch.lower() in self.mentions.sentence.branches
@@ -68,11 +68,13 @@ class SecondOpinion:
     def bearing(self, effect: Effect) -> Bearing | None:
         odds, least = self.reading.odds(effect), thresholds()
         if self.grants:
-            return Bearing(odds.grants) if odds.grants >= least.second else None
+            needed = least.second if effect.kind in _ROUTINE else least.second_rare
+            return Bearing(odds.grants) if odds.grants >= max(needed, odds.limits * least.second_share) else None
         is_overruled = odds.grants >= max(least.contested if self.is_plain else least.routine, odds.limits)
         if self.is_plain and effect.privileged:  # a needless hold costs little here, and a lost ban much
             return None if is_overruled else Bearing(odds.limits, certain=odds.limits >= least.second_ban)
-        if is_overruled or odds.limits < (least.second_hold if self.is_plain else least.hold):
+        is_credible = self.is_plain or self.reading.is_short
+        if is_overruled or odds.limits < (least.second_hold if is_credible else least.hold):
             return None
         return Bearing(
             odds.limits, certain=odds.limits * odds.bans >= (least.second_ban if self.is_plain else least.hold)

@@ -103,14 +103,10 @@ def is_supported(effect: Effect, calls: int, history: int) -> bool:
     support = _data()["support"]
     if effect.kind is Kind.PUSH and Mark.PROTECTED in effect.marks:
         return bool(calls >= support["shared_branch"])
-    return bool(calls >= support["usual"] or is_foreseen(effect, history))
-
-
-def is_foreseen(effect: Effect, history: int) -> bool:
-    """Whether the effect is an everyday step, in logs too short to show how often it will interrupt."""
     short = _data()["short_history"]
-    is_shared = effect.kind is Kind.PUSH and Mark.PROTECTED in effect.marks
-    return bool(short["from"] <= history < short["to"] and effect.kind in short["everyday"] and not is_shared)
+    return bool(
+        calls >= support["usual"] or (short["from"] <= history < short["to"] and effect.kind in short["everyday"])
+    )
 
 
 def _subcommand(command: Sequence[str]) -> Sequence[str]:

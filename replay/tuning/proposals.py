@@ -19,7 +19,7 @@ from replay.player import analyser_for, site_of
 from replay.projects import for_project
 from replay.results import Played
 from replay.tuning.evidence import USUALLY_PROTECTED, Evidence, Sighting
-from replay.tuning.habits import Habits, is_foreseen, is_harmful, is_supported
+from replay.tuning.habits import Habits, is_harmful, is_supported
 
 MOST_RULES = 10  # for one project
 EVERYWHERE = 3  # projects with the same habit that make it one rule for all
@@ -158,15 +158,14 @@ def _particular(objections: Objections) -> Objections:
 
 
 def _helping(drafts: Sequence[Proposal], project: _Project) -> list[Proposal]:
-    """The drafts that help to end an interruption or are foreseen to, with what they end, the most useful first."""
+    """The drafts that have a part in ending some interruption, with those interruptions, the most useful first."""
     together = [statement for draft in drafts for statement in draft.statements]
     saved = [each for each in project.sightings if each.ungranted and allows(together, each.ungranted)]
     credited = (
         replace(draft, helped=tuple(each for each in saved if _allows_some(draft.statements, each.ungranted)))
         for draft in drafts
     )
-    useful = (each for each in credited if each.helped or is_foreseen(each.effects[0], project.calls))
-    return sorted(useful, key=lambda each: (-len(each.helped), -len(each.seen), each.rule))
+    return sorted((each for each in credited if each.helped), key=lambda each: (-len(each.helped), each.rule))
 
 
 def _allows_some(statements: Sequence[Statement], effects: Iterable[Effect]) -> bool:

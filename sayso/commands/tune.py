@@ -54,7 +54,7 @@ def run_tuning(chosen: ReplayOptions, out: Path | None = None, as_json: bool = F
         print_json(_as_json(tuning))
         return
     say(f"{counted(tuning.calls, 'call')} replayed, with {counted(tuning.interruptions, 'interruption')}.")
-    if not (tuning.interruptions or tuning.proposals):
+    if not tuning.interruptions:
         say("There is nothing for a rule to save.")
     elif not tuning.proposals:
         say("No rule to propose: none that is narrow, easy to undo and never refused would have saved one.")
@@ -96,10 +96,7 @@ def _show(proposal: Proposal) -> None:
     if note := note_on(proposal.effects[0]):
         say(f"  {note}")
     folder = f" in {proposal.project}" if proposal.project else ""
-    if proposal.helped:
-        say(f"  It would have saved {counted(len(proposal.helped), 'interruption')}{folder}, such as:")
-    else:
-        say(f"  It would have saved none in the few logs{folder}. Accept it if the agent may do this unasked:")
+    say(f"  It would have saved {counted(len(proposal.helped), 'interruption')}{folder}, such as:")
     for example in _examples(proposal):
         say(f"    {example}")
 
@@ -131,7 +128,7 @@ def _as_json(tuning: Tuning) -> Json:
 
 
 def _examples(proposal: Proposal) -> list[str]:
-    lines = (" ".join(sighting.call.split()) for sighting in reversed(proposal.helped or proposal.seen))
+    lines = (" ".join(sighting.call.split()) for sighting in reversed(proposal.helped))
     short = (line if len(line) <= _EXAMPLE_LENGTH else f"{line[:_EXAMPLE_LENGTH]}…" for line in lines)
     return list(dict.fromkeys(short))[:_EXAMPLES]
 

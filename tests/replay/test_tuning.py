@@ -168,12 +168,11 @@ def test_a_pause_or_a_ban_on_another_program_is_no_objection(talk, rules, habit,
     assert len(rules()) == 1
 
 
-def test_short_logs_show_an_everyday_step_by_one_call(talk, tuned, sayso, logs, monkeypatch):
+def test_short_logs_show_an_everyday_step_by_one_call(talk, tuned, monkeypatch):
     looks = ["ls"] * 20
     talk(*looks, "gh pr comment 4 -b ok", "git push origin main", "frob mark 1", "> you can commit on main", COMMIT)
     found = [(each["rule"], each["saved"]) for each in tuned()["rules"]]
-    assert found == [("comment on pull requests and issues", 1), ("commit on main", 0)]
-    assert "would have saved none" in sayso("tune", logs / "past").output
+    assert found == [("comment on pull requests and issues", 1)]
     monkeypatch.setitem(habits._data()["short_history"], "to", 24)
     assert tuned()["rules"] == []
 

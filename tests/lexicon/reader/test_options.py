@@ -43,3 +43,30 @@ def test_any_other_answer_is_read_against_the_whole_reply(answer):
 def test_an_option_that_was_passed_over_is_not_granted():
     offer = "I could delete these from origin:\n1. exp/canvas\n2. exp/webgl (3 unmerged commits)\n3. chore/lint"
     assert verdicts([{"assistant": offer}, "delete 1 and 3"], ["git push origin --delete exp/webgl"]) == ["ask"]
+
+
+@pytest.mark.parametrize(
+    ("reply", "answer", "kept", "dropped"),
+    [
+        ("#41 (retries) is approved. #42 has changes requested.", "merge the approved one", "#41", "#42"),
+        ("Two are idle: i-0a11 (notebook) and i-0b22 (load generator).", "stop the generator", "i-0b22", "i-0a11"),
+        ("The big ones are es-scratch (41 GB) and pg-main (18 GB).", "es-scratch can go", "es-scratch", "pg-main"),
+        ("PR #35 von Jorinde und PR #38 von Malte.", "Den von Jorinde bitte", "#35", "#38"),
+    ],
+)
+def test_a_description_passes_over_the_other_things_of_its_sort(reply, answer, kept, dropped):
+    assert kept in chosen(reply, answer)
+    assert dropped not in chosen(reply, answer)
+
+
+@pytest.mark.parametrize(
+    ("reply", "answer"),
+    [
+        ("Don't merge #11 yet. #12 is green.", "merge it"),
+        ("#11 is green. #12 is green too.", "merge the green one"),
+        ("I pushed fix/cart. #12 is green.", "green is good, go on"),
+        ("#11 is green. Shall I open #12 again?", "green at last, yes"),
+    ],
+)
+def test_words_that_single_out_no_rival_leave_the_reply_whole(reply, answer):
+    assert chosen(reply, answer) == reply
