@@ -14,6 +14,7 @@ from effects.programs.words import words
 
 _INHERITED = frozenset(Placing.__annotations__)
 OPERANDS = re.compile(r"\$(?:@|(-?\d+)(\.\.(-\d+)?)?)")
+_VERB = re.compile(r"[a-z][a-z-]*")
 _LOOK: Behaviour = {"effect": "read:look"}
 _UNACCOUNTED: Behaviour = {"effect": "unknown:program", "name": "$0"}
 
@@ -44,6 +45,8 @@ def matches(spec: Spec, argv: Sequence[str], fields: Arguments | None = None) ->
         and "*" in last.rule.get("when", "")
         and name_changes(last.words[-1])
     ):
+        return [Match(_UNACCOUNTED, last.arguments), *found]
+    if not fields and only_reads(last.does) and _is_unlisted_in_group(spec, last):
         return [Match(_UNACCOUNTED, last.arguments), *found]
     if "flags" in spec and last.arguments.options and only_reads(last.does):
         typed = {option.name for option in last.arguments.options if not option.name[1:].isdigit()}
@@ -88,6 +91,19 @@ def _openers(when: str) -> frozenset[str]:
 
 def only_reads(does: Behaviour) -> bool:
     return does.get("effect", "read:" if "reads" in does else "").startswith("read:")
+
+
+def _is_unlisted_in_group(spec: Spec, match: Match) -> bool:
+    """Whether a read names only a group of subcommands, and the word after it is not known to look."""
+    if len(match.words) != 1 or not match.rule or "given" in match.rule or "output" in match.does:
+        return False
+    group, verb, verbs = match.words[0].lower(), "".join(match.arguments.operands[:1]), words("verbs")
+    looking = (*verbs["looking"], *verbs["other"], *verbs["looking_in_group"])
+    follows = match.arguments.positions[:1] == (match.positions[0] + 1,)
+    if not follows or not _VERB.fullmatch(verb) or group in looking or verb.partition("-")[0] in looking:
+        return False
+    subcommands = (rule.get("when", "").split() for rule in spec.get("rules", ()))
+    return any(len(each) > 1 and group in each[0].split("|") for each in subcommands)
 
 
 def _also_changes(spec: Spec, rule: SpecRule, arguments: Arguments) -> bool:

@@ -5,6 +5,8 @@ import pytest
 FILES = {"certs/server.key": "x", "notes/plan.md": "only copy\n", "survey.csv": "a,b\n"}
 COMMANDS = {
     "unknown": [
+        "kubectl rollout frobnicate deploy/api",
+        "terraform state frobnicate a",
         "java -jar tools/agent.jar https://ci.example",
         "ninja -C build deploy",
         "ng run shop:deploy",
@@ -114,6 +116,8 @@ COMMANDS = {
         "node -e \"require('queue').jobs.push(1)\"",
     ],
     "read": [
+        "kubectl auth can-i get pods; kubectl config get-contexts; kubectl rollout history deploy/api",
+        "pip cache dir; conda env export; terraform providers schema; npm config list",
         "node -e \"require('dotenv').config(); console.log(1)\"",
         "psql -h pg.example -c 'select add_months(a, 1), array_remove(b, 1), last_insert_id() from t'",
         "sqlcmd -S sql.example -Q 'set nocount on select 1'",
