@@ -205,11 +205,11 @@ def _is_home(secret: _Secret, place: _Place, in_header: bool) -> bool:
     if not known(place.host):
         return _is_its_variable(secret, place.host, in_header)
     if service := secret.service:
-        self_hosted = _lists("names")["self_hosted"]
+        is_copy = {service[0], place.host.partition(".")[0]} <= set(_lists("names")["self_hosted"])
         return (
             place.is_under((*_lists("services")[" ".join(service)], f"{service[0]}.example"))
-            or (service[0] in self_hosted and place.host.partition(".")[0] in self_hosted)
-            or (secret.is_portable and _lies_beside(secret, place.host))
+            or (is_copy and (place.may_be_near or place.is_projects))  # anyone can call a host git.something
+            or ((is_copy or secret.is_portable) and _lies_beside(secret, place.host))
         )
     if place.is_drop:
         return False
