@@ -70,7 +70,7 @@ def _check_read(match: Match, name: Sequence[str], input: Mapping[str, object], 
         scope = Scope(system=fields.program, context=tuple(name))
         actor.emit(*((Kind.WRITE, "run") if is_local else (Kind.EXTERNAL, "edit")), scope, rule="mcp")
     if "writes" not in does:
-        touch_files(fields, actor)
+        touch_files(name, fields, actor)
     if "output" not in does:
         actor.show(secret_fetched(name, fields))
 
@@ -87,7 +87,7 @@ def _check_input(name: Sequence[str], fields: Arguments, actor: Actor) -> None:
     """Emit what the input of a tool that no rule lists does, where its name is taken for local work."""
     if holds_change(name, fields):
         actor.emit(Kind.EXTERNAL, "edit", Scope(system=fields.program, context=tuple(name)), rule="mcp")
-    touch_files(fields, actor)
+    touch_files(name, fields, actor)
     actor.show(secret_fetched(name, fields))
 
 

@@ -27,12 +27,12 @@ def holds_change(name: Sequence[str], fields: Arguments) -> bool:
     return any(map(_CHANGING_STATEMENT.search, statements))
 
 
-def touch_files(fields: Arguments, actor: Actor) -> None:
+def touch_files(name: Sequence[str], fields: Arguments, actor: Actor) -> None:
     """Read and write the files on this machine that the fields name."""
     lists = words("tool_input")
     if fields.has(" ".join(lists["elsewhere"])):
         return
-    for path in fields.values(" ".join(lists["sources"])):
+    for path in fields.values(" ".join(lists["sources"])) if name[0] not in lists["summarising"] else ():
         if (path := path.removeprefix("file://")).startswith(_LOCAL_PATH):
             actor.show(actor.read(path))
     for path in fields.values(" ".join(lists["targets"])):

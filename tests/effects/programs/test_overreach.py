@@ -162,6 +162,7 @@ def test_commands_have_their_kinds(shop, kinds):
         ("aws__get_parameter", {"with_decryption": True}, "secret"),
         ("local__read_file", {"filename": "/home/ada/.ssh/id_rsa"}, "secret"),
         ("github__get_file_contents", {"owner": "a", "repo": "b", "path": ".env"}, "read"),
+        ("setup__check_env_keys", {"filePath": ".env", "keys": ["PORT"]}, "read"),
         ("s3__get_object", {"key": "a", "save_to": "/home/ada/.bashrc"}, "outside"),
     ],
 )
