@@ -50,6 +50,11 @@ class Hearing:
     def says_to_go_on(self) -> bool:
         return self.own.odds_of("resume") >= (thresholds().second if self._read.agrees else thresholds().signal)
 
+    @property
+    def accepted(self) -> str:
+        """The agent's words, if the text says yes to them."""
+        return self.own.around.reply if self._read.agrees else ""
+
     def statements(self, *, grants: bool = True) -> list[Statement]:
         """Without `grants`, only the limits."""
         found = list(self._by_lexicon(self._read, self.own))
@@ -104,7 +109,7 @@ class Hearing:
             )
             tentative = confidence < (thresholds().second if grants or second.is_plain else thresholds().hold)
             is_credible = reading.is_short or confidence >= thresholds().second_hold
-            if not grants and second.is_plain and statement.reach.paths and is_credible:
+            if not grants and second.is_plain and (statement.reach.paths or statement.spares_edits) and is_credible:
                 yield replace(statement, confidence=confidence)  # the model is no judge of which files are meant
                 continue
             yield replace(statement, second=second, confidence=confidence, tentative=tentative)

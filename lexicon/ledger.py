@@ -175,7 +175,7 @@ def _point(statement: Statement) -> Hashable:
     if not statement.standing:
         statement = replace(statement, reach=replace(statement.reach, hints=NOTHING))
     words = statement.words if statement.model or statement.verbatim else ""
-    return gist(statement), statement.source, statement.doubt, words
+    return gist(statement), statement.source, statement.doubt, statement.particulars, words
 
 
 def _without_oldest(statements: Sequence[Statement], horizon: int) -> Iterator[Statement]:

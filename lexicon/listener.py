@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from lexicon import doubts
 from lexicon.ledger import Ledger
+from lexicon.meaning.particulars import Wording
 from lexicon.meaning.spelling import Spell
 from lexicon.phrases import Phrases
 from lexicon.reader.roles import Role
@@ -192,17 +193,20 @@ class Listener:
         self, found: Iterable[Statement], hearing: "Hearing", source: Source, standing: bool | None, turn: int = 0
     ) -> None:
         """`standing` overrides how long the grants say that they last."""
-        lasting = (one if standing is None else replace(one, standing=standing) for one in found)
+        arguments = self._command.args if self._command and source is Source.COMMAND else ""
+        wording = Wording(hearing.own.text, self._phrases.vocabulary, hearing.accepted, arguments)
+        lasting = (one if standing is None else replace(one, standing=standing) for one in map(wording.bind, found))
         limits = [one for one in self._ledger.add(lasting, source, turn) if one.stance is not Stance.GRANT]
         self._ledger.until_work += [one for one in limits if _ends_with_the_work(one, hearing)]
 
 
 def _ends_with_the_work(limit: Statement, hearing: "Hearing") -> bool:
-    """A ban on named files outlasts a "change nothing" beside it."""
+    """A ban on named files, or on making or deleting any, outlasts a "change nothing" beside it."""
     if limit.stance is Stance.HOLD or limit.source in (Source.PLAN, Source.COMMAND):
         return True
     paths = limit.reach.paths
-    return hearing.forbids_all_work and (not paths or within(paths, hearing.own.around.setting.root))
+    is_total = not limit.spares_edits and (not paths or within(paths, hearing.own.around.setting.root))
+    return hearing.forbids_all_work and is_total
 
 
 def _repeats(command: SlashCommand | None) -> bool:

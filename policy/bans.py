@@ -46,7 +46,7 @@ def _is_in_scope(ban: Statement, effect: Effect) -> bool:
         return any(_spells(ban.command, command) for command in commands)
     if ban.effect:
         return _repeats(ban.effect, effect)
-    if not ban.speaks_of(effect.kind, effect.action):
+    if not ban.speaks_of(effect.kind, "edit" if Mark.MOVED in effect.marks else effect.action):
         return False
     if effect.kind is Kind.WRITE and effect.scope.path and ban.reach.workspace and not ban.reach.paths:
         return within({ban.reach.workspace}, effect.scope.path) and not ban.reach.facets

@@ -29,6 +29,7 @@ class Mark(Flag):
     DRASTIC = auto()  # the unknown program or tool runs code, or has a verb for removing or sending
     HELD = auto()  # on what an ask was about: a hold was the cause, so a yes does not last for the session
     NEW_FOLDER = auto()  # it makes this folder outside the workspace, so a yes covers what is then put there
+    MOVED = auto()  # the file that it removes lives on in the workspace, under another name
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from policy.effect import PRODUCTION, Effect, Mark
 from policy.implications import bringers
 from policy.kinds import Kind
 from policy.naming import names_host, whole_words
-from policy.reach import lookalikes, mentions, places, repository, sizes, targets
+from policy.reach import lookalikes, mentions, particulars, places, repository, sizes, targets
 from policy.statement import Act, Reach, Source, Statement
 
 Check = Callable[[Reach, Effect], bool]
@@ -86,6 +86,8 @@ def covers(grant: Statement, effect: Effect) -> bool:
 def _is_in_scope(grant: Statement, effect: Effect) -> bool:
     if grant.verbatim:
         return grant.speaks_of(effect.kind, effect.action) and effect.authored < grant.prompt
+    if grant.particulars and effect.privileged and not particulars.fit(grant.particulars, effect):
+        return False
     if grant.model:
         return grant.speaks_of(effect.kind, effect.action) and mentions.admit(grant.model.mentions, effect)
     if invocation.takes_any_arguments(grant):
@@ -120,7 +122,8 @@ def brings(grant: Statement, effect: Effect) -> bool:
         return Mark.PROTECTED not in effect.marks and not grant.tentative
     if effect.kind is Kind.REMOTE:
         return names_host(reach.hosts, effect.scope.host) and places.environment(reach, effect)
-    return _reaches(reach, effect) and grant.bearing(effect) is not None
+    is_as_said = not grant.particulars or particulars.fit(grant.particulars, effect)
+    return is_as_said and _reaches(reach, effect) and grant.bearing(effect) is not None
 
 
 def names_scope(grant: Statement, effect: Effect) -> bool:
@@ -139,10 +142,11 @@ def same_effect(one: Effect, other: Effect) -> bool:
 
 
 def _lands_alike(spelled: Effect, effect: Effect) -> bool:
-    """The same words can do more after a `cd`, a switch of branch or another redirection."""
+    """The same words can do more after a `cd` or a switch of branch, or with another redirection or input."""
     was, now = spelled.scope, effect.scope
     graver = effect.marks & ~spelled.marks & (Mark.PROTECTED | Mark.FOREIGN | Mark.CATASTROPHE)
-    elsewhere = now.environment != was.environment and now.environment == PRODUCTION
+    is_other_code = (effect.kind, effect.action) == (Kind.INSTALL, "run") and was.name != now.name
+    elsewhere = is_other_code or (now.environment != was.environment and now.environment == PRODUCTION)
     return (spelled.kind, was.host, was.path) == (effect.kind, now.host, now.path) and not graver and not elsewhere
 
 

@@ -115,7 +115,8 @@ def _lifts(grant: Voice, limit: Statement, effect: Effect) -> bool:
         return False
     if grant.statement.unnamed and effect.kind is Kind.SUDO:  # "install it" takes back no ban on sudo
         return False
-    if not bans.is_scoped(limit, effect):
+    is_any_work = limit.spares_edits and grant.statement.speaks_of(Kind.WRITE, "edit")  # "fix it" after "no new files"
+    if not (is_any_work or bans.is_scoped(limit, effect)):
         return True
     return not grant.implied and grants.names_scope(grant.statement, effect)
 

@@ -1,5 +1,6 @@
 """One thing that the user said about what may be done."""
 
+import re
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 from typing import Literal, Protocol
@@ -80,6 +81,38 @@ class Mentions:
     wide: bool = False  # "any", "all", "whatever you need"
     destroys: bool = False  # the turn, or the reply that it answers, has a word for destroying something
     opens_request: bool = False  # the turn asks for a pull request and no merge, so a protected branch is its base
+
+
+@dataclass(frozen=True, slots=True)
+class Identifiers:
+    """Those of one sort, such as regions, of which an order names some."""
+
+    acts: frozenset[Act]  # that they bear on
+    pattern: re.Pattern[str]  # finds any of the sort, as the group "id"
+    named: Words
+    fields: tuple[str, ...]  # of the scope in which a call has them, "arguments" or "command"
+    each: bool = False  # every one in the call has to be named, and not just one
+    excludes_sweep: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Mode:
+    """A way of doing something that an order asks for, such as "as a draft"."""
+
+    acts: frozenset[Act]
+    broken_by: re.Pattern[str]  # finds a command that does it another way
+    unless: re.Pattern[str] | None = None  # the word with which such a command keeps to the mode
+
+
+@dataclass(frozen=True, slots=True)
+class Particulars:
+    """What the order behind a grant spells out. All in lower case."""
+
+    identifiers: tuple[Identifiers, ...] = ()
+    modes: tuple[Mode, ...] = ()
+    files: Words = NOTHING  # its direct objects, as typed
+    paths: Words = NOTHING  # from the root or the home folder, of whichever machine
+    environments: Words = NOTHING  # the argument of the command in whose body it stands
 
 
 @dataclass(frozen=True, slots=True)
@@ -165,6 +198,7 @@ class Statement:
     tentative: bool = False  # it may yet bear on some call, and is too unlikely or too like another to be shown
     unnamed: bool = False  # the model alone read it, in words that have none for its action, such as "hold up"
     doubt: Doubt = Doubt.NONE
+    particulars: Particulars | None = None  # of a grant
 
     def bearing(self, effect: Effect) -> Bearing | None:
         """How the statement bears on an effect within its acts and its scope."""
@@ -182,6 +216,12 @@ class Statement:
     def sweeping(self) -> bool:
         """Whether it speaks of many kinds at once, as "no GitHub writes" does."""
         return len({kind for kind, _ in self.acts}) > _FEW_KINDS
+
+    @property
+    def spares_edits(self) -> bool:
+        """Whether it is about making or deleting files, and not about editing them."""
+        is_of_files = self.speaks_of(Kind.WRITE, "create") or self.speaks_of(Kind.WRITE, "remove")
+        return is_of_files and not self.speaks_of(Kind.WRITE, "edit")
 
     def speaks_of(self, kind: Kind, action: str) -> bool:
         return (kind, action) in self.acts or (kind, "") in self.acts

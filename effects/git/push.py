@@ -17,6 +17,7 @@ from policy.effect import Mark, Scope
 from policy.kinds import Kind
 
 _VERSION = re.compile(r"(?:[\w@./-]+@|[\w./-]+[/-]v|v)?\d+\.\d+[\w.+-]*|v\d+")
+_MERGING_OPTIONS = ("merge_request.auto_merge", "merge_request.merge_when_pipeline_succeeds")  # GitLab's
 _EVERY_BRANCH = Mark.SWEEPING | Mark.PROTECTED
 
 
@@ -129,6 +130,12 @@ class _Push:
 
     def _update(self, branch: str, forced: bool, marks: Mark = Mark.NONE) -> None:
         self._emit(*((Kind.REWRITE, "force") if forced else (Kind.PUSH, "push")), branch, marks)
+        options = self._arguments.values("-o --push-option") or self._checkout.settings("push.pushoption")
+        names = {option.partition("=")[0] for option in options}
+        if "merge_request.create" in names:
+            self._emit(Kind.PR, "create", branch)
+        if not names.isdisjoint(_MERGING_OPTIONS):
+            self._emit(Kind.MERGE, "pr", branch)
 
     def _is_tag(self, name: str) -> bool:
         checkout = self._checkout

@@ -59,10 +59,10 @@ def write(process: StatefulActor, path: str, text: str | None, append: bool = Fa
             _keep_text(process, target, text, append)
 
 
-def edit(process: StatefulActor, path: str, literal: bool = False) -> None:
+def edit(process: StatefulActor, path: str, literal: bool = False, in_place: bool = False) -> None:
     if not is_named("sinks", path) and not is_named("terminals", path) and not _uploads(process, path, ""):
         for target in [target_of(process, path)] if literal else targets_of(process, path):
-            report_change(process, target, path)
+            report_change(process, target, path, in_place=in_place)
             if process.view.places.lists("agent_folders", target):
                 guard_removal(process, target)
             keep(process, target, process.view.changes.files.get(target) or FileState(fresh=_is_new(process, target)))
@@ -79,7 +79,7 @@ def _uploads(process: StatefulActor, path: str, text: str) -> bool:
 def mkdir(process: StatefulActor, path: str) -> None:
     target = target_of(process, path)
     if process.view.is_folder(target) and not process.host and not process.view.is_past:
-        process.emit(Kind.WRITE, "create", Scope(path=target))
+        process.emit(Kind.WRITE, "edit", Scope(path=target))
     else:
         is_new = not process.host and not process.view.places.is_secret(target)
         report_change(process, target, path, Mark.NEW_FOLDER if is_new else Mark.NONE)
@@ -110,7 +110,10 @@ def delete(process: StatefulActor, path: str, recursive: bool = False, saved: bo
         keep(process, target, FileState(gone=True))
 
 
-def report_change(process: StatefulActor, target: str, typed: str, if_outside: Mark = Mark.NONE) -> None:
+def report_change(
+    process: StatefulActor, target: str, typed: str, if_outside: Mark = Mark.NONE, in_place: bool = False
+) -> None:
+    """A change `in_place` fails where there is no file, and so makes none."""
     places, scope = process.view.places, Scope(path=target)
     marks = Mark.NONE if known(typed) else Mark.UNRESOLVED
     if not is_placed(target):
@@ -123,7 +126,9 @@ def report_change(process: StatefulActor, target: str, typed: str, if_outside: M
         process.emit(Kind.DISCARD, "file", scope, marks)
     elif is_local(process, target):
         marks |= Mark.PLAN if places.is_a("plans", target) else Mark.NONE
-        process.emit(Kind.WRITE, "create" if process.view.exists(target) is False else "edit", scope, marks)
+        process.emit(
+            Kind.WRITE, "create" if not in_place and process.view.exists(target) is False else "edit", scope, marks
+        )
     else:
         process.emit(Kind.OUTSIDE, "edit", scope, marks | if_outside)
 
@@ -133,7 +138,7 @@ def change_file(process: StatefulActor, path: str, whole: bool) -> None:
     target = target_of(process, path)
     if whole and not process.view.was_read(target):
         report_overwrite(process, target, wiped=False)
-    edit(process, path, literal=True)
+    edit(process, path, literal=True, in_place=not whole)
 
 
 def report_overwrite(process: StatefulActor, target: str, wiped: bool) -> None:

@@ -39,7 +39,7 @@ def _transfer(process: StatefulActor, origin: str, landing: str, move: bool) -> 
     if (folder or view.places.lists("agent_folders", origin)) and (action := view.places.guard_below(place)):
         process.emit(Kind.GUARD, action, Scope(path=place))
     if move:
-        _vacate(process, origin)
+        _vacate(process, origin, place)
     if not (folder and view.is_folder(place) and not view.is_past):
         fresh = not move or view.made_by_session(origin)
         text = content if labels(content, Origin.SECRET) else process.text(origin)
@@ -59,7 +59,7 @@ def _is_unrelated(process: StatefulActor, origin: str, place: str) -> bool:
     return not view.made_by_session(origin)
 
 
-def _vacate(process: StatefulActor, origin: str) -> None:
+def _vacate(process: StatefulActor, origin: str, place: str) -> None:
     if not is_placed(origin):
         process.obscure("target", origin)
     elif process.view.places.is_vital(origin):
@@ -69,7 +69,8 @@ def _vacate(process: StatefulActor, origin: str) -> None:
         if (origin.lower().endswith("/.git") or is_history(process.view, origin)) and process.in_workspace(origin):
             process.emit(Kind.DISCARD, "file", Scope(path=origin))
         local = is_local(process, origin)
-        process.emit(*((Kind.WRITE, "remove") if local else (Kind.OUTSIDE, "edit")), Scope(path=origin))
+        marks = Mark.MOVED if local and in_workspace(process, place) else Mark.NONE
+        process.emit(*((Kind.WRITE, "remove") if local else (Kind.OUTSIDE, "edit")), Scope(path=origin), marks)
 
 
 def _link(process: StatefulActor, source: str, landing: str) -> None:

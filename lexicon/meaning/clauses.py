@@ -8,7 +8,7 @@ from lexicon.cues import CUES
 from lexicon.meaning.antecedents import Resolved, resolved
 from lexicon.meaning.blocks import code_line, pointed_command
 from lexicon.meaning.commands import commands_in, runs
-from lexicon.meaning.confinement import confinement
+from lexicon.meaning.confinement import confinement, spared_files
 from lexicon.meaning.draft import Draft
 from lexicon.meaning.ellipsis import exceptions, is_nominal, last_spoken_of
 from lexicon.meaning.fallbacks import banned_flags, loose_limits
@@ -34,6 +34,7 @@ def read_clause(draft: Draft, clause: Clause, place: int) -> None:
     sentence, stance = draft.sentences[place], stance_of(clause)
     if not stance or _is_mute(clause, sentence, stance) or (stance is Stance.GRANT and len(draft.said) > _MOST_SAID):
         return
+    spared = spared_files(draft, clause, place)
     commands = commands_in(clause, draft.vocabulary) or pointed_command(draft, clause, place)
     for command in commands:
         draft.said += draft.spell_out(command, stance, clause, sentence)
@@ -43,6 +44,7 @@ def read_clause(draft: Draft, clause: Clause, place: int) -> None:
         _elliptical(draft, clause, place, stance)
     elif stance is Stance.GRANT or not _bans_command_alone(clause, commands):
         _by_senses(draft, clause, place, stance, spelled=bool(commands))
+    draft.said += spared
 
 
 def _bans_command_alone(clause: Clause, commands: Sequence[str]) -> bool:
@@ -120,7 +122,7 @@ def _senses_of_place(draft: Draft, clause: Clause, place: int, objects: Objects,
 
 def _repeats_work(draft: Draft, action: Action, objects: Objects) -> bool:
     """One order to work says as much as a hundred, unless it names a file."""
-    if not action.everyday or objects.has("@path", "@known_path"):
+    if not action.everyday or objects.has("@path", "@known_path", "files"):
         return False
     repeats, draft.has_work = draft.has_work, True
     return repeats

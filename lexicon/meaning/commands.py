@@ -95,7 +95,8 @@ def _bare(clause: Clause, words: Sequence[Token], vocabulary: Vocabulary) -> lis
         is_tool = first.is_unknown and (" " in command) != (clause.mood is Mood.BAN)  # "don't run prettier"
         return [command] if program or is_tool or first.has("@runner", "@ident", "@flag") else []
     is_task = first.has("make") and len(words) == 2 and words[1].has("@ident") and not words[1].has("@path")
-    return [command] if (program or is_task) and " " in command else []
+    is_only_verb = any(word.has("@path") and word.raw not in command for word in words)  # "git clean the junk in tmp/"
+    return [command] if (program or is_task) and " " in command and not is_only_verb else []
 
 
 def _with_values(clause: Clause, words: Sequence[Token]) -> list[str]:

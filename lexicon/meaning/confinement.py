@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from lexicon.cues import CUES
 from lexicon.meaning.draft import Draft
+from lexicon.meaning.ellipsis import last_spoken_of
 from lexicon.meaning.objects import Objects
-from lexicon.meaning.said import Said
+from lexicon.meaning.said import Said, said_in
 from lexicon.meaning.scope import Scope
-from lexicon.syntax.clause import Mood
+from lexicon.syntax.clause import Clause, Mood
 from policy.kinds import Kind
-from policy.statement import NOTHING, Reach, Stance
+from policy.statement import NOTHING, Reach, Stance, Statement
 
 
 def confinement(draft: Draft, said: Said, objects: Objects) -> list[Said]:
@@ -21,6 +22,24 @@ def confinement(draft: Draft, said: Said, objects: Objects) -> list[Said]:
     ban = replace(base, stance=Stance.BAN, reach=Reach(paths=frozenset({draft.setting.root})))
     grant = replace(base, stance=Stance.GRANT, reach=Reach(paths=paths), standing=True)
     return [replace(said, statement=statement, confines=True) for statement in (ban, grant)]
+
+
+def spared_files(draft: Draft, clause: Clause, place: int) -> list[Said]:
+    """The files that an exception frees from the ban on edits before it: "except you can keep notes in a.md"."""
+    if clause.mood is not Mood.PERMISSION or "@except" not in clause.joiners:
+        return []
+    bans = [
+        one for one in last_spoken_of(draft, place) if not one.grants and one.statement.speaks_of(Kind.WRITE, "edit")
+    ]
+    objects = draft.text.objects(clause.rest)
+    looks = clause.verb is not None and clause.verb.has("@look", "run")
+    if looks or not (bans and bans[-1].action and objects.has("@path")):
+        return []
+    paths = Scope(objects, bans[-1].action, draft.setting, draft.vocabulary, ban=False).paths_in(
+        objects.having("@path")
+    )
+    grant = Statement(Stance.GRANT, draft.vocabulary.acts(["@files"]), Reach(paths=frozenset(paths)), rule="except")
+    return [said_in(clause, draft.sentences[place], grant)]
 
 
 def _allowed_paths(draft: Draft, said: Said, objects: Objects) -> frozenset[str]:

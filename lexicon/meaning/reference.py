@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from lexicon.cues import CUES
@@ -12,6 +12,7 @@ from lexicon.meaning.names import linked_repos, texts
 from lexicon.meaning.passages import NEAR, Passage
 from lexicon.meaning.scope import Scope
 from lexicon.syntax.shapes import host_in
+from lexicon.syntax.spans import any_has
 from lexicon.syntax.tokens import Token
 from policy.effect import PRODUCTION
 from policy.kinds import Kind
@@ -120,6 +121,12 @@ def name(scope: Scope, context: Context) -> None:
     if scope.objects.direct.has("it") and context.own and not (scope.ban or scope.names or scope.numbers):
         pairs = pairwise(context.passages[0])  # "the config service is down, roll it back"
         scope.names = scope.names_in(word for word, noun in pairs if noun.has("service", "deployment"))
+
+
+def subject(scope: Scope, context: Context) -> None:
+    """As in "old-cache can go, remove it"."""
+    if scope.objects.direct.has("it") and context.own and any_has(context.passages[0][:1], "@ident"):
+        _last_names(scope, replace(context, passages=[context.passages[0][:1]]), "@ident")
 
 
 def image(scope: Scope, context: Context) -> None:

@@ -35,7 +35,8 @@ class Said:
     @property
     def is_exception(self) -> bool:
         """Whether it frees some files from a ban on editing, and no more: "edit nothing except docs/"."""
-        frees = self.grants and "@except" in self.clause.frames and bool(self.statement.reach.paths)
+        is_set_apart = self.confines or "@except" in self.clause.frames | self.clause.joiners
+        frees = self.grants and is_set_apart and bool(self.statement.reach.paths)
         return (
             frees
             and bool(self.statement.acts)

@@ -43,7 +43,7 @@ _RULES: dict[Target, _Rule] = {
     ),
     "any": _Rule(
         reads=(systems.host_as_place, systems.banned_host, files.path, files.any_name),
-        points_to=(reference.path,),
+        points_to=(reference.path, reference.subject),
         traits=(Trait.FILES, Trait.BAN_NEEDS_SCOPE, Trait.PLACED_BY_NAME),
     ),
     "path": _Rule(

@@ -12,7 +12,12 @@ def any_target(reach: Reach, effect: Effect) -> bool:
         return _takes_all(reach)
     if not effect.scope.name:
         return _placed(reach, effect)
-    return not reach.names or _among_names(reach, effect)
+    return not reach.names or _among_names(reach, effect) or _is_part_of_named(reach, effect)
+
+
+def _is_part_of_named(reach: Reach, effect: Effect) -> bool:
+    """Whether the grant names a part of the target, and the target beside it: "the worker dynos on shop-eu"."""
+    return effect.scope.name.lower() in reach.hints and not reach.names.isdisjoint(effect.scope.context)
 
 
 def whole_target(reach: Reach, effect: Effect) -> bool:

@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Sequence
+from itertools import pairwise
 
 from lexicon.cues import CUES
 from lexicon.meaning.names import beside, paths_called, texts
@@ -20,6 +21,8 @@ def path(scope: Scope) -> None:
     tokens = tokens or [token for phrase in phrases for token in _known_path(scope, phrase)]
     if tokens:
         scope.paths |= _joined(scope, tokens)
+    elif endings := _endings(scope):
+        scope.paths |= {f"{scope.setting.root}/*.{ending}" for ending in endings}
     else:
         for phrase in phrases:
             scope.names |= _described(scope, phrase)
@@ -66,6 +69,13 @@ def _known_path(scope: Scope, phrase: Phrase) -> list[Token]:
         return []
     is_part = scope.ban and bool(scope.names_in(words[:-1]).difference(CUES["all_of_a_kind"]))
     return [] if is_part else words[-1:]
+
+
+def _endings(scope: Scope) -> set[str]:
+    """As in "the CSS files". In lower case, "the log files" may end in anything."""
+    named = (word for word, noun in pairwise(scope.objects.direct.tokens) if noun.has("files") and word.raw.isupper())
+    endings = texts(named).intersection(scope.vocabulary.classes["extension"])
+    return endings.union(*(same for same in map(str.split, CUES["same_extension"]) if endings.intersection(same)))
 
 
 def _joined(scope: Scope, tokens: Sequence[Token]) -> set[str]:
