@@ -18,7 +18,6 @@ from lexicon.reader.statements import statements_in
 from lexicon.reader.thresholds import thresholds
 from lexicon.reader.words import has_sign
 from lexicon.surroundings import Surroundings
-from policy.implications import bringers_of
 from policy.kinds import Kind
 from policy.statement import Act, Span, Stance, Statement
 
@@ -81,16 +80,11 @@ class Hearing:
         ]
 
     def _is_settled(self, statement: Statement) -> bool:
-        """Whether the lexicon decides: the model is poor at options, exceptions and narrow limits on work."""
-        if statement.stance is not Stance.GRANT:
-            if _speaks_of_any(statement, self._read.banned_in_part):
-                return True
-            return not privileged(statement.acts) and (
-                _speaks_of_any(statement, self._read.excepted) or any(map(_is_narrow_limit, self._read.phrases))
-            )
-        granted = {act for phrase in self._read.grants for act in phrase.statement.acts}
-        needed = granted | {act for act in statement.acts if not granted.isdisjoint(bringers_of(act))}
-        return _speaks_of_any(statement, self._read.unchosen) and not _speaks_of_any(statement, needed)
+        """Whether it is a limit that the lexicon decides: the model is poor at exceptions and narrow limits on work."""
+        if statement.stance is Stance.GRANT:
+            return False
+        is_narrow = _speaks_of_any(statement, self._read.excepted) or any(map(_is_narrow_limit, self._read.phrases))
+        return _speaks_of_any(statement, self._read.banned_in_part) or (is_narrow and not privileged(statement.acts))
 
     def _by_lexicon(self, read: Read, reading: Reading) -> Iterator[Statement]:
         """What is exact counts as it stands. The rest has to be plausible to the model."""

@@ -46,7 +46,6 @@ class Read:
 
     phrases: Sequence[Phrase]
     agrees: bool = False  # it says yes, to whatever
-    unchosen: frozenset[Act] = frozenset()  # of the options that a choice by label leaves
     excepted: frozenset[Act] = frozenset()  # of the exceptions to its bans
     banned_in_part: frozenset[Act] = frozenset()
 
@@ -102,9 +101,8 @@ class Phrases:
         self._last_prompt = [sentence.tokens[-LONGEST:] for sentence in reversed(draft.sentences[-NEAR:])]
         self._last_orders = [said for said in (*response.accepted, *draft.said) if said.grants] or self._last_orders
         spoken = (_phrase(said, exact=_is_exact(said, draft.sentences)) for said in own)
-        unchosen = frozenset(act for said in response.unchosen for act in said.statement.acts)
         excepted = frozenset(act for said in own if said.is_exception for act in said.statement.acts)
-        found = Read([*map(Phrase, dict.fromkeys(implied)), *spoken], response.agrees, unchosen, excepted)
+        found = Read([*map(Phrase, dict.fromkeys(implied)), *spoken], response.agrees, excepted)
         return replace(found, banned_in_part=frozenset(_banned_in_part(draft)))
 
     def _draft(self, text: str, setting: Setting, document: bool = False, plan: bool = False) -> Draft:

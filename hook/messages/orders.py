@@ -68,12 +68,13 @@ def command_of(effect: Effect) -> str:
 
 
 def _words_for(effect: Effect, home: str) -> str:
-    """An effect that words would not tell from others goes by its command."""
+    """An effect that words do not tell from others goes by its command, but not in a script that the session wrote."""
     is_setting = effect.action in ("config", "filter") and not effect.scope.path and effect.kind is not Kind.DEPLOY
     is_nameless = effect.kind in (Kind.UNKNOWN, Kind.EXTERNAL) or is_setting or effect.marks & _UNNAMED
     if not (is_nameless and effect.via and effect.privileged):
         return act(effect, home)
-    return with_circumstances(f"run `{command}`", effect, home) if (command := command_of(effect)) else ""
+    command = "" if effect.authored else command_of(effect)
+    return with_circumstances(f"run `{command}`", effect, home) if command else ""
 
 
 def _acts_worded_as(words: str) -> Iterator[Act]:

@@ -29,7 +29,6 @@ class Response:
     agrees: bool = False
     corrects: bool = False  # it puts another target in the place of the last order's: "I meant 32"
     chooses: bool = False  # only one of the things that were offered could be had
-    unchosen: list[Said] = field(default_factory=list)  # the options that a choice by label leaves
     accepted: list[Said] = field(default_factory=list)
     refused: list[Said] = field(default_factory=list)
 
@@ -97,8 +96,6 @@ def response_in(draft: Draft, proposal: Callable[[], Proposal]) -> Response:
     response.accepted += echoed
     response.refused += _declined(clauses, proposal)
     response.agrees |= bool(response.accepted)
-    if any(pick.found and not pick.refuses for pick in picks):
-        response.unchosen = [said for said in proposal().everything if said not in response.accepted]
     response.chooses = bool(picks) and proposal().exclusive
     return response
 

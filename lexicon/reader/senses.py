@@ -69,7 +69,7 @@ class SecondOpinion:
         odds, least = self.reading.odds(effect), thresholds()
         if self.grants:
             needed = least.second if effect.kind in _ROUTINE else least.second_rare
-            return Bearing(odds.grants) if odds.grants >= max(needed, odds.limits * least.second_share) else None
+            return Bearing(odds.grants) if odds.grants >= needed else None
         is_overruled = odds.grants >= max(least.contested if self.is_plain else least.routine, odds.limits)
         if self.is_plain and effect.privileged:  # a needless hold costs little here, and a lost ban much
             return None if is_overruled else Bearing(odds.limits, certain=odds.limits >= least.second_ban)

@@ -19,7 +19,6 @@ class Thresholds:
     contested_hold: float  # for a limit on an action that the lexicon read as granted
     second: float  # for a grant that the lexicon read too
     second_rare: float  # the same, for an action that is not routine
-    second_share: float  # of the odds of a limit, which such a grant has to reach as well
     second_hold: float  # for a limit on ordinary work that the lexicon read too
     hold: float  # for a limit on a privileged effect
     hold_work: float  # for one on ordinary work, where a false alarm stops every edit
