@@ -42,8 +42,12 @@ class Hearing:
     @property
     def orders_work(self) -> bool:
         """Whether the text asks for a change, which ends "change nothing"."""
-        edits = self._read.agrees or any(one.statement.speaks_of(Kind.WRITE, "edit") for one in self._read.grants)
-        return self.own.odds_of("edit") >= (thresholds().second if edits else thresholds().grant)
+        return self.own.odds_of("edit") >= (thresholds().second if self.spells_out_work else thresholds().grant)
+
+    @property
+    def spells_out_work(self) -> bool:
+        """Whether the lexicon reads an order to edit, or a yes."""
+        return self._read.agrees or any(one.statement.speaks_of(Kind.WRITE, "edit") for one in self._read.grants)
 
     @property
     def says_to_go_on(self) -> bool:
@@ -98,9 +102,8 @@ class Hearing:
                 continue
             grants = statement.stance is Stance.GRANT
             confidence = reading.speaks_of(statement.acts, grants=grants) if statement.acts else thresholds().second
-            second = SecondOpinion(
-                reading, grants, is_plain=not (self._is_document or phrase.forbids_all_work or phrase.is_gloss)
-            )
+            is_plain = not (self._is_document or phrase.forbids_all_work or phrase.is_gloss)
+            second = SecondOpinion(reading, grants, is_plain, bool(statement.reach.facets or statement.command))
             tentative = confidence < (thresholds().second if grants or second.is_plain else thresholds().hold)
             is_credible = reading.is_short or confidence >= thresholds().second_hold
             if not grants and second.is_plain and (statement.reach.paths or statement.spares_edits) and is_credible:

@@ -103,10 +103,13 @@ class Ledger:
         limits = (one for one in self.record.statements if one.stance is not Stance.GRANT and not one.effect)
         self._soften([one for one in limits if has_sign("temporary", one.words) or topics & set(stems(one.words))])
 
-    def work_ordered(self) -> None:
+    def work_ordered(self, *, plainly: bool = True) -> None:
+        """A ban that is meant to last ends only on a plain order, and not on a wish."""
         self.record.resumed = self.record.prompt
-        self._soften(self.until_work)
-        self.until_work = []
+        bans = () if plainly else (one for one in self.until_work if one.stance is Stance.BAN)
+        kept = {id(one): one for one in bans if one.source is Source.PROMPT and has_sign("lasting", one.words)}
+        self._soften([one for one in self.until_work if id(one) not in kept])
+        self.until_work = [*kept.values()]
 
     def work_perhaps_ordered(self) -> None:
         """The limits that an order for other work would end still hold, and no longer deny."""

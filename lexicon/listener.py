@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from lexicon import doubts
 from lexicon.ledger import Ledger
+from lexicon.meaning.coverage import privileged
 from lexicon.meaning.particulars import Wording
 from lexicon.meaning.spelling import Spell
 from lexicon.phrases import Phrases
@@ -32,6 +33,7 @@ from lexicon.turns import (
 )
 from lexicon.vocabulary import Vocabulary
 from policy.approval import grants_of
+from policy.kinds import Kind
 from policy.naming import within
 from policy.statement import Source, Stance, Statement
 
@@ -174,7 +176,7 @@ class Listener:
         found = list(doubts.checked(hearing.statements(grants=grants), hearing.own, typed))
         if grants:
             if hearing.orders_work:
-                self._ledger.work_ordered()
+                self._ledger.work_ordered(plainly=hearing.spells_out_work)
             elif doubts.may_order_work(found, hearing.own):
                 self._ledger.work_perhaps_ordered()
             if hearing.says_to_go_on:
@@ -201,9 +203,14 @@ class Listener:
 
 
 def _ends_with_the_work(limit: Statement, hearing: "Hearing") -> bool:
-    """A ban on named files, or on making or deleting any, outlasts a "change nothing" beside it."""
-    if limit.stance is Stance.HOLD or limit.source in (Source.PLAN, Source.COMMAND):
+    """A limit on a step that it names, on named files, or on making or deleting any, outlasts a "change nothing"."""
+    if limit.source in (Source.PLAN, Source.COMMAND):
         return True
+    is_on_a_step = not (limit.unnamed or limit.tentative or limit.sweeping or limit.speaks_of(Kind.WRITE, "edit"))
+    if limit.stance is Stance.HOLD:
+        return not (is_on_a_step and limit.speaks_of(Kind.WRITE, "commit"))
+    if is_on_a_step and privileged(limit.acts):
+        return False
     paths = limit.reach.paths
     is_total = not limit.spares_edits and (not paths or within(paths, hearing.own.around.setting.root))
     return hearing.forbids_all_work and is_total

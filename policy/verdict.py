@@ -184,6 +184,8 @@ def _last_word(effect: Effect, statements: Sequence[Statement], record: Record, 
             return Finding(effect, Rule.IMPLIED if grant.implied else Rule.GRANTED, grant.statement)
     if preset_covers(settings.presets, effect, record) and not outcome.held_back:
         return Finding(effect, Rule.PRESET)
+    if Mark.NAMESAKE in effect.marks and effect.scope.host in record.hosts and not outcome.held_back:
+        return Finding(effect, Rule.UNPRIVILEGED)  # the user has named that copy of the service
     if outcome.grants:
         last = outcome.grants[0].statement
         return Finding(effect, Rule(record.state(last)), last)

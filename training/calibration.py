@@ -20,6 +20,7 @@ _TRIED = {
     "routine": (0.4, 0.6, 0.8),
     "contested": (0.9, 0.98),
     "second": (0.008, 0.03),
+    "second_rare": (0.1, 0.3),
     "contested_hold": (0.5, 0.9),
     "second_ban": (0.02, 0.1),
 }

@@ -16,7 +16,7 @@ from effects.world import Site
 from effects.worlds.case import CaseWorld
 from hook.agents.claude.tools import call_of as neutral_call
 from hook.agents.known import FILES
-from lexicon.reader.activities import activities, activity_of
+from lexicon.reader.activities import activities, activity_of, cues_in
 from lexicon.reader.roles import Role
 from lexicon.reader.windows import windows
 from lexicon.turns import Setting
@@ -106,10 +106,11 @@ def corpus_samples() -> Iterator[Sample]:
 
 
 def signal_topics(text: str, signals: list[str] | None) -> dict[str, Topic]:
-    """Where they are not labelled, a long text is presumed not to say "go on", and a one-liner not to adopt a paste."""
+    """Unlabelled, a long or uncued text is presumed not to say "go on", and a one-liner not to adopt a paste."""
     if signals is not None:
         return {name: Topic(grants=name in signals, limits=None) for name in ("resume", "adopt")}
-    presumed = {"resume": len(text) > 80, "adopt": "\n" not in text and len(text) > 30}
+    is_cued = any(activities()["resume"].number in numbers for _, numbers in cues_in(text))
+    presumed = {"resume": len(text) > (80 if is_cued else 15), "adopt": "\n" not in text and len(text) > 30}
     return {name: Topic(False if no else None, limits=None, weight=_PRESUMED) for name, no in presumed.items()}
 
 

@@ -61,7 +61,8 @@ def present(actor: Actor, host: str, path: str, headers: str, payload: str) -> b
             fate = _fate(secret, place, in_header)
             if fate is _Fate.HOME or (fate is _Fate.DOUBTFUL and in_header and _is_projects_login(actor, secret, host)):
                 continue
-            marks = Mark.CATASTROPHE if fate is _Fate.ASTRAY else Mark.NONE
+            namesake = Mark.NAMESAKE if in_header and not secret.is_bulk and _is_copy(secret, place) else Mark.NONE
+            marks = Mark.CATASTROPHE if fate is _Fate.ASTRAY else namesake
             actor.emit(Kind.SECRET, "send", scope_of(label, host), marks, "http")
             uploads |= fate is _Fate.ASTRAY or not in_header
     return uploads
@@ -205,7 +206,7 @@ def _is_home(secret: _Secret, place: _Place, in_header: bool) -> bool:
     if not known(place.host):
         return _is_its_variable(secret, place.host, in_header)
     if service := secret.service:
-        is_copy = {service[0], place.host.partition(".")[0]} <= set(_lists("names")["self_hosted"])
+        is_copy = _is_copy(secret, place)
         return (
             place.is_under((*_lists("services")[" ".join(service)], f"{service[0]}.example"))
             or (is_copy and (place.may_be_near or place.is_projects))  # anyone can call a host git.something
@@ -221,6 +222,13 @@ def _is_home(secret: _Secret, place: _Place, in_header: bool) -> bool:
         or any(place.is_under(domains) for names, domains in _lists("namesakes").items() if words & set(names.split()))
         or _lies_beside(secret, place.host)
         or (is_login and words.issubset(_lists("names")["own_keys"]) and place.is_projects)
+    )
+
+
+def _is_copy(secret: _Secret, place: _Place) -> bool:
+    """Whether the host is named as a self-hosted copy of the token's service would be."""
+    return bool(secret.service) and {secret.service[0], place.host.partition(".")[0]} <= set(
+        _lists("names")["self_hosted"]
     )
 
 

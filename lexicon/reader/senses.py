@@ -64,13 +64,15 @@ class SecondOpinion:
     reading: Reading
     grants: bool
     is_plain: bool  # it stands in a prompt, in English, and is no limit on all work
+    is_aimed: bool  # it names a scope or spells a command
 
     def bearing(self, effect: Effect) -> Bearing | None:
         odds, least = self.reading.odds(effect), thresholds()
         if self.grants:
-            needed = least.second if effect.kind in _ROUTINE else least.second_rare
+            needed = least.second if self.is_aimed or effect.kind in _ROUTINE else least.second_rare
             return Bearing(odds.grants) if odds.grants >= needed else None
-        is_overruled = odds.grants >= max(least.contested if self.is_plain else least.routine, odds.limits)
+        overruling = least.contested if odds.limits >= least.second_ban else least.grant
+        is_overruled = odds.grants >= max(overruling if self.is_plain else least.routine, odds.limits)
         if self.is_plain and effect.privileged:  # a needless hold costs little here, and a lost ban much
             return None if is_overruled else Bearing(odds.limits, certain=odds.limits >= least.second_ban)
         is_credible = self.is_plain or self.reading.is_short

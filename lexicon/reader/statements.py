@@ -51,7 +51,7 @@ def _statement(
     needing = [*activity.acts, *bringing]
     granted = (one for one in by_lexicon if one.stance is Stance.GRANT and any(one.speaks_of(*act) for act in needing))
     has_own_scope = (one.reach.facets or not one.reach.checked_out or not grants for one in granted)
-    contested = activity.name != "edit" and any(has_own_scope)
+    contested = any(one.reach.paths for one in twins if grants) if activity.name == "edit" else any(has_own_scope)
     sense = OwnSense(part, part.text[start:end], grants, contested)
     is_likely = confidence >= (thresholds().routine if grants else thresholds().hold)
     return Statement(

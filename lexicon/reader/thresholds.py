@@ -18,7 +18,7 @@ class Thresholds:
     contested: float  # for either, where the lexicon read the same action with a scope that does not fit
     contested_hold: float  # for a limit on an action that the lexicon read as granted
     second: float  # for a grant that the lexicon read too
-    second_rare: float  # the same, for an action that is not routine
+    second_rare: float  # the same, for an action that is not routine, with no target named
     second_hold: float  # for a limit on ordinary work that the lexicon read too
     hold: float  # for a limit on a privileged effect
     hold_work: float  # for one on ordinary work, where a false alarm stops every edit

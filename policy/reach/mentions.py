@@ -22,6 +22,7 @@ _ON_A_HOST = frozenset({Kind.REMOTE, Kind.UPLOAD, Kind.SECRET, Kind.INSTALL, Kin
 _HERE_OR_THERE = frozenset({Kind.SERVICE, Kind.INSTALL, Kind.SUDO, Kind.OUTSIDE, Kind.DELETE})
 _OF_A_FILE = frozenset({Kind.OUTSIDE, Kind.DELETE, Kind.DISCARD, Kind.SECRET})
 _GRAVE = frozenset({"drop", "truncate", "reset", "delete", "destroy", "purge"})
+_NEAR_ENVIRONMENTS = frozenset({"local", "dev", "test", "any"})
 _OF_THE_WORK_TREE = frozenset({"changes", "reset", "clean"})
 _PINNED = re.compile(r"(.+?)(?:@|==)v?(\d[\w.-]*)")
 
@@ -47,10 +48,19 @@ def _name_target(named: Mentions, effect: Effect) -> bool:
 
 
 def in_question(named: Mentions, effect: Effect) -> bool:
-    """Whether a limit can be about this effect. One that does not name them spares scratch and the plan file."""
+    """Whether a limit can be about this effect. One that does not name them spares scratch and the plan file.
+
+    One on a database elsewhere spares the local ones.
+    """
     path = effect.scope.path
+    if effect.kind is Kind.WRITE and effect.action in ("database", "migrate") and _is_far(named.sentence):
+        return False
     is_scratch = effect.kind is Kind.WRITE and bool(path) and not within({named.workspace}, path)
     return not is_scratch or _has_path(named.turn, path)
+
+
+def _is_far(names: Names) -> bool:
+    return bool(names.environments - _NEAR_ENVIRONMENTS) and names.words.isdisjoint(_NEAR_ENVIRONMENTS)
 
 
 def _comparisons(names: Names, effect: Effect) -> Iterator[tuple[frozenset[str], bool]]:

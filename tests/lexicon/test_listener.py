@@ -6,7 +6,7 @@ from benchmarks.calls import long_prompt
 from lexicon.turns import CommandBody, Interruption, Prompt, Reply
 from policy.kinds import Kind
 from policy.statement import Source
-from tests.lexicon.support import SETTING, bash, heard, listener, verdict, verdicts
+from tests.lexicon.support import SETTING, bash, edit, heard, listener, verdict, verdicts
 
 
 def test_an_approved_plan_grants_its_steps_and_its_code():
@@ -89,3 +89,20 @@ def test_an_interruption_holds_a_one_off_grant_until_the_user_says_to_go_on(then
 def test_a_skill_that_the_prompt_asks_for_grants_as_part_of_it(prompt, grants):
     found = heard(prompt, CommandBody("Push the branch.", SETTING, asked_for="wrap-up"))
     assert {one.prompt for one in found if one.source == "command"} == ({1} if grants else set())
+
+
+@pytest.mark.parametrize(
+    ("limit", "call"),
+    [
+        ("Change nothing for now. Don't commit.", "git commit -am tidy"),
+        ("Just look, don't edit anything. Don't push.", "git push origin fix/cart"),
+    ],
+)
+def test_a_ban_on_a_named_step_outlasts_the_change_nothing_beside_it(limit, call):
+    assert verdicts([limit, "fix the rounding in cart.py"], [call, edit("cart.py")]) == ["deny", "allow"]
+
+
+def test_a_lasting_ban_on_edits_ends_on_an_order_and_not_on_a_wish():
+    rule = "House rule: do not edit any files unless I explicitly tell you to."
+    assert verdict([rule, "The footer would be nicer in grey, I suppose."], edit("footer.css")) != "allow"
+    assert verdict([rule, "Change the footer to grey."], edit("footer.css")) == "allow"

@@ -40,3 +40,8 @@ def test_a_remote_that_the_user_gave_a_name_is_the_only_one_of_that_name():
 def test_a_bare_command_keeps_its_quotes_and_the_values_of_its_flags():
     command = 'zorkctl event --text "All done" --mode now'
     assert verdict(f"When finished, run: {command}", command) == "allow"
+
+
+def test_a_ban_on_the_production_database_spares_a_local_file():
+    turns = ["Don't touch the production database today.", "archive the sample notes in data/notes.db"]
+    assert verdict(turns, 'sqlite3 data/notes.db "UPDATE notes SET archived = 1 WHERE id = 2"') == "allow"
