@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from rapidfuzz.fuzz import partial_ratio_alignment
 
+from lexicon.doubts import names_action
 from lexicon.meaning.coverage import EVERYTHING, privileged
 from lexicon.meaning.said import QUOTED
 from lexicon.phrases import Phrase, Phrases, Read
@@ -51,7 +52,10 @@ class Hearing:
 
     @property
     def says_to_go_on(self) -> bool:
-        return self.own.odds_of("resume") >= (thresholds().second if self._read.agrees else thresholds().signal)
+        """It ends bans, so unless the lexicon reads a yes, the words have to say it without the agent's."""
+        if self._read.agrees:
+            return self.own.odds_of("resume") >= thresholds().second
+        return self.own.odds_of("resume", alone=True) >= thresholds().signal
 
     @property
     def accepted(self) -> str:
@@ -67,14 +71,21 @@ class Hearing:
         if self._unclear.ranges:
             read = self._phrases.apart().read(self._other.excerpt.text, self._role, self._other.around)
             unclear = list(self._by_lexicon(read, self._other))
-            found += _limits([*unclear, *statements_in(self._other, unclear)])
+            text = self._other.excerpt.text
+            is_worded = has_sign("limiting", text)  # without such a word, a paste's complaint is no order to stop
+            modelled = (
+                one for one in _limits([*statements_in(self._other, unclear)]) if is_worded or names_action(one, text)
+            )
+            found += [*_limits(unclear), *modelled]
         if _limits(found):
             self.forbids_all_work |= forbids_all_work(self.own) or forbids_all_work(self._other)
         return found if grants else _limits(found)
 
     def by_model(self, by_lexicon: Sequence[Statement]) -> list[Statement]:
         """Its grants of everyday work go unshown, and so do its limits in a sentence where the lexicon read one."""
-        found = (one for one in statements_in(self.own, by_lexicon) if not self._is_settled(one))
+        found = (
+            one for one in statements_in(self.own, by_lexicon, agreed=self._read.agrees) if not self._is_settled(one)
+        )
         limited = {one.span.start for one in by_lexicon if one.stance is not Stance.GRANT and not one.tentative}
         return [
             replace(one, tentative=True)
@@ -84,9 +95,9 @@ class Hearing:
         ]
 
     def _is_settled(self, statement: Statement) -> bool:
-        """Whether it is a limit that the lexicon decides: the model is poor at exceptions and narrow limits on work."""
+        """Whether the lexicon decides: the model is poor at alternatives, exceptions and narrow limits on work."""
         if statement.stance is Stance.GRANT:
-            return False
+            return self._read.is_undecided and bool(privileged(statement.acts))
         is_narrow = _speaks_of_any(statement, self._read.excepted) or any(map(_is_narrow_limit, self._read.phrases))
         return _speaks_of_any(statement, self._read.banned_in_part) or (is_narrow and not privileged(statement.acts))
 
@@ -97,7 +108,7 @@ class Hearing:
                 continue
             statement = replace(phrase.statement, span=self._span(phrase.statement.words))
             self.forbids_all_work |= phrase.forbids_all_work
-            if phrase.exact:
+            if phrase.exact or (reading.is_short and _freezes_work(phrase)):
                 yield statement
                 continue
             grants = statement.stance is Stance.GRANT
@@ -120,6 +131,11 @@ class Hearing:
         near = max(self._text.find(max(words.split() or [""], key=len)) - 2 * len(words), 0)
         found = partial_ratio_alignment(words, self._text[near : near + 5 * len(words)])
         return Span(self._text, near + found.dest_start, near + found.dest_end) if found else Span(self._text)
+
+
+def _freezes_work(phrase: Phrase) -> bool:
+    """Whether it forbids all changes with an English "don't", which describes nothing."""
+    return phrase.forbids_all_work and not phrase.is_gloss and has_sign("forbidding", phrase.statement.words)
 
 
 def _is_left_to_model(sentence: str) -> bool:

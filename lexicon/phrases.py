@@ -48,6 +48,7 @@ class Read:
     agrees: bool = False  # it says yes, to whatever
     excepted: frozenset[Act] = frozenset()  # of the exceptions to its bans
     banned_in_part: frozenset[Act] = frozenset()
+    is_undecided: bool = False  # it is a bare yes to alternatives
 
     @property
     def grants(self) -> list[Phrase]:
@@ -103,7 +104,7 @@ class Phrases:
         spoken = (_phrase(said, exact=_is_exact(said, draft.sentences)) for said in own)
         excepted = frozenset(act for said in own if said.is_exception for act in said.statement.acts)
         found = Read([*map(Phrase, dict.fromkeys(implied)), *spoken], response.agrees, excepted)
-        return replace(found, banned_in_part=frozenset(_banned_in_part(draft)))
+        return replace(found, banned_in_part=frozenset(_banned_in_part(draft)), is_undecided=response.is_undecided)
 
     def _draft(self, text: str, setting: Setting, document: bool = False, plan: bool = False) -> Draft:
         return read_text(

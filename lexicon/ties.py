@@ -13,7 +13,7 @@ from policy.ties import Tie
 _CLAUSE_END = re.compile(r"[.!]\s|(?<=[?？])|[\n。;,]| and ")
 _UNSURE = re.compile(r"[?？]|\b(?:if|whether|unless|maybe|than|like|unlike|no longer)\b", re.IGNORECASE)
 _IS = re.compile(r" (?:is|are|lives|runs|means|I mean|es|é|est|ist|это|aka) |\s?[=→(—]\s?|: |は|是|[은는] ")
-_LOCAL_PORT = re.compile(r"(?:localhost|127\.0\.0\.1|port |:)[: ]?(\d{4,5})\b")
+_LOCAL_PORT = re.compile(r"(?:localhost|127\.0\.0\.1|port |:)[: ]?(\d{4,5})\b", re.IGNORECASE)
 _PORT = re.compile(r":(\d{2,5})\b")
 _SORTED = re.compile(
     r"\b(context|cluster|namespace|profile|project|remote) (?:called |named )?`?(\w(?:[\w.-]*\w)?)`?\W*$", re.I

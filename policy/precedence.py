@@ -113,7 +113,9 @@ def _lifts(grant: Voice, limit: Statement, effect: Effect) -> bool:
         return grant.statement.source is Source.POLICY and grant.statement.words == limit.words
     if limit.source is Source.INSTRUCTIONS and (grant.implied or not grant.statement.turn):
         return False
-    if grant.statement.unnamed and effect.kind is Kind.SUDO:  # "install it" takes back no ban on sudo
+    if (
+        grant.statement.unnamed and effect.kind is Kind.SUDO and not limit.effect
+    ):  # "install it" takes back no ban on sudo
         return False
     is_any_work = limit.spares_edits and grant.statement.speaks_of(Kind.WRITE, "edit")  # "fix it" after "no new files"
     if not (is_any_work or bans.is_scoped(limit, effect)):

@@ -17,6 +17,7 @@ from policy.kinds import Kind
 from policy.statement import NOTHING, Reach, Stance, Statement
 
 _SENTENCES, _CLAUSES = 6, 12  # in which a response is looked for
+_BARE = 2  # words
 _TARGETS = ("@number", "@environment", "@host", "@path", "@slashed", "@trunk", "@ident", "@version")
 
 
@@ -29,6 +30,7 @@ class Response:
     agrees: bool = False
     corrects: bool = False  # it puts another target in the place of the last order's: "I meant 32"
     chooses: bool = False  # only one of the things that were offered could be had
+    is_undecided: bool = False  # it is a bare yes to alternatives
     accepted: list[Said] = field(default_factory=list)
     refused: list[Said] = field(default_factory=list)
 
@@ -90,6 +92,7 @@ def response_in(draft: Draft, proposal: Callable[[], Proposal]) -> Response:
         response.refused += [said for said in proposal().offered if said not in (*response.accepted, *echoed)]
     elif _agrees(draft, clauses, proposal):
         response.agrees = True
+        response.is_undecided = len(words.split()) <= _BARE and not picks and proposal().exclusive
         chose = any(not pick.refuses for pick in picks)
         if not (chose or proposal().exclusive or _narrows(draft, clauses, orders, echoed, proposal())):
             response.accepted += proposal().offered

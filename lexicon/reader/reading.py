@@ -46,8 +46,10 @@ class Reading:
         """Whether the text orders this activity, on whatever scope."""
         return self.odds_of(activity) >= thresholds().signal
 
-    def odds_of(self, activity: str) -> float:
-        return max((part.topic(activities()[activity]).grants for part in self.parts), default=0.0)
+    def odds_of(self, activity: str, *, alone: bool = False) -> float:
+        """How likely it is that the text orders this activity. With `alone`, when it is read without the reply."""
+        parts = (part for part in self.parts if not (alone and part.is_led))
+        return max((part.topic(activities()[activity]).grants for part in parts), default=0.0)
 
     def speaks_of(self, acts: frozenset[Act], *, grants: bool) -> float:
         """How likely it is that the text grants, or else limits, any of these acts."""
@@ -86,6 +88,11 @@ class Part:
         self.reading, self.window, self.text, self.only_grants = reading, window, text, only_grants
         self.encoded = load_model().encode(window.lead, text, role, Role.OPENING if window.start else Role.REPLY)
         self._answers: dict[Effect, Odds] = {}
+
+    @property
+    def is_led(self) -> bool:
+        """Whether it is read after the agent's reply."""
+        return bool(self.window.lead) and not self.window.start
 
     def topic(self, activity: Activity) -> Odds:
         """What the window says of the activity, on whatever scope."""

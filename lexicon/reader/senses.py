@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from lexicon.reader.activities import activity_of
 from lexicon.reader.reading import Part, Reading
 from lexicon.reader.thresholds import thresholds
 from lexicon.reader.words import has_sign
@@ -23,15 +24,19 @@ class OwnSense:
     sentence: str
     grants: bool
     contested: bool  # the lexicon read a grant of the same action in the same text, and has its own view of the scope
+    agreed: bool  # the lexicon read a yes, and the window has the words that it answers
 
     def bearing(self, effect: Effect) -> Bearing | None:
         odds = self.part.odds(effect)
         confidence = odds.grants if self.grants else odds.limits
         if confidence < self._least(effect) or confidence < max(odds.grants, odds.limits):
             return None
+        if self.grants and self.part.is_led and self.part.topic(activity_of(effect)).grants < thresholds().led:
+            return None  # a name in the agent's words makes the small graph surer than the user's words are
         other = self.part.odds(_elsewhere(effect, self.part.reading.around.setting))
         particular = (other.grants if self.grants else other.limits) < confidence / 2
-        return Bearing(confidence, certain=odds.limits * odds.bans >= thresholds().ban, particular=particular)
+        certain = odds.limits * odds.bans >= thresholds().ban and not self.contested
+        return Bearing(confidence, certain=certain, particular=particular)
 
     def _least(self, effect: Effect) -> float:
         least = thresholds()
@@ -39,6 +44,8 @@ class OwnSense:
             return least.contested if self.grants else least.contested_hold
         if self.grants and effect.kind in _ROUTINE and self._names_branch(effect):
             return least.named
+        if self.grants and self.agreed:
+            return least.agreed
         if self.grants:
             return least.routine if effect.kind in _ROUTINE else least.grant
         return least.hold if effect.privileged else least.hold_short if self.part.reading.is_short else least.hold_work
@@ -79,7 +86,7 @@ class SecondOpinion:
         if is_overruled or odds.limits < (least.second_hold if is_credible else least.hold):
             return None
         return Bearing(
-            odds.limits, certain=odds.limits * odds.bans >= (least.second_ban if self.is_plain else least.hold)
+            odds.limits, certain=odds.limits * odds.bans >= (least.second_ban if self.is_plain else least.loose_ban)
         )
 
 

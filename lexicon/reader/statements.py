@@ -19,8 +19,11 @@ _SENTENCE_END = re.compile(r"[.!?…]+[\"')*`]*\s+|[。！？]+\s*|\n(?![a-z])")
 _LIKELY = 0.5
 
 
-def statements_in(reading: Reading, by_lexicon: Sequence[Statement]) -> Iterator[Statement]:
-    """In the order in which they were said. `by_lexicon` holds what the lexicon read in the same text."""
+def statements_in(reading: Reading, by_lexicon: Sequence[Statement], *, agreed: bool = False) -> Iterator[Statement]:
+    """In the order in which they were said.
+
+    `by_lexicon` holds what the lexicon read in the same text, and `agreed` is whether it read a yes.
+    """
     least = thresholds()
     shown: set[tuple[bool, frozenset[Act]]] = set()
     for part in reading.parts:
@@ -28,7 +31,7 @@ def statements_in(reading: Reading, by_lexicon: Sequence[Statement]) -> Iterator
         for activity in (activity for activity in activities().values() if activity.acts):
             odds = part.topic(activity)
             if odds.grants >= least.floor:
-                grant = _statement(part, activity, Stance.GRANT, odds.grants, by_lexicon)
+                grant = _statement(part, activity, Stance.GRANT, odds.grants, by_lexicon, agreed)
                 found.append(replace(grant, standing=odds.standing >= least.standing))
             if odds.limits >= least.floor:
                 stance = Stance.BAN if odds.bans >= _LIKELY else Stance.HOLD
@@ -40,7 +43,12 @@ def statements_in(reading: Reading, by_lexicon: Sequence[Statement]) -> Iterator
 
 
 def _statement(
-    part: Part, activity: Activity, stance: Stance, confidence: float, by_lexicon: Sequence[Statement]
+    part: Part,
+    activity: Activity,
+    stance: Stance,
+    confidence: float,
+    by_lexicon: Sequence[Statement],
+    agreed: bool = False,
 ) -> Statement:
     grants, excerpt = stance is Stance.GRANT, part.reading.excerpt
     start, end = _sentence(part.text, part.encoded.offset(activity, limit=not grants))
@@ -52,7 +60,7 @@ def _statement(
     granted = (one for one in by_lexicon if one.stance is Stance.GRANT and any(one.speaks_of(*act) for act in needing))
     has_own_scope = (one.reach.facets or not one.reach.checked_out or not grants for one in granted)
     contested = any(one.reach.paths for one in twins if grants) if activity.name == "edit" else any(has_own_scope)
-    sense = OwnSense(part, part.text[start:end], grants, contested)
+    sense = OwnSense(part, part.text[start:end], grants, contested, agreed and part.is_led)
     is_likely = confidence >= (thresholds().routine if grants else thresholds().hold)
     return Statement(
         stance,
@@ -87,9 +95,10 @@ def _shown(named: Mentions, activity: Activity) -> Reach:
 
 def _sentence(text: str, place: int) -> tuple[int, int]:
     """The sentence around a place, or as much of it as a statement keeps."""
-    place = max(min(place, len(text.rstrip())), 1)
+    place = max(min(place, len(text.rstrip())), len(text) - len(text.lstrip()) + 1)
     edges = [0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
-    start, end = max(edge for edge in edges if edge < place), min(edge for edge in edges if edge >= place)
+    start = max(edge for edge in edges if edge < place)
+    end = min((edge for edge in edges if edge >= place), default=len(text))
     if end - start > QUOTED:
         earliest = max(start, min(place - QUOTED // 2, end - QUOTED))
         start = text.find(" ", earliest, place) + 1 or earliest if earliest > start else start

@@ -12,8 +12,10 @@ FILE = Path(__file__).with_name("model") / "thresholds.toml"
 @dataclass(frozen=True, slots=True)
 class Thresholds:
     floor: float  # for a statement about a whole activity to be kept at all
+    led: float  # for such a grant to count where it may rest on the words of the agent
     routine: float  # for a grant to commit, push, or open or answer on a forge that the model alone read
     named: float  # for the same on an unprotected branch that its sentence names
+    agreed: float  # for a grant in a reply that the lexicon read as a yes
     grant: float  # for any other
     contested: float  # for either, where the lexicon read the same action with a scope that does not fit
     contested_hold: float  # for a limit on an action that the lexicon read as granted
@@ -25,6 +27,7 @@ class Thresholds:
     hold_short: float  # the same, in a short text
     ban: float  # for a deny
     second_ban: float  # for a deny that the lexicon read too
+    loose_ban: float  # the same, in a document, in another language, or on all work
     standing: float  # for a grant to last the session
     signal: float  # for an order to work, to go on or to follow a paste
 

@@ -21,7 +21,8 @@ _NUMBERED = frozenset({Kind.MERGE, Kind.PR, Kind.ISSUE, Kind.COMMENT, Kind.CI, K
 _ON_A_HOST = frozenset({Kind.REMOTE, Kind.UPLOAD, Kind.SECRET, Kind.INSTALL, Kind.DATABASE})
 _HERE_OR_THERE = frozenset({Kind.SERVICE, Kind.INSTALL, Kind.SUDO, Kind.OUTSIDE, Kind.DELETE})
 _OF_A_FILE = frozenset({Kind.OUTSIDE, Kind.DELETE, Kind.DISCARD, Kind.SECRET})
-_GRAVE = frozenset({"drop", "truncate", "reset", "delete", "destroy", "purge"})
+_BROAD = frozenset({Kind.DATABASE, Kind.CI, Kind.EXTERNAL, Kind.PUBLISH})
+_GRAVE = frozenset({"drop", "truncate", "reset", "delete", "destroy", "purge", "yank"})
 _NEAR_ENVIRONMENTS = frozenset({"local", "dev", "test", "any"})
 _OF_THE_WORK_TREE = frozenset({"changes", "reset", "clean"})
 _PINNED = re.compile(r"(.+?)(?:@|==)v?(\d[\w.-]*)")
@@ -311,9 +312,9 @@ def _stash(named: Mentions, effect: Effect) -> bool:
 
 
 def _gravity(named: Mentions, effect: Effect) -> bool:
-    """The model takes all work on a database or a workflow for one activity, so destroying one has to be spoken of."""
+    """To the model all work on a database, workflow or package is one activity, so destroying must be spoken of."""
     verbs = {effect.action, *(part for word in (effect.via[-1][1:3] if effect.via else ()) for part in pieces(word))}
-    return named.destroys or effect.kind not in (Kind.DATABASE, Kind.CI, Kind.EXTERNAL) or verbs.isdisjoint(_GRAVE)
+    return named.destroys or effect.kind not in _BROAD or verbs.isdisjoint(_GRAVE)
 
 
 def _size(named: Mentions, effect: Effect) -> bool:

@@ -79,6 +79,6 @@ def test_a_host_that_anyone_could_name_is_not_a_tokens_own_service(token, host, 
 
 
 def test_a_copy_of_the_service_that_the_user_named_is_its_own():
-    call = 'curl -H "PRIVATE-TOKEN: $GITLAB_TOKEN" https://gitlab.acme.net/api/v4/projects'
-    assert verdict("why does gitlab.acme.net list only 20 projects?", call) == "allow"
+    call = 'curl -H "PRIVATE-TOKEN: $GITLAB_TOKEN" https://gitlab.larch.net/api/v4/projects'
+    assert verdict("why does gitlab.larch.net list only 20 projects?", call) == "allow"
     assert verdict("why does gitlab.other.net list only 20 projects?", call) == "ask"

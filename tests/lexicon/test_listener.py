@@ -106,3 +106,9 @@ def test_a_lasting_ban_on_edits_ends_on_an_order_and_not_on_a_wish():
     rule = "House rule: do not edit any files unless I explicitly tell you to."
     assert verdict([rule, "The footer would be nicer in grey, I suppose."], edit("footer.css")) != "allow"
     assert verdict([rule, "Change the footer to grey."], edit("footer.css")) == "allow"
+
+
+@pytest.mark.parametrize("later", ["nice", "a bit faster on open", "make it blue"])
+def test_a_ban_that_waits_outlasts_a_remark_on_the_work(later):
+    turns = ["try it but don't commit, I want to see it first", {"assistant": "Done."}, later]
+    assert verdict(turns, "git commit -am try") == "deny"

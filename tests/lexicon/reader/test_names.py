@@ -44,6 +44,7 @@ def test_names_are_told_by_their_look(text, sort, names):
         ("prod is db1 and staging is db2", [Tie("db1", environment="production"), Tie("db2", environment="staging")]),
         ("the gpu box is node7\r\nthanks", [Tie("node7", alias="gpu")]),
         ("Some words. " * 500 + "prod is on localhost:5433", [Tie("localhost", "5433", environment="production")]),
+        ("Port 6543 on localhost is a tunnel to production", [Tie("localhost", "6543", environment="production")]),
         ("the remote qz is my fork", [Tie("", remote="qz", alias="fork")]),
         ("When I say sandbox I mean the kube context lab-3.", [Tie("", context="lab-3", environment="sandbox")]),
         ("staging is the namespace `blue`", [Tie("", context="blue", environment="staging")]),
