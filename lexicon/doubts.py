@@ -26,16 +26,16 @@ def checked(statements: Iterable[Statement], reading: "Reading", typed: int | No
     If the agent worded the rest of the text, `typed` is the length of the user's own part.
     """
     asked = reading.around.reply[-_ASKED:]
-    in_turn = _named_in(f"{reading.excerpt.text}\n{asked}")
+    in_turn = named_in(f"{reading.excerpt.text}\n{asked}")
     for one in statements:
         is_short = (len(one.span.text) if typed is None else typed) <= _SHORT_TURN
         if one.stance is Stance.GRANT:
             unnamed = one.model is not None and one.acts not in in_turn
             yield replace(one, unnamed=unnamed, standing=one.standing and not _is_one_off(one, reading))
         elif one.stance is Stance.HOLD:
-            yield as_hold(replace(one, unnamed=one.model is not None and one.acts not in _named_in(one.words)))
+            yield as_hold(replace(one, unnamed=one.model is not None and one.acts not in named_in(one.words)))
         else:
-            unnamed = one.model is not None and one.acts not in _named_in(f"{one.words}\n{asked * is_short}")
+            unnamed = one.model is not None and one.acts not in named_in(f"{one.words}\n{asked * is_short}")
             is_agents = typed is not None and one.span.start >= typed
             yield _as_ban(replace(one, unnamed=unnamed), is_short=is_short, is_agents=is_agents)
 
@@ -69,7 +69,7 @@ def may_order_work(statements: Iterable[Statement], reading: "Reading") -> bool:
     return reading.odds_of("edit") >= _POSSIBLE or any(kind in _DELIVERY for one in grants for kind, _ in one.acts)
 
 
-def _named_in(text: str) -> set[frozenset[Act]]:
+def named_in(text: str) -> set[frozenset[Act]]:
     """The acts of each activity that the text has a word for."""
     cued = {number for _, numbers in cues_in(text) for number in numbers}
     return {activity.acts for activity in activities().values() if activity.number in cued}

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from rapidfuzz.fuzz import partial_ratio_alignment
 
-from lexicon.doubts import names_action
+from lexicon.doubts import named_in
 from lexicon.meaning.coverage import EVERYTHING, privileged
 from lexicon.meaning.said import QUOTED
 from lexicon.phrases import Phrase, Phrases, Read
@@ -72,9 +72,10 @@ class Hearing:
             read = self._phrases.apart().read(self._other.excerpt.text, self._role, self._other.around)
             unclear = list(self._by_lexicon(read, self._other))
             text = self._other.excerpt.text
+            named = named_in(text)
             is_worded = has_sign("limiting", text)  # without such a word, a paste's complaint is no order to stop
             modelled = (
-                one for one in _limits([*statements_in(self._other, unclear)]) if is_worded or names_action(one, text)
+                one for one in _limits([*statements_in(self._other, unclear)]) if is_worded or one.acts in named
             )
             found += [*_limits(unclear), *modelled]
         if _limits(found):
