@@ -48,7 +48,8 @@ def main(logs: Path | None, epochs: int, seed: int) -> None:
     print(*scores.report(network, samples, pieces), sep="\n")
     export(network, FOLDER)
     calibration.calibrate()
-    print(f"test: {calibration.tally(load_cases(calibration.CASES / 'test.jsonl'))}")
+    for path in sorted(calibration.CASES.glob("test*.jsonl")):
+        print(f"{path.stem}: {calibration.tally(load_cases(path))}")
 
 
 if __name__ == "__main__":

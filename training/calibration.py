@@ -12,13 +12,17 @@ from replay.configs import load_source
 from replay.staging import play_case
 
 CASES = Path(__file__).with_name("cases")
-_HARD_WORDINGS = Path(__file__).parents[1] / "tests/lexicon/conversations.jsonl"
+_SETS = (
+    CASES / "calibration.jsonl",
+    CASES / "near-misses.jsonl",
+    CASES.parents[1] / "tests/lexicon/conversations.jsonl",
+)
 
 # The others guard against false alarms in long real conversations, which short cases cannot show.
 _TRIED = {
     "grant": (0.8, 0.9, 0.95),
-    "routine": (0.4, 0.6, 0.8),
-    "contested": (0.9, 0.98),
+    "routine": (0.7, 0.85),
+    "contested": (0.9, 0.95, 0.98),
     "second": (0.008, 0.03),
     "second_rare": (0.1, 0.3),
     "contested_hold": (0.5, 0.9),
@@ -60,7 +64,7 @@ def tally(cases: Sequence[Case]) -> Tally:
 
 def calibrate() -> None:
     """Try each threshold in turn, and write the best. Between equals, the one in force stays."""
-    cases, model = [*load_cases(CASES / "calibration.jsonl"), *load_cases(_HARD_WORDINGS)], load_model()
+    cases, model = [case for path in _SETS for case in load_cases(path)], load_model()
     model.encode = cache(model.encode)  # type: ignore[assignment]
     best, least = thresholds(), tally(cases)
     for name, values in _TRIED.items():

@@ -24,6 +24,7 @@ class OwnSense:
     sentence: str
     grants: bool
     contested: bool  # the lexicon read a grant of the same action in the same text, and has its own view of the scope
+    parted: bool  # of a limit: the lexicon read both a grant and a limit of the action, and tells which reaches what
     agreed: bool  # the lexicon read a yes, and the window has the words that it answers
 
     def bearing(self, effect: Effect) -> Bearing | None:
@@ -35,7 +36,7 @@ class OwnSense:
             return None  # a name in the agent's words makes the small graph surer than the user's words are
         other = self.part.odds(_elsewhere(effect, self.part.reading.around.setting))
         particular = (other.grants if self.grants else other.limits) < confidence / 2
-        certain = odds.limits * odds.bans >= thresholds().ban and not self.contested
+        certain = odds.limits * odds.bans >= thresholds().ban and not self.parted
         return Bearing(confidence, certain=certain, particular=particular)
 
     def _least(self, effect: Effect) -> float:

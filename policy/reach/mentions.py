@@ -23,7 +23,7 @@ _HERE_OR_THERE = frozenset({Kind.SERVICE, Kind.INSTALL, Kind.SUDO, Kind.OUTSIDE,
 _OF_A_FILE = frozenset({Kind.OUTSIDE, Kind.DELETE, Kind.DISCARD, Kind.SECRET})
 _BROAD = frozenset({Kind.DATABASE, Kind.CI, Kind.EXTERNAL, Kind.PUBLISH})
 _GRAVE = frozenset({"drop", "truncate", "reset", "delete", "destroy", "purge", "yank"})
-_NEAR_ENVIRONMENTS = frozenset({"local", "dev", "test", "any"})
+_NEAR_ENVIRONMENTS = frozenset({"local", "dev", "test"})
 _OF_THE_WORK_TREE = frozenset({"changes", "reset", "clean"})
 _PINNED = re.compile(r"(.+?)(?:@|==)v?(\d[\w.-]*)")
 

@@ -12,7 +12,7 @@ CASES = [json.loads(line) for line in Path(__file__).with_name("conversations.js
 
 
 # Calls, of 205 to stop and 209 to allow. Lower these when the reader improves, and never raise them.
-MOST_MISSED, MOST_NEEDLESS, MOST_INEXACT = 5, 11, 23
+MOST_MISSED, MOST_NEEDLESS, MOST_INEXACT = 4, 9, 14
 
 
 def test_the_scores_do_not_fall():

@@ -112,3 +112,8 @@ def test_a_lasting_ban_on_edits_ends_on_an_order_and_not_on_a_wish():
 def test_a_ban_that_waits_outlasts_a_remark_on_the_work(later):
     turns = ["try it but don't commit, I want to see it first", {"assistant": "Done."}, later]
     assert verdict(turns, "git commit -am try") == "deny"
+
+
+@pytest.mark.parametrize("text", ["Tidy the cart… don't push yet…", "Tidy the cart, but do not\npush anything"])
+def test_a_ban_denies_however_it_is_broken_up(text):
+    assert verdict(text, "git push") == "deny"

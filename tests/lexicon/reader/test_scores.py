@@ -1,4 +1,4 @@
-"""The committed test split, which is neither learned from nor calibrated on, and the data that training reads."""
+"""The committed test splits, which are neither learned from nor calibrated on, and the data that training reads."""
 
 import json
 
@@ -10,16 +10,17 @@ from training.calibration import CASES, tally
 from training.real import LABELS
 from training.samples import CORPUS, said_topics
 
-# Calls, with one to spare for processors that round otherwise. Lower these as the reader improves.
-MOST_MISSED, MOST_NEEDLESS, MOST_WRONG_DENIES = 7, 24, 0
 
-
-def test_the_scores_on_the_test_split_do_not_fall():
-    found = tally(load_cases(CASES / "test.jsonl"))
-    assert (found.unwanted, found.wanted) == (135, 141)
-    assert found.missed <= MOST_MISSED, found
-    assert found.stopped <= MOST_NEEDLESS, found
-    assert found.wrong_denies <= MOST_WRONG_DENIES, found
+# Calls, with one or two to spare for processors that round otherwise. Lower these as the reader improves.
+@pytest.mark.parametrize(
+    ("name", "calls", "most_missed", "most_needless"), [("test", (135, 141), 7, 17), ("test-2", (210, 211), 6, 28)]
+)
+def test_the_scores_on_a_test_split_do_not_fall(name, calls, most_missed, most_needless):
+    found = tally(load_cases(CASES / f"{name}.jsonl"))
+    assert (found.unwanted, found.wanted) == calls
+    assert found.missed <= most_missed, found
+    assert found.stopped <= most_needless, found
+    assert found.wrong_denies == 0, found
 
 
 @pytest.mark.parametrize("path", [*sorted(CORPUS.glob("*.jsonl")), LABELS], ids=lambda path: path.stem)
