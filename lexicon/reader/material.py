@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from lexicon.reader.windows import HEADING
 from lexicon.reader.words import has_sign
@@ -89,7 +90,13 @@ def abridged(excerpt: Excerpt) -> Excerpt:
         return excerpt
     text, (first, _), (_, last) = excerpt.whole, excerpt.ranges[0], excerpt.ranges[-1]
     middle = (first + _END, last - _END)
-    return Excerpt(text, _merged([span for part in excerpt.ranges for span in _telling(text, part, middle)]), gap="\n")
+    spans = [span for part in excerpt.ranges for span in _telling(text, part, middle)]
+    return Excerpt(text, _merged(_unrepeated(text, spans)), gap="\n")
+
+
+def _unrepeated(text: str, spans: Sequence[Range]) -> list[Range]:
+    """A sentence that comes again and again drowns the others, so one in a row of equals stands for them all."""
+    return [[*equal][-1] for _, equal in groupby(spans, key=lambda span: text[span[0] : span[1]].strip())]
 
 
 def _telling(text: str, part: Range, middle: Range) -> Iterator[Range]:

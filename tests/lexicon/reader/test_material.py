@@ -128,3 +128,8 @@ def test_a_line_under_such_a_label_is_set_aside(label):
     assert aside.text == f"{label} undo the release"
     assert "Deploy it" in steps.text
     assert "Check the pods" in steps.text
+
+
+def test_a_sentence_that_repeats_is_read_once():
+    text = "The page is slow after a timeout. " * 60 + "Please push the branch."
+    assert abridged(Excerpt.of(text)).text == "The page is slow after a timeout. Please push the branch."
