@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 
-from rapidfuzz.fuzz import partial_ratio_alignment
+from rapidfuzz import fuzz  # not from its submodule, whose import can race with that of another thread
 
 from lexicon.doubts import named_in
 from lexicon.meaning.coverage import EVERYTHING, privileged
@@ -130,7 +130,7 @@ class Hearing:
         if marked_up := re.search(r"[\s*_`]{1,8}".join(map(re.escape, words.split())), self._text):
             return Span(self._text, *marked_up.span())
         near = max(self._text.find(max(words.split() or [""], key=len)) - 2 * len(words), 0)
-        found = partial_ratio_alignment(words, self._text[near : near + 5 * len(words)])
+        found = fuzz.partial_ratio_alignment(words, self._text[near : near + 5 * len(words)])
         return Span(self._text, near + found.dest_start, near + found.dest_end) if found else Span(self._text)
 
 

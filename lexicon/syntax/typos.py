@@ -32,12 +32,11 @@ def with_steps_corrected(tokens: list[Token], vocabulary: Vocabulary) -> list[To
 @lru_cache(maxsize=4096)
 def _nearest(word: str, vocabulary: Vocabulary) -> str:
     """A match has to be within the floor, and nearer than every other reading, an inflected form included."""
-    from rapidfuzz.distance import OSA
-    from rapidfuzz.process import extract
+    from rapidfuzz import distance, process  # not from its submodules, whose imports can race between threads
 
     floor = 2 if len(word) >= _LONG else 1
-    near = extract(word, _targets(vocabulary), scorer=OSA.distance, score_cutoff=floor, limit=None)
-    best = [verb for verb, distance, _ in near if distance == near[0][1]]
+    near = process.extract(word, _targets(vocabulary), scorer=distance.OSA.distance, score_cutoff=floor, limit=None)
+    best = [verb for verb, apart, _ in near if apart == near[0][1]]
     bases = [verb for verb in best if verb in vocabulary.classes["typo_target"]]
     if len(bases) != 1:
         return ""
