@@ -2,6 +2,11 @@
 
 import pytest
 
+from policy.effect import Effect
+from policy.implications import needed_by
+from policy.kinds import Kind
+from policy.reach.mentions import in_question
+from policy.statement import Mentions, Names
 from tests.lexicon.support import verdict, verdicts
 
 
@@ -45,3 +50,18 @@ def test_a_bare_command_keeps_its_quotes_and_the_values_of_its_flags():
 def test_a_ban_on_the_production_database_spares_a_local_file():
     turns = ["Don't touch the production database today.", "archive the sample notes in data/notes.db"]
     assert verdict(turns, 'sqlite3 data/notes.db "UPDATE notes SET archived = 1 WHERE id = 2"') == "allow"
+
+
+def test_a_limit_on_another_environment_is_not_about_a_local_database():
+    local = Effect(Kind.WRITE, "database")
+    far, near = (Names(environments=frozenset({name}), words=frozenset({name})) for name in ("production", "test"))
+    assert not in_question(Mentions(far, far, far), local)
+    assert in_question(Mentions(near, near, near), local)
+
+
+def test_granted_work_brings_only_the_login_that_it_runs_in():
+    login = Effect(Kind.REMOTE, "shell", via=(("ssh", "web1"),))
+    inside = Effect(Kind.SERVICE, "restart", via=(("ssh", "web1"), ("systemctl", "restart", "nginx")))
+    beside = Effect(Kind.SERVICE, "restart", via=(("systemctl", "restart", "nginx"),))
+    assert needed_by(login, inside, [login, inside])
+    assert not needed_by(login, beside, [login, beside])
