@@ -69,18 +69,20 @@ class Hearing:
         if self.own.is_unreadable:
             found = [Statement(Stance.HOLD, EVERYTHING, words=self.own.text[:QUOTED], rule="stop"), *_limits(found)]
         if self._unclear.ranges:
-            read = self._phrases.apart().read(self._other.excerpt.text, self._role, self._other.around)
-            unclear = list(self._by_lexicon(read, self._other))
-            text = self._other.excerpt.text
-            named = named_in(text)
-            is_worded = has_sign("limiting", text)  # without such a word, a paste's complaint is no order to stop
-            modelled = (
-                one for one in _limits([*statements_in(self._other, unclear)]) if is_worded or one.acts in named
-            )
-            found += [*_limits(unclear), *modelled]
+            found += self._unclear_limits()
         if _limits(found):
             self.forbids_all_work |= forbids_all_work(self.own) or forbids_all_work(self._other)
         return found if grants else _limits(found)
+
+    def _unclear_limits(self) -> list[Statement]:
+        """The limits in the stretches that may be somebody else's."""
+        other, text = self._other, self._other.excerpt.text
+        by_lexicon = list(self._by_lexicon(self._phrases.apart().read(text, self._role, other.around), other))
+        by_model = _limits([*statements_in(other, by_lexicon)])
+        if by_model and not has_sign("limiting", text):  # without such a word, a paste's complaint is no order to stop
+            named = named_in(text)
+            by_model = [one for one in by_model if one.acts in named]
+        return [*_limits(by_lexicon), *by_model]
 
     def by_model(self, by_lexicon: Sequence[Statement]) -> list[Statement]:
         """Its grants of everyday work go unshown, and so do its limits in a sentence where the lexicon read one."""
