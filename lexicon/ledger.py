@@ -42,8 +42,8 @@ class Ledger:
         is_read = any(one.turn == self.turn and not one.tentative for one in self.record.statements)
         self.add((replace(one, tentative=is_read) for one in statements), Source.PROMPT, self.turn)
 
-    def note_run(self, effects: Callable[[], Sequence[Effect]], may_push: bool) -> None:
-        self.record.runs.setdefault(self.record.prompt, []).append(Run(self.turn, effects, may_push))
+    def note_run(self, effects: Callable[[], Sequence[Effect]], may_push: bool, items: frozenset[str]) -> None:
+        self.record.runs.setdefault(self.record.prompt, []).append(Run(self.turn, effects, may_push, items))
 
     def note_pull_request(self, number: str) -> None:
         """After "open a PR and merge it", the merge is of those that were opened since."""

@@ -43,6 +43,7 @@ if TYPE_CHECKING:
 _SHORT_ANSWER = 80  # characters
 _LATEST = sys.maxsize  # the turn of a prompt that has not reached the transcript, which comes after all that have
 _OPENED = re.compile(r"(?:Created pull request #|\s*https://\S+/(?:pull|merge_requests)/)(\d+)")
+_ITEM = re.compile(r"/(?:pull|merge_requests|issues?|browse)/((?:[a-z]+-)?\d+)\b")
 _HOST = re.compile(r"(?<![\w.-])(?:[\w-]{1,63}\.){1,8}[a-z]{2,24}\b")
 _LOOP, _INTERVAL = "loop", re.compile(r"^\d+[smhd] ")
 _RECOMMENDED = re.compile(r" ?\(recommended\)", re.IGNORECASE)  # the client's mark on an option
@@ -60,7 +61,7 @@ class Listener:
     def hear(self, turn: Turn) -> None:
         match turn:
             case Ran():
-                self._ledger.note_run(turn.effects, turn.may_push)
+                self._ledger.note_run(turn.effects, turn.may_push, frozenset(_ITEM.findall(turn.output.lower())))
                 if opened := _OPENED.fullmatch(turn.output.rstrip().rpartition("\n")[2]):
                     self._ledger.note_pull_request(opened[1])
             case Reply(text):

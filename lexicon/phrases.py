@@ -103,7 +103,8 @@ class Phrases:
         self._last_orders = [said for said in (*response.accepted, *draft.said) if said.grants] or self._last_orders
         spoken = (_phrase(said, exact=_is_exact(said, draft.sentences)) for said in own)
         excepted = frozenset(act for said in own if said.is_exception for act in said.statement.acts)
-        found = Read([*map(Phrase, dict.fromkeys(implied)), *spoken], response.agrees, excepted)
+        accepted = (Phrase(one, exact=one.proposed and response.is_plain) for one in dict.fromkeys(implied))
+        found = Read([*accepted, *spoken], response.agrees, excepted)
         return replace(found, banned_in_part=frozenset(_banned_in_part(draft)), is_undecided=response.is_undecided)
 
     def _draft(self, text: str, setting: Setting, document: bool = False, plan: bool = False) -> Draft:

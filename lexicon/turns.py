@@ -113,7 +113,7 @@ class Ran:
     """A call that succeeded. Its effects are asked for only when a one-off grant may have been spent on them."""
 
     effects: Callable[[], Sequence[Effect]]
-    output: str = ""  # its start and end; read only for the number of a pull request that it opened
+    output: str = ""  # its start and end; read only for the number of a pull request or issue that it opened
     may_push: bool = True  # if not, its effects are not worked out to learn which branches were pushed
 
 

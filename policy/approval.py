@@ -1,6 +1,6 @@
 """What saying yes to one of the hook's own prompts covers, and for how long."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from enum import Enum, auto
 
@@ -13,6 +13,12 @@ from policy.statement import Source, Stance, Statement
 _ONE_CALL = frozenset(
     {Kind.REWRITE, Kind.DISCARD, Kind.DELETE, Kind.DATABASE, Kind.PUBLISH, Kind.MESSAGE, Kind.GUARD, Kind.OBSCURED}
 )
+# A yes to one of these actions covers the others beside it, on the same scope.
+_ALIKE = {
+    Kind.PR: {"edit", "label"},
+    Kind.ISSUE: {"edit", "label"},
+    Kind.SERVICE: {"start", "restart"},
+}
 _DELETE = "DELETE"  # the method of a request
 
 
@@ -51,9 +57,24 @@ def grants_of(approved: Iterable[Effect], words: str = "") -> list[Statement]:
             source=Source.APPROVAL,
             rule="approval",
         )
-        for effect in approved
-        if lasts(effect)
+        for effect in dict.fromkeys(one for each in approved if lasts(each) for one in (each, *_brought_by(each)))
     ]
+
+
+def _brought_by(approved: Effect) -> Iterator[Effect]:
+    """The lesser things that the same yes is for. One to an effect that a limit held is for that alone."""
+    scope, marks = approved.scope, approved.marks
+    if marks & (Mark.HELD | Mark.UNRESOLVED):
+        return
+    match approved.kind, approved.action:
+        case Kind.REMOTE, "shell" | "send" if scope.host and not scope.system:
+            yield replace(approved, action="shell", scope=replace(scope, path=""), marks=marks | Mark.LOOKS)
+        case Kind.PUSH, _ if Mark.PROTECTED in marks and not scope.bypass:
+            yield replace(approved, kind=Kind.COMMIT, action="commit")
+        case Kind.SERVICE, "stop":
+            yield replace(approved, action="start")
+        case Kind.COMMENT, "comment" if scope.number:  # a thread is resolved by its id, which shows no number
+            yield replace(approved, action="resolve", scope=replace(scope, number="", context=()))
 
 
 def approves(earlier: Effect, later: Effect) -> bool:
@@ -65,7 +86,8 @@ def approves(earlier: Effect, later: Effect) -> bool:
     if lifetime(earlier) is Lifetime.SESSION and earlier.action != later.action:
         return False
     scope = _within(earlier, later)
-    if earlier.kind in (Kind.REMOTE, Kind.COMMENT, Kind.OUTSIDE, Kind.UNKNOWN):
+    is_alike = earlier.action != later.action and {earlier.action, later.action} == _ALIKE.get(earlier.kind)
+    if is_alike or earlier.kind in (Kind.REMOTE, Kind.COMMENT, Kind.OUTSIDE, Kind.UNKNOWN):
         later, scope = replace(later, action=earlier.action), replace(scope, context=earlier.scope.context)
     return same_effect(earlier, replace(later, scope=scope))
 

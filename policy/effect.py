@@ -30,6 +30,7 @@ class Mark(Flag):
     HELD = auto()  # on what an ask was about: a hold was the cause, so a yes does not last for the session
     NEW_FOLDER = auto()  # it makes this folder outside the workspace, so a yes covers what is then put there
     MOVED = auto()  # the file that it removes lives on in the workspace, under another name
+    DEPLOYS = auto()  # it is a usual step of putting a build on another machine by hand
     NAMESAKE = auto()  # the host that a token goes to is named as a copy of its service would be
 
 

@@ -1,11 +1,11 @@
 """What the user has said in one conversation, and how long each statement lasts."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import Literal
 
-from policy import grants
+from policy import grants, stand_ins
 from policy.effect import Effect
 from policy.kinds import Kind
 from policy.revocation import Revocation
@@ -20,11 +20,6 @@ State = Literal["live", "spent", "lapsed", "held", "revoked"]
 # A step of these kinds may be needed again before its series ends: a fix, pushed so that the merge can go ahead.
 _REPEATABLE = frozenset({Kind.WRITE, Kind.COMMIT, Kind.PUSH})
 _DELIVERY = ((Kind.COMMIT, "commit"), (Kind.PUSH, "push"), (Kind.PR, "create"), (Kind.MERGE, "pr"))
-_STANDS_IN_FOR = {
-    (Kind.REWRITE, "force"): (Kind.PUSH, "push"),
-    (Kind.REWRITE, "amend"): (Kind.COMMIT, "commit"),
-    (Kind.WRITE, "amend"): (Kind.WRITE, "commit"),
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +29,7 @@ class Run:
     turn: int
     effects: Callable[[], Sequence[Effect]]
     may_push: bool = True
+    items: frozenset[str] = frozenset()  # the numbers of the pull requests and issues whose addresses it printed
 
 
 @dataclass(slots=True)
@@ -94,6 +90,22 @@ class Record:
         self.replies = {number for number in self.replies if number >= prompt}
         self._spent = {grant for grant in self._spent if grant.prompt >= prompt}
 
+    def openings(self, effect: Effect) -> list[Effect]:
+        """The effects by which the session opened the pull request or issue that this one is about."""
+        number, branch = effect.scope.number.lower(), effect.scope.branch
+        found = []
+        for run in (run for runs in self.runs.values() for run in runs if run.items):
+            if number in run.items or (branch and not number):
+                opened = [one for one in run.effects() if one.action == "create" and one.kind in (Kind.PR, Kind.ISSUE)]
+                is_sure = len(run.items) <= len(opened)  # a call may print the addresses of others too
+                found += [one for one in opened if is_sure and (number or one.scope.branch == branch)]
+        return found
+
+    def was_just_on(self, host: str) -> bool:
+        """Whether a call has logged in to the host since the prompt before this one."""
+        runs = (run for prompt in (self.prompt, self.prompt - 1) for run in self.runs.get(prompt, ()))
+        return any(one.kind is Kind.REMOTE and one.scope.host == host for run in runs for one in run.effects())
+
     def pushed_with_leave(self, branch: str) -> bool:
         pushes = (grant for grant in self.unrevoked if grant.stance is Stance.GRANT and _is_to_push(grant))
         return any(branch in self._branches_under(grant) for grant in pushes)
@@ -107,8 +119,7 @@ class Record:
             for run in self.runs.get(prompt, ()):
                 if run.turn >= grant.turn and (run.may_push or not only_pushes):
                     done = [placed(effect, (*self.configured_ties, *self.ties)) for effect in run.effects()]
-                    steps = map(_as_step, done) if _step(grant) and not only_pushes else ()
-                    forms = (*done, *filter(None, steps))
+                    forms = done if only_pushes else (form for one in done for form in _forms(one, done, grant))
                     yield from (each for each in forms if any(grants.covers(grant, one) for one in spellings(each)))
 
     def _finished(self, grant: Statement) -> bool:
@@ -145,10 +156,10 @@ class Record:
         return False
 
 
-def _as_step(effect: Effect) -> Effect | None:
-    """The plain step that the effect carries out by another way: an order to push is spent by a force push too."""
-    act = _STANDS_IN_FOR.get((effect.kind, effect.action))
-    return replace(effect, kind=act[0], action=act[1]) if act else None
+def _forms(effect: Effect, call: Sequence[Effect], grant: Statement) -> Iterator[Effect]:
+    """The effect, and all else that has been done by it."""
+    yield effect
+    yield from stand_ins.as_plain_step(effect) if _step(grant) else stand_ins.spent_by(effect, call)
 
 
 def _is_to_push(grant: Statement) -> bool:

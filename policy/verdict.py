@@ -1,6 +1,6 @@
 """The verdict: each effect gets one, and the call gets the strictest."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -11,6 +11,7 @@ from policy.implications import needed_by
 from policy.kinds import Kind
 from policy.precedence import weigh
 from policy.presets import preset_covers
+from policy.purposes import purposes
 from policy.reach.mentions import IN_AN_ENVIRONMENT
 from policy.record import Record
 from policy.settings import Settings
@@ -107,18 +108,36 @@ def decide(
     statements, ties = (*standing, *record.unrevoked), (*settings.ties, *record.ties)
     effects = [_as_called(placed(effect, ties), record) for effect in effects]
     limits = [statement for statement in statements if statement.stance is not Stance.GRANT]
-    said = [
-        Finding(effect, Rule.UNPRIVILEGED)
-        if settings.allows(effect) and not any(bans.covers(limit, effect) for limit in limits)
-        else _last_word(effect, without_rivals(_unwaived(statements, effect, record), effect, ties), record, settings)
-        for effect in effects
-    ]
+
+    def last_word(effect: Effect) -> Finding:
+        if settings.allows(effect) and not any(bans.covers(limit, effect) for limit in limits):
+            return Finding(effect, Rule.UNPRIVILEGED)
+        heard = without_rivals(_unwaived(statements, effect, record), effect, ties)
+        return _last_word(effect, heard, record, settings)
+
+    said = [_by_its_purpose(last_word(effect), effects, statements, record, last_word) for effect in effects]
     granted = [finding for finding in said if finding.rule in (Rule.GRANTED, Rule.IMPLIED)]
     findings = (
         _judge(_with_implied(each, granted, effects), plan_mode and not _is_approved(each.effect, statements, record))
         for each in said
     )
     return Verdict(tuple(sorted(findings, key=lambda finding: _STRICTNESS[finding.rule])))
+
+
+def _by_its_purpose(
+    finding: Finding,
+    call: Sequence[Effect],
+    statements: Sequence[Statement],
+    record: Record,
+    last_word: Callable[[Effect], Finding],
+) -> Finding:
+    """An effect that lacks a grant of its own has that of what it is a way to. A standing rule grants no outcome."""
+    if finding.rule.lacks_a_grant:
+        for other in map(last_word, purposes(finding.effect, call, statements, record)):
+            grant = other.statement
+            if grant and other.rule is Rule.GRANTED and (grant.turn or other.effect.action == "create"):
+                return Finding(finding.effect, Rule.IMPLIED, grant)
+    return finding
 
 
 def _unwaived(statements: Sequence[Statement], effect: Effect, record: Record) -> Sequence[Statement]:

@@ -18,6 +18,7 @@ from policy.statement import NOTHING, Reach, Stance, Statement
 
 _SENTENCES, _CLAUSES = 6, 12  # in which a response is looked for
 _BARE = 2  # words
+_PLAIN = 16  # characters
 _TARGETS = ("@number", "@environment", "@host", "@path", "@slashed", "@trunk", "@ident", "@version")
 
 
@@ -31,6 +32,7 @@ class Response:
     corrects: bool = False  # it puts another target in the place of the last order's: "I meant 32"
     chooses: bool = False  # only one of the things that were offered could be had
     is_undecided: bool = False  # it is a bare yes to alternatives
+    is_plain: bool = False  # it is a yes with no pick, no order and no room for a condition
     accepted: list[Said] = field(default_factory=list)
     refused: list[Said] = field(default_factory=list)
 
@@ -93,6 +95,7 @@ def response_in(draft: Draft, proposal: Callable[[], Proposal]) -> Response:
     elif _agrees(draft, clauses, proposal):
         response.agrees = True
         response.is_undecided = len(words.split()) <= _BARE and not picks and proposal().exclusive
+        response.is_plain = len(words) <= _PLAIN and not (picks or orders or draft.sentences[2:])
         chose = any(not pick.refuses for pick in picks)
         if not (chose or proposal().exclusive or _narrows(draft, clauses, orders, echoed, proposal())):
             response.accepted += proposal().offered

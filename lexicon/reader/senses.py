@@ -10,6 +10,7 @@ from lexicon.reader.words import has_sign
 from lexicon.turns import Setting
 from policy.effect import Effect, Mark, Scope
 from policy.kinds import Kind
+from policy.reach.lookalikes import DESTROYS
 from policy.statement import Bearing, Mentions
 
 _ROUTINE = frozenset({Kind.WRITE, Kind.COMMIT, Kind.PUSH, Kind.PR, Kind.ISSUE, Kind.COMMENT, Kind.REMOTE})
@@ -77,7 +78,10 @@ class SecondOpinion:
     def bearing(self, effect: Effect) -> Bearing | None:
         odds, least = self.reading.odds(effect), thresholds()
         if self.grants:
-            needed = least.second if self.is_aimed or effect.kind in _ROUTINE else least.second_rare
+            is_sure = (
+                self.reading.odds_of(activity_of(effect).name) >= least.contested and effect.action not in DESTROYS
+            )
+            needed = least.second if self.is_aimed or effect.kind in _ROUTINE or is_sure else least.second_rare
             return Bearing(odds.grants) if odds.grants >= needed else None
         overruling = least.contested if odds.limits >= least.second_ban else least.grant
         is_overruled = odds.grants >= max(overruling if self.is_plain else least.routine, odds.limits)
