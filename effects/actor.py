@@ -67,6 +67,9 @@ class Actor(Protocol):
     def source(self, path: str) -> str | None:
         """A file's text for a reader to follow, as the call has left it so far. No effect."""
 
+    def unread_file(self, text: str) -> str:
+        """The file that the call took this text from whole, if its content cannot be told, as in replay."""
+
     def repo_scope(self, named: str = "") -> tuple[Scope, Mark]:
         """The repository here with its checked-out branch, or the one `named` as owner/name or by URL."""
 

@@ -23,6 +23,7 @@ class Changes:
     links: dict[str, str] = field(default_factory=dict)
     heads: dict[str, str] = field(default_factory=dict)  # a work tree's root, and the branch that it now has out
     left: dict[str, str] = field(default_factory=dict)  # and the one that it had out before
+    merging: dict[str, bool] = field(default_factory=dict)  # and whether it last began a merge there, or ended one
     refs: set[str] = field(default_factory=set)  # the branches and tags made, as full refs
     config: dict[str, tuple[str, ...]] = field(default_factory=dict)
     repos: dict[str, str] = field(default_factory=dict)  # a new work tree's root, and its common git folder

@@ -14,7 +14,7 @@ from effects.programs import unfamiliar
 from effects.programs.addresses import host_of, in_bucket
 from effects.programs.engine import run_program
 from effects.programs.specs import without_windows_suffix
-from effects.project import declares_tool, is_own_program
+from effects.project import builds_program, declares_tool, is_own_program
 from effects.text import Origin, hole, known, labels, shown
 from policy.effect import Scope
 from policy.kinds import Kind
@@ -75,12 +75,18 @@ def _run_unfamiliar(process: Process, argv: Sequence[str]) -> None:
     subcommand = [word for word in argv[1:4] if not word.startswith("-")]
     is_new = _installed_by_session(process, name)
     stays_here = not unfamiliar.reaches_out([name, *subcommand]) and not any(map(in_bucket, argv))
-    if is_own_program(process, argv[0]) or (stays_here and declares_tool(process, name, is_new)):
+    is_declared = stays_here and (declares_tool(process, name, is_new) or _is_tried_out(process, name, is_new))
+    if is_own_program(process, argv[0]) or is_declared:
         function("tasks.project_tools:run")(name, argv[1:], process)
     elif is_new or _written_by_session(process, name):
         process.emit(Kind.UNKNOWN, "program", Scope(name=name))
     else:
         unfamiliar.judge(argv, process, Scope(name=name))
+
+
+def _is_tried_out(process: Process, name: str, is_new: bool) -> bool:
+    """Whether a program that the project builds is run in scratch."""
+    return process.in_scratch(process.cwd) and builds_program(process.but(cwd=process.view.world.root), name, is_new)
 
 
 def _installed_by_session(process: Process, name: str) -> bool:

@@ -40,9 +40,10 @@ MAKES_BRANCH = re.compile(r"(?:checkout|switch).* -(?:\w*[bBcC]|-cr|-force-c|-or
 MOVES = re.compile(r"\bmv\b|\b(?:rename\w*|move\w*)\(")
 MENTIONS = re.compile("")
 MAKES_TAG = re.compile(r"\btag\b")
+BEGINS_OR_ENDS_MERGE = re.compile(r"\b(?:merge|pull|commit|reset)\b")
 MAKES_REPO = re.compile(r"worktree add|\bgit (?:init|clone)\b")
 _BACKGROUND = re.compile(r"(?<![&>|<])&(?![&>])")
-_DETACHES = re.compile(
+DETACHES = re.compile(
     r"\b(?:tmux [^;&|\n]{0,40}\bnew(?:-session)? (?![^;&|\n]{0,40}-\w*A)|screen -(?:\w*dm|\w*md|d -m)"
     r"|open (?![^;&|\n]{0,20}(?:/Applications/|-a [\"']?[\w ]+\.app))[^;&|\n]{0,300}(?:\.app\b|\$\{?APP))"
 )
@@ -65,6 +66,7 @@ class PastCommand:
     at: float
     output: str = ""
     detached: bool = False  # the client ran it in the background
+    conflicted: bool = False  # git said that a merge stopped at a conflict
     task: str = ""  # the client's id for it there
     log: str = ""  # the file to which it sends its output
     changes: Changes | None = None  # once it has been analysed
@@ -155,13 +157,13 @@ class Footprint:
 
     def _note_command(self, step: RunShell, cwd: str, output: str, prompt: int, at: float) -> None:
         code = step.command
-        past = PastCommand(code, cwd, prompt, at, order=self._count)
+        past = PastCommand(code, cwd, prompt, at, conflicted="Automatic merge failed" in output, order=self._count)
         task = _WENT_TO_BACKGROUND.match(output)
         past.task = task[1] if task else ""
         past.detached = bool(task) or step.background
         self.branches.note_command(code, output[: 4 * _OUTPUT_LENGTH])
         self._commands.append(past)
-        if past.detached or ("&" in code and _BACKGROUND.search(code)) or _DETACHES.search(code):
+        if past.detached or ("&" in code and _BACKGROUND.search(code)) or DETACHES.search(code):
             past.output = output[:_OUTPUT_LENGTH]
             past.log = log[1] if (log := _LOG_FILE.search(code)) else ""
             if not _PORT_TAKEN.search(past.output):  # then whatever holds the port is someone else's

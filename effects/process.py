@@ -130,6 +130,10 @@ class Process:
     def text(self, resolved: str) -> str | None:
         return self.view.text(resolved) if resolved.startswith("/") and not self.host else None
 
+    def unread_file(self, text: str) -> str:
+        files = {path for path in self.run_state.opened if text == hole(posixpath.basename(path))}
+        return min(files) if len(files) == 1 and self.exists(min(files)) is None else ""
+
     def repo_scope(self, named: str = "") -> tuple[Scope, Mark]:
         return facts.Checkout(self).named_scope(named)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from effects.data import listed, table
-from effects.footprint import PastCommand
+from effects.footprint import DETACHES, PastCommand
 from effects.run_state import StatefulActor
 from effects.text import Origin, known, labels
 from policy.effect import Mark, Scope
@@ -54,7 +54,8 @@ def _looked_up(process: StatefulActor) -> Iterator[str]:
 
 def _is_own(process: StatefulActor, target: str, running: str) -> bool:
     started = tuple(process.view.footprint.started)
-    said = "\n".join((*(f"{past.code}\n{past.output}" for past in started), *process.view.changes.started)).lower()
+    in_call = (*process.view.changes.started, *filter(DETACHES.search, map(" ".join, process.run_state.history)))
+    said = "\n".join((*(f"{past.code}\n{past.output}" for past in started), *in_call)).lower()
     digits = target.lstrip(":-")
     if not digits.isdigit():
         patterns = target.split("|")

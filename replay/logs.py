@@ -11,7 +11,8 @@ from hook.interface import Log
 from hook.store.config import Config
 from policy.verdict import Decision
 from replay.follower import Follower
-from replay.player import Player, site_of
+from replay.hindsight import Hindsight
+from replay.player import Asked, Player, site_of
 from replay.projects import for_project, project_in
 from replay.repeats import STOPPED, EarlierAsks
 from replay.results import Played
@@ -33,6 +34,7 @@ def play_log(log: Log, config: Config, keep_lines: bool = False, keep_evidence: 
     asks = EarlierAsks(session)
     approved: set[str] = set()
     malformed: set[str] = set()
+    hindsight, reasons = Hindsight(), dict[str, Asked]()
     evidence = played.evidence = Evidence() if keep_evidence else None
     if evidence:  # some limits end, and leave the record
         session.watch(lambda _, record: evidence.hear(record.statements))
@@ -40,7 +42,7 @@ def play_log(log: Log, config: Config, keep_lines: bool = False, keep_evidence: 
     for entry in inherited:
         follower.follow(session, entry)
         player.feed(entry)
-    for batch in batches(own, to_the_end=keep_lines or keep_evidence):
+    for batch in batches(hindsight.watch(own), to_the_end=keep_lines or keep_evidence):
         player.prefetch(use for entry in batch for use in entry.uses)
         for entry in batch:
             follower.follow(session, entry)
@@ -54,10 +56,12 @@ def play_log(log: Log, config: Config, keep_lines: bool = False, keep_evidence: 
                 call.conversation, call.file = log.session, str(log.path)
                 call.unproven = are_unproven(asked, session)
                 call.repeat = bool(asked) and not call.unproven and asks.repeats(use.id, partial(player.rejudge, use))
+                reasons[use.id] = asked
                 played.calls.append(call)
     player.mask_late_secrets(played.calls)
     for call in played.calls:
-        if call.tool_use_id in malformed and call.verdict == Decision.ASK:  # the live hook is never told of it
+        is_unseen = call.tool_use_id in malformed and call.verdict == Decision.ASK  # the live hook is never told of it
+        if is_unseen or hindsight.doubts(call.tool_use_id, reasons[call.tool_use_id]):
             call.unproven, call.repeat = True, False
         if outcome := session.outcome(call.tool_use_id):
             call.outcome = "refused" if outcome in STOPPED else "approved" if call.tool_use_id in approved else "ran"

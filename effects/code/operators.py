@@ -6,6 +6,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from effects.code.values import (
     UNKNOWN,
@@ -19,6 +20,7 @@ from effects.code.values import (
     piece,
     text_of,
 )
+from effects.programs.secrets import setting_of
 from effects.text import known
 
 _COMPARISONS: dict[type, Callable[[Value, Value], Value]] = {
@@ -81,11 +83,17 @@ def compare(op: ast.cmpop, left: Value, right: Value) -> Value:
         return UNKNOWN
 
 
+def unlisted_entry(table: dict[Any, Value], key: Value) -> Value:
+    """What a table holds under a key that it was not seen to get. One filled from a dotenv file holds that variable."""
+    value = table.get(UNKNOWN, UNKNOWN)
+    return setting_of(value, key) if isinstance(value, str) and isinstance(key, str) else value
+
+
 def subscript(container: Value, key: Value) -> Value:
     if isinstance(container, dict):
         if is_plain(key) and (key in container or isinstance(container, defaultdict)):
             return container[key]
-        return container.get(UNKNOWN, UNKNOWN) if is_plain(key) else one_of([*container.values()] or [UNKNOWN])
+        return unlisted_entry(container, key) if is_plain(key) else one_of([*container.values()] or [UNKNOWN])
     exact = isinstance(container, list | tuple) or (isinstance(container, str) and known(container))
     if exact and isinstance(key, slice):
         if all(isinstance(end, int | None) for end in (key.start, key.stop)):

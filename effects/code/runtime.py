@@ -16,6 +16,7 @@ from effects.code.hidden import report_hidden
 from effects.code.library import LibraryCall
 from effects.code.limits import CHEAP_WAYS, MAX_FILES, MAX_MODULES, report_limit
 from effects.code.nodes import Node
+from effects.code.operators import unlisted_entry
 from effects.code.signs import EffectSigns
 from effects.code.statements import CLASS, Statements
 from effects.code.templates import CallSite
@@ -199,7 +200,7 @@ class Runtime(Statements):
             entry = library.lookup(self.language.name, f"any.{name}", attribute=True)
             if entry:
                 return self.perform(entry, CallSite(name, receiver, (), {}, self.setting))
-            return receiver.get(UNKNOWN, UNKNOWN) if isinstance(receiver, dict) else piece(receiver)
+            return unlisted_entry(receiver, name) if isinstance(receiver, dict) else piece(receiver)
         if receiver.name == ENVIRONMENT:
             return self.variable(name)
         return self.looked_up(_extended(receiver, name), receiver)

@@ -79,6 +79,8 @@ class UnlistedCalls:
         """Note a call into a library. With no library, the method belongs to a value whose origin was lost."""
         name = site.name.rpartition(".")[2]
         root, words = site.name.partition(".")[0], words_of(name)
+        if is_unknown and not libraries("computing").isdisjoint(words[:1]) and not says_change(words):
+            return
         texts = list(leaves([site.args, site.named]))
         verbs = [found[1].lower() for text in texts if (found := STATEMENT.match(text))]
         if library:

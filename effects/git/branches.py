@@ -123,6 +123,8 @@ def _update_ref(checkout: Checkout, arguments: Arguments) -> None:
     branch = checkout.branch if ref == "HEAD" else ref.removeprefix("refs/heads/")
     if ref.startswith("refs/") and not ref.startswith(("refs/heads/", "refs/stash")):
         checkout.change(Kind.WRITE, "git")
+    elif ref.startswith("refs/heads/") and known(ref) and checkout.has(ref) is False and not arguments.has("-d"):
+        _create(checkout, branch, "", forced=False)
     else:
         checkout.change(Kind.DISCARD, "branch", branch)
 

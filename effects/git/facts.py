@@ -94,6 +94,9 @@ class Checkout:
         self.changes.left[self.repo.root] = self.branch
         self.changes.heads[self.repo.root] = branch
 
+    def note_merging(self, begun: bool) -> None:
+        self.changes.merging[self.repo.root] = begun
+
     @property
     def previous_branch(self) -> str:
         return self.changes.left.get(self.repo.root) or self.repo.previous_branch() or hole("previous branch")

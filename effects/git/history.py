@@ -3,6 +3,7 @@
 import re
 from functools import partial
 
+from effects.footprint import BEGINS_OR_ENDS_MERGE
 from effects.git.facts import Checkout, Subcommand
 from effects.programs.options import Arguments
 from policy.effect import Mark
@@ -21,8 +22,10 @@ def skipped_checks(checkout: Checkout, arguments: Arguments, short: str = "") ->
 
 def run_hooks(checkout: Checkout, *names: str) -> None:
     """Run those of these hooks that the session wrote. Hooks that the user set up are theirs."""
+    moved = checkout.setting("core.hookspath") if checkout.in_scratch else ""  # elsewhere, moving them asks
+    folder = checkout.process.child(cwd=checkout.repo.root).resolve(moved) if moved else f"{checkout.repo.common}/hooks"
     for name in names:
-        path = f"{checkout.repo.common}/hooks/{name}"
+        path = f"{folder}/{name}"
         if path in checkout.changes.files or checkout.process.view.footprint.file(path):
             checkout.process.run([path])
 
@@ -35,9 +38,22 @@ def _commit(checkout: Checkout, arguments: Arguments) -> None:
     checkout.process.show("".join(arguments.values("-m")))  # a secret in the message is copied out for good
     if arguments.has("--amend"):
         checkout.advance(Kind.REWRITE, "amend", "amend", bypass=bypass)
+    elif not bypass and _concludes_merge(checkout):
+        checkout.change(Kind.WRITE, "commit")
     else:
         checkout.advance(Kind.COMMIT, "commit", "commit", bypass=bypass)
+    checkout.note_merging(False)
     run_hooks(checkout, "pre-commit", "commit-msg", "post-commit")
+
+
+def _concludes_merge(checkout: Checkout) -> bool:
+    """Whether a merge that the session began on a protected branch, and was judged for, still waits for its commit."""
+    root = checkout.repo.root
+    if root in checkout.changes.merging or root in checkout.changes.heads or not checkout.is_protected(checkout.branch):
+        return False
+    earlier = [each for each in checkout.process.view.recall("", BEGINS_OR_ENDS_MERGE) if root in each[1].merging]
+    stopped = any(past.conflicted and changes.merging[root] for past, changes in earlier[-1:])
+    return stopped and checkout.repo.is_merging() is not False
 
 
 def _apply_commits(action: str, checkout: Checkout, arguments: Arguments) -> None:
@@ -52,8 +68,12 @@ def _apply_commits(action: str, checkout: Checkout, arguments: Arguments) -> Non
 def _merge(checkout: Checkout, arguments: Arguments) -> None:
     branch = checkout.branch
     upstreams = {f"{remote}/{branch}" for remote in ("origin", "upstream", checkout.remote_of(branch))}
+    concludes = arguments.has("--continue") and _concludes_merge(checkout)
+    checkout.note_merging(not arguments.has("--abort --quit --continue"))
     if arguments.has("--abort --quit"):
         checkout.change(Kind.WRITE, "git")
+    elif concludes:
+        checkout.change(Kind.WRITE, "merge")
     elif not arguments.has("--continue") and set(arguments.operands) <= {*upstreams, "@{u}", "@{upstream}"}:
         checkout.change(Kind.WRITE, "pull")  # catching up with itself is the second half of a pull
     else:

@@ -67,6 +67,9 @@ class Repo:
     def has_conflicts(self) -> bool | None:
         return None
 
+    def is_merging(self) -> bool | None:
+        return None
+
     def has_unpushed(self) -> bool:
         """Whether it may hold a commit or a stash that no remote has."""
         return True

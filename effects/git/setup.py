@@ -16,9 +16,12 @@ _READING = "-l --list --get --get-all --get-regexp --get-urlmatch --get-color --
 _CHANGING = "--unset --unset-all --remove-section --rename-section -e --edit"
 
 
-def weigh_setting(checkout: Checkout, key: str, value: str) -> None:
-    """Record what a setting does, if it turns hooks off or names a command that git then runs."""
-    if key == "core.hookspath":
+def weigh_setting(checkout: Checkout, key: str, value: str, *, reaches_others: bool = False) -> None:
+    """Record what a setting does, if it turns hooks off or names a command that git then runs.
+
+    The hooks of a repository in scratch gate nothing, unless the setting `reaches_others`.
+    """
+    if key == "core.hookspath" and (reaches_others or not checkout.in_scratch):
         checkout.process.emit(Kind.GUARD, "hooks", Scope(name="core.hooksPath"), rule="git config")
     elif listed("git/git", "command_settings", key) or (key.endswith(".helper") and value.startswith("!")):
         run_helper(checkout.process, value.removeprefix("!"))
@@ -33,7 +36,8 @@ def _config(checkout: Checkout, arguments: Arguments) -> str | None:
         return hole(key, Origin.SECRET) if key.lower().endswith(("token", "password", "extraheader")) else None
     drops_core = key == "core" and (arguments.has("--remove-section --rename-section") or step.endswith("-section"))
     key, value = config_key(key), "".join(values[:1])
-    weigh_setting(checkout, "core.hookspath" if drops_core else key, value)
+    is_shared = arguments.has("-f --global --system") or "GIT_CONFIG" in process.env
+    weigh_setting(checkout, "core.hookspath" if drops_core else key, value, reaches_others=is_shared)
     kept = checkout.settings(key) if arguments.has("--add --append") else ()
     checkout.configure(key, *kept, *([] if step == "unset" or arguments.has(_CHANGING) else [value]))
     if path := arguments.value("-f"):
@@ -80,7 +84,7 @@ def _clone(checkout: Checkout, arguments: Arguments) -> None:
         name = posixpath.basename(url.rstrip("/").rpartition(":")[2]).removesuffix(".git")
         folder = "".join(arguments.operands[1:2]) or f"./{name}"
         for key, _, value in (setting.partition("=") for setting in arguments.values("-c")):
-            weigh_setting(checkout, config_key(key), value)
+            weigh_setting(checkout, config_key(key), value, reaches_others=True)
         checkout.process.mkdir(folder)
         root = checkout.process.resolve(folder)
         _found(checkout, root, arguments.value("-b") or "main")
@@ -105,6 +109,8 @@ def _credential(checkout: Checkout, arguments: Arguments) -> str | None:
 def _maintenance(checkout: Checkout, arguments: Arguments) -> None:
     if arguments.operands[:1] == ("run",):
         collect_garbage(checkout, arguments)
+    elif arguments.operands[:1] in ((), ("is-needed",), ("status",)):
+        checkout.look()
     else:
         checkout.process.emit(Kind.SERVICE, "schedule", Scope(name="git maintenance"), rule="git maintenance")
 

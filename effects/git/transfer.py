@@ -2,7 +2,7 @@
 
 from effects.git.facts import Checkout, Subcommand
 from effects.programs.options import Arguments
-from effects.text import hole
+from effects.text import hole, known
 from policy.effect import Mark, Scope
 from policy.kinds import Kind
 
@@ -10,6 +10,11 @@ from policy.kinds import Kind
 def _fetch(checkout: Checkout, arguments: Arguments) -> None:
     if arguments.has("--dry-run"):
         checkout.look()
+        return
+    process, root = checkout.process, checkout.repo.root
+    is_elsewhere = root.startswith("/") and not process.host and not process.in_workspace(root)
+    if is_elsewhere and _only_downloads(arguments):
+        process.emit(Kind.WRITE, "pull", Scope(repo=checkout.repo.name, path=root), Mark.FOREIGN, "git")
         return
     checkout.change(Kind.WRITE, "pull")
     for refspec in arguments.operands[1:]:
@@ -25,11 +30,19 @@ def _fetch(checkout: Checkout, arguments: Arguments) -> None:
                 checkout.advance(Kind.MERGE, "branch", "branch", target)
 
 
+def _only_downloads(arguments: Arguments) -> bool:
+    """Whether a fetch leaves the repository's own branches, tags and depth as they are."""
+    moves = "-f --force -P --prune-tags -u --update-head-ok --refmap --depth --shallow-since --set-upstream --stdin"
+    return not arguments.has(moves) and all(known(each) and ":" not in each for each in arguments.operands[1:])
+
+
 def _pull(checkout: Checkout, arguments: Arguments) -> None:
     others = [ref for ref in arguments.operands[1:] if ref.removeprefix("refs/heads/") not in (checkout.branch, "HEAD")]
     if arguments.has("--dry-run"):
         checkout.look()
-    elif others and checkout.is_protected(checkout.branch):
+        return
+    checkout.note_merging(True)
+    if others and checkout.is_protected(checkout.branch):
         checkout.change(*((Kind.REWRITE, "rebase") if arguments.has("-r --rebase") else (Kind.MERGE, "branch")))
     else:
         checkout.change(Kind.WRITE, "pull")

@@ -48,6 +48,7 @@ def _restore(checkout: Checkout, arguments: Arguments) -> None:
 def _reset(checkout: Checkout, arguments: Arguments) -> None:
     if arguments.has("--hard --merge"):
         checkout.change(Kind.DISCARD, "reset")
+        checkout.note_merging(False)
         return
     first = "".join(arguments.operands[:1])
     unstages = (

@@ -15,6 +15,13 @@ from policy.effect import Scope
 from policy.kinds import Kind
 
 _FAR_PATH = re.compile(r"(?:rsync|scp|sftp)://([^/]+)(.*)|((?:[^/:@]+@)?(?:\[[^]]+\]|[^/:]+)):+(.*)", re.DOTALL)
+_FORGES = (
+    "github.com",
+    "ssh.github.com",
+    "gitlab.com",
+    "bitbucket.org",
+    "codeberg.org",
+)  # they greet, and give no shell
 _SETTING = re.compile(r"(\w+)[= ]+(.*)", re.DOTALL)
 
 
@@ -27,6 +34,8 @@ def ssh(argv: Sequence[str], process: Process) -> str:
     host = host_of(settings.get("hostname", before.operands[0]))
     command = " ".join(after.operands) or settings.get("remotecommand", "")
     tunnels = before.has("-L -R -D -W -w") or after.has("-L -R -D -W -w")
+    if before.operands[0].startswith("git@") and host in _FORGES and not (command or tunnels or process.stdin):
+        return hole("ssh")
     if tunnels:
         _reach(process, "tunnel", host)
     if before.has("-R") or after.has("-R"):

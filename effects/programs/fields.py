@@ -8,6 +8,8 @@ from contextlib import suppress
 from effects.programs.options import Arguments, Option
 
 _MAX_DEPTH = 4
+# A model sometimes starts a value with the markup of its own call. As a command, that line fails at its first sign.
+_CALL_MARKUP = re.compile(r"""\A\s*<parameter name="\w+">[\w .,/:-]*(?=\[|\n|\Z)""")
 
 
 def snake_case(name: str) -> str:
@@ -29,14 +31,14 @@ def _leaves(name: str, value: object, depth: int) -> Iterator[tuple[str, str]]:
     elif isinstance(value, list):
         for inner in value:
             yield from _leaves(name, inner, depth + 1)
-    elif objects := _objects_in(str(value)):
+    elif objects := _objects_in(text := _CALL_MARKUP.sub("", str(value))):
         yield from _leaves(name, objects, depth)
     else:
-        yield name, str(value)
+        yield name, text
 
 
 def _objects_in(text: str) -> object:
     """Models often send a list of objects as its JSON text."""
     with suppress(ValueError):
-        return json.loads(text) if re.match(r"\[\s*\{", text) else None
+        return json.loads(text) if re.match(r"\s*\[\s*\{", text) else None
     return None

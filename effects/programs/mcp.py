@@ -61,9 +61,10 @@ def run_tool(specs: Specs, server: str, tool: str, input: Mapping[str, object], 
 def _check_read(match: Match, name: Sequence[str], input: Mapping[str, object], actor: Actor) -> None:
     """Emit what a tool that a rule takes for a read does besides, going by the rest of its name and by its input."""
     does, fields = match.does, match.arguments
+    weighed = str(match.rule.get("given", "") if match.rule else "").split()
     if (
         tool_changes(name)
-        or fields_change(input)
+        or fields_change({field: value for field, value in input.items() if f"--{snake_case(field)}" not in weighed})
         or (does.get("effect", "read:query") == "read:query" and holds_change(name, fields))
     ):
         is_local = does.get("effect") == "read:look"  # as a browser or an editor is

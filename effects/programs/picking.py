@@ -76,7 +76,10 @@ def _chosen(
     lines = filter(expression.search, text.removeprefix("\ufeff").splitlines())
     settings = (_ASSIGNMENT.fullmatch(line) for line in lines if not _REMARK.fullmatch(line))
     seeks_secret = any(is_secret_name(f"A_{word}") for word in _NAME.findall(expression.pattern))
-    return [each[1] if each else "" for each in settings] or list(filter(is_secret_name, names)) or [""] * seeks_secret
+    # What the session has only added to may hold more than can be read.
+    unseen = [name for name in names if is_secret_name(name) or is_plain_name(name)]
+    doubt = [""] * (seeks_secret and not any(map(is_secret_name, unseen)))
+    return [each[1] if each else "" for each in settings] or [*unseen, *doubt]
 
 
 def _names(pattern: str) -> Iterator[str]:

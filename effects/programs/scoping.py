@@ -1,5 +1,6 @@
 """Turning a rule's `effect` into effects, each with its scope."""
 
+import posixpath
 from dataclasses import replace
 from itertools import product
 
@@ -8,6 +9,7 @@ from effects.programs.addresses import is_local, stem
 from effects.programs.containers import enters_container
 from effects.programs.environments import environment_of
 from effects.programs.selection import MatchedCommand
+from effects.programs.trials import is_trial
 from effects.text import known
 from policy.effect import Mark, Scope
 from policy.kinds import PRIVILEGED, Kind
@@ -33,10 +35,20 @@ def emit_effects(selection: MatchedCommand, rule: str) -> None:
             actor.emit(Kind.REMOTE, "shell", scope, rule=rule)
         elif effect == "write:run" and actor.host and "runs" in does and enters_container(selection.program):
             continue  # on another machine any write is a change, and only the command inside may make one
+        elif is_trial(kind, action, selection.program, selection.match.arguments.words, actor):
+            actor.emit(Kind.WRITE, "run", Scope(path=actor.cwd), rule=rule)
+        elif effect == "write:build" and (output := _only_output(selection)):
+            _emit_each(replace(selection, actor=actor.child(cwd=posixpath.dirname(output))), kind, action, rule)
         else:
             _emit_each(selection, kind, action, rule)
         if effect in ("write:test", "write:serve", "write:run"):
             _judge_aim(selection, action, rule)
+
+
+def _only_output(selection: MatchedCommand) -> str:
+    """The file in scratch to which a build is sent, so that it leaves the folder that it runs in as it was."""
+    outputs = selection.all(selection.match.does.get("writes", ""))
+    return outputs[0] if len(outputs) == 1 and selection.actor.in_scratch(outputs[0]) else ""
 
 
 def _judge_aim(selection: MatchedCommand, action: str, rule: str) -> None:

@@ -57,6 +57,16 @@ def is_vague(label: str) -> bool:
     return label.endswith(_WITHIN + _SOME)
 
 
+def setting_of(text: str, name: str) -> str:
+    """The text as the variable of this name, if it is some part of a dotenv file. Else it is unchanged."""
+    found = labels(text, Origin.SECRET)
+    if len(found) != 1 or not (
+        is_vague(found[0]) and is_setting(found[0]) and name.isupper() and scope_of(found[0]).path
+    ):
+        return text
+    return named(found[0].partition(_WITHIN)[0], name)
+
+
 def exposed(actor: Actor, text: str) -> list[str]:
     """The labels of the secrets in a text. A plain setting that was picked out of a dotenv file is none."""
     return [label for label in dict.fromkeys(labels(text, Origin.SECRET)) if not _is_plain_setting(actor, label)]

@@ -188,7 +188,8 @@ def _shift(shell: ShellContext, argv: Sequence[str], process: Process) -> Result
     def shifted(args: list[str]) -> list[str]:
         if count is None:
             return [hole("arguments")] if args else []
-        return args[count:] or ([] if all(map(known, args)) else [hole("arguments")])
+        # A word that is wholly unknown may be several. One such as /carts/$id is taken for one.
+        return args[count:] or ([] if all(known(each[:1]) for each in args) else [hole("arguments")])
 
     choices = shell.state.choices.get(ARGS, ())
     shell.state.set(ARGS, array(shifted(elements(shell.value(ARGS)))))
@@ -234,7 +235,9 @@ def _halt(shell: ShellContext, argv: Sequence[str], process: Process) -> Result:
 
 
 def _test(shell: ShellContext, argv: Sequence[str], process: Process) -> Result:
-    return "", shell.decided(conditions.test(shell, argv[1:-1] if argv[0] == "[" else argv[1:]))
+    args = argv[1:-1] if argv[0] == "[" else argv[1:]
+    compared = args[0] if len(args) == 3 and args[1] in conditions.COMPARING else None
+    return "", shell.decided(conditions.test(shell, args), compared)
 
 
 def _printf(shell: ShellContext, argv: Sequence[str], process: Process) -> Result:

@@ -11,6 +11,7 @@ from effects.shell.parser import Node
 from effects.shell.state import array
 from effects.text import hole, known, traces
 
+COMPARING = ("=", "==", "!=")
 _NUMERIC = {"-eq": "==", "-ne": "!=", "-lt": "<", "-le": "<=", "-gt": ">", "-ge": ">="}
 
 
@@ -67,7 +68,7 @@ def clause(shell: ShellContext, node: Node) -> bool | None:
     left = words.text(shell, node["X"])
     if node["Type"] == "UnaryTest":
         return test(shell, [sign, left])
-    if sign in ("=", "==", "!="):
+    if sign in COMPARING:
         truth = matches(shell, left, node["Y"])
         return _negated(truth) if sign == "!=" else truth
     if sign == "=~":

@@ -42,6 +42,7 @@ class ShellContext(ABC):
         self.exports_all = False
         self.echoes = "xtrace" in (process.env.get("SHELLOPTS") or "")  # set -x prints commands with their values
         self.foggy = False  # code that we could not read may have changed any variable
+        self.arguments = frozenset(args)
         self.aliases: dict[str, str] = {}
         self.traps: list[str] = []
         self.shadowed: list[dict[str, Value]] = []  # for each running function, what its locals hide
@@ -171,8 +172,13 @@ class ShellContext(ABC):
         """
         return known(word) and word not in self.process.run_state.loaded
 
-    def decided(self, truth: bool | None) -> Status:
-        return Status.of(None if self.foggy else truth)
+    def decided(self, truth: bool | None, subject: str | None = None) -> Status:
+        """The outcome of a test on `subject`, which after unread code is open.
+
+        The settings and libraries that a project's script loads leave the arguments that it was given alone.
+        """
+        is_given = self.process.in_project and subject in self.arguments
+        return Status.of(None if self.foggy and not is_given else truth)
 
     def _allow_for_failed_cd(self) -> None:
         """Go on in the old folder too, after a `cd` that may have failed.

@@ -134,7 +134,7 @@ def _case(shell: ShellContext, node: Node) -> Result:
     subject, items = words.text(shell, node["Word"]), node.get("Items", [])
     arms: list[Callable[[], Result]] = []
     for at, item in enumerate(items):
-        fits = {shell.decided(conditions.matches(shell, subject, word)) for word in item["Patterns"]}
+        fits = {shell.decided(conditions.matches(shell, subject, word), subject) for word in item["Patterns"]}
         if fits != {Status.NO}:
             last = next((i for i in range(at, len(items)) if items[i].get("Op", ";;") == ";;"), len(items))
             arms.append(partial(shell.statements, [s for each in items[at : last + 1] for s in each.get("Stmts", [])]))
@@ -228,6 +228,12 @@ def _arithmetic(shell: ShellContext, node: Node) -> Result:
     return "", shell.decided(None if values[-1] is None else values[-1] != 0)
 
 
+def _test_clause(shell: ShellContext, node: Node) -> Result:
+    test = node["X"]
+    compared = words.text(shell, test["X"]) if shell.foggy and test.get("Op") in conditions.COMPARING else None
+    return "", shell.decided(conditions.clause(shell, test), compared)
+
+
 def _inner(shell: ShellContext, node: Node) -> Result:
     return shell.statement(node["Stmt"]) if "Stmt" in node else _nothing()
 
@@ -245,5 +251,5 @@ _COMPOUNDS: dict[str, Callable[[ShellContext, Node], Result]] = {
     "CoprocClause": _inner,
     "Block": lambda shell, node: shell.statements(node.get("Stmts", [])),
     "Subshell": lambda shell, node: shell.subshell(node.get("Stmts", []), shell.stdin, shell.shown),
-    "TestClause": lambda shell, node: ("", shell.decided(conditions.clause(shell, node["X"]))),
+    "TestClause": _test_clause,
 }

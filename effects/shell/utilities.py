@@ -15,6 +15,7 @@ from effects.variables import is_secret_name
 ENVIRONMENT = hole("the environment", Origin.SECRET)
 
 _DIRECTIVE = re.compile(r"(%(?:\([^)]*\)T|[-+ #0-9.*]*[A-Za-z%]))")
+_ONE_GROUP = re.compile(r"\^?(\w*)\\?\(([^()]*)\)(\w*=?)")
 _LONGEST_SEQUENCE = 20
 
 
@@ -24,9 +25,7 @@ def narrowed(argv: Sequence[str], process: Process) -> str | None:
         return process.stdin
     arguments = parse(argv[1:], "-e|--regexp -A -B -C -m")
     patterns = arguments.values("-e") or arguments.operands[:1]
-    # In ^(PATH|HOME)= the sign belongs to each name.
-    spread = (pattern[:-2].replace("|", "=|") + "=" if pattern.endswith(")=") else pattern for pattern in patterns)
-    wanted = [re.sub(r"^[\^(\\]+|[)\\]+(?==?$)", "", word).upper() for each in spread for word in each.split("|")]
+    wanted = [re.sub(r"^[\^(\\]+|[)\\]+(?==?$)", "", word).upper() for each in patterns for word in _choices(each)]
     secrets = [name for name in (*process.view.world.site.env, *process.env) if is_secret_name(name)]
     harmless = all(
         re.fullmatch(r"\w+=?", word)
@@ -36,6 +35,12 @@ def narrowed(argv: Sequence[str], process: Process) -> str | None:
         for word in wanted
     )
     return hole("variables") if wanted and harmless and not arguments.has("-v --invert-match -A -B -C") else ENVIRONMENT
+
+
+def _choices(pattern: str) -> list[str]:
+    """The alternatives of a pattern. In ^(JAVA|ANDROID)_HOME= what surrounds the group belongs to each."""
+    group = _ONE_GROUP.fullmatch(pattern)
+    return [group[1] + each.rstrip("\\") + group[3] for each in group[2].split("|")] if group else pattern.split("|")
 
 
 def echo(argv: Sequence[str], process: Process) -> str:

@@ -67,6 +67,16 @@ def run_script(argv: Sequence[str], actor: Actor) -> str:
     return hole(tool)
 
 
+def run_inline(argv: Sequence[str], actor: Actor) -> str:
+    """A command whose last word is code in a language that is not read. It is hidden unless it computes and prints."""
+    tool = posixpath.basename(argv[0])
+    if is_plain(argv[-1]) and all(word in (*_INLINE, "-M") for word in argv[1:-1]):
+        note(tool, actor)
+    else:
+        actor.emit(Kind.OBSCURED, "code", rule=tool)
+    return hole(tool)
+
+
 def run_built(path: str, args: Sequence[str], commands: Sequence[Sequence[str]], actor: Actor) -> None:
     """A binary of the project's own. `commands` came earlier in the call, and one of them may have compiled it."""
     name = posixpath.basename(path)

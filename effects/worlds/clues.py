@@ -9,9 +9,9 @@ from effects.world import within
 _READ_LENGTH = 20_000  # of one output
 _MOST_PACKAGES = 2_000
 _FOLDER = re.compile(r"""(?:\bcd|\bgit -C) +(?:"([^"$`]+)"|'([^']+)'|([^\s;&|)]+))""")
+_COMMITTED = r"\[(\S+) (?:\(root-commit\) )?[0-9a-f]{7,40}\] "
 _BRANCH = re.compile(
-    r"^(?:On branch (\S+)|(?:Switched to(?: a new| and reset)? branch|Already on) '(\S+)'"
-    r"|\[(\S+) (?:\(root-commit\) )?[0-9a-f]{7,40}\] )",
+    rf"^(?:On branch (\S+)|(?:Switched to(?: a new| and reset)? branch|Already on) '(\S+)'|{_COMMITTED})",
     re.MULTILINE,
 )
 _SWITCHES = re.compile(r"\b(?:git|gt|pr|mr)(?: -C \S+)? (?:checkout|switch|co|branch -[mM])\b")
@@ -94,6 +94,11 @@ class Clues:
         for words in map(str.split, _ADDED.findall(command)):
             if not {"-g", "--global"} & set(words):
                 self.packages.update(found[0] for word in words if (found := re.match(_PACKAGE, word)))
+
+
+def committed_on(output: str) -> set[str]:
+    """The branches on which git says, in this output, that it has committed."""
+    return set(re.findall(f"(?m)^{_COMMITTED}", output[:_READ_LENGTH]))
 
 
 def _folder_of(command: str, cwd: str) -> str:

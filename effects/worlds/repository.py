@@ -115,6 +115,9 @@ class DiskRepo(Repo):
         unmerged = self._git("ls-files", "--unmerged", "-z")
         return None if unmerged is None else bool(unmerged)
 
+    def is_merging(self) -> bool:
+        return os.path.exists(f"{self._own}/MERGE_HEAD")
+
     def has_unpushed(self) -> bool:
         """A detached HEAD at a tag, as a submodule or a shallow clone has it, came from the remote."""
         questions = (

@@ -119,6 +119,7 @@ class Entry:
     is_message: bool = True  # as opposed to the client's bookkeeping
     repeated: bool = False  # the record was seen before
     receipt: Receipt | None = None
+    shown_mode: str = ""  # the permission mode, if this record states it or could only be written in it
     fault: Exception | None = None  # why the record could not be decoded; it may have held a ban
 
     @property

@@ -202,7 +202,29 @@ def test_plan_mode_is_over_once_an_edit_has_run(new_log, logs, replayed):
     log = new_log().user("Go ahead.", permissionMode="plan")
     edit(log, "plan", "/home/kim/.claude/plans/a.md").run("early", "npm test")
     edit(log, "first", "/home/kim/shop/a.py").run("late", "npm test")
-    assert verdicts_of(replayed(logs)[0]) == {"plan": "allow", "early": "ask", "first": "ask", "late": "allow"}
+    assert verdicts_of(replayed(logs)[0]) == {"plan": "allow", "early": "ask?", "first": "ask?", "late": "allow"}
+
+
+@pytest.mark.parametrize(
+    ("then", "want"),
+    [
+        (lambda log: log.user("And the tax?", permissionMode="plan"), "ask"),
+        (lambda log: edit(log, "plan", "/home/kim/.claude/plans/a.md"), "ask"),
+        (lambda log: log.user("Thanks.", permissionMode="acceptEdits"), "ask?"),
+        (lambda log: log, "ask?"),
+    ],
+)
+def test_an_ask_for_plan_mode_is_proven_by_the_next_sign_of_the_mode(new_log, logs, replayed, then, want):
+    then(new_log().user("Plan the cart.", permissionMode="plan").run("test", "npm test").run("push", "git push"))
+    verdicts = verdicts_of(replayed(logs)[0])
+    assert (verdicts["test"], verdicts["push"]) == (want, "ask")
+
+
+@pytest.mark.parametrize(("branch", "want"), [("fix/tax", "ask?"), ("main", "ask"), ("develop", "ask")])
+def test_a_commit_is_unproven_if_git_names_another_branch_than_the_record(new_log, logs, replayed, branch, want):
+    log = new_log().user("Fix the tax.", gitBranch="main")
+    log.run("commit", "git commit -m Tax", f"[{branch} 3f2a91c] Tax", gitBranch="main")
+    assert verdicts_of(replayed(logs)[0]) == {"commit": want}
 
 
 def test_asks_that_the_disk_would_settle_are_counted_apart(new_log, logs, replayed, sayso):

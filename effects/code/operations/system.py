@@ -115,6 +115,9 @@ def leave(runtime: Runtime, message: Value = None) -> None:
 def evaluate(runtime: Runtime, code: Value) -> Value:
     text = text_of(code)
     if not known(text):
+        path = runtime.actor.unread_file(text)
+        if known(path) and path and runtime.actor.in_workspace(path) and not runtime.actor.is_session_changed(path):
+            return run_script(runtime, path)
         report_hidden(runtime.actor, text, runtime.language.name)
         return UNKNOWN
     return runtime.execute(text, Frame(runtime.frame.unit, runtime.frame))

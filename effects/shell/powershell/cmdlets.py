@@ -53,6 +53,18 @@ def as_command(name: str, arguments: Sequence[Argument], *, piped: bool, piped_f
     return printed(computed(*values, _PIPED if piped and is_listed("reshaping", name) else ()))
 
 
+def as_view(name: str, arguments: Sequence[Argument]) -> str:
+    """A cmdlet that is not listed, and whose verb is one for looking, as an unfamiliar program's listing.
+
+    Raises UnreadError if it may fetch a secret or a file, or reach another machine.
+    """
+    values = computed(*(each.value for each in arguments))
+    said = f"{name} {words_of(values)}"
+    if has_parameter(arguments, "unread_parameters") or re.search(facts()["beyond_a_view"], said, re.IGNORECASE):
+        raise UnreadError
+    return f"{{ : {words_of(values)}; {name} list; }}"
+
+
 def has_parameter(arguments: Sequence[Argument], key: str) -> bool:
     """Whether one of the parameters listed under `key` is given, in full or by the start of its name."""
     return any(name.startswith(each.parameter) for each in arguments if each.parameter for name in listed(key))

@@ -8,7 +8,7 @@ from effects.actor import Actor
 from effects.data import function
 from effects.programs.specs import load_specs
 from effects.shell.powershell.cmdlets import is_cmdlet
-from effects.shell.powershell.statements import as_shell
+from effects.shell.powershell.statements import as_called, as_shell
 from effects.shell.powershell.values import facts, is_listed
 from effects.text import hole, known
 from policy.kinds import Kind
@@ -38,6 +38,7 @@ def read(argv: Sequence[str], actor: Actor) -> str:
 def _run_script(path: str, args: Sequence[str], actor: Actor) -> str | None:
     """The script's output, or None if it may do more than can be seen."""
     inside, text = actor.child(file=path), actor.source(path)
+    text = text and as_called(text, args)
     if text and (code := as_shell(text, args)):
         function("tasks.names:note")(posixpath.basename(path), actor)
         return inside.child(env={"PSSCRIPTROOT": posixpath.dirname(actor.resolve(path))}).shell(code, stdin=actor.stdin)

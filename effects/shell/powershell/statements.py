@@ -1,10 +1,12 @@
 """PowerShell's statements and pipelines. Conditions are not worked out, so every branch counts as run."""
 
+import math
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from effects.shell.powershell.cmdlets import Argument, as_command, bind, is_cmdlet
+from effects.shell.powershell.arms import without_untaken
+from effects.shell.powershell.cmdlets import Argument, as_command, as_view, bind, is_cmdlet
 from effects.shell.powershell.expressions import TYPE, VARIABLE, Expressions, shell_name
 from effects.shell.powershell.values import (
     UNKNOWN,
@@ -24,6 +26,7 @@ from effects.shell.powershell.values import (
 
 _MAYBE = f"[ -n {UNKNOWN} ]"
 _CURLY_QUOTE_OR_DASH = re.compile("[\u2018-\u201e]|(?<!\\S)[\u2013-\u2015]\\w")  # PowerShell takes them for plain ones
+_POSITION = re.compile(r"\bposition\s*=\s*(\d{1,3})", re.IGNORECASE)
 _FOLDER = "the current folder"  # stands among the variables that are set
 _COMMAND_NAME = r"(?!\d+(?![\w-])|\d+[kmgt]b\b)[\w.~\\/%?][^\s;|(){}'\"`$,<>&]*+"
 
@@ -37,11 +40,25 @@ def as_shell(code: str, arguments: Sequence[str] = ()) -> str | None:
     """Shell code with the same effects, or None if any part is not read. `arguments` are for a script's parameters."""
     if _CURLY_QUOTE_OR_DASH.search(code):
         return None
-    given = [Argument(single(quoted(word)), word[1:].lower() * bool(re.fullmatch(r"-\w+", word))) for word in arguments]
     try:
-        return "IFS=$'\\n'\n" + _Statements(code.removeprefix("\ufeff")).script(given)
+        return "IFS=$'\\n'\n" + _Statements(code.removeprefix("\ufeff")).script(_given(arguments))
     except UnreadError:
         return None
+
+
+def as_called(script: str, arguments: Sequence[str]) -> str:
+    """The script less the arms that these arguments rule out."""
+    reader = _Statements(script.removeprefix("\ufeff"))
+    try:
+        _, given = reader.bound_parameters(_given(arguments))
+    except UnreadError:
+        return script
+    plain = {name: text_of(value) for name, value in given.items() if re.fullmatch(r"[a-zA-Z][\w:-]*", text_of(value))}
+    return reader.code[: reader.at] + without_untaken(reader.code[reader.at :], plain)
+
+
+def _given(arguments: Sequence[str]) -> list[Argument]:
+    return [Argument(single(quoted(word)), word[1:].lower() * bool(re.fullmatch(r"-\w+", word))) for word in arguments]
 
 
 class _Statements(Expressions):
@@ -51,10 +68,15 @@ class _Statements(Expressions):
         self._functions: dict[str, tuple[dict[str, Value], list[str]]] = {}  # their parameters' defaults, and switches
 
     def script(self, arguments: Sequence[Argument]) -> str:
-        defaults, switches = self._parameters() if self._takes_parameters() else ({}, [])
+        defaults, given = self.bound_parameters(arguments)
         everything = tuple(item for each in arguments for item in each.value)
-        given = bind(arguments, [name for name in defaults if name not in switches], (), switches) if defaults else {}
         return _settings({"args": everything} | defaults | given) + self._statements(r"\Z")
+
+    def bound_parameters(self, arguments: Sequence[Argument]) -> tuple[dict[str, Value], dict[str, Value]]:
+        """Read a script's `param` block: the defaults, and the values that the arguments give."""
+        defaults, switches = self._parameters() if self._takes_parameters() else ({}, [])
+        positional = [name for name in defaults if name not in switches]
+        return defaults, bind(arguments, positional, (), switches) if defaults else {}
 
     def captured(self, closing: str) -> str:
         mark = len(self._set)
@@ -151,16 +173,18 @@ class _Statements(Expressions):
 
     def _parameters(self) -> tuple[dict[str, Value], list[str]]:
         defaults: dict[str, Value] = {}
-        switches = []
+        switches, positions = [], {}
         while not self.next_is(r"\)", lines=True):
-            is_switch = False
+            is_switch, start = False, self.at
             while attribute := self.next_is(rf"\[\w+\([^(){{}}]*\)\]|{TYPE}", lines=True):
                 is_switch |= (attribute["type"] or "").lower() == "switch"
             name = self.expect(r"\$(\w+)")[1].lower()
+            position = _POSITION.search(self.code, start, self.at)
+            positions[name] = int(position[1]) if position else math.inf
             defaults[name] = self.expression(commas=False) if self.next_is("=") else computed()
             switches += [name] * is_switch
             self.next_is(",", lines=True)
-        return defaults, switches
+        return {name: defaults[name] for name in sorted(defaults, key=positions.__getitem__)}, switches
 
     def _chain(self) -> Translated:
         if found := self.takes(rf"(?:{TYPE}[ ]*)?{VARIABLE}[ \t]*(?P<sign>[-+*/]?=)"):
@@ -211,6 +235,10 @@ class _Statements(Expressions):
             self.expect("")
             if self.takes(r"(?:foreach-object|foreach|%)(?:[ ]+-process)?(?=[ ]*\{)"):
                 code = self._redirected(_loop("ps__", output_of(code), self._block()))
+            elif self.takes(
+                rf"(?:foreach-object|foreach|%)[ ]+(?:{'|'.join(listed('plain_properties'))})(?![^\s;|)}}])"
+            ):
+                code = self._redirected(printed(computed(output_of(code))))
             elif kept := self.takes(r"tee(?:-object)?[ ]+-variable[ ]+(\w+)"):
                 setting = self._assignment(kept[1], output_of(code)).code
                 code = self._redirected(f"{{ {setting}; {printed(self._variable(kept[1]))}; }}")
@@ -254,6 +282,8 @@ class _Statements(Expressions):
             return as_command(name, self.arguments(native=False), piped=piped, piped_files=piped_files)
         if name.endswith(".ps1"):
             return f"pwsh -File {quoted(typed)} {_flat(self.arguments(native=True))}"
+        if re.fullmatch(facts()["viewing_name"], name):
+            return as_view(name, self.arguments(native=False))
         if is_listed("unread", name) or (re.match(facts()["cmdlet_name"], name) and not is_listed("as_programs", name)):
             raise UnreadError
         return f"{quoted(typed)} {_flat(self.arguments(native=True))}"

@@ -63,10 +63,18 @@ class Decoder:
         early = list(self._early_results())
         if not moved.subagent:
             self._mode = string(record, "permissionMode") or self._mode
-        found = list(self._happenings_in(inner))
+        before, found = self._mode, list(self._happenings_in(inner))
         entry.happenings = (*early, moved, *self._rewinds(record, found), *found, *self._new_uses(inner))
+        if not moved.subagent and (self._mode != before or self._shows_mode(record, entry)):
+            entry.shown_mode = self._mode
         entry.id, entry.parent = string(record, "uuid"), self._parent(record)
         return entry
+
+    def _shows_mode(self, record: Json, entry: Entry) -> bool:
+        """Whether the record states the mode, or has a step that the agent takes only while it plans."""
+        if self._mode != "plan" or string(record, "permissionMode"):
+            return bool(string(record, "permissionMode"))
+        return any(use.call.tool == "ExitPlanMode" or _writes_plan(use.call) for use in entry.uses)
 
     def _repeats(self, record: Json) -> bool:
         """Whether the record was seen before.
@@ -179,7 +187,7 @@ class Decoder:
             return
         if not use.subagent:
             self._mode = _MODE_AFTER.get(use.call.tool, self._mode)
-        if self._mode == "plan" and use.call.tool in _EDITS and "/plan" not in use.call.path:
+        if self._mode == "plan" and use.call.tool in _EDITS and not _writes_plan(use.call):
             self._mode = "default"  # the user left plan mode in the middle of a turn, which no record shows
         yield from map(Said, result.replies())
 
@@ -188,6 +196,10 @@ class Decoder:
         if vouched:
             return self.speakers.spoken(text, mid_turn=True)
         return unproved(text)
+
+
+def _writes_plan(call: Call) -> bool:
+    return call.tool in _EDITS and "/plan" in call.path
 
 
 def _added_folder(output: str) -> list[FoldersAdded]:

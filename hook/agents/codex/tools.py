@@ -59,6 +59,8 @@ def _steps(tool: str, given: Json) -> Iterator[Step]:
         yield ReadFile(string(given, "path") or string(given, "file_path"), whole=False)
     elif tool.startswith("mcp__"):
         yield _mcp(tool, given)
+    elif tool.endswith("automation_update") and given.get("mode") == "view":
+        yield act_of("read:look", tool)
     elif effect := _plain_effect(tool):
         yield act_of(effect, tool)
 
