@@ -96,7 +96,7 @@ def test_on_an_unprotected_branch(shop):
                 "git init ~/new",
                 "git -C ~/lib add .",
             ),
-            *("git diff --output ~/d", "GIT_DIR=~/lib/.git git fetch", "git archive -o ~/a.tar HEAD"),
+            *("git diff --output ~/d", "GIT_DIR=~/lib/.git git pull", "git archive -o ~/a.tar HEAD"),
         ],
         "unknown": ["git frobnicate"],
         "secret": ["git credential fill"],

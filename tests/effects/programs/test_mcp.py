@@ -81,7 +81,7 @@ COUNT_LINES = "console.log(FILE_CONTENT.split('\\n').length)"
         ("queue__fetch_and_ack", {}, "external"),
         ("travel__search_and_hold_seat", {}, "external"),
         ("docs__search_and_summarize", {}, "read"),
-        ("chrome__tabs_context", {"createIfEmpty": True}, "write"),
+        ("chrome__read_console", {"clear": True}, "write"),
         (f"{SANDBOX}fetch_and_index", {"url": "https://a.example"}, "read"),
         ("github__mark_thread_read", {}, "external"),
         ("github__notifications_mark_read", {}, "external"),
