@@ -9,6 +9,8 @@ from policy.statement import Stance, Statement
 def describe(statement: Statement) -> dict[str, str]:
     grants = statement.stance is Stance.GRANT
     unscoped = "the obvious one" if grants and not statement.reach.wide else "any"
+    if grants and statement.reach.of_one_sort and statement.speaks_of(Kind.PUSH, "push"):
+        unscoped = "unprotected branches"
     lifetime = "standing" if statement.standing else "once"
     return {
         "stance": statement.stance.value,

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from rapidfuzz import fuzz  # not from its submodule, whose import can race with that of another thread
 
+from lexicon.attribution import attributed
 from lexicon.doubts import named_in
 from lexicon.meaning.coverage import EVERYTHING, privileged
 from lexicon.meaning.said import QUOTED
@@ -72,7 +73,8 @@ class Hearing:
             found += self._unclear_limits()
         if _limits(found):
             self.forbids_all_work |= forbids_all_work(self.own) or forbids_all_work(self._other)
-        return found if grants else _limits(found)
+        team_rules = {phrase.statement.rule for phrase in self._read.phrases if phrase.is_teams}
+        return list(attributed(found if grants else _limits(found), self.own, team_rules))
 
     def _unclear_limits(self) -> list[Statement]:
         """The limits in the stretches that may be somebody else's."""

@@ -35,7 +35,7 @@ from lexicon.vocabulary import Vocabulary
 from policy.approval import grants_of
 from policy.kinds import Kind
 from policy.naming import within
-from policy.statement import Source, Stance, Statement
+from policy.statement import Source, Span, Stance, Statement
 
 if TYPE_CHECKING:
     from lexicon.hearing import Hearing
@@ -118,7 +118,7 @@ class Listener:
             self._hearing(turn.text, Role.PROMPT, turn.setting, reply, turn.unvouched), Source.PROMPT, turn.grants
         )
         if turn.grants and isinstance(turn, SuggestedPrompt):
-            self._ledger.add_twins(turn.statements)
+            self._ledger.add_twins(replace(one, span=Span(turn.text, 0, len(turn.text))) for one in turn.statements)
         self._reply = ""
 
     def _slash_command(self, turn: SlashCommand) -> None:

@@ -38,6 +38,7 @@ class Phrase:
     forbids_all_work: bool = False
     is_gloss: bool = False  # it was read in a word-for-word translation
     is_unread: bool = False  # it is the hold that stands for a sentence in a language with no glosses
+    is_teams: bool = False  # only the user's or the team's own entries read it
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +88,9 @@ class Phrases:
         if not self._builtin:
             return found
         usual = {_point(phrase.statement) for phrase in self._builtin.read(text, role, around).phrases}
-        marked = (one if _point(one.statement) in usual else replace(one, exact=True) for one in found.phrases)
+        marked = (
+            one if _point(one.statement) in usual else replace(one, exact=True, is_teams=True) for one in found.phrases
+        )
         return replace(found, phrases=list(marked))
 
     def _in_dialogue(self, text: str, around: Surroundings) -> Read:

@@ -44,11 +44,13 @@ class Doubt(IntEnum):
 
 @dataclass(frozen=True, slots=True)
 class Span:
-    """Where in a turn the words of a statement stand."""
+    """Where in a turn the words of a statement stand, and what they show by themselves."""
 
     text: str = field(default="", repr=False)  # the whole turn
     start: int = 0
     end: int = 0
+    attested: frozenset[Act] | None = None  # the acts that both readers found there; None if one reader is enough
+    answers: str = ""  # the agent's sentence, if the words take their action from that
 
 
 @dataclass(frozen=True, slots=True)
@@ -211,6 +213,11 @@ class Statement:
         if self.model or self.second:
             return "model" if self.model else "both"
         return "" if self.effect and self.source in (Source.APPROVAL, Source.REJECTION) else "lexicon"
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether the user may be told that they said this."""
+        return self.span.attested is None or bool(self.span.attested)
 
     @property
     def sweeping(self) -> bool:

@@ -70,6 +70,13 @@ class Finding:
     def decision(self) -> Decision:
         return self.rule.decision
 
+    @property
+    def cited(self) -> Statement | None:
+        """The statement to show for it. An unsure grant that allows nothing is left out: it may never have been one."""
+        said = self.statement
+        is_idle = said and said.stance is Stance.GRANT and self.decision is not Decision.ALLOW
+        return None if said and is_idle and not said.is_sure else said
+
 
 @dataclass(frozen=True, slots=True)
 class Verdict:

@@ -57,7 +57,7 @@ class Dialogue:
     def quotes(self, verdict: Verdict) -> tuple[Quote, ...]:
         """The words that decided the verdict. The grant for one part of a call is no reason for stopping another."""
         deciding = (finding for finding in verdict.findings if finding.decision is verdict.decision)
-        quotes = (self._quote(each.statement, _force(each)) for each in deciding if each.statement)
+        quotes = (self._quote(each.cited, _force(each)) for each in deciding if each.cited)
         return tuple(dict.fromkeys(quote for quote in quotes if quote.words))
 
     def _place_new(self, record: Record) -> None:

@@ -74,7 +74,9 @@ class Redaction:
         return tuple({*own, *self._known.values})
 
     def _finding(self, finding: Finding) -> Finding:
-        statement = finding.statement and replace(finding.statement, words=self.text(finding.statement.words))
+        if statement := finding.statement:
+            span = replace(statement.span, answers=self.text(statement.span.answers))
+            statement = replace(statement, words=self.text(statement.words), span=span)
         return replace(finding, effect=self._effect(finding.effect), statement=statement)
 
     def _effect(self, effect: Effect) -> Effect:

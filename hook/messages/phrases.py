@@ -11,6 +11,7 @@ from effects.programs.environments import environment_of
 from effects.text import shown
 from hook.store.masking import mask
 from policy.effect import PRODUCTION, Effect, Mark, Scope
+from policy.invocation import takes_any_arguments
 from policy.kinds import ACTIONS, PRIVILEGED, Kind
 from policy.statement import Source, Stance, Statement
 
@@ -18,7 +19,8 @@ LONGEST_NAME = 100
 
 _PART = re.compile(r"\[([^\]]*)\]|([^\[]+)")
 _FIELD = re.compile(r"\{(\w+)\}")
-_MOST_ACTS = 3
+_MOST_KINDS = 3
+_MOST_PATTERNS = 3
 _ALL_SORTS = {
     Kind.PUSH,
     Kind.DELETE,
@@ -65,19 +67,16 @@ def _value(effect: Effect, field: str, home: str) -> str:
     return cut(text, LONGEST_NAME)
 
 
-def listed(effects: list[Effect], home: str = "") -> str:
-    """Every kind is named, however long the list, since one yes approves them all."""
-    firsts = {effect.kind: effect for effect in reversed(effects)}.values()
-    chosen = [effect for at, effect in enumerate(effects[:1000]) if at < _MOST_ACTS or effect in firsts]
-    acts = list(dict.fromkeys(act(effect, home) for effect in (*chosen, *firsts)))
-    if len(chosen) < len(effects):
-        acts.append("more of the same")
-    return joined(acts)
-
-
 def phrase(statement: Statement, home: str = "", about: Kind | None = None) -> str:
-    """What a statement speaks of: "push to fix/login". With `about`, only that kind, if it is among its kinds."""
-    if statement.verbatim:
+    """What a statement speaks of: "push to fix/login". With `about`, only that kind, if it is among its kinds.
+
+    An unsure statement is told by its kinds alone, and a grant only as far as both readers agree.
+    """
+    if not statement.is_sure:
+        return _unsure(statement)
+    if statement.stance is Stance.GRANT and statement.span.attested:
+        statement = replace(statement, acts=statement.span.attested)
+    if statement.verbatim or takes_any_arguments(statement):
         return cut(statement.words, LONGEST_NAME)
     if statement.command:
         return f"run `{cut(' '.join(statement.command), LONGEST_NAME)}`"
@@ -88,8 +87,11 @@ def phrase(statement: Statement, home: str = "", about: Kind | None = None) -> s
     kinds = {kind for kind, _ in statement.acts}
     # A grant of a write changes nothing unless a ban stood before it.
     chosen = kinds & {about} or (kinds & PRIVILEGED if statement.stance is Stance.GRANT else kinds) or kinds
-    if chosen >= _ALL_SORTS:
+    is_of_files = statement.reach.paths and statement.speaks_of(Kind.WRITE, "edit") and len(chosen) > 1
+    if chosen >= _ALL_SORTS or (is_of_files and statement.stance is not Stance.GRANT):
         return _anything(statement, home)
+    if statement.reach.environments:  # local work is in none
+        chosen = chosen & PRIVILEGED or chosen
     acts = list(dict.fromkeys(act(_typical(statement, kind), home) for kind in Kind if kind in chosen))
     return joined([one for one in acts if not any(other.startswith(f"{one} ") for other in acts)])
 
@@ -104,6 +106,14 @@ def joined(acts: list[str]) -> str:
     return " and ".join(filter(None, (", ".join(acts[:-1]), *acts[-1:])))
 
 
+def _unsure(statement: Statement) -> str:
+    kinds = {kind for kind, _ in statement.acts}
+    if statement.stance is Stance.GRANT:
+        kinds = (kinds & PRIVILEGED or kinds) - {Kind.GUARD, Kind.OBSCURED}
+    named = ", ".join(kind for kind in Kind if kind in kinds) if len(kinds) <= _MOST_KINDS else "several kinds"
+    return f"unsure: {named or 'a command'}"
+
+
 def _anything(statement: Statement, home: str) -> str:
     """A statement about nearly every kind is told by its target."""
     targets = ", ".join(filter(None, (_named(facet) for facet in statement.reach.facets.values())))
@@ -114,8 +124,13 @@ def _anything(statement: Statement, home: str) -> str:
 
 
 def _named(*facets: frozenset[str]) -> str:
+    """A pattern for paths is told by its last part, since the rest only places it."""
     words = sorted(word for facet in facets for word in facet if word.isprintable() and word)
-    return ", ".join([word for word in words if "*" not in word] or words)
+    if plain := [word for word in words if "*" not in word]:
+        return ", ".join(plain)
+    patterns = {word.rpartition("/")[2] if word.startswith(("/", "*/")) else word for word in words}
+    plainest = sorted(patterns, key=lambda pattern: (not pattern.isalpha(), pattern))
+    return ", ".join(plainest[:_MOST_PATTERNS]) + " and the like" * (len(plainest) > _MOST_PATTERNS)
 
 
 def _typical(statement: Statement, kind: Kind) -> Effect:
@@ -132,6 +147,7 @@ def _typical(statement: Statement, kind: Kind) -> Effect:
         system=_named(reach.systems),
     )
     whole = (kind, "") in statement.acts and kind not in (Kind.DEPLOY, Kind.MERGE)
+    scope = scope if scope.host or kind is not Kind.REMOTE else replace(scope, host=scope.environment or scope.name)
     return Effect(kind, "" if whole else next(a for a in ACTIONS[kind] if statement.speaks_of(kind, a)), scope)
 
 

@@ -119,14 +119,14 @@ def read_decisions(state: Path) -> Iterator[Logged]:
 
 
 def finding_json(finding: Finding) -> Json:
-    words = for_log(finding.statement.words) if finding.statement else ""
+    words = for_log(finding.cited.words) if finding.cited else ""
     verdict = {"verdict": finding.decision.value, "rule": finding.rule.value, "words": words}
     return effect_json(finding.effect, for_log) | verdict | _reader_json(finding)
 
 
 def _reader_json(finding: Finding) -> Json:
     """Which reader spoke, and how sure it was. An effect that was only brought has the confidence of the words."""
-    if not (statement := finding.statement) or not statement.readers:
+    if not (statement := finding.cited) or not statement.readers:
         return {}
     bearing = None if finding.rule is Rule.IMPLIED else statement.bearing(finding.effect)
     return {"reader": statement.readers, "confidence": round((bearing or statement).confidence, 2)}

@@ -68,7 +68,7 @@ def _statement(
         _shown(sense.mentions, activity) if is_likely and activity.name != "edit" else Reach(),
         " ".join(sense.sentence.split()),
         rule=RULE,
-        span=Span(excerpt.whole, *(excerpt.offset(part.window.start + edge) for edge in (start, end))),
+        span=Span(excerpt.whole, excerpt.offset(part.window.start + start), excerpt.offset(part.window.start + end)),
         model=sense,
         confidence=confidence,
         tentative=bool(twins) or is_brought or not is_likely,

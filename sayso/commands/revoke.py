@@ -9,9 +9,7 @@ from hook.messages.overview import items
 from hook.worker.live import open_conversation
 from sayso import conversations
 from sayso.output import json_option, print_json, say, table
-from sayso.statements import statement_row, statements_json
-
-_IN_FORCE = ("live", "held")
+from sayso.statements import IN_FORCE, statement_row, statements_json
 
 
 @click.command()
@@ -29,7 +27,7 @@ def revoke(wanted: tuple[str, ...], session: str | None, as_json: bool) -> None:
     conversation = open_conversation(log.path, os.environ, AGENTS[log.agent], FILES)
     said = items(conversation.session.record)
     described = enumerate(statements_json((item.statement for item in said), conversation.session), 1)
-    listed = {number: {"number": number, **each} for number, each in described if each["state"] in _IN_FORCE}
+    listed = {number: {"number": number, **each} for number, each in described if each["state"] in IN_FORCE}
     if wanted:
         texts = {number: (each["phrase"], each["words"]) for number, each in listed.items()}
         listed = {number: listed[number] | {"state": "revoked"} for number in _chosen(wanted, texts)}

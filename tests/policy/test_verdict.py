@@ -223,3 +223,11 @@ def test_the_reply_preset_covers_only_the_pull_request_in_hand():
 def test_a_merge_brings_marking_its_own_draft_ready(number, wanted):
     call = [effect("pr:ready", number=number), effect("merge:pr", number="4")]
     assert rule(call, said("grant", "merge:pr", numbers={"4"})).decision == wanted
+
+
+def test_a_grant_that_is_over_is_cited_only_if_it_is_sure():
+    effect, acts = Effect(Kind.PUSH, "push"), frozenset({(Kind.PUSH, "push")})
+    sure, unsure = (Statement(Stance.GRANT, acts, span=Span(attested=each)) for each in (acts, frozenset()))
+    assert Finding(effect, Rule.SPENT, sure).cited is sure
+    assert Finding(effect, Rule.SPENT, unsure).cited is None
+    assert Finding(effect, Rule.GRANTED, unsure).cited is unsure

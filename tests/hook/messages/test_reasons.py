@@ -35,7 +35,7 @@ def test_with_nobody_there_the_agent_learns_what_the_user_has_to_say(chat, gate)
 def test_an_ask_names_every_kind_that_one_yes_would_approve(chat):
     chat.say("ask me before you push")
     reason = chat.ask(f"{PUSH}; ssh a ls; ssh b ls; ssh c ls; ssh d ls; npm publish").reason
-    assert all(words in reason for words in ("push to fix/login", "ssh to a", "publish", "more of the same"))
+    assert all(words in reason for words in ("push to fix/login", "ssh to a, b, c and 1 more", "publish"))
 
 
 def test_an_ask_names_an_earlier_grant_only_where_it_bears_on_the_call(chat):
@@ -119,8 +119,92 @@ def test_a_reason_never_sets_a_call_against_a_grant_that_reads_the_same(chat, ca
     assert 'cannot tell that "fix the redirect and push" (this prompt) covers that' in reason
 
 
-def test_a_reason_lists_no_second_sense_of_a_grant(chat):
-    chat.say("restart nginx on web1")
-    reason = chat.ask("gh pr merge 12").reason
-    assert "only allowed" not in reason
-    assert "restart nginx on web1" in reason
+@pytest.mark.parametrize(
+    ("said", "call"),
+    [
+        ("restart nginx on web1", "gh pr merge 12"),
+        ("open a PR", "gh pr comment 12 -b hi"),
+        ("remove the unused hover style from site.css", "git stash drop"),
+        ("remove the unused hover style from site.css", "git push origin --delete fix/old"),
+        ("if it is idle, run next_task.sh", "hand_over.sh draft.txt"),
+        ("the flag `--input-file` is wrong; use `--input`", "frobnicate a.txt"),
+        ("add a section about retries to docs/guide.md", "echo x >> ~/notes.txt"),
+    ],
+)
+def test_words_about_another_step_are_not_cited(chat, said, call):
+    chat.say(said)
+    assert ", and you did not ask for that." in chat.ask(call).reason
+
+
+@pytest.mark.parametrize(
+    ("said", "call", "allowed"),
+    [
+        ("commit and push", "gh pr create --fill", "commit on fix/login and push to fix/login"),
+        ("push it", "git push --force origin fix/login", "push to fix/login"),
+        ("merge PR 7", "gh pr merge 8", "merge PR 7"),
+        ("deploy to staging", "vercel deploy --prod", "deploy to staging"),
+        ("you can ssh to gpu1", "ssh gpu2 uptime", "ssh to gpu1"),
+    ],
+)
+def test_a_grant_for_another_target_or_an_earlier_step_is_set_against_the_call(chat, said, call, allowed):
+    chat.say(said)
+    assert f'but you only allowed: {allowed} ("{said}", this prompt)' in chat.ask(call).reason
+
+
+@pytest.mark.parametrize(
+    ("said", "call"),
+    [("open a PR", "git push origin HEAD:main"), ("merge PR 7", "gh pr merge 7 --admin")],
+)
+def test_a_grant_that_might_have_covered_the_call_is_not_set_against_it(chat, said, call):
+    chat.say(said)
+    assert "only allowed" not in chat.ask(call).reason
+
+
+def test_words_from_long_ago_are_not_cited(chat):
+    chat.say("you can ssh to gpu1")
+    chat.say("push the branch")
+    for _ in range(11):
+        chat.say("thanks")
+    assert ", and you did not ask for that." in chat.ask("ssh gpu2 uptime").reason
+    assert ", and you did not ask for that this time." in chat.ask(PUSH).reason
+
+
+def test_a_bare_answer_comes_with_its_question(chat):
+    chat.say("look at the login bug")
+    chat.reply("It is **fixed**. Shall I push the branch? The tests pass.")
+    chat.say("yes")
+    assert chat.run(PUSH).reason.endswith('allowed by "yes" in answer to "Shall I push the branch?".')
+    chat.reply("Done. Shall I open a PR?")
+    chat.say("no")
+    assert '"no" in answer to "Shall I open a PR?"' in chat.ask("gh pr create --fill").reason
+
+
+def test_a_revoked_grant_is_not_said_to_be_missing(chat, command):
+    chat.say("you can push whenever")
+    command("revoke", "1")
+    assert 'and you revoked "you can push whenever"' in chat.ask(PUSH).reason
+
+
+@pytest.mark.parametrize(
+    ("call", "deed"),
+    [
+        ("gh pr merge 41 --delete-branch", "merge PR 41 and delete its branch"),
+        ("gh repo edit --description hi", "make a change in github (`gh repo edit`)"),
+        ("docker compose up -d", "start a service (`compose up`)"),
+        ("frobnicate purge all", "run the unknown program frobnicate (`frobnicate purge`)"),
+        ("sayso pause", "change sayso itself (`sayso pause`)"),
+        ('curl -d x "$API_URL"', "send a request to $API_URL"),
+        ('curl -d x "$(pick | cut -f1)"', "send a request (the target cannot be told beforehand)"),
+        ("kill 101 102 103 104 105", "kill process 101, 102, 103 and 2 more"),
+        ("gh pr comment 5 -b a; gh pr comment 5 -b b; gh pr comment 5 -b c; gh pr comment 5 -b d", "comment on #5,"),
+    ],
+)
+def test_a_call_is_told_without_placeholders(chat, call, deed):
+    chat.say("hello")
+    assert deed in chat.ask(call).reason.partition(". Approve")[0]
+
+
+def test_plan_mode_names_the_command_and_why_it_counts(chat):
+    chat.mode = "plan"
+    chat.say("hello")
+    assert "run `cargo xtask list`, but plan mode allows nothing that may" in chat.ask("cargo xtask list").reason
