@@ -6,8 +6,8 @@ from policy.effect import PRODUCTION, Effect, Mark, Scope
 from policy.kinds import ACTIONS, PRIVILEGED, Kind
 from policy.record import LAPSE, Record, Run
 from policy.settings import Preset, Settings
-from policy.statement import Reach, Source, Stance, Statement
-from policy.verdict import Rule, decide
+from policy.statement import Reach, Source, Span, Stance, Statement
+from policy.verdict import Finding, Rule, decide
 
 
 def effect(act, marks=Mark.NONE, via=(), **scope):
@@ -226,8 +226,8 @@ def test_a_merge_brings_marking_its_own_draft_ready(number, wanted):
 
 
 def test_a_grant_that_is_over_is_cited_only_if_it_is_sure():
-    effect, acts = Effect(Kind.PUSH, "push"), frozenset({(Kind.PUSH, "push")})
+    push, acts = effect("push:push"), frozenset({(Kind.PUSH, "push")})
     sure, unsure = (Statement(Stance.GRANT, acts, span=Span(attested=each)) for each in (acts, frozenset()))
-    assert Finding(effect, Rule.SPENT, sure).cited is sure
-    assert Finding(effect, Rule.SPENT, unsure).cited is None
-    assert Finding(effect, Rule.GRANTED, unsure).cited is unsure
+    assert Finding(push, Rule.SPENT, sure).cited is sure
+    assert Finding(push, Rule.SPENT, unsure).cited is None
+    assert Finding(push, Rule.GRANTED, unsure).cited is unsure
