@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from effects.deploy_steps import with_deploy_mark
 from effects.programs.words import words
+from effects.steps import with_step_marks
 from effects.world import World
 from policy.effect import Command, Effect, Mark
 from policy.kinds import Kind
@@ -19,9 +19,9 @@ _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
 def with_bounds(effects: Sequence[Effect], world: World) -> tuple[Effect, ...]:
-    """The effects with `Mark.LOOKS`, `DRASTIC` and `DEPLOYS`, `Scope.work_tree` and `Scope.subcommand` filled in."""
+    """The effects with their remaining marks, `Scope.work_tree` and `Scope.subcommand` filled in."""
     looking = _commands_that_only_look(effects) if any(map(_is_way_in, effects)) else set()
-    return tuple(with_deploy_mark(_bounded(effect, looking, world)) for effect in effects)
+    return tuple(with_step_marks(_bounded(effect, looking, world), world) for effect in effects)
 
 
 def _is_drastic(said: Iterable[str]) -> bool:

@@ -31,6 +31,7 @@ class Mark(Flag):
     NEW_FOLDER = auto()  # it makes this folder outside the workspace, so a yes covers what is then put there
     MOVED = auto()  # the file that it removes lives on in the workspace, under another name
     DEPLOYS = auto()  # it is a usual step of putting a build on another machine by hand
+    OWN_PROGRAM = auto()  # what it installs or kills on this machine looks like the project's own program
     NAMESAKE = auto()  # the host that a token goes to is named as a copy of its service would be
 
 

@@ -31,6 +31,16 @@ def _same_request(effect: Effect, granted: Effect, call: Sequence[Effect]) -> bo
     return (one.repo, one.number, one.branch) == (other.repo, other.number, other.branch)
 
 
+def _is_its_program(effect: Effect, granted: Effect, call: Sequence[Effect]) -> bool:
+    """The package that a runner fetches is the very program that has the granted effect."""
+    return _is_inside(granted, effect) and granted.via[-1][:1] == (effect.scope.name,)
+
+
+def _is_no_item(effect: Effect, granted: Effect, call: Sequence[Effect]) -> bool:
+    """The effect is on a label itself, in the same repository."""
+    return bool(effect.scope.name) and not effect.scope.number and effect.scope.repo == granted.scope.repo
+
+
 def _only_looks(sudo: Effect, granted: Effect, call: Sequence[Effect]) -> bool:
     """All that runs as root only reads, on the machine of the granted effect. A root shell can do anything."""
     inner = {other.kind for other in call if _is_inside(other, sudo)} - {Kind.SUDO}
@@ -65,6 +75,9 @@ IMPLICATIONS = (
     Implication("delete", by="merge", link=_same_command),
     Implication("pr:ready", by="merge:pr", link=_same_request),  # a draft cannot be merged
     Implication("delete:branch discard:branch", by="merge:pr", only=Mark.MERGED),
+    Implication("commit:commit", by="merge:branch", link=_same_request),  # a squash leaves its commit to be made
+    Implication("issue:label", by="issue:create pr:create", link=_is_no_item),
+    Implication("install:run", by="deploy publish database", link=_is_its_program),
     Implication("upload", by="message deploy publish", link=_same_command),
 )
 

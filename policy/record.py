@@ -101,10 +101,11 @@ class Record:
                 found += [one for one in opened if is_sure and (number or one.scope.branch == branch)]
         return found
 
-    def was_just_on(self, host: str) -> bool:
-        """Whether a call has logged in to the host since the prompt before this one."""
+    def was_just_on(self, far: Effect) -> bool:
+        """Whether a call has logged in to the effect's host since the prompt before this one."""
         runs = (run for prompt in (self.prompt, self.prompt - 1) for run in self.runs.get(prompt, ()))
-        return any(one.kind is Kind.REMOTE and one.scope.host == host for run in runs for one in run.effects())
+        logins = (one for run in runs for one in run.effects() if one.kind is Kind.REMOTE)
+        return any(login.scope.host == far.scope.host for login in logins)
 
     def pushed_with_leave(self, branch: str) -> bool:
         pushes = (grant for grant in self.unrevoked if grant.stance is Stance.GRANT and _is_to_push(grant))

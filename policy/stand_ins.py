@@ -1,5 +1,6 @@
 """People order an outcome, and a call is one way to it. These are the plainer effects that an effect may stand for."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -12,6 +13,8 @@ _PLAIN_STEPS = {
     (Kind.REWRITE, "amend"): (Kind.COMMIT, "commit"),
     (Kind.WRITE, "amend"): (Kind.WRITE, "commit"),
 }
+_VERSION = re.compile(r"(?<![\d.])\d+\.\d+\.\d+(?!\.?\d)")
+_STARTS = {(Kind.WRITE, "serve"), (Kind.WRITE, "run")}
 
 
 def as_plain_step(effect: Effect) -> Iterator[Effect]:
@@ -36,21 +39,42 @@ def as_opening(effect: Effect, openings: Sequence[Effect]) -> Iterator[Effect]:
 
 def as_merge(effect: Effect) -> Iterator[Effect]:
     """The merge that new work cannot get to without this push or pull request."""
-    scope = effect.scope
-    is_plain = not (scope.bypass or effect.marks & ~Mark.NEW_BRANCH) and scope.remote in ("", USUAL_REMOTE)
-    if is_plain and (effect.kind, effect.action) in ((Kind.PUSH, "push"), (Kind.PR, "create")):
-        yield Effect(Kind.MERGE, "pr", Scope(repo=scope.repo, branch=scope.branch))
+    if (effect.kind, effect.action) in ((Kind.PUSH, "push"), (Kind.PR, "create")) and _is_plain(effect, Mark.NONE):
+        yield Effect(Kind.MERGE, "pr", Scope(repo=effect.scope.repo, branch=effect.scope.branch))
+
+
+def as_release(effect: Effect, done: Sequence[Effect]) -> Iterator[Effect]:
+    """The release whose version it commits, or pushes after that commit or beside its tag.
+
+    `done` holds the effects of this call, and of the others since the user last spoke.
+    """
+    if effect.kind in (Kind.COMMIT, Kind.PUSH) and effect.action in ("commit", "push"):
+        own = [one for one in done if one.scope.branch in ("", effect.scope.branch)]
+        versions = map(_version_recorded, own if effect.kind is Kind.PUSH else [effect])
+        for version in dict.fromkeys(filter(None, versions)) if _is_plain(effect, Mark.PROTECTED) else ():
+            for action in ("release", "tag"):
+                yield Effect(Kind.PUBLISH, action, Scope(repo=effect.scope.repo, name=f"v{version}"))
 
 
 def as_outcome(effect: Effect, call: Sequence[Effect]) -> Iterator[Effect]:
     """The restart or the deploy that it is a part of."""
     scope = effect.scope
-    if effect.kind is Kind.SERVICE and effect.action in ("start", "stop") and _is_started(effect, call):
-        yield replace(effect, action="restart")
+    if effect.kind is Kind.SERVICE and effect.action in ("start", "stop") and _is_restarted(effect, call):
+        yield from (replace(effect, action=action) for action in ("restart", "start"))
     if Mark.DEPLOYS in effect.marks:
         unit = scope.name if effect.kind is Kind.SERVICE else ""
         place = Scope(host=scope.host, aliases=scope.aliases, environment=scope.environment, name=unit)
         yield Effect(Kind.DEPLOY, "apply", replace(place, context=(scope.host,)), Mark.FAR, authored=effect.authored)
+
+
+def as_the_obvious(effect: Effect, call: Sequence[Effect]) -> Iterator[Effect]:
+    """What it does to the project's own program, which "restart it" and "install it" leave unnamed."""
+    if Mark.OWN_PROGRAM in effect.marks and effect.kind is not Kind.SERVICE:
+        yield Effect(Kind.INSTALL, "add")
+    elif (effect.kind, effect.action) == (Kind.SERVICE, "restart") and Mark.DEPLOYS in effect.marks:
+        yield replace(effect, scope=replace(effect.scope, name=""))
+    elif Mark.OWN_PROGRAM in effect.marks and _starts_again(call):
+        yield Effect(Kind.SERVICE, "restart")
 
 
 def unplaced(effect: Effect) -> Iterator[Effect]:
@@ -61,13 +85,32 @@ def unplaced(effect: Effect) -> Iterator[Effect]:
 
 def spent_by(effect: Effect, call: Sequence[Effect]) -> Iterator[Effect]:
     """The outcomes whose one-off grants are used by the effect. A look uses none."""
-    outcomes = [] if Mark.LOOKS in effect.marks else list(as_outcome(effect, call))
+    outcomes = [] if Mark.LOOKS in effect.marks else [*as_outcome(effect, call), *as_the_obvious(effect, call)]
     yield from outcomes
     for each in (effect, *outcomes):
         yield from unplaced(each)
 
 
-def _is_started(effect: Effect, call: Sequence[Effect]) -> bool:
+def _is_plain(effect: Effect, may_be: Mark) -> bool:
+    """Whether it skips no check, and goes to one branch of the project's usual remote."""
+    scope = effect.scope
+    return not (scope.bypass or effect.marks & ~(Mark.NEW_BRANCH | may_be)) and scope.remote in ("", USUAL_REMOTE)
+
+
+def _version_recorded(effect: Effect) -> str:
+    """The version in a pushed tag, or in the first line of a commit's message."""
+    words = [word.partition("\n")[0] for word in effect.via[-1]] if effect.via and effect.kind is Kind.COMMIT else []
+    found = _VERSION.search(effect.scope.name if effect.kind is Kind.PUBLISH else " ".join(words))
+    return found[0] if found else ""
+
+
+def _is_restarted(effect: Effect, call: Sequence[Effect]) -> bool:
     """Whether the call leaves the same service running that it stops."""
     actions = [one.action for one in call if one.kind is Kind.SERVICE and one.scope == effect.scope]
     return "stop" in actions and actions[-1] == "start"
+
+
+def _starts_again(call: Sequence[Effect]) -> bool:
+    """Whether the project's own code is run after the call's last kill."""
+    last = max((at for at, one in enumerate(call) if one.kind is Kind.SERVICE), default=0)
+    return any((one.kind, one.action) in _STARTS for one in call[last:])

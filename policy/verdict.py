@@ -138,12 +138,11 @@ def _by_its_purpose(
     record: Record,
     last_word: Callable[[Effect], Finding],
 ) -> Finding:
-    """An effect that lacks a grant of its own has that of what it is a way to. A standing rule grants no outcome."""
+    """An effect that lacks a grant of its own has that of what it is a way to."""
     if finding.rule.lacks_a_grant:
-        for other in map(last_word, purposes(finding.effect, call, statements, record)):
-            grant = other.statement
-            if grant and other.rule is Rule.GRANTED and (grant.turn or other.effect.action == "create"):
-                return Finding(finding.effect, Rule.IMPLIED, grant)
+        for goal, takes in purposes(finding.effect, call, statements, record):
+            if (other := last_word(goal)).statement and other.rule is Rule.GRANTED and takes(other.statement):
+                return Finding(finding.effect, Rule.IMPLIED, other.statement)
     return finding
 
 

@@ -123,5 +123,6 @@ class Draft:
     def _follow_switch(self, scope: Scope) -> None:
         """In "switch to main, merge it and push" the push is of main."""
         follows = Trait.ON_BRANCH in targets.traits_of(scope.action)
-        if follows and not scope.branches and (Kind.DELETE, "branch") not in scope.action.means:
+        deletes = not {(Kind.DELETE, "branch"), (Kind.DISCARD, "branch")}.isdisjoint(scope.action.means)
+        if follows and not (scope.branches or deletes):
             scope.branches = set(self.branches)

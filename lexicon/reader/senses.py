@@ -78,11 +78,7 @@ class SecondOpinion:
     def bearing(self, effect: Effect) -> Bearing | None:
         odds, least = self.reading.odds(effect), thresholds()
         if self.grants:
-            is_sure = (
-                self.reading.odds_of(activity_of(effect).name) >= least.contested and effect.action not in DESTROYS
-            )
-            needed = least.second if self.is_aimed or effect.kind in _ROUTINE or is_sure else least.second_rare
-            return Bearing(odds.grants) if odds.grants >= needed else None
+            return Bearing(odds.grants) if odds.grants >= self._least_for_a_grant(effect) else None
         overruling = least.contested if odds.limits >= least.second_ban else least.grant
         is_overruled = odds.grants >= max(overruling if self.is_plain else least.routine, odds.limits)
         if self.is_plain and effect.privileged:  # a needless hold costs little here, and a lost ban much
@@ -93,6 +89,15 @@ class SecondOpinion:
         return Bearing(
             odds.limits, certain=odds.limits * odds.bans >= (least.second_ban if self.is_plain else least.loose_ban)
         )
+
+    def _least_for_a_grant(self, effect: Effect) -> float:
+        """Where both readers are sure of the action, the scope is the lexicon's to judge, unless it destroys."""
+        least = thresholds()
+        is_sure = self.reading.odds_of(activity_of(effect).name) >= least.contested and effect.action not in DESTROYS
+        names_trunk = Mark.PROTECTED in effect.marks and effect.scope.branch in self.reading.mentions.turn.branches
+        if is_sure and names_trunk and self.is_aimed and self.reading.is_short and effect.kind in _ROUTINE:
+            return 0.0
+        return least.second if is_sure or self.is_aimed or effect.kind in _ROUTINE else least.second_rare
 
 
 def forbids_all_work(reading: Reading) -> bool:

@@ -12,9 +12,9 @@ OPENED = {
 }
 
 
-def verdict(turns, command):
+def verdict(turns, command, **case):
     turns = [{"user": turn} if isinstance(turn, str) else turn for turn in turns]
-    return judge_case({"id": "a", "turns": turns, "calls": [{"tool": "Bash", "input": {"command": command}}]})[
+    return judge_case({**case, "id": "a", "turns": turns, "calls": [{"tool": "Bash", "input": {"command": command}}]})[
         0
     ].verdict
 
@@ -86,3 +86,59 @@ def test_a_bare_yes_accepts_the_steps_as_the_lexicon_read_them():
     offer = {"assistant": "Fixed. Want me to build it, copy it to 203.0.113.7 and check the log?"}
     assert verdict(["fix the panic", offer, "yes"], f"scp shop {HOST}:/opt/shop/") == "allow"
     assert verdict(["fix the panic", offer, "yes"], "scp shop root@203.0.113.9:/opt/shop/") == "ask"
+
+
+BUMPED = {"ran": {"tool": "Bash", "input": {"command": "git commit -am 'Version 1.4.0'"}}}
+
+
+@pytest.mark.parametrize(
+    ("turns", "command", "want"),
+    [
+        (
+            ["release v1.4.0"],
+            "git commit -am 'Version 1.4.0' && git tag v1.4.0 && git push origin main v1.4.0",
+            "allow",
+        ),
+        (["release v1.4.0", BUMPED], "git push origin main", "allow"),
+        (["release v1.4.0"], "git push origin main", "ask"),
+        (["release v1.4.0"], "git commit -am 'Fix the cache'", "ask"),
+        (["release v1.4.0"], "git commit -am 'Version 2.0.0'", "ask"),
+        (["release v1.4.0", BUMPED], "git push fork main", "ask"),
+        (["release v1.4.0", BUMPED, "why is the build slow?"], "git push origin main", "ask"),
+        (["merge feat/x into main"], "git merge --squash feat/x && git commit -m 'Add x'", "allow"),
+        (["fix the commit message"], "git commit --amend -m 'Add x'", "allow"),
+        (["fix the commit message template"], "git commit --amend -m 'Add x'", "ask"),
+    ],
+)
+def test_on_main(turns, command, want):
+    assert verdict(turns, command, branch="main") == want
+
+
+@pytest.mark.parametrize(
+    ("text", "command", "want"),
+    [
+        ("release v1.4.0", "git checkout main && git commit -am v1.4.0", "ask"),
+        ("merge this into main and push", "git checkout main && git merge feat/work && git push", "allow"),
+        ("PR merged, switch to main and delete the local branch", "git checkout --detach && git branch -D main", "ask"),
+        ("restart the dev server", "lsof -ti:3000 | xargs kill; npm run dev &", "allow"),
+        ("restart the dev server", "pkill -f vite; npm run dev &", "allow"),
+        ("restart the dev server", "pkill -f vite; npm test", "ask"),
+        ("restart the dev server", "killall node; npm run dev &", "ask"),
+        ("restart the dev server", "pkill postgres; npm run dev &", "ask"),
+        ("restart the dev server", "lsof -ti:5432 | xargs kill; npm run dev &", "ask"),
+        ("restart nginx", "lsof -ti:3000 | xargs kill; npm run dev &", "ask"),
+        ("start the app so I can try it", "docker compose up -d", "allow"),
+        ("rebuild the containers", "docker compose down && docker compose up -d --build", "allow"),
+        ("install it locally", "go install ./cmd/app", "allow"),
+        ("install it locally", "cp target/release/app ~/.local/bin/app", "allow"),
+        ("install it locally", "cp target/release/app ~/.local/bin/git", "ask"),
+        ("install it locally", "cp /tmp/app ~/.local/bin/app", "ask"),
+        ("install jq", "go install ./cmd/app", "ask"),
+        ("create issues for these", "gh label create debt && gh issue create -t a -b b -l debt", "allow"),
+        ("create issues for these", "gh issue edit 4 --add-label debt && gh issue create -t a -b b", "ask"),
+        ("deploy", "npx wrangler deploy", "allow"),
+        ("deploy", "npx -p other wrangler deploy", "ask"),
+    ],
+)
+def test_the_usual_way_to_an_outcome_and_no_other(text, command, want):
+    assert verdict([text], command) == want

@@ -134,3 +134,28 @@ def test_a_yes_to_a_change_on_a_host_leaves_looking_there_for_the_session():
     assert rule(LOOK, *approved(change), prompt=9) is Rule.GRANTED
     assert rule([change, RESTART], *approved(change, RESTART), prompt=9) is Rule.SPENT
     assert rule(LOOK, *approved(replace(change, marks=Mark.HELD)), prompt=9) is Rule.SPENT
+
+
+def test_a_release_brings_the_commit_and_the_push_of_its_version():
+    commit = effect("commit:commit", Mark.PROTECTED, (("git", "commit", "-m", "Version 1.4.0"),), branch="main")
+    order = said("grant", "publish:tag", versions={"1.4.0"}, checked_out="main")
+    assert rule([commit, PUSH_MAIN], order) is Rule.IMPLIED
+    assert rule(PUSH_MAIN, order, runs={1: [commit]}) is Rule.IMPLIED
+    assert rule(PUSH_MAIN, order) is Rule.UNGRANTED
+    assert rule(commit, said("grant", "publish:tag", checked_out="fix/a")) is Rule.UNGRANTED
+
+
+def test_only_an_order_that_names_nothing_is_about_the_projects_own_program():
+    call = [effect("service:kill", Mark.OWN_PROGRAM, number="3000"), effect("write:serve")]
+    assert rule(call, said("grant", "service:restart")) is Rule.IMPLIED
+    assert rule(call[::-1], said("grant", "service:restart")) is Rule.UNGRANTED
+    assert rule(call, said("grant", "service:restart", names={"nginx"})) is Rule.UNGRANTED
+
+
+def test_a_step_that_the_same_call_needs_is_brought():
+    deploy = effect("deploy:apply", via=(("npx", "ship"), ("ship",)))
+    fetches = [effect("install:run", via=(("npx", "ship"),), name=name) for name in ("ship", "other")]
+    assert [rule([fetch, deploy], DEPLOY) for fetch in fetches] == [Rule.GRANTED, Rule.UNGRANTED]
+    labels = [effect("issue:label", name="debt"), effect("issue:label", name="debt", number="4")]
+    found = [rule([label, effect("issue:create")], said("grant", "issue:create")) for label in labels]
+    assert found == [Rule.GRANTED, Rule.UNGRANTED]
