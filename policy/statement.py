@@ -196,6 +196,7 @@ class Statement:
     model: ModelSense | None = None  # if the model read it. Its scope is then in the mentions, and `reach` is for show
     second: Sense | None = None  # if the lexicon read it, and the model has to find it plausible
     verbatim: Sense | None = None  # if its words are those that sayso suggests. It alone then decides the scope
+    proviso: Sense | None = None  # if it is a standing rule whose set words leave some of a command's uses out
     confidence: float = 1.0  # the model's, that the words speak of these acts
     tentative: bool = False  # it may yet bear on some call, and is too unlikely or too like another to be shown
     unnamed: bool = False  # the model alone read it, in words that have none for its action, such as "hold up"
@@ -204,7 +205,7 @@ class Statement:
 
     def bearing(self, effect: Effect) -> Bearing | None:
         """How the statement bears on an effect within its acts and its scope."""
-        sense = self.model or self.second or self.verbatim
+        sense = self.model or self.second or self.verbatim or self.proviso
         return sense.bearing(effect) if sense else Bearing(1.0, certain=True)
 
     @property

@@ -37,7 +37,7 @@ def play_log(log: Log, config: Config, keep_lines: bool = False, keep_evidence: 
     hindsight, reasons = Hindsight(), dict[str, Asked]()
     evidence = played.evidence = Evidence() if keep_evidence else None
     if evidence:  # some limits end, and leave the record
-        session.watch(lambda _, record: evidence.hear(record.statements))
+        session.watch(lambda _, record: evidence.follow(record.statements))
     inherited, own = agent.logs.decode(log, unreadable)
     for entry in inherited:
         follower.follow(session, entry)
@@ -48,6 +48,8 @@ def play_log(log: Log, config: Config, keep_lines: bool = False, keep_evidence: 
             follower.follow(session, entry)
             approved.update(approvals_in(entry))
             malformed.update(each.use_id for each in entry.happenings if isinstance(each, Finished) and each.malformed)
+            if evidence:
+                evidence.note_results(entry.happenings)
             for use in player.feed(entry):
                 player.config = for_project(config, project_in(session.world), site.home)
                 call, asked = player.judge(use)

@@ -55,6 +55,7 @@ class Finished:
     feedback: str = ""  # what the user is proved to have typed with a rejection
     left_running: bool = False  # its command had not ended when the agent went on
     malformed: bool = False  # the client threw the call out, for its tool or its input, before any hook saw it
+    incidental: bool = False  # neither a person nor a rule refused it: it was faulty, cut off, or nobody could answer
 
 
 @dataclass(frozen=True, slots=True)

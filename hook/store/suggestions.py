@@ -68,12 +68,11 @@ def suggest(
     *,
     worded: Callable[[Effect], Wording | None] = narrowly,
     least: int = APPROVALS,
-    objections: Objections = Objections(),
 ) -> list[Suggestion]:
     """For the answers of one project: each new rule with `least` approvals and no objection, the most useful first."""
     refused = {effect for answer in answers if not answer.approved for effect in answer.effects}
-    objections = replace(objections, refused=objections.refused | refused)
-    found, seen = [], {effect for answer in answers for effect in answer.effects}
+    objections = Objections(frozenset(refused))
+    found = []
     for rule, approved in _by_rule(answers, worded).items():
         effects = list(dict.fromkeys(approved.values()))
         if len(approved) < least or allows(standing, effects):
@@ -81,7 +80,7 @@ def suggest(
         statements = reader.read(rule.text, setting, Source.MEMORY)
         combined = (*statements, *standing)
         is_sound = rule.is_exact(statements) and allows(combined, [rule.effect])
-        if is_sound and not objections.rule_out(statements, seen):
+        if is_sound and not objections.rule_out(statements, ()):
             saved = tuple(answer for answer in approved if allows(combined, answer.effects))
             found.append(Suggestion(rule.text, statements, approved, saved))
     return sorted(found, key=lambda suggestion: -len(suggestion.saved))

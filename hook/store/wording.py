@@ -15,7 +15,7 @@ from policy.record import Record
 from policy.statement import Act, Stance, Statement
 from policy.verdict import Decision, decide
 
-Breadth = Literal["narrow", "broad", "habit", "protected", "command"]
+Breadth = Literal["narrow", "broad", "habit", "protected", "command", "program"]
 
 # The agent chooses names, so one that could say more than a name, to the lexicon or to a shell, is not used.
 _NAME = re.compile(r"[\w@/][\w./@:+-]{0,200}", re.ASCII)
@@ -32,6 +32,7 @@ class Wording:
     text: str
     effect: Effect = field(compare=False)  # that it was worded for
     named: dict[str, str] = field(compare=False)  # the template's fields, and their values
+    also: tuple[str, ...] = field(compare=False)  # the other actions that it may grant
 
     def is_exact(self, statements: Sequence[Statement]) -> bool:
         """Whether the statements allow the effect, and no other action, target, repository or protected branch."""
@@ -40,7 +41,7 @@ class Wording:
         return only_grants and allows(statements, [self.effect]) and not any(allows(statements, [e]) for e in others)
 
     def _other_actions(self) -> Iterator[Effect]:
-        meant = {_act(self.effect), *_templates()[_act(self.effect)].get("also", ())}
+        meant = {_act(self.effect), *self.also}
         acts = ((kind, action) for kind in PRIVILEGED for action in ACTIONS[kind] if f"{kind}:{action}" not in meant)
         return (replace(self.effect, kind=kind, action=action, via=()) for kind, action in acts)
 
@@ -66,10 +67,12 @@ class Wording:
 
 def wording(effect: Effect, breadth: Breadth, **given: str) -> Wording | None:
     """None if there is no safe way to say it. `given` holds the template's fields that are not the scope's own."""
-    template = _templates().get(_act(effect), {}).get(breadth, "")
+    entry = _templates().get(_act(effect), {})
+    template = entry.get(breadth, "")
+    also = (*entry.get("also", ()), *(() if breadth == "narrow" else entry.get("named", ())))
     named = {name: given.get(name) or getattr(effect.scope, name, "") for name in _FIELD.findall(template)}
     is_plain = all((_COMMAND if name == "command" else _NAME).fullmatch(value) for name, value in named.items())
-    return Wording(template.format(**named), effect, named) if template and is_plain and lasts(effect) else None
+    return Wording(template.format(**named), effect, named, also) if template and is_plain and lasts(effect) else None
 
 
 def allows(statements: Sequence[Statement], effects: Sequence[Effect]) -> bool:
@@ -79,7 +82,8 @@ def allows(statements: Sequence[Statement], effects: Sequence[Effect]) -> bool:
 
 def note_on(effect: Effect) -> str:
     """What the rule for this effect brings without saying so, if anything."""
-    return str(_templates()[_act(effect)].get("note", ""))
+    entry = _templates()[_act(effect)]
+    return str((Mark.PROTECTED in effect.marks and entry.get("protected_note")) or entry.get("note", ""))
 
 
 @cache

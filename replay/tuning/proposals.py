@@ -1,4 +1,4 @@
-"""From the evidence of many conversations to the few rules that would have saved the most interruptions."""
+"""From the evidence of many conversations to the few rules that can be expected to save the most interruptions."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -11,6 +11,7 @@ from hook.store.config import Config
 from hook.store.projects import belongs_to, worktrees_folder
 from hook.store.suggestions import Objections, Suggestion, suggest
 from hook.store.wording import allows
+from lexicon.provisos import is_harmful
 from policy.effect import Effect, Mark
 from policy.kinds import Kind
 from policy.statement import Stance, Statement
@@ -19,10 +20,12 @@ from replay.player import analyser_for, site_of
 from replay.projects import for_project
 from replay.results import Played
 from replay.tuning.evidence import USUALLY_PROTECTED, Evidence, Sighting
-from replay.tuning.habits import Habits, is_harmful, is_supported
+from replay.tuning.habits import Habits
+from replay.tuning.support import History
 
 MOST_RULES = 10  # for one project
 EVERYWHERE = 3  # projects with the same habit that make it one rule for all
+_WORTH_OF_A_CONVERSATION = 0.25  # in interruptions: the chance that a step which was ordered there is not, next time
 # These mean the same in every project, so an objection in one holds in all.
 _MACHINE_WIDE = (Kind.REMOTE, Kind.OUTSIDE, Kind.INSTALL, Kind.UNKNOWN, Kind.EXTERNAL)
 
@@ -40,12 +43,22 @@ class Proposal:
     def conversations(self) -> int:
         return len({sighting.conversation for sighting in self.seen})
 
+    def takes_in(self, other: "Proposal") -> bool:
+        """Whether it allows every call that speaks for the other, wherever that holds."""
+        return self.project in ("", other.project) and allows(self.statements, other.effects)
+
+    @property
+    def worth(self) -> float:
+        """The interruptions that the habit can be expected to cause in as much work again."""
+        return len(self.helped) + _WORTH_OF_A_CONVERSATION * self.conversations
+
 
 @dataclass(frozen=True, slots=True)
 class Tuning:
     calls: int
     interruptions: int
-    proposals: list[Proposal]  # the most useful first
+    proposals: list[Proposal]  # the most useful first, and those that would have saved nothing last
+    ruled_out: int  # habits that would have had a rule, but for an objection
 
     def rate(self, accepted: Iterable[Proposal] = ()) -> float:
         """Interruptions per 100 calls that the logs would have had under these rules."""
@@ -61,12 +74,14 @@ class Tuning:
 class _Project:
     home: str
     calls: int = 0
+    conversations: int = 0
     sightings: list[Sighting] = field(default_factory=list)
     refused: set[Effect] = field(default_factory=set)
     limits: set[Statement] = field(default_factory=set)
 
     def add(self, other: "Evidence | _Project") -> None:
         self.calls += other.calls
+        self.conversations += other.conversations if isinstance(other, _Project) else bool(other.calls)
         self.sightings += other.sightings
         self.refused |= other.refused
         self.limits |= other.limits
@@ -85,13 +100,15 @@ def tune(conversations: Iterable[Played], source: ConfigSource) -> Tuning:
             calls, interruptions = calls + len(played.calls), interruptions + sum(c.interrupts for c in played.calls)
     projects = _merged(found)
     overall = _objections(projects.values())
-    proposals = [
-        proposal
-        for name, project in projects.items()
-        for proposal in _propose(name, projects, for_project(load_source(source, name), name, project.home), overall)
-    ]
-    ranked = sorted(_widened(proposals, overall), key=lambda each: (-len(each.helped), each.project, each.rule))
-    return Tuning(calls, interruptions, ranked)
+    proposals: list[Proposal] = []
+    ruled_out = 0
+    for name, project in projects.items():
+        config = for_project(load_source(source, name), name, project.home)
+        drafts, unopposed = _drafts(name, projects, config, overall)
+        ruled_out += len({each.rule for each in _habitual(drafts, project)} - {each.rule for each in unopposed})
+        proposals += _chosen(unopposed, project)
+    ranked = sorted(_widened(proposals, overall), key=lambda each: (not each.helped, *_rank(each)))
+    return Tuning(calls, interruptions, ranked, ruled_out)
 
 
 def _merged(found: dict[str, _Project]) -> dict[str, _Project]:
@@ -125,47 +142,75 @@ def _objections(projects: Iterable[_Project]) -> Objections:
     return Objections(refused, frozenset(whole.limits), frozenset((*protected, *USUALLY_PROTECTED)))
 
 
-def _propose(name: str, projects: dict[str, _Project], config: Config, overall: Objections) -> list[Proposal]:
+def _drafts(
+    name: str, projects: dict[str, _Project], config: Config, overall: Objections
+) -> tuple[list[Proposal], list[Proposal]]:
+    """A rule for each safe step that a project's logs show, and those of them that the user never spoke against."""
     project = projects[name]
     world = LoggedWorld(site_of(config, project.home, name), name, "")
     session = Session(analyser_for(config.specs), config.vocabulary, world)
     setting, own = session.setting(), _objections([project])
     standing = config.standing(session, setting)
     own = replace(own, limits=own.limits | {said for said in standing if said.stance is not Stance.GRANT})
-    habits = Habits(name, project.home, (one for each in project.sightings for one in each.effects), projects)
-    found = suggest(project.sightings, session, setting, standing, worded=habits.worded, least=1, objections=own)
-    drafts = [draft for draft in (_draft(each, name, project) for each in found) if _stands(draft, project, overall)]
-    chosen = _helping(drafts, project)[:MOST_RULES]
-    return _helping(chosen, project)  # some may have helped only beside a rule that was cut
+    effects = list({one: None for each in project.sightings for one in each.effects})
+    habits, elsewhere = Habits(name, project.home, effects, projects), _particular(overall)
+    found = suggest(project.sightings, session, setting, standing, worded=habits.worded, least=1)
+    drafts = [_draft(each, name, project) for each in found]
+
+    def is_opposed(draft: Proposal) -> bool:
+        is_machine_wide = draft.effects[0].kind in _MACHINE_WIDE
+        return own.rule_out(draft.statements, effects) or (
+            is_machine_wide and elsewhere.rule_out(draft.statements, draft.effects)
+        )
+
+    return drafts, [draft for draft in drafts if not is_opposed(draft)]
 
 
 def _draft(suggestion: Suggestion, name: str, project: _Project) -> Proposal:
-    seen = tuple(sighting for sighting in project.sightings if _allows_some(suggestion.statements, sighting.effects))
+    """The calls that a rule only brings, as a pull request brings a push, are no evidence for it."""
+    acts = {(effect.kind, effect.action) for effect in suggestion.approved.values()}
+    seen = tuple(
+        each
+        for each in project.sightings
+        if _allows_some(suggestion.statements, (one for one in each.effects if (one.kind, one.action) in acts))
+    )
     return Proposal(suggestion.rule, name, suggestion.statements, tuple(suggestion.approved.values()), seen, ())
 
 
-def _stands(draft: Proposal, project: _Project, overall: Objections) -> bool:
-    example = draft.effects[0]
-    if not is_supported(example, len(draft.effects), project.calls):
-        return False
-    return example.kind not in _MACHINE_WIDE or not _particular(overall).rule_out(draft.statements, draft.effects)
+def _chosen(drafts: Sequence[Proposal], project: _Project) -> list[Proposal]:
+    """The best of the habits. Each choice is weighed again, as some rules help only beside one that was cut."""
+    habitual = _habitual(_habitual(drafts, project), project)
+    distinct = [each for each in habitual if each.helped or not _is_part_of_another(each, habitual)]
+    return _habitual(sorted(distinct, key=_rank)[:MOST_RULES], project)
 
 
-def _particular(objections: Objections) -> Objections:
-    """The objections that name their target. "Stay in this repository" says nothing of another project."""
-    named = (limit for limit in objections.limits if limit.reach.facets or limit.command or limit.effect)
-    return replace(objections, limits=frozenset(named))
-
-
-def _helping(drafts: Sequence[Proposal], project: _Project) -> list[Proposal]:
-    """The drafts that have a part in ending some interruption, with those interruptions, the most useful first."""
+def _habitual(drafts: Sequence[Proposal], project: _Project) -> list[Proposal]:
+    """The drafts that the logs bear out, each with the interruptions that it has a part in ending."""
     together = [statement for draft in drafts for statement in draft.statements]
     saved = [each for each in project.sightings if each.ungranted and allows(together, each.ungranted)]
     credited = (
         replace(draft, helped=tuple(each for each in saved if _allows_some(draft.statements, each.ungranted)))
         for draft in drafts
     )
-    return sorted((each for each in credited if each.helped), key=lambda each: (-len(each.helped), each.rule))
+    history = History(project.calls, project.conversations, project.sightings)
+    return [each for each in credited if history.shows_a_habit(each.effects, each.conversations, len(each.helped))]
+
+
+def _is_part_of_another(proposal: Proposal, others: Iterable[Proposal]) -> bool:
+    """Whether a rule for the same kind of step covers all of its calls, as one for editing covers labelling."""
+    kind = proposal.effects[0].kind
+    wider = (each for each in others if each.effects[0].kind is kind and not proposal.takes_in(each))
+    return any(each.takes_in(proposal) for each in wider)
+
+
+def _rank(proposal: Proposal) -> tuple[float, str, str]:
+    return -proposal.worth, proposal.project, proposal.rule
+
+
+def _particular(objections: Objections) -> Objections:
+    """The objections that name their target. "Stay in this repository" says nothing of another project."""
+    named = (limit for limit in objections.limits if limit.reach.facets or limit.command or limit.effect)
+    return replace(objections, limits=frozenset(named))
 
 
 def _allows_some(statements: Sequence[Statement], effects: Iterable[Effect]) -> bool:

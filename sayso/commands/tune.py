@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import shlex
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,6 +16,7 @@ from hook.jsonl import Json
 from hook.store.wording import note_on
 from replay.report.terminal import counted
 from replay.tuning import proposals, storing
+from replay.tuning.evidence import Sighting
 from replay.tuning.proposals import Proposal, Tuning
 from sayso import here
 from sayso.output import json_option, print_json, say
@@ -34,7 +36,7 @@ _EXAMPLES, _EXAMPLE_LENGTH = 2, 90
 )
 @json_option
 def tune(out: Path | None, as_json: bool, **options: Any) -> None:
-    """Propose the few narrow standing rules that would have saved the most interruptions in past logs.
+    """Propose the few narrow standing rules that save the most interruptions, going by past logs.
 
     Nothing is proposed that you ever refused or banned, or that is hard to undo. In a terminal you accept or decline
     each rule. PATH is a transcript or a folder of them. With none, your agents' own logs are read.
@@ -54,10 +56,12 @@ def run_tuning(chosen: ReplayOptions, out: Path | None = None, as_json: bool = F
         print_json(_as_json(tuning))
         return
     say(f"{counted(tuning.calls, 'call')} replayed, with {counted(tuning.interruptions, 'interruption')}.")
-    if not tuning.interruptions:
+    if tuning.ruled_out:
+        say(f"Left out, because you once refused or banned it: {counted(tuning.ruled_out, 'habit')}.")
+    if not tuning.proposals and not tuning.interruptions:
         say("There is nothing for a rule to save.")
     elif not tuning.proposals:
-        say("No rule to propose: none that is narrow, easy to undo and never refused would have saved one.")
+        say("No rule to propose: these logs show no habit that is narrow, easy to undo and never refused.")
         say(f"Interruptions per 100 calls in these logs: {tuning.rate():.2f}.")
     elif not out and is_interactive():
         _ask_for_each(tuning, job.config.folder)
@@ -68,7 +72,8 @@ def run_tuning(chosen: ReplayOptions, out: Path | None = None, as_json: bool = F
         if not out:
             say("Nothing was stored. Run `sayso tune` in a terminal to accept rules, or add --out FOLDER.")
     if out:
-        say(f"Wrote {out}, to try with `sayso replay --config`. Your own configuration is unchanged.")
+        trial = shlex.join(["sayso", "replay", "--config", str(out)])
+        say(f"Wrote {out}, to try with `{trial}`. Your own configuration is unchanged.")
 
 
 def is_interactive() -> bool:
@@ -78,8 +83,12 @@ def is_interactive() -> bool:
 def _ask_for_each(tuning: Tuning, folder: Path) -> None:
     """Each rule is stored as it is accepted, so that breaking off loses none."""
     say(f"{counted(len(tuning.proposals), 'rule')} to consider. A ban in a conversation still overrides a rule.")
-    accepted = []
+    accepted: list[Proposal] = []
     for proposal in tuning.proposals:
+        if wider := next((each for each in accepted if each.takes_in(proposal)), None):
+            say()
+            say(f'"{proposal.rule}" needs no rule of its own: "{wider.rule}" covers it.')
+            continue
         _show(proposal)
         if click.confirm("  Allow this from now on?", default=False):
             [stored] = storing.remember(folder, [proposal])
@@ -96,7 +105,13 @@ def _show(proposal: Proposal) -> None:
     if note := note_on(proposal.effects[0]):
         say(f"  {note}")
     folder = f" in {proposal.project}" if proposal.project else ""
-    say(f"  It would have saved {counted(len(proposal.helped), 'interruption')}{folder}, such as:")
+    if proposal.helped:
+        brought = len(set(proposal.helped) - set(proposal.seen))
+        share = f" ({brought} by what it also allows)" if brought else ""
+        say(f"  It would have saved {counted(len(proposal.helped), 'interruption')}{share}{folder}, such as:")
+    else:
+        say(f"  It would have saved no interruption{folder} so far.")
+        say("  It spares you one when the agent takes this step without being told to. Earlier calls:")
     for example in _examples(proposal):
         say(f"    {example}")
 
@@ -113,6 +128,7 @@ def _as_json(tuning: Tuning) -> Json:
         "calls": tuning.calls,
         "interruptions": tuning.interruptions,
         "interruptions_per_100": {"before": tuning.rate(), "after": tuning.rate(tuning.proposals)},
+        "ruled_out": tuning.ruled_out,
         "rules": [
             {
                 "rule": each.rule,
@@ -128,9 +144,21 @@ def _as_json(tuning: Tuning) -> Json:
 
 
 def _examples(proposal: Proposal) -> list[str]:
-    lines = (" ".join(sighting.call.split()) for sighting in reversed(proposal.helped))
-    short = (line if len(line) <= _EXAMPLE_LENGTH else f"{line[:_EXAMPLE_LENGTH]}…" for line in lines)
-    return list(dict.fromkeys(short))[:_EXAMPLES]
+    """The latest calls that speak for the rule, and first those that interrupted."""
+    helped = set(proposal.helped)
+    calls = [each for each in proposal.seen if each in helped] or proposal.seen
+    return list(dict.fromkeys(_excerpt(sighting, proposal) for sighting in reversed(calls)))[:_EXAMPLES]
+
+
+def _excerpt(sighting: Sighting, proposal: Proposal) -> str:
+    """The call on one short line. A long one is shown from the command that the rule is about."""
+    line = " ".join(sighting.call.split())
+    if len(line) <= _EXAMPLE_LENGTH:
+        return line
+    commands = (one.via[0] for one in sighting.effects if one.via and one.kind is proposal.effects[0].kind)
+    start = max(line.find(" ".join(next(commands, ())[:2])), 0)
+    end = start + _EXAMPLE_LENGTH
+    return f"{'… ' * bool(start)}{line[start:end]}{'…' * (len(line) > end)}"
 
 
 def offer_tuning(wanted: bool | None) -> None:

@@ -1,7 +1,7 @@
 import json
 import os
 import subprocess
-from itertools import count
+from itertools import count, pairwise
 
 import pytest
 
@@ -14,27 +14,43 @@ from sayso import here
 BLOG = "/home/kim/code/blog"
 COMMIT = "git commit -am tidy"
 COMPOSE = "start and stop local containers with `compose`"
+FROB = "run `frob`, except to remove, send, reveal or run something"
+LOOKS = ["ls"] * 20
+COMMENT = "gh pr comment 4 -b ok"
+SKILL = "Read the diff with care, and describe each change in plain words for somebody who is new to the code.\n" * 7
 
 
 @pytest.fixture
 def talk(new_log):
-    """Writes a conversation. A step is a command, an MCP tool's name, `> words` of the user or `! refused command`."""
+    """Writes a conversation.
+
+    A step is a command, an MCP tool's name, `> words` of the user, `/ body` of a slash command, `! rejected command`
+    with ` :: feedback` or none, or `? command :: error` that the client refused.
+    """
     numbers = count(1)
 
     def write(*steps, cwd=BLOG, branch="main", folder="past"):
         number = next(numbers)
         log = new_log(f"{folder}/s{number}", cwd=cwd, start=f"2026-05-{number:02}T09:00:00")
-        for step in steps:
+        for before, step in pairwise(("", *steps)):
             if step.startswith("> "):
                 log.user(step[2:], gitBranch=branch)
                 continue
-            log.user("Tidy the footer.", gitBranch=branch)
-            use, result = log.exchange(f"call-{number}-{log.count}", step.removeprefix("! "), gitBranch=branch)
+            if step.startswith("/ "):
+                log.user("<command-message>go</command-message>\n<command-name>/go</command-name>", gitBranch=branch)
+                log.user([{"type": "text", "text": step[2:]}], isMeta=True, gitBranch=branch)
+                continue
+            if not before.startswith("/ "):
+                log.user("Tidy the footer.", gitBranch=branch)
+            command, _, said = step.removeprefix("! ").removeprefix("? ").partition(" :: ")
+            use, result = log.exchange(f"call-{number}-{log.count}", command, gitBranch=branch)
             if step.startswith("mcp__"):
                 use["message"]["content"][0] |= {"name": step, "input": {}}
             if step.startswith("! "):
-                result |= {"toolDenialKind": "user-rejected", "toolDenialByPerson": True}
+                result |= {"toolDenialKind": "user-rejected", "toolDenialByPerson": True, "userFeedback": said}
                 result["message"]["content"][0]["is_error"] = True
+            if step.startswith("? "):
+                result["message"]["content"][0] |= {"is_error": True, "content": said}
             log.write(use).write(result)
         return log.path
 
@@ -97,7 +113,33 @@ def verdicts(replayed, talk, tmp_path):
         ),
         ("frob mark 12", "run `frob mark` with any arguments", "frob mark 13 --done", "frob wibble 13"),
         ("frob page render a.x", "run `frob page render` with any arguments", "frob page render b", "frob page zap b"),
-        ("frob a/b.feature", "run `frob` with any arguments", "frob c.feature", "wibble c.feature"),
+        *(
+            ("frob a/b.feature", FROB, "frob --level soft c.feature", other)
+            for other in (
+                *("wibble c.feature", "frob purge", "frob --delete c.feature", "frob page publish", "frob secret get"),
+                *("frob --force=yes", "frob -e 1", "frob job.py", "frob < job.txt", "frob db migrate", "sudo frob a.x"),
+                "frob git checkout .",
+            )
+        ),
+        ("gh issue close 4", "close issues", "gh issue close 9", "gh pr close 9"),
+        ("gh issue close 4", "close issues", "gh issue close 9", "gh issue delete 9 --yes"),
+        (
+            "gh project item-add 1 --owner kim --url u",
+            "run `gh project item-add` with any arguments",
+            "gh project item-add 2 --owner kim --url v",
+            "gh project delete 2 --owner kim",
+        ),
+        *(
+            ("supabase start", "start and stop local containers with `supabase`", "supabase stop", other)
+            for other in ("supabase stop --no-backup", "supabase db push")
+        ),
+        *(
+            ("docker start pg", "start and stop the docker container pg", "docker stop pg", other)
+            for other in (
+                *("docker stop pg cache", "docker stop pg2", "docker rm pg", "docker run -d --name pg redis"),
+                *("systemctl stop pg", "docker --context box stop pg"),
+            )
+        ),
         ("mcp__ink__blot", "use the ink tool `blot`", "mcp__ink__blot", "mcp__ink__smear"),
         ("mcp__ink__update_pad", "use the ink tool `update_pad`", "mcp__ink__update_pad", "mcp__ink__update_plan"),
     ],
@@ -145,6 +187,21 @@ def test_what_is_hard_to_undo_gets_no_rule(talk, rules, command):
         ("git push origin fix/a", ["! git push origin spike/b"]),
         ("touch ../theme/a", ["> Don't edit /home/kim/code/theme/vendor.", "ls"]),
         ("frob a/b.feature", ["frob purge"]),
+        (COMMIT, [f"! {COMMIT}", COMMIT]),
+        (COMMIT, ["> Don't commit yet.", "ls", "> Now commit.", COMMIT]),
+        (COMMIT, ["> I'll commit myself.", "ls"]),
+        (COMMIT, [f"? {COMMIT} :: Permission to use Bash with command git commit has been denied."]),
+        (COMMIT, [f"? {COMMIT} :: PreToolUse:Bash hook error: use a branch"]),
+        (COMMIT, [f"/ {SKILL}Never commit.", "ls"]),
+        (COMMIT, [f"/ {SKILL}Do not commit to main.", "ls"]),
+        (COMMIT, [f"/ {SKILL}Do not commit.", COMMIT]),
+        (COMMENT, [f"! {COMMENT} :: no, don't post anything", COMMENT]),
+        (COMMENT, [f"! {COMMENT} :: why are you posting that?", COMMENT]),
+        (COMMENT, [f"! {COMMENT} :: make it shorter"]),
+        (
+            "touch ../theme/a",
+            ["? touch ../theme/b :: <tool_use_error>The folder is denied by your permission settings."],
+        ),
     ],
 )
 def test_one_objection_in_any_conversation_rules_a_habit_out(talk, rules, habit, objection):
@@ -168,13 +225,125 @@ def test_a_pause_or_a_ban_on_another_program_is_no_objection(talk, rules, habit,
     assert len(rules()) == 1
 
 
+@pytest.mark.parametrize(
+    ("habit", "steps"),
+    [
+        (COMMIT, [f"? {COMMIT} :: <tool_use_error>Cancelled: parallel tool call Bash(ls) errored</tool_use_error>"]),
+        (COMMIT, [f"? {COMMIT} :: [Request interrupted by user for tool use]"]),
+        (COMMIT, [f"? {COMMIT} :: This command requires approval"]),
+        ("touch ../theme/a", ["? touch ../theme/a :: <tool_use_error>File has not been read yet.</tool_use_error>"]),
+        (COMMENT, [f"! {COMMENT} :: make it shorter", "gh pr comment 4 -b k"]),
+        (COMMIT, [f"/ {SKILL}Do not commit.", "ls"]),
+    ],
+)
+def test_a_fault_a_correction_or_the_end_of_one_task_is_no_objection(talk, tuned, habit, steps):
+    talk(habit, habit, habit)
+    talk(*steps)
+    found = tuned()
+    assert (len(found["rules"]), found["ruled_out"]) == (1, 0)
+
+
+def test_habits_that_an_objection_rules_out_are_counted(talk, sayso, logs):
+    talk(COMMIT, COMMIT, COMMIT, f"! {COMMIT}")
+    assert "once refused or banned it: 1 habit." in sayso("tune", logs).output
+
+
 def test_short_logs_show_an_everyday_step_by_one_call(talk, tuned, monkeypatch):
-    looks = ["ls"] * 20
-    talk(*looks, "gh pr comment 4 -b ok", "git push origin main", "frob mark 1", "> you can commit on main", COMMIT)
+    talk(*LOOKS, COMMENT, "git push origin main", "frob mark 1", "gh issue close 3")
     found = [(each["rule"], each["saved"]) for each in tuned()["rules"]]
     assert found == [("comment on pull requests and issues", 1)]
-    monkeypatch.setitem(habits._data()["short_history"], "to", 24)
+    monkeypatch.setitem(habits.habit_data()["everyday"], "one_in", 23)
     assert tuned()["rules"] == []
+
+
+def test_a_step_that_was_always_ordered_is_offered_last_and_says_so(talk, tuned, sayso, logs):
+    talk(*LOOKS, "gh run rerun 1")
+    talk("> You can commit on main whenever you like.", *[COMMIT] * 9)
+    found = [(each["rule"], each["times"], each["saved"], each["examples"]) for each in tuned()["rules"]]
+    assert found == [("rerun CI", 1, 1, ["gh run rerun 1"]), ("commit on main", 9, 0, [COMMIT])]
+    assert f"It would have saved no interruption in {BLOG} so far." in sayso("tune", logs).output
+
+
+def test_a_few_calls_are_no_sample_of_what_is_to_come(talk, rules):
+    talk("> You can commit on main whenever you like.", COMMIT, COMMIT, COMMIT)
+    assert rules() == []
+
+
+def test_an_ordered_look_at_a_host_is_a_habit_once_it_recurs(talk, rules):
+    steps = ("> Feel free to ssh to gpu1.", "ssh gpu1 df")
+    talk(*steps)
+    talk(*steps)
+    assert rules() == []
+    talk(*steps)
+    assert rules() == ["look at the host gpu1"]
+
+
+def test_one_conversation_of_many_shows_a_task_and_no_habit(talk, rules):
+    talk("frob mark 1", "frob mark 2")
+    assert len(rules()) == 1
+    for _ in range(9):
+        talk("ls")
+    assert rules() == []
+
+
+@pytest.mark.parametrize(
+    ("steps", "offered"),
+    [
+        ([COMMIT] * 2, True),
+        ([COMMIT] * 8, False),  # the user pushes, and the agent did it once
+        ([COMMIT] * 2 + ["git push origin fix/a"] * 4, False),
+    ],
+)
+def test_a_push_to_main_takes_less_evidence_where_the_work_is_done_there(talk, rules, steps, offered):
+    talk(*LOOKS, *steps, "git push origin main")
+    assert ("push to branch main" in rules()) is offered
+
+
+def test_an_ordered_commit_on_main_is_no_habit_of_a_project_that_works_on_branches(talk, rules):
+    talk(*LOOKS, *["git push origin fix/a"] * 3, "> You can commit on main whenever you like.", COMMIT, COMMIT)
+    assert rules() == ["push feature branches to origin"]
+
+
+def test_a_rule_that_another_takes_in_is_not_offered_when_it_saved_nothing(talk, rules):
+    talk(*LOOKS, "gh pr edit 4 -t a", "> Mark PR 4 ready. You can mark PRs ready any time.", "gh pr ready 4")
+    assert rules() == ["edit pull requests and issues"]
+
+
+def test_a_rule_counts_its_own_step_and_says_what_else_it_saves(talk, sayso, logs):
+    talk(*["git push origin fix/a", "gh pr create -f -H fix/a"] * 2)
+    output = sayso("tune", logs).output
+    assert '"open pull requests" in blog: 2 times in 1 conversation' in output
+    assert "saved 4 interruptions (2 by what it also allows)" in output
+
+
+def test_a_long_call_is_shown_from_the_step_that_the_rule_is_about(talk, tuned):
+    talk(*[f"echo {'long ' * 30}&& gh run rerun 1"] * 2)
+    assert tuned()["rules"][0]["examples"] == ["… gh run rerun 1"]
+
+
+def test_a_rule_that_an_accepted_one_covers_is_not_asked_about(talk, sayso, logs, monkeypatch):
+    talk(*["git push origin fix/a", "gh pr create -f -H fix/a"] * 2)
+    monkeypatch.setattr("sayso.commands.tune.is_interactive", lambda: True)
+    assert sayso("tune", logs, keys="n\nn\n").output.count("Allow this") == 2
+    output = sayso("tune", logs, keys="y\n").output
+    assert (output.count("Allow this"), "needs no rule of its own" in output) == (1, True)
+
+
+def test_a_program_with_many_harmless_subcommands_gets_one_rule(talk, rules, verdicts):
+    talk("frob mark 1", "frob tally 2", "frob fold 3")
+    assert rules() == [FROB]
+    assert verdicts("frob unfold 3", "frob wipe 3") == ["allow", "ask"]
+    talk("frob mark 2", "frob wipe 3")
+    assert rules() == ["run `frob mark` with any arguments"]
+
+
+def test_a_folder_for_each_task_gets_one_rule_if_it_holds_only_notes(talk, rules, verdicts):
+    for task in ("a", "b"):
+        talk(f"mkdir -p ~/.jot/tasks/{task}", f"echo x > ~/.jot/tasks/{task}/log.md")
+    assert rules() == ["edit files in /home/kim/.jot/tasks"]
+    assert verdicts("mkdir -p ~/.jot/tasks/c", "touch ~/.jot/a.md", "rm -r ~/.jot/tasks/a") == ["allow", "ask", "ask"]
+    talk("echo x > ~/.jot/tasks/b/start.sh")
+    assert "edit files in /home/kim/.jot/tasks" not in rules()
 
 
 def test_a_ban_on_what_a_rule_brings_rules_it_out(talk, rules):

@@ -162,7 +162,13 @@ class Decoder:
             yield Said(Interruption())
         witnessed = "permissionDecision" in record
         finished = Finished(
-            use_id, result.outcome, result.output, result.passed_by_person, witnessed, malformed=result.malformed
+            use_id,
+            result.outcome,
+            result.output,
+            result.passed_by_person,
+            witnessed,
+            malformed=result.malformed,
+            incidental=result.incidental,
         )
         if finished.outcome == "rejected":
             yield from self._rejection(use.call if use else None, result, finished)

@@ -11,16 +11,15 @@ _REJECTIONS = (
     "The user doesn't want to proceed with this tool use.",
     "Permission for this tool use was denied. The tool use was rejected",
 )
-_REFUSALS = (
-    *("The user doesn't want to take this action", "[Request interrupted", "<tool_use_error>", "sayso"),
-    *(
-        "Permission ",
-        "Claude requested permissions",
-        "This command requires approval",
-        "Hook PreToolUse",
-        "PreToolUse:",
-    ),
+_INCIDENTS = (
+    *("[Request interrupted", "<tool_use_error>"),
+    *("Claude requested permissions", "This command requires approval"),
 )
+_REFUSALS = (
+    *_INCIDENTS,
+    *("The user doesn't want to take this action", "sayso", "Permission ", "Hook PreToolUse", "PreToolUse:"),
+)
+_BY_A_DENY_RULE = "denied by your permission settings"
 _MALFORMED = ("<tool_use_error>InputValidationError", "<tool_use_error>Error: No such tool available")
 _FEEDBACK_OPENING = "he user said:\n"
 _FEEDBACK_TRAILER = "\n\nNote: The user's next message"
@@ -56,6 +55,14 @@ class Result:
     @property
     def malformed(self) -> bool:
         return bool(self.block.get("is_error")) and self.output.startswith(_MALFORMED)
+
+    @property
+    def incidental(self) -> bool:
+        """Whether it was refused for no fault of the action. A file tool reports a deny rule as its own error."""
+        denial = self.record.get("toolDenialKind")
+        if self.outcome != "refused" or denial == "permission-rule" or _BY_A_DENY_RULE in self.output:
+            return False
+        return self.output.startswith(_INCIDENTS) or (denial == "user-rejected" and self._decided_by_rule)
 
     @property
     def passed_by_person(self) -> bool:
