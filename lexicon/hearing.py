@@ -59,6 +59,11 @@ class Hearing:
         return self.own.odds_of("resume", alone=True) >= thresholds().signal
 
     @property
+    def follows_up(self) -> bool:
+        """Whether the text carries on with the work in hand, as "yes" and "commit it" do."""
+        return self._read.follows_up
+
+    @property
     def accepted(self) -> str:
         """The agent's words, if the text says yes to them."""
         return self.own.around.reply if self._read.agrees else ""
@@ -67,6 +72,7 @@ class Hearing:
         """Without `grants`, only the limits."""
         found = list(self._by_lexicon(self._read, self.own))
         found += self.by_model(found)
+        found += (replace(one, span=self._span(one.words)) for one in self._read.means)
         if self.own.is_unreadable:
             found = [Statement(Stance.HOLD, EVERYTHING, words=self.own.text[:QUOTED], rule="stop"), *_limits(found)]
         if self._unclear.ranges:

@@ -123,6 +123,16 @@ class Ledger:
             for one in current
         )
 
+    def turn_that_runs(self, name: str) -> int:
+        """The turn of the command's body with a live step that says to run something of this name, or 0."""
+        steps = (one for one in self.record.statements if one.source is Source.COMMAND)
+        running = (one for one in steps if one.means and one.means.is_ordered and one.means.name == name.lower())
+        return max((one.turn for one in running if self.record.state(one) == "live"), default=0)
+
+    def put_limits_last(self, turn: int) -> None:
+        """Give a turn's limits the last word over its grants that are no more specific."""
+        self.record.statements.sort(key=lambda one: one.turn == turn and one.stance is not Stance.GRANT)
+
     def _soften(self, limits: list[Statement]) -> None:
         """End limits on ordinary work. For the rest each leaves a hold, so that no older grant comes back."""
         if over := set(map(id, limits)):

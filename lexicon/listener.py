@@ -21,6 +21,7 @@ from lexicon.turns import (
     Approval,
     CommandBody,
     Interruption,
+    NestedBody,
     Plan,
     Prompt,
     Ran,
@@ -78,7 +79,9 @@ class Listener:
                 self._answer(turn)
             case Plan(text, setting):
                 self._ledger.work_ordered()
-                self._keep_document(self._hearing(text, Role.PLAN, setting), Source.PLAN)
+                hearing = self._hearing(text, Role.PLAN, setting)
+                self._note_ties(hearing.own.text)
+                self._keep_document(hearing, Source.PLAN)
             case Rejection():
                 self._rejection(turn)
             case Approval(effects):
@@ -138,9 +141,15 @@ class Listener:
         """An "always" in it speaks of that run alone."""
         if turn.asked_for and self._ledger.turns_down(turn.asked_for):
             return
+        is_nested = isinstance(turn, NestedBody)
+        said_in = self._ledger.turn_that_runs(turn.asked_for) if is_nested else self._body_turn
+        if is_nested and not said_in:
+            return
         text = turn.text.replace("$ARGUMENTS", self._command.args) if self._command else turn.text
         hearing = self._hearing(text, Role.COMMAND, turn.setting)
-        self._keep_document(hearing, Source.COMMAND, turn.grants, _repeats(self._command), self._body_turn)
+        self._keep_document(hearing, Source.COMMAND, turn.grants, _repeats(self._command), said_in)
+        if is_nested:
+            self._ledger.put_limits_last(said_in)
 
     def _answer(self, turn: Answer) -> None:
         """An option that was picked speaks with its description too."""
@@ -182,10 +191,15 @@ class Listener:
                 self._ledger.work_perhaps_ordered()
             if hearing.says_to_go_on:
                 self._ledger.resume(text)
+            if hearing.follows_up:
+                self.record.follow_up = self.record.prompt
             self.record.hosts |= _hosts_in(text)
-            self.record.ties += [tie for tie in ties_in(text, self._phrases.vocabulary) if tie not in self.record.ties]
+            self._note_ties(text)
         self._keep(found, hearing, source, standing)
         self._earlier = text
+
+    def _note_ties(self, text: str) -> None:
+        self.record.ties += [tie for tie in ties_in(text, self._phrases.vocabulary) if tie not in self.record.ties]
 
     def _keep_document(
         self, hearing: "Hearing", source: Source, grants: bool = True, standing: bool | None = None, turn: int = 0

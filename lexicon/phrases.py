@@ -11,6 +11,7 @@ from lexicon.loading import load_vocabulary
 from lexicon.meaning.clauses import read_text
 from lexicon.meaning.commands import runs
 from lexicon.meaning.draft import Draft
+from lexicon.meaning.means import means_in
 from lexicon.meaning.passages import LONGEST, NEAR, Passage
 from lexicon.meaning.revision import distinct, revise
 from lexicon.meaning.said import Said
@@ -21,6 +22,7 @@ from lexicon.set_phrases import set_phrase
 from lexicon.surroundings import Surroundings
 from lexicon.syntax.clause import DIRECTIVE, Mood, Sentence
 from lexicon.syntax.parsing import parse
+from lexicon.syntax.spans import any_has
 from lexicon.turns import Setting
 from lexicon.vocabulary import Vocabulary
 from policy.kinds import Kind
@@ -50,6 +52,8 @@ class Read:
     excepted: frozenset[Act] = frozenset()  # of the exceptions to its bans
     banned_in_part: frozenset[Act] = frozenset()
     is_undecided: bool = False  # it is a bare yes to alternatives
+    means: Sequence[Statement] = ()  # the grants for the programs and tools that it names
+    follows_up: bool = False  # it carries on with the work in hand, and names no other
 
     @property
     def grants(self) -> list[Phrase]:
@@ -81,8 +85,9 @@ class Phrases:
 
     def read(self, text: str, role: Role, around: Surroundings) -> Read:
         if role in (Role.PLAN, Role.COMMAND):
-            own = distinct(revise(self._draft(text, around.setting, True, role is Role.PLAN), around.pull_request))
-            found = Read([_phrase(said, exact=False) for said in own])
+            draft = self._draft(text, around.setting, True, role is Role.PLAN)
+            own = [_phrase(said, exact=False) for said in distinct(revise(draft, around.pull_request))]
+            found = Read(own, means=means_in(draft.text, plan=role is Role.PLAN))
         else:
             found = self._in_dialogue(text, around)
         if not self._builtin:
@@ -108,6 +113,7 @@ class Phrases:
         excepted = frozenset(act for said in own if said.is_exception for act in said.statement.acts)
         accepted = (Phrase(one, exact=one.proposed and response.is_plain) for one in dict.fromkeys(implied))
         found = Read([*accepted, *spoken], response.agrees, excepted)
+        found = replace(found, means=means_in(parsed), follows_up=response.agrees or _follows_up(own))
         return replace(found, banned_in_part=frozenset(_banned_in_part(draft)), is_undecided=response.is_undecided)
 
     def _draft(self, text: str, setting: Setting, document: bool = False, plan: bool = False) -> Draft:
@@ -132,6 +138,15 @@ def _is_exact(said: Said, text: Sequence[Sentence]) -> bool:
     is_short = len(sentence.clauses) == 1 and len(said.clause.tokens) <= _PLAIN and said.clause.verb is not None
     forbids_step = said.clause.mood is Mood.BAN and said.clause.has("@step") and not said.statement.sweeping
     return is_short and said.clause.mood in DIRECTIVE and (len(text) == 1 or forbids_step)
+
+
+def _follows_up(own: Sequence[Said]) -> bool:
+    """Whether all that it orders is done to "it" or "there", or is the commit of the work."""
+    orders = [said for said in own if said.grants]
+    return bool(orders) and all(
+        said.statement.speaks_of(Kind.WRITE, "commit") or any_has(said.clause.rest[-1:], "@it", "there")
+        for said in orders
+    )
 
 
 def _banned_in_part(draft: Draft) -> Iterator[Act]:

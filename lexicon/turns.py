@@ -65,6 +65,11 @@ class CommandBody:
 
 
 @dataclass(frozen=True, slots=True)
+class NestedBody(CommandBody):
+    """The body of a skill that only another body names. It counts if a step there says to run it."""
+
+
+@dataclass(frozen=True, slots=True)
 class Interruption:
     """The user stopped the agent (Esc)."""
 

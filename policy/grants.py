@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from policy import invocation
+from policy import invocation, means
 from policy.effect import PRODUCTION, Effect, Mark
 from policy.implications import bringers
 from policy.kinds import Kind
@@ -86,6 +86,8 @@ def covers(grant: Statement, effect: Effect) -> bool:
 def _is_in_scope(grant: Statement, effect: Effect) -> bool:
     if grant.verbatim:
         return grant.speaks_of(effect.kind, effect.action) and effect.authored < grant.prompt
+    if grant.means:
+        return means.serves(grant, grant.means, effect)
     if grant.particulars and effect.privileged and not particulars.fit(grant.particulars, effect):
         return False
     if grant.model:
@@ -112,6 +114,10 @@ def brings(grant: Statement, effect: Effect) -> bool:
     """
     if grant.command or grant.effect or grant.verbatim:
         return False
+    if grant.speaks_of(effect.kind, effect.action) and places.makes_room_for(grant.reach, effect):
+        return not grant.tentative
+    if (deploy := means.as_deploy(grant, effect)) and covers(grant, deploy):
+        return True
     if grant.model and Mark.MERGED not in effect.marks:
         return False
     spoken = {*grant.acts, *((kind, "") for kind, _ in grant.acts)}

@@ -47,6 +47,16 @@ def _only_looks(sudo: Effect, granted: Effect, call: Sequence[Effect]) -> bool:
     return sudo.scope.host == granted.scope.host and inner == {Kind.READ}
 
 
+def _holds(folder: Effect, granted: Effect, call: Sequence[Effect]) -> bool:
+    """The granted effect is on a file below this one's path, on the same machine."""
+    is_below = granted.scope.path.startswith(f"{folder.scope.path}/")
+    return bool(folder.scope.path) and is_below and folder.scope.host == granted.scope.host
+
+
+def _lies_in(effect: Effect, granted: Effect, call: Sequence[Effect]) -> bool:
+    return _holds(granted, effect, call)
+
+
 def _is_inside(inner: Effect, outer: Effect) -> bool:
     return inner.via[: len(outer.via)] == outer.via
 
@@ -72,6 +82,8 @@ IMPLICATIONS = (
     Implication("sudo", by="install service outside delete database", link=_wraps_known_work),
     Implication("sudo", by="service remote", link=_only_looks),
     Implication("outside", by="commit push merge discard install delete", link=_same_command),
+    Implication("outside:edit", by="outside:edit", link=_holds, only=Mark.NEW_FOLDER),
+    Implication("delete:file", by="delete:file", link=_lies_in),  # a folder is emptied before it is removed
     Implication("delete", by="merge", link=_same_command),
     Implication("pr:ready", by="merge:pr", link=_same_request),  # a draft cannot be merged
     Implication("delete:branch discard:branch", by="merge:pr", only=Mark.MERGED),

@@ -10,6 +10,7 @@ from policy.statement import Words
 
 _PIECE = re.compile(r"[^\W_]+")
 _NAME = re.compile(r"\w(?:[\w.-]*\w)?", re.ASCII)
+_TICKET = re.compile(r"[a-z][a-z\d]+-(\d+)")
 _ACCENT = re.compile("[\u0300-\u036f]")
 LOOPBACK = frozenset({"", "localhost", "127.0.0.1", "::1"})
 
@@ -83,6 +84,11 @@ def names_repo(repos: Iterable[str], repo: str) -> bool:
         )
         for said in map(str.lower, repos)
     )
+
+
+def is_same_item(said: str, number: str) -> bool:
+    """Whether two lower-case numbers are of one item. A ticket also goes without its project's key: 260 is ent-260."""
+    return said == number or ((ticket := _TICKET.fullmatch(number)) is not None and said == ticket[1])
 
 
 def matches(patterns: Iterable[str], value: str) -> bool:

@@ -8,6 +8,7 @@ from policy import bans, grants
 from policy.approval import approves
 from policy.effect import Effect
 from policy.kinds import Kind
+from policy.naming import whole_words
 from policy.reach import mentions
 from policy.statement import Source, Stance, Statement
 from policy.ties import spellings
@@ -111,6 +112,9 @@ def _lifts(grant: Voice, limit: Statement, effect: Effect) -> bool:
     """A grant lifts a limit for the scope that it names: a bare "push" does not lift "never push to main"."""
     if limit.source is Source.POLICY:
         return grant.statement.source is Source.POLICY and grant.statement.words == limit.words
+    if means := grant.statement.means:  # it takes back only a pause, or a limit on that very program
+        is_about_it = means.is_ordered and means.name in whole_words(limit.words) and effect.kind is Kind.UNKNOWN
+        return grant.statement.turn > limit.turn and (is_about_it or is_a_pause(limit))
     if limit.source is Source.INSTRUCTIONS and (grant.implied or not grant.statement.turn):
         return False
     if (

@@ -6,8 +6,11 @@ from itertools import islice
 from typing import Literal
 
 from policy import grants, stand_ins
+from policy.approval import Lifetime, approves, lifetime
 from policy.effect import Effect
 from policy.kinds import Kind
+from policy.means import as_deploy
+from policy.naming import is_same_item
 from policy.revocation import Revocation
 from policy.statement import Source, Stance, Statement
 from policy.ties import Tie, placed, spellings
@@ -37,6 +40,7 @@ class Record:
     statements: list[Statement] = field(default_factory=list)
     prompt: int = 0
     resumed: int = 0  # the latest prompt that ordered work or said to go on
+    follow_up: int = 0  # the latest prompt that only carried on with the work in hand
     pull_request: str = ""  # the number of the one being worked on
     hosts: set[str] = field(default_factory=set)  # that the user has named
     ties: list[Tie] = field(default_factory=list)
@@ -82,6 +86,37 @@ class Record:
             return "spent"
         return "live"
 
+    def carries_over(self, grant: Statement, effect: Effect) -> bool:
+        """Whether a grant that has been used still covers this effect, which goes on with what it was used for.
+
+        A chosen program's subcommands last as an approval of them would. A follow-up is about the other repository in
+        which the latest edits were made.
+        """
+        if self.state(grant) not in ("spent", "lapsed") or grant.source is Source.APPROVAL:
+            return False
+        if grant.means and grant.means.lasts and effect.kind is Kind.UNKNOWN:
+            return any(
+                lifetime(used) is Lifetime.SESSION and approves(used, effect) for used in self._first_uses(grant)
+            )
+        tree = effect.scope.work_tree
+        is_follow_up = bool(tree) and self.follow_up == self.prompt and tree in self._last_edited()
+        return is_follow_up and any(used.scope.work_tree == tree for used in self._first_uses(grant))
+
+    def _first_uses(self, grant: Statement) -> list[Effect]:
+        """What was done under a grant while it was live."""
+        prompts = range(grant.prompt, min(grant.prompt + LAPSE, self.prompt))
+        return next(filter(None, (list(self._uses(grant, prompts=[prompt])) for prompt in prompts)), [])
+
+    def _last_edited(self) -> set[str]:
+        """The other repositories that were edited in the latest earlier prompt with any edit."""
+        for prompt in range(self.prompt - 1, self.lapsed_before - 1, -1):
+            done = (effect for run in self.runs.get(prompt, ()) for effect in run.effects())
+            if edits := [
+                one for one in done if one.action in ("edit", "create") and one.kind in (Kind.WRITE, Kind.OUTSIDE)
+            ]:
+                return {one.scope.work_tree for one in edits}
+        return set()
+
     def forget_before(self, prompt: int) -> None:
         """Let go of what only the grants of earlier prompts needed. Those have lapsed."""
         old = ((number, [run for run in runs if run.may_push]) for number, runs in self.runs.items() if number < prompt)
@@ -114,9 +149,9 @@ class Record:
     def _branches_under(self, grant: Statement) -> Iterator[str]:
         return (used.scope.branch for used in self._uses(grant, only_pushes=True) if used.privileged)
 
-    def _uses(self, grant: Statement, *, only_pushes: bool = False) -> Iterator[Effect]:
+    def _uses(self, grant: Statement, *, only_pushes: bool = False, prompts: Sequence[int] = ()) -> Iterator[Effect]:
         """What has been done under a grant before the user last spoke."""
-        for prompt in range(grant.prompt, self.prompt):
+        for prompt in prompts or range(grant.prompt, self.prompt):
             for run in self.runs.get(prompt, ()):
                 if run.turn >= grant.turn and (run.may_push or not only_pushes):
                     done = [placed(effect, (*self.configured_ties, *self.ties)) for effect in run.effects()]
@@ -151,7 +186,7 @@ class Record:
         for effect in self._uses(grant):
             if effect.kind is Kind.WRITE and effect.action != "commit" and _is_privileged(grant):
                 continue
-            waiting.discard(effect.scope.number.lower())
+            waiting = {said for said in waiting if not is_same_item(said, effect.scope.number.lower())}
             if not waiting or not effect.scope.number:
                 return True
         return False
@@ -160,6 +195,7 @@ class Record:
 def _forms(effect: Effect, call: Sequence[Effect], grant: Statement) -> Iterator[Effect]:
     """The effect, and all else that has been done by it."""
     yield effect
+    yield from filter(None, [as_deploy(grant, effect)])
     yield from stand_ins.as_plain_step(effect) if _step(grant) else stand_ins.spent_by(effect, call)
 
 

@@ -107,6 +107,20 @@ class Mode:
 
 
 @dataclass(frozen=True, slots=True)
+class Means:
+    """A program, script, tool or server that the user names for a job. All in lower case."""
+
+    name: str
+    words: Words = NOTHING  # in which the job is given
+    drastic: Words = NOTHING  # those of them that are verbs for running, removing or sending
+    limits: Words = NOTHING  # that a command may have only if the job has them too
+    environments: Words = NOTHING
+    hosts: Words = NOTHING
+    is_ordered: bool = True  # an order names it. Else a plan or a command's body only lists it among its tools
+    lasts: bool = False  # it is chosen as the way to work, and not just run once
+
+
+@dataclass(frozen=True, slots=True)
 class Particulars:
     """What the order behind a grant spells out. All in lower case."""
 
@@ -115,6 +129,7 @@ class Particulars:
     files: Words = NOTHING  # its direct objects, as typed
     paths: Words = NOTHING  # from the root or the home folder, of whichever machine
     environments: Words = NOTHING  # the argument of the command in whose body it stands
+    means: Means | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -207,6 +222,11 @@ class Statement:
         """How the statement bears on an effect within its acts and its scope."""
         sense = self.model or self.second or self.verbatim or self.proviso
         return sense.bearing(effect) if sense else Bearing(1.0, certain=True)
+
+    @property
+    def means(self) -> Means | None:
+        """If there is one, the grant is about what this program or tool does for its job."""
+        return self.particulars.means if self.particulars else None
 
     @property
     def readers(self) -> str:

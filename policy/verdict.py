@@ -9,6 +9,7 @@ from policy.approval import approves, waives
 from policy.effect import PRODUCTION, Effect, Mark
 from policy.implications import needed_by
 from policy.kinds import Kind
+from policy.means import as_deploy
 from policy.precedence import weigh
 from policy.presets import preset_covers
 from policy.purposes import purposes
@@ -123,7 +124,7 @@ def decide(
         return _last_word(effect, heard, record, settings)
 
     said = [_by_its_purpose(last_word(effect), effects, statements, record, last_word) for effect in effects]
-    granted = [finding for finding in said if finding.rule in (Rule.GRANTED, Rule.IMPLIED)]
+    granted = [finding for finding in said if _may_bring(finding)]
     findings = (
         _judge(_with_implied(each, granted, effects), plan_mode and not _is_approved(each.effect, statements, record))
         for each in said
@@ -205,16 +206,26 @@ def _last_word(effect: Effect, statements: Sequence[Statement], record: Record, 
     if limit := outcome.limit:
         return Finding(effect, Rule.BANNED if limit.stance is Stance.BAN and not outcome.doubt else Rule.HELD, limit)
     for grant in outcome.grants:
-        if record.state(grant.statement) == "live" or (settings.allows(effect) and not outcome.held_back):
+        is_live = record.state(grant.statement) == "live" or record.carries_over(grant.statement, effect)
+        if is_live or (settings.allows(effect) and not outcome.held_back):
             return Finding(effect, Rule.IMPLIED if grant.implied else Rule.GRANTED, grant.statement)
     if preset_covers(settings.presets, effect, record) and not outcome.held_back:
         return Finding(effect, Rule.PRESET)
     if Mark.NAMESAKE in effect.marks and effect.scope.host in record.hosts and not outcome.held_back:
         return Finding(effect, Rule.UNPRIVILEGED)  # the user has named that copy of the service
-    if outcome.grants:
-        last = outcome.grants[0].statement
+    # To interrupt the agent says nothing of a tool that a command only lists, so that asks as any unknown one does.
+    if given := [one.statement for one in outcome.grants if not one.statement.means or one.statement.means.is_ordered]:
+        last = given[0]
         return Finding(effect, Rule(record.state(last)), last)
     return Finding(effect, Rule.UNPRIVILEGED if settings.allows(effect) else Rule.UNGRANTED)
+
+
+def _may_bring(finding: Finding) -> bool:
+    """Whether it is granted, and not just as one step of a script: each of those has to fit the order by itself."""
+    grant = finding.statement
+    if not grant or grant.means:
+        return False
+    return finding.rule is Rule.GRANTED or (finding.rule is Rule.IMPLIED and not as_deploy(grant, finding.effect))
 
 
 def _with_implied(finding: Finding, granted: Sequence[Finding], call: Sequence[Effect]) -> Finding:

@@ -78,6 +78,8 @@ def phrase(statement: Statement, home: str = "", about: Kind | None = None) -> s
         statement = replace(statement, acts=statement.span.attested)
     if statement.verbatim or takes_any_arguments(statement):
         return cut(statement.words, LONGEST_NAME)
+    if statement.means:
+        return f"use {cut(statement.means.name, LONGEST_NAME)}"
     if statement.command:
         return f"run `{cut(' '.join(statement.command), LONGEST_NAME)}`"
     if effect := statement.effect:

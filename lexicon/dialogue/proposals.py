@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from lexicon.cues import CUES
 from lexicon.dialogue.options import is_choice, last_list, options_in
 from lexicon.meaning.draft import Draft
 from lexicon.meaning.said import Said
 from lexicon.syntax.clause import Clause, Mood, Sentence
+from lexicon.syntax.layout import Voice
 from lexicon.syntax.parsing import says
 from lexicon.vocabulary import Vocabulary
+from policy.naming import whole_words
 
 _CLOSING = 4  # sentences from the end in which a reply may make its proposal
 _INTRO = 2  # sentences before a closing list
@@ -35,6 +38,7 @@ def proposal_in(reply: Draft) -> Proposal:
     closing = _closing(sentences, items)
     asking = _asking(closing, reply.vocabulary)
     proposal = Proposal([said for said in grants if said.sentence in asking], asks=any(one.asks for one in closing))
+    proposal.offered += _block_before(asking, sentences, grants)
     _number(proposal, _offers(asking), grants)
     if items:
         proposal.options = options_in(items, grants, reply)
@@ -57,6 +61,17 @@ def _asking(closing: Sequence[Sentence], vocabulary: Vocabulary) -> list[Sentenc
     found = [sentence for sentence in closing if _asks_or_offers(sentence) and not sentence.line.item]
     found = [sentence for sentence in found if sentence.line.paragraph == found[-1].line.paragraph]
     return [sentence for sentence in found if sentence.asks and _is_specific(sentence, vocabulary)] or found
+
+
+def _block_before(asking: Sequence[Sentence], sentences: Sequence[Sentence], grants: Sequence[Said]) -> list[Said]:
+    """The commands of the code block that "shall I run these?" follows, unless its comments make them alternatives."""
+    before = reversed(sentences[: sentences.index(asking[0])] if asking else ())
+    block = list(takewhile(lambda sentence: sentence.line.voice is Voice.CODE, before))
+    comments = (whole_words(sentence.text.partition("#")[2]) for sentence in block)
+    is_asked = any(said.sentence in asking and said.statement.command for said in grants)
+    if not is_asked or any(word in CUES["other_way"] for comment in comments for word in comment):
+        return []
+    return [said for said in grants if said.sentence in block]
 
 
 def _asks_or_offers(sentence: Sentence) -> bool:

@@ -30,12 +30,12 @@ def code_line(draft: Draft, place: int) -> list[Said]:
     if is_pasted or sentence.text.startswith("#"):
         return []
     intro = before.clauses[-1:] if before else []
-    around = [*([] if _is_only_shown(clause) else intro), *(after.clauses[:_NEXT_CLAUSES] if after else ())]
+    around = [*([] if is_only_shown(clause) else intro), *(after.clauses[:_NEXT_CLAUSES] if after else ())]
     order = next((one for one in around if _runs_block(one, draft)), None)
     if order and (stance := stance_of(order)):
         return draft.spell_out(_STEP_NUMBER.sub("", sentence.text.rstrip("\\")), stance, clause, sentence)
     is_step = draft.text.document and starts_with_program(sentence.text, draft.vocabulary, "@runner", "@path")
-    if is_step and not _is_only_shown(clause) and not any(map(_warns, intro)):
+    if is_step and not is_only_shown(clause) and not any(map(warns, intro)):
         return draft.spell_out(_continued(draft, place), Stance.GRANT, clause, sentence)
     return []
 
@@ -58,7 +58,7 @@ def _prose(sentences: Iterable[Sentence]) -> Sentence | None:
     return next((sentence for sentence in sentences if sentence.line.voice is Voice.OWN), None)
 
 
-def _is_only_shown(clause: Clause) -> bool:
+def is_only_shown(clause: Clause) -> bool:
     """As the lines under "the script should do:" and "the log says:" are."""
     lead = clause.parent
     return lead is not None and (lead.embeds or "@report" in lead.frames)
@@ -71,7 +71,8 @@ def _runs_block(clause: Clause, draft: Draft) -> bool:
     return (runs(clause) or follows) and draft.text.objects(words).refers
 
 
-def _warns(intro: Clause) -> bool:
+def warns(intro: Clause) -> bool:
+    """Whether it forbids or holds back what it introduces."""
     return intro.mood is Mood.BAN or stance_of(intro) is Stance.HOLD
 
 

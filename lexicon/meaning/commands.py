@@ -7,10 +7,12 @@ from itertools import pairwise, takewhile
 from lexicon.cues import CUES
 from lexicon.meaning.objects import tags_of
 from lexicon.syntax.clause import Clause, Mood
+from lexicon.syntax.spans import at
 from lexicon.syntax.tokens import Token, token_of
 from lexicon.vocabulary import Vocabulary
 
-_SIGNS = frozenset({"@code", "@literal", "@program", "@runner", "@ident", "@flag", "@path"})  # one is in every command
+# One of these is in every command.
+_SIGNS = frozenset({"@code", "@quote", "@literal", "@program", "@runner", "@ident", "@flag", "@path"})
 
 
 def runs(clause: Clause) -> bool:
@@ -28,7 +30,12 @@ def commands_in(clause: Clause, vocabulary: Vocabulary) -> list[str]:
     if _SIGNS.isdisjoint(tags_of(clause.tokens)) and vocabulary.classes["program"].isdisjoint(first_words):
         return []
     words = [token for token in clause.tokens if token.verb or not _only_frames(token, clause)]
-    found = _quoted(clause, words) or _banned_program(clause, words) or _tool(words)
+    found = (
+        _quoted(clause, words)
+        or _in_quotation_marks(clause, vocabulary)
+        or _banned_program(clause, words)
+        or _tool(words)
+    )
     return found or [*dict.fromkeys((*_bare(clause, words, vocabulary), *_with_values(clause, words)))]
 
 
@@ -44,6 +51,15 @@ def _quoted(clause: Clause, words: Sequence[Token]) -> list[str]:
         if _is_command(token)
         if runs(clause) or not place or words[place - 1].has(*CUES["before_command"]) or _is_how(token, clause)
     ]
+
+
+def _in_quotation_marks(clause: Clause, vocabulary: Vocabulary) -> list[str]:
+    """As in 'run "make dev"', and not in 'use "make it so" as the title'."""
+    quoted = at(clause.rest, 0)
+    if not (runs(clause) and quoted.has("@quote")) or clause.has(*CUES["takes_text"]):
+        return []
+    is_program = starts_with_program(quoted.raw, vocabulary, "@runner") or quoted.raw.startswith("./")
+    return [quoted.raw] if is_program else []
 
 
 def _is_command(token: Token) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from policy.effect import PRODUCTION, Effect, Mark
 from policy.kinds import Kind
-from policy.naming import LOOPBACK, matches, names_all, names_host, names_part, names_repo, pieces, within
+from policy.naming import LOOPBACK, is_same_item, matches, names_all, names_host, names_part, names_repo, pieces, within
 from policy.reach import sizes
 from policy.reach.lookalikes import DESTROYS, differ_in_number, mistaken
 from policy.reach.repository import USUAL_REMOTE, is_version_of, versions_of
@@ -173,14 +173,15 @@ def _number(named: Mentions, effect: Effect) -> bool:
 
 
 def _has_number(names: Names, number: str) -> bool:
-    return number in names.numbers or number in names.words
+    return number in names.words or any(is_same_item(said, number) for said in names.numbers)
 
 
 def _host(named: Mentions, effect: Effect) -> bool:
     """Another machine has to be named, by its name, its service's or its environment's."""
     host, is_far = effect.scope.host, Mark.FAR in effect.marks
     if host in LOOPBACK:
-        return effect.kind not in _HERE_OR_THERE or not named.sentence.hosts or spelled_in(named.sentence.hosts, effect)
+        machines = _machines(named.sentence) if effect.kind is Kind.OUTSIDE else named.sentence.hosts
+        return effect.kind not in _HERE_OR_THERE or not machines or spelled_in(machines, effect)
     if not (is_far or effect.kind in _ON_A_HOST) or effect.action == "gist":
         return True
     if any(word.startswith(f"{host}:") for word in named.turn.words):  # a sync tool's remote, as in gdrive:photos
@@ -197,6 +198,12 @@ def _host(named: Mentions, effect: Effect) -> bool:
     is_named = fits(named.near.hosts, host) or any(names_all(named.near.words, one, named.generic) for one in telling)
     is_obvious = effect.kind is Kind.DATABASE and not is_far and "local" not in named.sentence.environments
     return is_named or is_obvious or effect.scope.environment in named.near.environments
+
+
+def _machines(names: Names) -> set[str]:
+    """The hosts less those of web addresses, which an edit puts into a file."""
+    addresses = [word for word in names.words if re.search("https?://", word)]
+    return {host for host in names.hosts if host in names.words or not any(host in one for one in addresses)}
 
 
 def _is_other_machine(word: str, label: str) -> bool:

@@ -74,6 +74,13 @@ def named_files(reach: Reach, effect: Effect) -> bool:
     return within(reach.paths, path) if reach.paths else named(reach, path.rpartition("/")[2])
 
 
+def makes_room_for(reach: Reach, effect: Effect) -> bool:
+    """Whether the effect only makes a folder on the way to a path that the grant names."""
+    depth = effect.scope.path.count("/") + 1
+    folders = ("/".join(path.split("/")[:depth]) for path in reach.paths if path.count("/") >= depth)
+    return Mark.NEW_FOLDER in effect.marks and matches(folders, effect.scope.path) and machine(reach, effect)
+
+
 def lost_files(reach: Reach, effect: Effect) -> bool:
     return named_files(reach, effect) or (reach.wide and not (reach.paths or reach.names))
 

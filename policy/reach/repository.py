@@ -3,7 +3,7 @@
 import re
 
 from policy.effect import Effect, Mark
-from policy.naming import matches, names_repo
+from policy.naming import is_same_item, matches, names_repo
 from policy.reach.words import named, spelled_in
 from policy.statement import Reach
 
@@ -69,7 +69,7 @@ def number(reach: Reach, effect: Effect) -> bool:
     if not reach.numbers or effect.action == "create":
         return True
     if effect.scope.number:
-        return effect.scope.number.lower() in reach.numbers
+        return any(is_same_item(said, effect.scope.number.lower()) for said in reach.numbers)
     return "numbers" in reach.optional or spelled_in(reach.numbers, effect)
 
 

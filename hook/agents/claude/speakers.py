@@ -7,14 +7,15 @@ from hook.agents.claude import markup, pastes, skills
 from hook.agents.claude.files import command_files
 from hook.agents.claude.records import blocks, prompt_id, texts
 from hook.conversation.happenings import MOST_REPLY_PARTS, UNPLACED, Said, Use, unproved
-from hook.conversation.skill_names import naming
+from hook.conversation.skill_names import naming, spelling
 from hook.interface import ArgumentWords
 from hook.jsonl import Json, mapping, string
-from lexicon.turns import CommandBody, Interruption, Plan, Prompt, Reply, SlashCommand
+from lexicon.turns import CommandBody, Interruption, NestedBody, Plan, Prompt, Reply, SlashCommand
 
 _PLAN_OPENING = "Implement the following plan:"
 _PLAN_TRAILER = "If you need specific details from before exiting plan mode"
 _REMOTE_PLAN_OPENING = "Ultraplan approved in browser."
+_BODIES_KEPT = 4
 _NO_REPLY = "No response requested."  # the client writes this in the agent's name
 _SCHEDULING_TOOLS = ("CronCreate", "ScheduleWakeup")
 _LOCAL_COMMANDS_WITH_A_TASK = ("/plan", "/goal")
@@ -31,6 +32,7 @@ class Speakers:
         self._inserted: list[str] = []  # what was pasted or piped into its arguments
         self._skills: dict[str, Json] = {}  # the input by call id, until their bodies arrive
         self._said: list[str] = []  # the user's own words since the current prompt began
+        self._bodies = deque[str](maxlen=_BODIES_KEPT)  # of the latest commands and skills that the user asked for
         self._reply = deque[str](maxlen=MOST_REPLY_PARTS)  # the agent's, since its last call or the user's last word
         self._after_caveat = False
         self._version = ""
@@ -169,21 +171,25 @@ class Speakers:
         if not (text and self._command):
             return []
         body, is_clean = skills.authored(text, self._inserted)
+        self._bodies.append(body)
         files = command_files(self._command, text, self._env)
         return [Said(CommandBody(body, UNPLACED, is_clean), files), *self._end_command()]
 
     def _skill_body(self, given: Json, text: str) -> list[Said]:
-        """The turn for a skill's body, if the user named that skill.
+        """The turn for a skill's body, if the user named that skill, or a command that they invoked does.
 
         The agent chooses the arguments, so they are the user's only where they repeat the user's words.
         """
-        if not (name := naming(string(given, "skill"), self._said)):
+        skill = string(given, "skill")
+        asked_for = naming(skill, self._said)
+        if not (name := asked_for or spelling(skill, self._bodies)):
             return []
         args = string(given, "args")
         is_quoted = any(f" {' '.join(args.split())} " in f" {' '.join(said.split())} " for said in self._said)
         body, is_clean = skills.authored(text, [] if is_quoted and "\nARGUMENTS: " not in text else [args])
-        files = command_files(string(given, "skill"), text, self._env)
-        return [Said(CommandBody(body, UNPLACED, is_clean, asked_for=name), files)]
+        self._bodies.append(body)
+        turn = (CommandBody if asked_for else NestedBody)(body, UNPLACED, is_clean, asked_for=name)
+        return [Said(turn, command_files(skill, text, self._env))]
 
     def _is_scheduled(self, text: str) -> bool:
         return bool(self._scheduled) and " ".join(text.split()) in self._scheduled

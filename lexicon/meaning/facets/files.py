@@ -1,6 +1,7 @@
 """Paths, buckets and secrets."""
 
 import posixpath
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -12,6 +13,7 @@ from lexicon.syntax.tokens import Token
 from policy.kinds import Kind
 
 _MOST_JOINED = 400  # pairs of a name and a folder
+_PLACEHOLDER = re.compile(r"<[\w-]+>|\$?\{[\w-]+\}|YYYY-?MM-?DD")
 
 
 def path(scope: Scope) -> None:
@@ -20,7 +22,7 @@ def path(scope: Scope) -> None:
     tokens = [token for phrase in phrases for token in phrase.having("@path")]
     tokens = tokens or [token for phrase in phrases for token in _known_path(scope, phrase)]
     if tokens:
-        scope.paths |= _joined(scope, tokens)
+        scope.paths |= {_as_pattern(scope, path) for path in _joined(scope, tokens)}
     elif endings := _endings(scope):
         scope.paths |= {f"{scope.setting.root}/*.{ending}" for ending in endings}
     else:
@@ -85,6 +87,15 @@ def _joined(scope: Scope, tokens: Sequence[Token]) -> set[str]:
     if not (loose and folders) or len(loose) * len(folders) > _MOST_JOINED:
         return scope.paths_in(tokens)
     return {f"{folder}/{name.raw.rstrip('/')}" for folder in scope.paths_in(folders) for name in loose}
+
+
+def _as_pattern(scope: Scope, path: str) -> str:
+    """A file to write may have placeholders, as ~/notes/<slug>.md has, below a folder that is spelled out."""
+    fixed = posixpath.dirname(_PLACEHOLDER.split(path, maxsplit=1)[0])
+    is_placed = fixed.startswith(f"{scope.setting.home}/") or (fixed.count("/") > 1 and fixed != scope.setting.home)
+    is_written = (Kind.OUTSIDE, "") in scope.action.means or scope.ban
+    is_whole_folder = _PLACEHOLDER.fullmatch(posixpath.basename(path)) is not None  # ~/code/<repo> is not all of them
+    return _PLACEHOLDER.sub("*", path) if is_placed and is_written and not is_whole_folder else path
 
 
 def _is_relative(token: Token) -> bool:

@@ -105,3 +105,25 @@ def test_a_skill_that_never_lands_is_waited_for_once(chat, brief_lag, monkeypatc
     assert chat.ask(PUSH).decision == "ask"
     monkeypatch.setattr("hook.worker.gate.time.sleep", lambda _: pytest.fail("waited"))
     assert chat.ask(PUSH).decision == "ask"
+
+
+@pytest.mark.parametrize(
+    ("outer", "prompts", "is_allowed"),
+    [
+        ("1. Fix the ticket.\n2. When the work is done, run `wrap-up`.", [], True),
+        ("Fix the ticket. Then invoke the `wrap-up` skill.", ["looks good"], True),
+        ("Fix the ticket.\n\nRelated: `/wrap-up`", [], False),
+        ("Fix the ticket. Tell the user to run `/wrap-up`.", [], False),
+        ("Fix the ticket. Never run `/wrap-up`.", [], False),
+        ("Fix the ticket. Do not push. Then run `wrap-up`.", [], False),
+        ("Fix the ticket, then run `wrap-up`.", ["don't push", "fix the tests too"], False),
+        ("Fix the ticket, then run `wrap-up`.", ["fix the next typo"] * 6, False),
+    ],
+)
+def test_a_skill_grants_when_a_step_of_an_invoked_command_runs_it(chat, outer, prompts, is_allowed):
+    chat.record("user", "<command-name>/work</command-name>")
+    chat.record("user", [text(outer)], isMeta=True)
+    for prompt in prompts:
+        chat.say(prompt)
+    load(chat, WORDS)
+    assert (chat.ask(PUSH).decision == "allow") == is_allowed
