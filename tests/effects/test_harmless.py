@@ -235,6 +235,13 @@ def test_near_misses(shop, harmless, near_miss, kinds):
     assert shop().kinds(near_miss) == kinds
 
 
+def test_a_report_of_many_lines_is_followed_to_its_end(shop):
+    lines = "".join(f"        out.write('row {number}{'-of-the-report' * 40}')\n" for number in range(400))
+    code = f"import os\nwith open('report.md', 'w') as out:\n    if os.path.exists(os.getlogin()):\n{lines}"
+    table = {"write": [f'python3 -c "{code}"'], "push": [f"python3 -c \"{code}os.system('git push')\""]}
+    assert not shop().misjudged(table)
+
+
 def test_a_review_by_codex_can_only_read(shop):
     table = {
         "external": ["codex exec review --base main"],

@@ -7,7 +7,7 @@ from effects import aim
 from effects.code.limits import MAX_DATA_ITEMS
 from effects.code.operations import groups, texts
 from effects.code.runtime import Runtime
-from effects.code.values import UNKNOWN, WILD, Ref, Value, concatenate, derived, items_of, options, text_of
+from effects.code.values import UNKNOWN, WILD, Ref, Value, derived, items_of, options, text_of
 from effects.text import known
 
 _FILE = "file"
@@ -115,12 +115,11 @@ def put(runtime: Runtime, target: Value, values: list[Value], end: Value = "") -
 
 
 def _add_to_file(runtime: Runtime, file: Ref, text: str) -> None:
-    """A file that is being replaced is written whole each time, so that opening it does not count as emptying it."""
-    if file.slots.get("written") is None:
-        write(runtime, file, text, append=True)
-    else:
-        file.slots["written"] = concatenate([file.slots["written"], text])
-        write(runtime, file, file.slots["written"])
+    """A file that is being replaced is replaced by its first text, so that opening it does not count as emptying it."""
+    is_first = file.slots.get("written") == ""
+    if is_first:
+        file.slots["written"] = text
+    write(runtime, file, text, append=not is_first)
 
 
 def put_first(runtime: Runtime, values: list[Value]) -> None:
