@@ -87,7 +87,7 @@ class Actor(Protocol):
     def write(self, path: str, text: str | None = None, *, append: bool = False) -> None:
         """Create or replace a file, or add to its end."""
 
-    def edit(self, path: str) -> None:
+    def edit(self, path: str, marks: Mark = ...) -> None:
         """Change a file or folder in place, keeping what it holds: sed -i, chmod, touch, a formatter, unpacking."""
 
     def mkdir(self, path: str) -> None: ...

@@ -188,8 +188,8 @@ class Process:
     def write(self, path: str, text: str | None = None, *, append: bool = False) -> None:
         access.write(self, path, text, append)
 
-    def edit(self, path: str) -> None:
-        access.edit(self, path)
+    def edit(self, path: str, marks: Mark = Mark.NONE) -> None:
+        access.edit(self, path, marks=marks)
 
     def mkdir(self, path: str) -> None:
         access.mkdir(self, path)

@@ -27,7 +27,7 @@ def checked(statements: Iterable[Statement], reading: "Reading", typed: int | No
     """
     asked = reading.around.reply[-_ASKED:]
     in_turn = named_in(f"{reading.excerpt.text}\n{asked}")
-    for one in statements:
+    for one in map(_with_manner, statements):
         is_short = (len(one.span.text) if typed is None else typed) <= _SHORT_TURN
         if one.stance is Stance.GRANT:
             unnamed = one.model is not None and one.acts not in in_turn
@@ -67,6 +67,12 @@ def may_order_work(statements: Iterable[Statement], reading: "Reading") -> bool:
     """Whether a text that surely orders no edit may yet lead to some, as "go with B" and "get it merged" do."""
     grants = (one for one in statements if one.stance is Stance.GRANT and not one.tentative)
     return reading.odds_of("edit") >= _POSSIBLE or any(kind in _DELIVERY for one in grants for kind, _ in one.acts)
+
+
+def _with_manner(one: Statement) -> Statement:
+    """A limit on editing, marked if it is only about doing so by hand."""
+    is_about_edits = one.stance is not Stance.GRANT and one.speaks_of(Kind.WRITE, "edit")
+    return replace(one, by_hand=True) if is_about_edits and has_sign("by_hand", one.words) else one
 
 
 def named_in(text: str) -> set[frozenset[Act]]:

@@ -1,6 +1,7 @@
 """What a ban or a hold covers. They are read generously: any sign of the named scope is enough."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from policy.effect import Command, Effect, Mark
 from policy.kinds import Kind
@@ -13,6 +14,11 @@ _REMOVALS = frozenset({Kind.DELETE, Kind.DISCARD})
 
 def covers(limit: Statement, effect: Effect) -> bool:
     """Whether the ban or hold is about this effect."""
+    if limit.by_hand and Mark.MANAGED in effect.marks:
+        return False
+    fetches_elsewhere = (effect.kind, effect.action) == (Kind.WRITE, "pull") and Mark.FOREIGN in effect.marks
+    if fetches_elsewhere and effect.scope.path and covers(limit, replace(effect, kind=Kind.OUTSIDE, action="edit")):
+        return True  # it needs no grant, and still touches that repository
     if not limit.model:
         return _is_in_scope(limit, effect) and limit.bearing(effect) is not None
     is_meant = limit.speaks_of(effect.kind, effect.action) and limit.bearing(effect) is not None

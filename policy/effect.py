@@ -32,6 +32,7 @@ class Mark(Flag):
     MOVED = auto()  # the file that it removes lives on in the workspace, under another name
     DEPLOYS = auto()  # it is a usual step of putting a build on another machine by hand
     OWN_PROGRAM = auto()  # what it installs or kills on this machine looks like the project's own program
+    MANAGED = auto()  # the file that it edits is a manifest, and the package manager itself does so
     NAMESAKE = auto()  # the host that a token goes to is named as a copy of its service would be
 
 

@@ -215,6 +215,7 @@ class Statement:
     confidence: float = 1.0  # the model's, that the words speak of these acts
     tentative: bool = False  # it may yet bear on some call, and is too unlikely or too like another to be shown
     unnamed: bool = False  # the model alone read it, in words that have none for its action, such as "hold up"
+    by_hand: bool = False  # the limit is on editing a file directly, and leaves the tool that manages it free
     doubt: Doubt = Doubt.NONE
     particulars: Particulars | None = None  # of a grant
 

@@ -59,10 +59,12 @@ def write(process: StatefulActor, path: str, text: str | None, append: bool = Fa
             _keep_text(process, target, text, append)
 
 
-def edit(process: StatefulActor, path: str, literal: bool = False, in_place: bool = False) -> None:
+def edit(
+    process: StatefulActor, path: str, literal: bool = False, in_place: bool = False, marks: Mark = Mark.NONE
+) -> None:
     if not is_named("sinks", path) and not is_named("terminals", path) and not _uploads(process, path, ""):
         for target in [target_of(process, path)] if literal else targets_of(process, path):
-            report_change(process, target, path, in_place=in_place)
+            report_change(process, target, path, in_place=in_place, marks=marks)
             if process.view.places.lists("agent_folders", target):
                 guard_removal(process, target)
             keep(process, target, process.view.changes.files.get(target) or FileState(fresh=_is_new(process, target)))
@@ -111,11 +113,16 @@ def delete(process: StatefulActor, path: str, recursive: bool = False, saved: bo
 
 
 def report_change(
-    process: StatefulActor, target: str, typed: str, if_outside: Mark = Mark.NONE, in_place: bool = False
+    process: StatefulActor,
+    target: str,
+    typed: str,
+    if_outside: Mark = Mark.NONE,
+    in_place: bool = False,
+    marks: Mark = Mark.NONE,
 ) -> None:
     """A change `in_place` fails where there is no file, and so makes none."""
     places, scope = process.view.places, Scope(path=target)
-    marks = Mark.NONE if known(typed) else Mark.UNRESOLVED
+    marks |= Mark.NONE if known(typed) else Mark.UNRESOLVED
     if not is_placed(target):
         process.obscure("target", shown(typed))
     elif is_named("disks", target):

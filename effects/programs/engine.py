@@ -20,7 +20,7 @@ from effects.programs.specs import Specs
 from effects.programs.stray_targets import moved_outputs, stray_targets
 from effects.text import Origin, hole, known, labels, traces
 from effects.variables import DATABASE_URL, added_by
-from policy.effect import Scope
+from policy.effect import Mark, Scope
 from policy.kinds import Kind
 
 _DEEDS = frozenset(Behaviour.__annotations__) - frozenset(Placing.__annotations__) - {"value_options", "options_first"}
@@ -93,7 +93,7 @@ def _touch_files(selection: MatchedCommand) -> str:
             written = _filtered(selection, path, content) if "reads" in does or "output" in does else None
             actor.write(path, written, append=does.get("output") == "same" and selection.holds("-a --append"))
     for path in (*selection.first(does.get("edits", "")), *stray_targets(selection.match, actor)):
-        actor.edit(path)
+        actor.edit(path, Mark.MANAGED if path == does.get("edits") and path != "." else Mark.NONE)
     for path in selection.all(does.get("makes", "")):
         actor.mkdir(path)
     for path in selection.all(does.get("deletes", "")):

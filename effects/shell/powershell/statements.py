@@ -1,4 +1,4 @@
-"""PowerShell's statements and pipelines. Conditions are not worked out, so every branch counts as run."""
+"""PowerShell's statements and pipelines. Conditions are not worked out, so every branch that is read counts as run."""
 
 import math
 import re
