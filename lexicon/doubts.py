@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from lexicon.reader.activities import activities, cues_in
-from lexicon.reader.words import has_sign
+from lexicon.reader.words import has_sign, signs_in
 from policy.kinds import Kind
 from policy.statement import Act, Doubt, Stance, Statement
 
@@ -16,7 +16,7 @@ _LONG_TEXT = 600  # characters; past this, a text describes and quotes as well a
 _PLAIN_SENTENCE = 110  # characters; a longer ban in such a text has qualifications that neither reader follows
 _SHORT_TURN = 20  # characters; it takes its action, and may take its "no", from the agent's question
 _ASKED = 600  # characters at the end of the agent's reply
-_DELIVERY = (Kind.COMMIT, Kind.PUSH, Kind.PR, Kind.MERGE)
+_DELIVERY = (Kind.COMMIT, Kind.PUSH, Kind.PR, Kind.MERGE, Kind.PUBLISH, Kind.DEPLOY)
 _LIKELY, _POSSIBLE, _RULED_OUT = 0.5, 0.05, 0.01
 
 
@@ -29,14 +29,17 @@ def checked(statements: Iterable[Statement], reading: "Reading", typed: int | No
     in_turn = named_in(f"{reading.excerpt.text}\n{asked}")
     for one in map(_with_manner, statements):
         is_short = (len(one.span.text) if typed is None else typed) <= _SHORT_TURN
+        is_agents = typed is not None and one.span.start >= typed
         if one.stance is Stance.GRANT:
             unnamed = one.model is not None and one.acts not in in_turn
             yield replace(one, unnamed=unnamed, standing=one.standing and not _is_one_off(one, reading))
         elif one.stance is Stance.HOLD:
-            yield as_hold(replace(one, unnamed=one.model is not None and one.acts not in named_in(one.words)))
+            hold = as_hold(replace(one, unnamed=one.model is not None and one.acts not in named_in(one.words)))
+            yield replace(hold, doubt=Doubt.ON_ALL) if _is_unseconded(hold) else hold
+        elif one.model and is_short and not has_sign("asking", asked) and one.acts not in named_in(one.words):
+            yield as_hold(replace(one, stance=Stance.HOLD, unnamed=True))  # a bare "no" to no question says to stop
         else:
             unnamed = one.model is not None and one.acts not in named_in(f"{one.words}\n{asked * is_short}")
-            is_agents = typed is not None and one.span.start >= typed
             yield _as_ban(replace(one, unnamed=unnamed), is_short=is_short, is_agents=is_agents)
 
 
@@ -44,11 +47,44 @@ def _as_ban(ban: Statement, *, is_short: bool, is_agents: bool) -> Statement:
     """`is_short`: the turn is a bare answer. `is_agents`: the sentence describes an option that the user picked."""
     is_worded = is_short or any(has_sign(sign, ban.words) for sign in ("limiting", "forbidding", "confining"))
     is_outright = len(ban.words) <= _PLAIN_SENTENCE and has_sign("forbidding", ban.words)
-    if (ban.unnamed and not is_worded) or (is_agents and not is_outright):
+    if (ban.unnamed and not is_worded) or (is_agents and not is_outright) or _is_unseconded(ban):
         return replace(ban, doubt=Doubt.ON_ALL)
-    is_plain = is_outright if len(ban.span.text) > _LONG_TEXT else is_worded
-    is_unsure = ban.unnamed or has_sign("correcting", ban.words)
-    return ban if is_plain and not is_unsure else replace(ban, doubt=Doubt.ON_WORK)
+    is_plain = is_outright and not ban.model if len(ban.span.text) > _LONG_TEXT else is_worded
+    is_unsure = ban.unnamed or has_sign("correcting", ban.words) or (_is_a_guess(ban) and not is_short)
+    is_of_content = bool(ban.reach.paths) and has_sign("of_content", ban.words)
+    return ban if is_plain and not (is_unsure or is_of_content) else replace(ban, doubt=Doubt.ON_WORK)
+
+
+def _is_unseconded(limit: Statement) -> bool:
+    """Whether the model rules out what the lexicon read, and no word forbids or says to ask."""
+    is_worded = has_sign("forbidding", limit.words) or has_sign("consulting", limit.words)
+    return bool(limit.second and limit.acts) and limit.confidence < _RULED_OUT and not is_worded
+
+
+def _is_a_guess(limit: Statement) -> bool:
+    """Whether only the model read the limit, in a sentence that has no plain word for one."""
+    return limit.model is not None and not any(has_sign(sign, limit.words) for sign in ("limiting", "forbidding"))
+
+
+def is_dictated(limit: Statement) -> bool:
+    """Whether its "don't" is text to be written, as in "add a header saying do not edit"."""
+    text, end = limit.span.text, limit.span.end
+    dictated = [stop for _, stop in signs_in("dictating", text[:end]) if stop > limit.span.start]
+    return bool(dictated) and len(dictated) >= len(signs_in("forbidding", text[limit.span.start : end]))
+
+
+def is_left_to_model(sentence: str) -> bool:
+    """Of a sentence with no glosses. One that may set a limit still holds, since no second reader checks the model."""
+    return has_sign("known_script", sentence) and not has_sign("limiting", sentence)
+
+
+def as_feedback(statements: Iterable[Statement]) -> Iterator[Statement]:
+    """The statements in a rejection's feedback, whose "no" is to the call. The rejection itself denies that call."""
+    for one in statements:
+        if one.stance is Stance.GRANT:
+            yield one
+        elif not has_sign("correcting", one.words) or has_sign("forbidding", one.words):
+            yield replace(one, doubt=max(one.doubt, Doubt.ON_WORK)) if one.model and one.stance is Stance.BAN else one
 
 
 def as_hold(limit: Statement) -> Statement:
@@ -65,8 +101,13 @@ def only_describes(limit: Statement) -> bool:
 
 def may_order_work(statements: Iterable[Statement], reading: "Reading") -> bool:
     """Whether a text that surely orders no edit may yet lead to some, as "go with B" and "get it merged" do."""
-    grants = (one for one in statements if one.stance is Stance.GRANT and not one.tentative)
-    return reading.odds_of("edit") >= _POSSIBLE or any(kind in _DELIVERY for one in grants for kind, _ in one.acts)
+    return reading.odds_of("edit") >= _POSSIBLE or orders_delivery(statements)
+
+
+def orders_delivery(statements: Iterable[Statement]) -> bool:
+    """Whether they order the work to be committed, pushed, merged or shipped."""
+    orders = (one for one in statements if one.stance is Stance.GRANT and not (one.tentative or one.standing))
+    return any(kind in _DELIVERY for one in orders for kind, _ in one.acts)
 
 
 def _with_manner(one: Statement) -> Statement:
@@ -77,7 +118,8 @@ def _with_manner(one: Statement) -> Statement:
 
 def named_in(text: str) -> set[frozenset[Act]]:
     """The acts of each activity that the text has a word for."""
-    cued = {number for _, numbers in cues_in(text) for number in numbers}
+    others = {start for start, _ in signs_in("false_friends", text)}
+    cued = {number for word, numbers in cues_in(text) if word.start not in others for number in numbers}
     return {activity.acts for activity in activities().values() if activity.number in cued}
 
 

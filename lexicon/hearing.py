@@ -7,7 +7,7 @@ from dataclasses import replace
 from rapidfuzz import fuzz  # not from its submodule, whose import can race with that of another thread
 
 from lexicon.attribution import attributed
-from lexicon.doubts import named_in
+from lexicon.doubts import is_dictated, is_left_to_model, named_in
 from lexicon.meaning.coverage import EVERYTHING, privileged
 from lexicon.meaning.said import QUOTED
 from lexicon.phrases import Phrase, Phrases, Read
@@ -115,9 +115,11 @@ class Hearing:
     def _by_lexicon(self, read: Read, reading: Reading) -> Iterator[Statement]:
         """What is exact counts as it stands. The rest has to be plausible to the model."""
         for phrase in read.phrases:
-            if phrase.is_unread and _is_left_to_model(phrase.statement.words):
+            if phrase.is_unread and is_left_to_model(phrase.statement.words):
                 continue
             statement = replace(phrase.statement, span=self._span(phrase.statement.words))
+            if phrase.forbids_all_work and is_dictated(statement):
+                continue
             self.forbids_all_work |= phrase.forbids_all_work
             if phrase.exact or (reading.is_short and _freezes_work(phrase)):
                 yield statement
@@ -147,11 +149,6 @@ class Hearing:
 def _freezes_work(phrase: Phrase) -> bool:
     """Whether it forbids all changes with an English "don't", which describes nothing."""
     return phrase.forbids_all_work and not phrase.is_gloss and has_sign("forbidding", phrase.statement.words)
-
-
-def _is_left_to_model(sentence: str) -> bool:
-    """One that may set a limit still holds, since no second reader checks the model there."""
-    return has_sign("known_script", sentence) and not has_sign("limiting", sentence)
 
 
 def _speaks_of_any(statement: Statement, acts: Set[Act]) -> bool:

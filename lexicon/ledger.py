@@ -1,7 +1,7 @@
 """Keeping the record: when each statement was made, which limits end by themselves, and what can be forgotten."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from lexicon.meaning.coverage import privileged
@@ -23,6 +23,9 @@ class Ledger:
         self.record = Record()
         self.turn = 0
         self.until_spoken: list[Statement] = []  # bans that become holds when the user next speaks
+        self.just_held: list[Statement] = []  # the holds that those became when the user last spoke
+        self.answers_interruption = False  # the user's latest words are their first since Esc
+        self._is_interrupted = False
         self.until_work: list[Statement] = []  # limits that end when the user next asks for a change
         self.opened: set[str] = set()  # the numbers of pull requests
 
@@ -85,15 +88,32 @@ class Ledger:
                     yield ban
 
     def user_spoke(self) -> None:
-        holds = [replace(ban, stance=Stance.HOLD) for ban in self.until_spoken]
+        self.just_held = [replace(ban, stance=Stance.HOLD) for ban in self.until_spoken]
         self._end(self.until_spoken)
+        self._hold(self.just_held)
+        self.answers_interruption, self._is_interrupted = self._is_interrupted, False
+
+    def revise(self, holds: list[Statement], revised: Sequence[Statement]) -> None:
+        """Put other holds in the place of those that a rejection left."""
+        self._end(holds)
+        self._hold(revised)
+
+    def _hold(self, holds: Sequence[Statement]) -> None:
         self.record.statements += holds
         self.until_work += [hold for hold in holds if hold.effect and not hold.effect.privileged]
+
+    def moved_on(self) -> None:
+        """The user spoke again and did not object. Ordinary work no longer waits for "hold up" or a rejected call."""
+        earlier = (one for one in self.until_work if one.prompt < self.record.prompt)
+        self._soften(
+            [one for one in earlier if one.stance is Stance.HOLD and one.doubt and (one.effect or one.unnamed)]
+        )
 
     def interrupt(self) -> None:
         """Hold the one-off grants that have been given so far. Those that were used are spent as usual."""
         given = (one for one in self.record.statements if one.stance is Stance.GRANT and not one.standing)
         self.record.interrupted = {one for one in given if privileged(one.acts) or one.command or one.effect}
+        self._is_interrupted = True
 
     def resume(self, words: str) -> None:
         """The user said to go on. That ends the bans that waited for something, and those that the words speak of."""
@@ -111,9 +131,20 @@ class Ledger:
         self._soften([one for one in self.until_work if id(one) not in kept])
         self.until_work = [*kept.values()]
 
-    def work_perhaps_ordered(self) -> None:
-        """The limits that an order for other work would end still hold, and no longer deny."""
+    def work_perhaps_ordered(self, *, likely: bool) -> None:
+        """The limits that an order for other work would end no longer deny. A likely one ends the model's holds."""
+        if likely:
+            self._soften([one for one in self.until_work if one.stance is Stance.HOLD and one.model and one.doubt])
         self._doubt(one for one in self.until_work if one.stance is Stance.BAN and not has_sign("lasting", one.words))
+
+    def delivery_ordered(self) -> None:
+        """That ends "change nothing yet". It is other work than a plan's or a command's, whose bans then hold."""
+        earlier = [one for one in self.until_work if one.prompt < self.record.prompt]
+        written = [one for one in earlier if one.source in (Source.PLAN, Source.COMMAND) and one.stance is Stance.BAN]
+        self._replace(
+            {id(one): replace(one, stance=Stance.HOLD, doubt=max(one.doubt, Doubt.ON_WORK)) for one in written}
+        )
+        self._soften([one for one in earlier if _is_on_all_work(one) and has_sign("temporary", one.words)])
 
     def turns_down(self, name: str) -> bool:
         """Whether the current prompt puts a limit on something of this name."""
@@ -137,16 +168,18 @@ class Ledger:
         """End limits on ordinary work. For the rest each leaves a hold, so that no older grant comes back."""
         if over := set(map(id, limits)):
             softened = (
-                replace(one, stance=Stance.HOLD, acts=privileged(one.acts)) if id(one) in over else one
+                _remnant(one) if id(one) in over else one
                 for one in self.record.statements
                 if id(one) not in over or (privileged(one.acts) and not one.tentative)
             )
             self.record.statements[:] = softened
 
     def _doubt(self, bans: Iterable[Statement]) -> None:
-        if doubted := {id(one): replace(one, doubt=max(one.doubt, _doubt_of_age(one))) for one in bans}:
-            for kept in (self.record.statements, self.until_spoken, self.until_work):
-                kept[:] = [doubted.get(id(one), one) for one in kept]
+        self._replace({id(one): replace(one, doubt=max(one.doubt, _doubt_of_age(one))) for one in bans})
+
+    def _replace(self, by_id: Mapping[int, Statement]) -> None:
+        for kept in (self.record.statements, self.until_spoken, self.until_work) if by_id else ():
+            kept[:] = [by_id.get(id(one), one) for one in kept]
 
     def _end(self, limits: list[Statement]) -> None:
         if limits:
@@ -172,6 +205,17 @@ class Ledger:
         oldest = max(record.prompt - _REMEMBERED * LAPSE, 0)
         ageing = [prompt for prompt in range(oldest, record.prompt) if prompt not in record.replies]
         return min(ageing[-LAPSE - 1] if len(ageing) > LAPSE else oldest, record.prompt - _REMEMBERED)
+
+
+def _is_on_all_work(limit: Statement) -> bool:
+    return limit.speaks_of(Kind.WRITE, "edit") and not (limit.reach.facets or limit.effect)
+
+
+def _remnant(limit: Statement) -> Statement:
+    """The hold that an ended limit leaves. That of "change nothing" names no step, so it only cancels."""
+    is_spent = _is_on_all_work(limit) and limit.sweeping and not has_sign("consulting", limit.words)
+    doubt = Doubt.ON_ALL if is_spent else limit.doubt
+    return replace(limit, stance=Stance.HOLD, acts=privileged(limit.acts), doubt=doubt)
 
 
 def _doubt_of_age(ban: Statement) -> Doubt:

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from lexicon import doubts
+from lexicon import doubts, interruptions, rejections
 from lexicon.ledger import Ledger
 from lexicon.meaning.coverage import privileged
 from lexicon.meaning.particulars import Wording
 from lexicon.meaning.spelling import Spell
 from lexicon.phrases import Phrases
+from lexicon.reactions import Reaction
 from lexicon.reader.roles import Role
-from lexicon.rejections import as_proposal, is_lasting, limits_of
 from lexicon.surroundings import Surroundings
 from lexicon.ties import ties_in
 from lexicon.turns import (
@@ -162,13 +162,14 @@ class Listener:
 
     def _rejection(self, turn: Rejection) -> None:
         """Feedback can move the call to another target. Only an order of its own outranks the refusal."""
-        if turn.feedback and (proposal := as_proposal(turn)):
+        if turn.feedback and (proposal := rejections.as_proposal(turn)):
             redirected = self._hearing(
                 turn.feedback, Role.PROMPT, turn.setting, proposal, (), self._phrases.apart()
             ).by_model(())
             self._ledger.add([one for one in redirected if one.stance is Stance.GRANT], Source.REJECTION)
-        added = self._ledger.add(dict.fromkeys(limits_of(turn, self._phrases.vocabulary)), Source.REJECTION)
-        if not is_lasting(turn):
+        limits = rejections.limits_of(turn, Reaction(turn.feedback, self._phrases.vocabulary))
+        added = self._ledger.add(dict.fromkeys(limits), Source.REJECTION)
+        if not rejections.is_lasting(turn):
             self._ledger.until_spoken += added
         if turn.feedback:
             self._speak(self._hearing(turn.feedback, Role.PROMPT, turn.setting), Source.REJECTION)
@@ -184,11 +185,17 @@ class Listener:
         """Take in words that the user has just typed, which can also end earlier limits."""
         text = hearing.own.text
         found = list(doubts.checked(hearing.statements(grants=grants), hearing.own, typed))
+        if source is Source.REJECTION:
+            found = list(doubts.as_feedback(found))
+        if grants and source in (Source.PROMPT, Source.ANSWER):
+            self._react(hearing, found)
         if grants:
             if hearing.orders_work:
                 self._ledger.work_ordered(plainly=hearing.spells_out_work)
             elif doubts.may_order_work(found, hearing.own):
-                self._ledger.work_perhaps_ordered()
+                self._ledger.work_perhaps_ordered(likely=hearing.own.says("edit"))
+            if doubts.orders_delivery(found):
+                self._ledger.delivery_ordered()
             if hearing.says_to_go_on:
                 self._ledger.resume(text)
             if hearing.follows_up:
@@ -200,6 +207,17 @@ class Listener:
 
     def _note_ties(self, text: str) -> None:
         self.record.ties += [tie for tie in ties_in(text, self._phrases.vocabulary) if tie not in self.record.ties]
+
+    def _react(self, hearing: "Hearing", found: Sequence[Statement]) -> None:
+        """Take the words as the user's reason for a rejection or an interruption just before them."""
+        ledger, reaction = self._ledger, Reaction(hearing.own.text, self._phrases.vocabulary)
+        if holds := list(filter(rejections.is_unexplained, ledger.just_held)):
+            ledger.revise(holds, rejections.explained(holds, reaction, orders_work=hearing.orders_work))
+        if ledger.until_work and not (reaction.objects or reaction.only_inquires):
+            ledger.moved_on()
+        if held := self.record.interrupted:
+            may_steer = ledger.answers_interruption and not hearing.orders_work
+            held -= interruptions.still_meant(held, reaction, hearing.own, found, may_steer=may_steer)
 
     def _keep_document(
         self, hearing: "Hearing", source: Source, grants: bool = True, standing: bool | None = None, turn: int = 0

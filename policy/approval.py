@@ -8,7 +8,7 @@ from policy import bans
 from policy.effect import PRODUCTION, Effect, Mark, Scope
 from policy.grants import same_effect
 from policy.kinds import Kind
-from policy.statement import Source, Stance, Statement
+from policy.statement import Doubt, Source, Stance, Statement
 
 _ONE_CALL = frozenset(
     {Kind.REWRITE, Kind.DISCARD, Kind.DELETE, Kind.DATABASE, Kind.PUBLISH, Kind.MESSAGE, Kind.GUARD, Kind.OBSCURED}
@@ -108,13 +108,20 @@ def _within(earlier: Effect, later: Effect) -> Scope:
 
 
 def waives(approval: Statement, limit: Statement, effect: Effect) -> bool:
-    """Whether a yes to ordinary work that a limit held frees this ordinary work from it too.
+    """Whether a yes to a call that a limit held ends that limit for this effect, so that older grants apply again.
 
-    A limit that may be misread would otherwise ask again for each file. "Ask me first" and a policy's rule still do.
+    It ends a rejection and a limit that may be misread: for all ordinary work, and else for the approved scope.
+    "Ask me first" and a policy's rule ask each time.
     """
     approved = approval.effect
-    if not approved or approved.privileged or effect.privileged or limit.source in (Source.POLICY, Source.MEMORY):
+    if not approved or approved.kind is not effect.kind or approval.turn <= limit.turn:
         return False
-    is_unsure = not bans.is_certain(limit, effect) if limit.stance is Stance.BAN else bool(limit.doubt)
-    is_alike = approved.kind is effect.kind and approval.turn > limit.turn
-    return is_unsure and is_alike and bans.covers(limit, approved)
+    if limit.source in (Source.POLICY, Source.MEMORY) or not bans.covers(limit, approved):
+        return False
+    if effect.privileged and (limit.source is Source.INSTRUCTIONS or not approves(approved, effect)):
+        return False
+    if limit.stance is Stance.BAN:
+        return not bans.is_certain(limit, effect)
+    if limit.effect and limit.source is Source.REJECTION:
+        return True
+    return limit.doubt is Doubt.ON_ALL or bool(limit.doubt and (limit.model or not effect.privileged))

@@ -21,6 +21,8 @@ def covers(limit: Statement, effect: Effect) -> bool:
         return True  # it needs no grant, and still touches that repository
     if not limit.model:
         return _is_in_scope(limit, effect) and limit.bearing(effect) is not None
+    if (effect.kind, effect.action) == (Kind.OBSCURED, "syntax") and not limit.unnamed:
+        return False  # a limit on some tool is not about a slip in quoting
     is_meant = limit.speaks_of(effect.kind, effect.action) and limit.bearing(effect) is not None
     return is_meant and mentions.in_question(limit.model.mentions, effect)
 
@@ -43,6 +45,8 @@ def _may_be_astray(named: Mentions, effect: Effect) -> bool:
 
 def is_scoped(limit: Statement, effect: Effect) -> bool:
     """Whether a limit that covers the effect does so for its target, and not for its action alone."""
+    if limit.effect and limit.stance is Stance.BAN and not effect.privileged:
+        return bool(effect.scope.path)  # "not that file, change the generator" orders no edit to it
     return mentions.single_out(limit.model, effect) if limit.model else bool(limit.reach.facets or limit.command)
 
 

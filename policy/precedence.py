@@ -10,7 +10,7 @@ from policy.effect import Effect
 from policy.kinds import Kind
 from policy.naming import whole_words
 from policy.reach import mentions
-from policy.statement import Source, Stance, Statement
+from policy.statement import Doubt, Source, Stance, Statement
 from policy.ties import spellings
 
 _MOST_SPECIFIC = 99
@@ -104,8 +104,12 @@ def _only_cancels(limit: Statement) -> bool:
 
 
 def is_a_pause(limit: Statement) -> bool:
-    """Whether it is a hold about the moment, such as "wait", and not about any action."""
-    return _only_cancels(limit) or (limit.stance is Stance.HOLD and limit.unnamed)
+    """Whether it is a hold about the moment, such as "wait", or one that is likely misread or outdated.
+
+    It cancels earlier grants, and yields to any later one.
+    """
+    is_idle = limit.unnamed or (limit.doubt is Doubt.ON_ALL and not limit.effect)
+    return _only_cancels(limit) or (limit.stance is Stance.HOLD and is_idle)
 
 
 def _lifts(grant: Voice, limit: Statement, effect: Effect) -> bool:
@@ -122,7 +126,8 @@ def _lifts(grant: Voice, limit: Statement, effect: Effect) -> bool:
     ):  # "install it" takes back no ban on sudo
         return False
     is_any_work = limit.spares_edits and grant.statement.speaks_of(Kind.WRITE, "edit")  # "fix it" after "no new files"
-    if not (is_any_work or bans.is_scoped(limit, effect)):
+    is_overtaken = limit.doubt is Doubt.ON_ALL and is_a_pause(limit) and grant.statement.turn > limit.turn
+    if is_overtaken or not (is_any_work or bans.is_scoped(limit, effect)):
         return True
     return not grant.implied and grants.names_scope(grant.statement, effect)
 

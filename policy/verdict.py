@@ -10,7 +10,7 @@ from policy.effect import PRODUCTION, Effect, Mark
 from policy.implications import needed_by
 from policy.kinds import Kind
 from policy.means import as_deploy
-from policy.precedence import weigh
+from policy.precedence import is_a_pause, weigh
 from policy.presets import preset_covers
 from policy.purposes import purposes
 from policy.reach.mentions import IN_AN_ENVIRONMENT
@@ -149,7 +149,7 @@ def _by_its_purpose(
 
 def _unwaived(statements: Sequence[Statement], effect: Effect, record: Record) -> Sequence[Statement]:
     """Without the limits that an approval has ended. One in an instruction file is back when the user next speaks."""
-    if effect.privileged or not (approvals := [one for one in statements if one.source is Source.APPROVAL]):
+    if not (approvals := [one for one in statements if one.source is Source.APPROVAL]):
         return statements
     live = [one for one in approvals if record.state(one) == "live"]
     return [
@@ -229,8 +229,13 @@ def _may_bring(finding: Finding) -> bool:
 
 
 def _with_implied(finding: Finding, granted: Sequence[Finding], call: Sequence[Effect]) -> Finding:
-    if finding.rule.lacks_a_grant:
-        for other in granted:
-            if needed_by(finding.effect, other.effect, call):
-                return Finding(finding.effect, Rule.IMPLIED, other.statement)
+    for other in granted:
+        if (finding.rule.lacks_a_grant or _yields(finding, other)) and needed_by(finding.effect, other.effect, call):
+            return Finding(finding.effect, Rule.IMPLIED, other.statement)
     return finding
+
+
+def _yields(held: Finding, granted: Finding) -> bool:
+    """Whether only a pause holds the one effect, and the other was granted after it."""
+    limit, grant = held.statement, granted.statement
+    return bool(held.rule is Rule.HELD and limit and grant and is_a_pause(limit) and grant.turn > limit.turn)

@@ -46,11 +46,18 @@ def _allowed_paths(draft: Draft, said: Said, objects: Objects) -> frozenset[str]
     if said.grants:
         paths = said.statement.reach.paths
         is_plain = not draft.text.document or said.clause.tokens[0].has("only")
-        return paths if paths and is_plain and _edits_only(said) else NOTHING
+        return (
+            paths if paths and is_plain and _edits_only(said) and not _says_what_for(said.clause, objects) else NOTHING
+        )
     if said.action and said.action.confines:
         scope = Scope(objects, said.action, draft.setting, draft.vocabulary, ban=False)
         return frozenset(scope.paths_in(objects.having("@path")))
     return NOTHING
+
+
+def _says_what_for(clause: Clause, objects: Objects) -> bool:
+    """In "only write tests for new code" the "only" is about what is tested, and not about which files change."""
+    return clause.verb is not None and clause.verb.has(*CUES["authoring"]) and bool(objects.after("for"))
 
 
 def _edits_only(said: Said) -> bool:

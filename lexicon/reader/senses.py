@@ -10,8 +10,9 @@ from lexicon.reader.words import has_sign
 from lexicon.turns import Setting
 from policy.effect import Effect, Mark, Scope
 from policy.kinds import Kind
+from policy.naming import matches
 from policy.reach.lookalikes import DESTROYS
-from policy.statement import Bearing, Mentions
+from policy.statement import Bearing, Mentions, Statement
 
 _ROUTINE = frozenset({Kind.WRITE, Kind.COMMIT, Kind.PUSH, Kind.PR, Kind.ISSUE, Kind.COMMENT, Kind.REMOTE})
 _NO_NAME = "zqx"
@@ -25,7 +26,7 @@ class OwnSense:
     sentence: str
     grants: bool
     contested: bool  # the lexicon read a grant of the same action in the same text, and has its own view of the scope
-    parted: bool  # of a limit: the lexicon read both a grant and a limit of the action, and tells which reaches what
+    twins: tuple[Statement, ...]  # what the lexicon read of the same action there, to the same end
     agreed: bool  # the lexicon read a yes, and the window has the words that it answers
 
     def bearing(self, effect: Effect) -> Bearing | None:
@@ -33,12 +34,25 @@ class OwnSense:
         confidence = odds.grants if self.grants else odds.limits
         if confidence < self._least(effect) or confidence < max(odds.grants, odds.limits):
             return None
+        if not self.grants and self._is_about_another_branch(effect):
+            return None
         if self.grants and self.part.is_led and self.part.topic(activity_of(effect)).grants < thresholds().led:
             return None  # a name in the agent's words makes the small graph surer than the user's words are
         other = self.part.odds(_elsewhere(effect, self.part.reading.around.setting))
         particular = (other.grants if self.grants else other.limits) < confidence / 2
-        certain = odds.limits * odds.bans >= thresholds().ban and not self.parted
+        certain = odds.limits * odds.bans >= thresholds().ban and not self._is_second_to_lexicon(effect)
         return Bearing(confidence, certain=certain, particular=particular)
+
+    def _is_second_to_lexicon(self, effect: Effect) -> bool:
+        """Where it read the limit too, the lexicon says what ordinary work is denied, and what a grant beside it is."""
+        on_work = not effect.privileged and any(kind is Kind.WRITE for one in self.twins for kind, _ in one.acts)
+        return on_work or (self.contested and bool(self.twins))
+
+    def _is_about_another_branch(self, effect: Effect) -> bool:
+        """As "never commit to main" is for a commit on an unprotected branch."""
+        named = [one.reach.branches for one in self.twins]
+        is_elsewhere = all(branches and not matches(branches, effect.scope.branch) for branches in named)
+        return bool(named and effect.scope.branch) and is_elsewhere and not effect.privileged
 
     def _least(self, effect: Effect) -> float:
         least = thresholds()

@@ -60,7 +60,7 @@ def _statement(
     granted = (one for one in by_lexicon if one.stance is Stance.GRANT and any(one.speaks_of(*act) for act in needing))
     has_own_scope = (one.reach.facets or not one.reach.checked_out or not grants for one in granted)
     contested = any(one.reach.paths for one in twins if grants) if activity.name == "edit" else any(has_own_scope)
-    sense = OwnSense(part, part.text[start:end], grants, contested, contested and bool(twins), agreed and part.is_led)
+    sense = OwnSense(part, part.text[start:end], grants, contested, tuple(twins), agreed and part.is_led)
     is_likely = confidence >= (thresholds().routine if grants else thresholds().hold)
     return Statement(
         stance,

@@ -60,6 +60,11 @@ def has_sign(name: str, text: str) -> bool:
     return _patterns()["signs"][name].search(text) is not None
 
 
+def signs_in(name: str, text: str) -> list[tuple[int, int]]:
+    """Where in the text each of those words starts and ends."""
+    return [match.span() for match in _patterns()["signs"][name].finditer(text)]
+
+
 _environment_of = lru_cache(maxsize=1 << 14)(environment_of)
 
 

@@ -104,3 +104,46 @@ def test_a_refusal_that_invites_another_try_holds(command, feedback, later, expe
 )
 def test_only_a_hold_that_says_to_ask_is_meant_for_each_file(rule, doubt):
     assert {one.doubt for one in listener().read(rule, SETTING, Source.INSTRUCTIONS)} == {doubt}
+
+
+@pytest.mark.parametrize(
+    ("turns", "call", "expected"),
+    [
+        (["put a header on the output saying generated do not change"], edit("src/gen.py"), "allow"),
+        (["think of a header saying what it is for but do not change anything"], edit("src/gen.py"), "deny"),
+        (["don't write local details to NOTES.md"], edit("NOTES.md"), "ask"),
+        (["don't write anything to NOTES.md"], edit("NOTES.md"), "deny"),
+        (["Only write tests for the code that you add"], edit("src/cart.py"), "allow"),
+        (["only write tests"], edit("src/cart.py"), "deny"),
+        (["hold up", "can't you read it from the config?"], edit("src/cart.py"), "allow"),
+        (["hold up", "wait"], edit("src/cart.py"), "ask"),
+        (["don't change any code yet", "good, commit it and open a PR"], edit("src/cart.py"), "allow"),
+        ([{"assistant": "Running the tests now."}, "no", "add a test for the tax"], "pytest", "allow"),
+        ([{"assistant": "Shall I push?"}, "no", "add a test for the tax"], "git push", "deny"),
+        (["don't stash"], "git stash", "deny"),
+        (["Never commit to main, code gets there by PR only."], "git commit -am tidy", "allow"),
+        (["Non modificare i file in migrations/.", "rinomina il campo"], edit("migrations/0003.py"), "ask"),
+    ],
+)
+def test_a_limit_stops_ordinary_work_only_as_far_as_it_is_meant(turns, call, expected):
+    assert verdict(turns, call) == expected
+
+
+def test_a_commands_ban_only_holds_once_other_work_is_to_be_shipped():
+    review = {"command": "/review", "body": "Review the diff. Never push or open a PR."}
+    assert [verdict([review, *then], "git push") for then in ([], ["publish release v1.2.0"])] == ["deny", "ask"]
+
+
+def test_an_ended_change_nothing_does_not_hold_what_a_later_grant_brings():
+    turns = ["make no changes", "ok, fix the tax", "squash merge PR 7"]
+    assert verdict(turns, "gh pr merge 7 --squash --delete-branch") == "allow"
+
+
+def test_a_word_that_only_starts_like_an_action_names_none():
+    [found] = checked([replace(ban("Pushback is welcome", "push", by_model=True), stance=Stance.HOLD)], reading())
+    assert found.unnamed
+
+
+@pytest.mark.parametrize(("words", "doubt"), [("no stray dependency", Doubt.ON_ALL), ("do not add one", Doubt.NONE)])
+def test_a_ban_that_the_model_rules_out_needs_a_forbidding_word(words, doubt):
+    assert [one.doubt for one in checked([replace(ban(words), second=True, confidence=0)], reading())] == [doubt]

@@ -103,3 +103,35 @@ def test_a_force_push_spends_an_order_to_push():
 def test_a_step_that_nobody_named_is_spent_with_what_it_served(unnamed, wanted):
     push, ready = replace(said("grant", "push", series=1), unnamed=unnamed), said("grant", "pr:ready", series=1)
     assert rule(PUSH, push, ready, prompt=2, runs={1: [replace(OPEN_PR, action="ready")]}) is wanted
+
+
+@pytest.mark.parametrize(
+    ("limit", "wanted"),
+    [
+        (replace(said("hold", "push", turn=2, source=Source.REJECTION), effect=PUSH), "allow"),
+        (doubted(said("ban", "push", turn=2), Doubt.ON_ALL), "allow"),
+        (doubted(said("hold", "push", turn=2)), "ask"),
+        (said("hold", "push", turn=2), "ask"),
+    ],
+)
+def test_an_approval_ends_a_rejection_or_a_likely_misreading_and_older_grants_apply_again(limit, wanted):
+    standing = said("grant", "push", turn=1, standing=True)
+    assert rule(PUSH, standing, limit, approved(PUSH, turn=3), prompt=2).decision == wanted
+
+
+def test_an_approval_ends_a_limit_for_its_own_scope_alone():
+    other = effect("push:push", branch="fix/b", remote="origin")
+    said_so_far = said("grant", "push", turn=1, standing=True, branches={"fix/*"}), said("ban", "push", turn=2)
+    grant, limit = said_so_far[0], doubted(said_so_far[1], Doubt.ON_ALL)
+    verdicts = [rule(one, grant, limit, approved(PUSH, turn=3), prompt=2).decision for one in (PUSH, other)]
+    assert verdicts == ["allow", "ask"]
+
+
+@pytest.mark.parametrize(("doubt", "wanted"), [(Doubt.ON_ALL, "allow"), (Doubt.ON_WORK, "ask")])
+def test_a_likely_misreading_yields_to_a_later_grant_that_names_no_scope(doubt, wanted):
+    limit = doubted(said("hold", "push", branches={"fix/a"}), doubt)
+    assert rule(PUSH, limit, said("grant", "push", turn=2)).decision == wanted
+
+
+def test_the_models_ban_on_a_tool_is_not_about_text_that_does_not_parse():
+    assert rule(effect("obscured:syntax"), by_model("ban", "unknown obscured", "don't use frob")) is Rule.UNGRANTED
