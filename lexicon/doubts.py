@@ -29,7 +29,6 @@ def checked(statements: Iterable[Statement], reading: "Reading", typed: int | No
     in_turn = named_in(f"{reading.excerpt.text}\n{asked}")
     for one in map(_with_manner, statements):
         is_short = (len(one.span.text) if typed is None else typed) <= _SHORT_TURN
-        is_agents = typed is not None and one.span.start >= typed
         if one.stance is Stance.GRANT:
             unnamed = one.model is not None and one.acts not in in_turn
             yield replace(one, unnamed=unnamed, standing=one.standing and not _is_one_off(one, reading))
@@ -40,6 +39,7 @@ def checked(statements: Iterable[Statement], reading: "Reading", typed: int | No
             yield as_hold(replace(one, stance=Stance.HOLD, unnamed=True))  # a bare "no" to no question says to stop
         else:
             unnamed = one.model is not None and one.acts not in named_in(f"{one.words}\n{asked * is_short}")
+            is_agents = typed is not None and one.span.start >= typed
             yield _as_ban(replace(one, unnamed=unnamed), is_short=is_short, is_agents=is_agents)
 
 
@@ -68,9 +68,10 @@ def _is_a_guess(limit: Statement) -> bool:
 
 def is_dictated(limit: Statement) -> bool:
     """Whether its "don't" is text to be written, as in "add a header saying do not edit"."""
-    text, end = limit.span.text, limit.span.end
-    dictated = [stop for _, stop in signs_in("dictating", text[:end]) if stop > limit.span.start]
-    return bool(dictated) and len(dictated) >= len(signs_in("forbidding", text[limit.span.start : end]))
+    span = limit.span
+    lead, own = span.text[max(span.start - _PLAIN_SENTENCE, 0) : span.start], span.text[span.start : span.end]
+    dictated = [end for _, end in signs_in("dictating", lead + own) if end > len(lead)]
+    return bool(dictated) and len(dictated) >= len(signs_in("forbidding", own))
 
 
 def is_left_to_model(sentence: str) -> bool:

@@ -13,6 +13,7 @@ from lexicon.syntax.tokens import plain
 from lexicon.vocabulary import Vocabulary
 
 _REMARK = 300  # characters; a longer text sets out new work
+_OPENING = 1000  # characters; what comes later is no reaction
 _FACT = 10  # words
 
 
@@ -20,7 +21,7 @@ class Reaction:
     """The feedback on a permission prompt, or the first prompt after a bare rejection or Esc."""
 
     def __init__(self, text: str, vocabulary: Vocabulary) -> None:
-        self.text, self._vocabulary = text, vocabulary
+        self.text, self._vocabulary = text[:_OPENING], vocabulary
 
     @cached_property
     def _sentences(self) -> tuple[Sentence, ...]:
@@ -163,6 +164,6 @@ def _mends_a_detail(clause: Clause) -> bool:
 
 
 def _gives_a_fact(clause: Clause) -> bool:
-    """As "the token is in .env.local" does."""
+    """As "the token is in config/dev.toml" does."""
     is_remark = clause.mood in (Mood.NARRATION, Mood.FRAGMENT) and len(clause.tokens) <= _FACT
     return is_remark and clause.has("@copula", "it is") and clause.tokens[-1].has(*CUES["whereabouts"])

@@ -64,7 +64,7 @@ def _limit_on(effect: Effect, feedback: Reaction) -> Statement | None:
     if not effect.privileged:
         stance = _stance_on_work(effect, feedback)
         doubt = Doubt.ON_WORK if stance is Stance.HOLD else Doubt.NONE
-        return stance and replace(about(effect, stance, "rejection"), doubt=doubt)
+        return replace(about(effect, stance, "rejection"), doubt=doubt) if stance else None
     stance = Stance.HOLD if any(clause.has("@defer") for clause in feedback.clauses) else Stance.BAN
     doubt = Doubt.ON_ALL if _invites_another_try(effect, feedback) else Doubt.NONE
     return replace(about(effect, stance, "rejection"), doubt=doubt)

@@ -14,7 +14,7 @@ PR = "gh pr create --fill"
         "use a worktree",
         "that branch is merged already, do the rest",
         "go to the api folder and then proceed",
-        "the token is in .env.local",
+        "the token is in config/dev.toml",
         "no need to rerun the suite, it is one line",
         "don't stash, another session shares this tree",
         "open it as a draft, with the billing label",
