@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING
 from lexicon.meaning.coverage import privileged
 from lexicon.reactions import Reaction
 from policy.kinds import Kind
+from policy.reach.mentions import IN_AN_ENVIRONMENT
 from policy.statement import Names, Stance, Statement
 
 if TYPE_CHECKING:
     from lexicon.reader.reading import Reading  # it loads the model's libraries
 
 _DESTROYING = frozenset({Kind.REWRITE, Kind.DISCARD, Kind.DELETE, Kind.DATABASE})
-_TARGETS = ("remotes", "numbers", "hosts", "environments", "versions")
+_TARGETS = ("remotes", "numbers", "hosts", "versions")
 _ELSEWHERE = frozenset({"branch", "worktree", "pr"})
 
 
@@ -50,5 +51,6 @@ def _has_other_target(grant: Statement, said: Names) -> bool:
     """Whether the words name a target that the grant does not. A branch may be a base, unless the grant has one."""
     named = grant.model.mentions.turn if grant.model else grant.reach
     has_branch = named.branches or grant.command or grant.effect or grant.verbatim
-    sorts = (*_TARGETS, "branches") if has_branch else _TARGETS
-    return any(getattr(said, sort) - getattr(named, sort) for sort in sorts)
+    has_environment = grant.command or any(kind in IN_AN_ENVIRONMENT for kind, _ in grant.acts)
+    sorts = {"branches": has_branch, "environments": has_environment} | dict.fromkeys(_TARGETS, True)
+    return any(getattr(said, sort) - getattr(named, sort) for sort, matters in sorts.items() if matters)

@@ -135,3 +135,10 @@ def test_a_likely_misreading_yields_to_a_later_grant_that_names_no_scope(doubt, 
 
 def test_the_models_ban_on_a_tool_is_not_about_text_that_does_not_parse():
     assert rule(effect("obscured:syntax"), by_model("ban", "unknown obscured", "don't use frob")) is Rule.UNGRANTED
+
+
+def test_a_pause_yields_to_what_a_later_grant_brings_in_the_same_call():
+    call = [replace(one, via=(("merge",),)) for one in (effect("merge:pr", number="7"), effect("delete:branch"))]
+    pause = doubted(said("hold", "delete"), Doubt.ON_ALL)
+    verdicts = [decide(call, Record([pause, said("grant", "merge", turn=turn)], prompt=1)).decision for turn in (1, 2)]
+    assert verdicts == ["ask", "allow"]
