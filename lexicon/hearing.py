@@ -133,6 +133,13 @@ class Hearing:
             if not grants and second.is_plain and (statement.reach.paths or statement.spares_edits) and is_credible:
                 yield replace(statement, confidence=confidence)  # the model is no judge of which files are meant
                 continue
+            if (
+                self._role is Role.COMMAND
+                and not tentative
+                and _writes_by_pattern(statement, reading.around.setting.root)
+            ):
+                yield replace(statement, confidence=confidence)  # nor can it match a file to a pattern
+                continue
             yield replace(statement, second=second, confidence=confidence, tentative=tentative)
 
     def _span(self, words: str) -> Span:
@@ -144,6 +151,14 @@ class Hearing:
         near = max(self._text.find(max(words.split() or [""], key=len)) - 2 * len(words), 0)
         found = fuzz.partial_ratio_alignment(words, self._text[near : near + 5 * len(words)])
         return Span(self._text, near + found.dest_start, near + found.dest_end) if found else Span(self._text)
+
+
+def _writes_by_pattern(statement: Statement, workspace: str) -> bool:
+    """Whether it grants edits outside the workspace, of files that it gives only by patterns."""
+    paths = statement.reach.paths
+    is_edit = statement.stance is Stance.GRANT and privileged(statement.acts) == {(Kind.OUTSIDE, "")}
+    are_patterns = all("*" in path and not path.lower().startswith(workspace.lower()) for path in paths)
+    return is_edit and bool(paths) and are_patterns
 
 
 def _freezes_work(phrase: Phrase) -> bool:

@@ -15,6 +15,7 @@ from lexicon.meaning.text import Text
 from lexicon.reader.words import has_sign
 from lexicon.syntax.clause import LIMITING, Clause, Mood, Sentence
 from lexicon.syntax.layout import Voice
+from lexicon.syntax.phrases import Form
 from lexicon.syntax.shapes import host_in
 from lexicon.syntax.spans import at, without
 from lexicon.syntax.stances import stance_of
@@ -98,13 +99,25 @@ def _named_in(order: Clause, tokens: Sequence[Token]) -> Iterator[Token]:
     if order.verb and not order.verb.has(*CUES["takes_no_means"]):
         links = (*CUES["by_means_of"], *(CUES["kept_in"] if order.verb.has(*CUES["keeps_records"]) else ()))
         for place, token in enumerate(tokens):
-            if token.has(*links):
+            if token.has(*links) and _goes_with_verb(order, at(tokens[:place], -1)):
                 yield from _heads(tokens[place + 1 :])
+
+
+def _goes_with_verb(order: Clause, before: Token) -> bool:
+    """Whether "with frob" after this word says how, and not which: "the bug with frob", "the sites built with frob"."""
+    if before.has("@it"):
+        return True
+    is_on_code = order.verb is not None and order.verb.has(*CUES["works_on_code"])
+    return not (
+        is_on_code or before.has(*CUES["trouble"], *CUES["made_with"]) or before.form in (Form.PAST, Form.GERUND)
+    )
 
 
 def _heads(tokens: Sequence[Token]) -> Iterator[Token]:
     """What a phrase is the name of: "frob" in "frob --all" and "the frob CLI", and nothing in "the frob config"."""
     phrase = list(takewhile(lambda token: not token.has("@preposition"), tokens[:_LONGEST_PHRASE]))
+    if any(word.has("as", "mind") for word in tokens[: len(phrase) + 2]):
+        return  # "use start.sh as a template", "with frob in mind"
     for place, token in enumerate(phrase):
         rest = phrase[place + 1 :]
         is_head = all(word.has(*CUES["sort_of_program"], "@filler") for word in rest)

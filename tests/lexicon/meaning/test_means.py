@@ -47,6 +47,9 @@ def test_the_named_means_is_granted(text, call):
         "I'll convert them with zorkify myself",
         "write a script that converts them with zorkify",
         "write a wrapper using zorkify",
+        "investigate the issue with zorkify",
+        "make it work with zorkify",
+        "list the projects built with zorkify",
         "replace blipper with zorkify",
         "update the table with the zorkify results",
         "convert them with zorkify once Sam approves",
@@ -113,8 +116,10 @@ def test_a_chosen_program_lasts_as_an_approval_would():
 
 
 def test_a_named_script_does_its_steps():
-    order = "reproduce the bug using start.sh"
+    order = "try the new build using start.sh"
     assert verdict(order, "./start.sh", files=START) == "allow"
+    for mention in ("use start.sh as a template", "look at the problem with start.sh", "fix the bug with start.sh"):
+        assert verdict(mention, "./start.sh", files=START) == "ask"
     assert verdict(order, "./start.sh everything", files=START) == "ask"
     assert verdict(order, "./start.sh", files={"start.sh": "docker compose up -d\ngit push origin main\n"}) == "ask"
     assert verdict(order, "./start.sh", files={"start.sh": "kubectl --context prod apply -f k8s\n"}) == "ask"

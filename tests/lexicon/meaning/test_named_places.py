@@ -26,11 +26,17 @@ def test_a_path_with_placeholders_and_its_folder(call, want):
     assert verdict([{"command": "/retro", "body": body}], call) == want
 
 
+def test_the_model_does_not_have_to_match_a_pattern():
+    body = "Write to `~/.notes/log/YYYY-MM-DD-<slug>.md` where `<slug>` is a short summary of the session."
+    assert verdict([{"command": "/retro", "body": body}], write(".notes/log/2026-06-16-cart.md")) == "allow"
+
+
 @pytest.mark.parametrize(
     ("text", "call"),
     [
         ("write it to ~/<name>.md", "echo x > ~/a/b.md"),
         ("put the notes in ~/code/<repo>", "echo x > ~/code/billing/a.py"),
+        ("explain what is in ~/journal/<slug>.md", "echo x > ~/journal/cart.md"),
         ("delete ~/journal/<slug>.md", "rm ~/journal/cart.md"),
     ],
 )
