@@ -109,6 +109,10 @@ class Ledger:
             [one for one in earlier if one.stance is Stance.HOLD and one.doubt and (one.effect or one.unnamed)]
         )
 
+    def user_answered(self) -> None:
+        self.record.answered = self.turn
+        self.user_spoke()
+
     def interrupt(self) -> None:
         """Hold the one-off grants that have been given so far. Those that were used are spent as usual."""
         given = (one for one in self.record.statements if one.stance is Stance.GRANT and not one.standing)

@@ -153,7 +153,7 @@ class Listener:
 
     def _answer(self, turn: Answer) -> None:
         """An option that was picked speaks with its description too."""
-        self._ledger.user_spoke()
+        self._ledger.user_answered()
         chosen = [description for label, description in turn.options if label and label in turn.answer]
         options = () if chosen else (f"{at}. {label}" for at, (label, _) in enumerate(turn.options, 1))
         text = _RECOMMENDED.sub("", "\n".join([turn.answer, *filter(None, chosen)]))

@@ -7,7 +7,7 @@ from typing import Literal
 
 from policy import grants, stand_ins
 from policy.approval import Lifetime, approves, lifetime
-from policy.effect import Effect
+from policy.effect import Effect, Mark
 from policy.kinds import Kind
 from policy.means import as_deploy
 from policy.naming import is_same_item
@@ -22,6 +22,7 @@ State = Literal["live", "spent", "lapsed", "held", "revoked"]
 
 # A step of these kinds may be needed again before its series ends: a fix, pushed so that the merge can go ahead.
 _REPEATABLE = frozenset({Kind.WRITE, Kind.COMMIT, Kind.PUSH})
+_SENDS_WORK = (Kind.PUSH, Kind.PR, Kind.MERGE)  # not a commit: a question after one is often about a hook that failed
 _DELIVERY = ((Kind.COMMIT, "commit"), (Kind.PUSH, "push"), (Kind.PR, "create"), (Kind.MERGE, "pr"))
 
 
@@ -45,6 +46,7 @@ class Record:
     hosts: set[str] = field(default_factory=set)  # that the user has named
     ties: list[Tie] = field(default_factory=list)
     replies: set[int] = field(default_factory=set)  # prompts that only answered the agent's question
+    answered: int = 0  # the latest turn that the user's answer to a multiple-choice question has followed
     runs: dict[int, list[Run]] = field(default_factory=dict)  # by prompt
     interrupted: set[Statement] = field(default_factory=set)  # one-off grants that wait for the user's word to go on
     configured_ties: tuple[Tie, ...] = ()  # as they were at the latest verdict
@@ -75,11 +77,13 @@ class Record:
         return "held" if state == "live" and is_held else state
 
     def _state_by_age_and_use(self, statement: Statement) -> State:
-        if statement.stance is not Stance.GRANT or statement.standing or statement.prompt >= self.prompt:
+        if statement.stance is not Stance.GRANT or statement.standing:
+            return "live"
+        if statement.prompt >= self.prompt and not self._was_answered(statement, statement.turn):
             return "live"
         if statement.source is Source.APPROVAL or statement in self._spent:
             return "spent"
-        if statement.prompt < self.lapsed_before:
+        if statement.prompt < self.lapsed_before or self._was_passed_over(statement):
             return "lapsed"
         if self._finished(statement):
             self._spent.add(statement)
@@ -117,6 +121,11 @@ class Record:
                 return {one.scope.work_tree for one in edits}
         return set()
 
+    def _was_passed_over(self, grant: Statement) -> bool:
+        """Whether only the model read a yes to it, and the talk has moved on. An agent acts on a real yes at once."""
+        later = range(grant.prompt + 1, self.prompt + 1)
+        return bool(grant.model) and grant.proposed and not self.replies.issuperset(later)
+
     def forget_before(self, prompt: int) -> None:
         """Let go of what only the grants of earlier prompts needed. Those have lapsed."""
         old = ((number, [run for run in runs if run.may_push]) for number, runs in self.runs.items() if number < prompt)
@@ -151,12 +160,28 @@ class Record:
 
     def _uses(self, grant: Statement, *, only_pushes: bool = False, prompts: Sequence[int] = ()) -> Iterator[Effect]:
         """What has been done under a grant before the user last spoke."""
-        for prompt in prompts or range(grant.prompt, self.prompt):
+        for prompt in prompts or range(grant.prompt, self.prompt + 1):
             for run in self.runs.get(prompt, ()):
-                if run.turn >= grant.turn and (run.may_push or not only_pushes):
+                is_past = prompt < self.prompt or (not only_pushes and self._spends_now(grant, run))
+                if is_past and run.turn >= grant.turn and (run.may_push or not only_pushes):
                     done = [placed(effect, (*self.configured_ties, *self.ties)) for effect in run.effects()]
                     forms = done if only_pushes else (form for one in done for form in _forms(one, done, grant))
                     yield from (each for each in forms if any(grants.covers(grant, one) for one in spellings(each)))
+
+    def _spends_now(self, grant: Statement, run: Run) -> bool:
+        """Whether a run since the latest prompt counts already: it delivered the work, and the user has spoken since.
+
+        An order that is carried out after their next words is good for one push to a protected branch.
+        """
+        if self._was_answered(grant, run.turn):
+            return any(one.kind in _SENDS_WORK for one in run.effects())
+        is_late = grant.prompt < self.prompt and run.may_push and bool(_step(grant))
+        return is_late and any(one.kind is Kind.PUSH and Mark.PROTECTED in one.marks for one in run.effects())
+
+    def _was_answered(self, grant: Statement, turn: int) -> bool:
+        """Whether the user has spoken since, by an answer. A document's own steps may ask between its deliveries."""
+        is_typed = grant.source in (Source.PROMPT, Source.ANSWER)
+        return is_typed and turn <= self.answered and bool(_step(grant)) and not grant.reach.wide
 
     def _finished(self, grant: Statement) -> bool:
         """Whether the grant has been used, and is not needed again for a later step of its series.
@@ -179,7 +204,12 @@ class Record:
             if step > own or (grant.model and _is_twin(one, grant))
         ):
             return True
-        return self._done(grant) and not (own and own < last and {kind for kind, _ in grant.acts} <= _REPEATABLE)
+        may_repeat = own and own < last and {kind for kind, _ in grant.acts} <= _REPEATABLE
+        return self._done(grant) and not (may_repeat and self._is_under_way(grant))
+
+    def _is_under_way(self, grant: Statement) -> bool:
+        """Whether its step was done under this prompt or the last. If not, the talk has left its series behind."""
+        return any(self._uses(grant, prompts=(self.prompt - 1, self.prompt)))
 
     def _done(self, grant: Statement) -> bool:
         waiting = set(grant.reach.numbers)

@@ -6,9 +6,10 @@ import pytest
 
 from policy.effect import PRODUCTION
 from policy.kinds import PRIVILEGED
-from policy.record import Record
+from policy.record import Record, Run
 from policy.revocation import Revocation
 from policy.settings import Settings
+from policy.statement import Source
 from policy.ties import Tie
 from policy.unattended import decide_by_policy
 from policy.verdict import Rule, decide
@@ -81,3 +82,43 @@ def test_where_prompts_cannot_grant_a_ban_keeps_its_own_exception(path, wanted):
     ban, exception = said("ban", "write"), said("grant", "write", paths={"/app/docs"})
     call = [effect("write:edit", path=path)]
     assert decide_by_policy(call, Record([ban, exception], 1), [ban], (), Settings(), False).decision == wanted
+
+
+def state(statements, prompt, runs, **fields):
+    """Of the first statement. Each run is a prompt, a turn and an effect."""
+    record = Record(list(statements), prompt, **fields)
+    for at, turn, done in runs:
+        record.runs.setdefault(at, []).append(Run(turn, lambda done=done: [done]))
+    return record.state(statements[0])
+
+
+@pytest.mark.parametrize(
+    ("source", "ran_in", "wanted"),
+    [(Source.PROMPT, 1, "spent"), (Source.PROMPT, 2, "live"), (Source.COMMAND, 1, "live")],
+)
+def test_an_answer_after_the_push_spends_a_typed_order(source, ran_in, wanted):
+    assert state([said("grant", "push", source=source)], 1, [(1, ran_in, PUSH)], answered=1) == wanted
+
+
+def test_an_answer_leaves_a_commit_to_be_tried_again():
+    assert state([said("grant", "commit")], 1, [(1, 1, effect("commit:commit"))], answered=1) == "live"
+
+
+@pytest.mark.parametrize(
+    ("push", "prompt", "wanted"), [(PUSH_MAIN, 2, "spent"), (PUSH_MAIN, 1, "live"), (PUSH, 2, "live")]
+)
+def test_an_order_carried_out_late_is_good_for_one_push_to_a_protected_branch(push, prompt, wanted):
+    assert state([said("grant", "push", checked_out=push.scope.branch)], prompt, [(prompt, prompt, push)]) == wanted
+
+
+@pytest.mark.parametrize(("pushed_in", "prompt", "wanted"), [([1], 2, "live"), ([1], 3, "spent"), ([1, 2], 3, "live")])
+def test_a_used_step_waits_for_its_series_only_while_that_is_under_way(pushed_in, prompt, wanted):
+    series = [said("grant", "push", series=1), said("grant", "merge", series=1)]
+    assert state(series, prompt, [(at, at, PUSH) for at in pushed_in]) == wanted
+
+
+@pytest.mark.parametrize(("prompt", "replies", "wanted"), [(1, set(), "live"), (2, {2}, "live"), (2, set(), "lapsed")])
+def test_a_yes_that_only_the_model_read_lapses_when_the_talk_moves_on(prompt, replies, wanted):
+    yes = replace(by_model("grant", "push", "sure"), proposed=True)
+    assert state([yes], prompt, [], replies=replies) == wanted
+    assert state([replace(said("grant", "push"), proposed=True)], prompt, [], replies=replies) == "live"
