@@ -8,6 +8,7 @@ from rapidfuzz import fuzz  # not from its submodule, whose import can race with
 
 from lexicon.attribution import attributed
 from lexicon.doubts import is_dictated, is_left_to_model, named_in
+from lexicon.grounds import grounded
 from lexicon.meaning.coverage import EVERYTHING, privileged
 from lexicon.meaning.said import QUOTED
 from lexicon.phrases import Phrase, Phrases, Read
@@ -94,9 +95,8 @@ class Hearing:
 
     def by_model(self, by_lexicon: Sequence[Statement]) -> list[Statement]:
         """Its grants of everyday work go unshown, and so do its limits in a sentence where the lexicon read one."""
-        found = (
-            one for one in statements_in(self.own, by_lexicon, agreed=self._read.agrees) if not self._is_settled(one)
-        )
+        read = statements_in(self.own, by_lexicon, agreed=self._read.agrees)
+        found = (one for one in grounded(read, self._read, document=self._is_document) if not self._is_settled(one))
         limited = {one.span.start for one in by_lexicon if one.stance is not Stance.GRANT and not one.tentative}
         return [
             replace(one, tentative=True)

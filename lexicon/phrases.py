@@ -16,6 +16,7 @@ from lexicon.meaning.passages import LONGEST, NEAR, Passage
 from lexicon.meaning.revision import distinct, revise
 from lexicon.meaning.said import Said
 from lexicon.meaning.spelling import Spell
+from lexicon.meaning.steps import steps_in
 from lexicon.meaning.text import Text
 from lexicon.reader.roles import Role
 from lexicon.set_phrases import set_phrase
@@ -54,6 +55,8 @@ class Read:
     is_undecided: bool = False  # it is a bare yes to alternatives
     means: Sequence[Statement] = ()  # the grants for the programs and tools that it names
     follows_up: bool = False  # it carries on with the work in hand, and names no other
+    gives_opinion: bool = False  # it answers whether something looks right, and the agent offered to do nothing
+    misleading: Sequence[Statement] = ()  # what it only seems to grant, by an idiom or where a document describes
 
     @property
     def grants(self) -> list[Phrase]:
@@ -85,9 +88,7 @@ class Phrases:
 
     def read(self, text: str, role: Role, around: Surroundings) -> Read:
         if role in (Role.PLAN, Role.COMMAND):
-            draft = self._draft(text, around.setting, True, role is Role.PLAN)
-            own = [_phrase(said, exact=False) for said in distinct(revise(draft, around.pull_request))]
-            found = Read(own, means=means_in(draft.text, plan=role is Role.PLAN))
+            found = self._in_document(text, around, plan=role is Role.PLAN)
         else:
             found = self._in_dialogue(text, around)
         if not self._builtin:
@@ -97,6 +98,14 @@ class Phrases:
             one if _point(one.statement) in usual else replace(one, exact=True, is_teams=True) for one in found.phrases
         )
         return replace(found, phrases=list(marked))
+
+    def _in_document(self, text: str, around: Surroundings, plan: bool) -> Read:
+        """Read a plan or a command's body, of which only the steps grant."""
+        draft = self._draft(text, around.setting, True, plan)
+        steps = steps_in(draft.said, draft.sentences, plan=plan)
+        own = distinct(revise(replace(draft, said=steps.said), around.pull_request))
+        phrases, means = [_phrase(said, exact=False) for said in own], means_in(draft.text, plan=plan)
+        return Read(phrases, means=means, misleading=[*steps.described, *draft.idioms])
 
     def _in_dialogue(self, text: str, around: Surroundings) -> Read:
         """Read the words as a response to the agent's, and then for themselves."""
@@ -114,6 +123,7 @@ class Phrases:
         accepted = (Phrase(one, exact=one.proposed and response.is_plain) for one in dict.fromkeys(implied))
         found = Read([*accepted, *spoken], response.agrees, excepted)
         found = replace(found, means=means_in(parsed), follows_up=response.agrees or _follows_up(own))
+        found = replace(found, gives_opinion=last.only_asks_opinion, misleading=draft.idioms)
         return replace(found, banned_in_part=frozenset(_banned_in_part(draft)), is_undecided=response.is_undecided)
 
     def _draft(self, text: str, setting: Setting, document: bool = False, plan: bool = False) -> Draft:

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from lexicon.cues import CUES
 from lexicon.dialogue.proposals import Proposal, proposal_in
 from lexicon.meaning.clauses import read_text
+from lexicon.meaning.coverage import privileged
 from lexicon.meaning.draft import Draft
 from lexicon.meaning.passages import LONGEST, Passage
 from lexicon.meaning.spelling import Spell
@@ -19,6 +21,7 @@ from lexicon.vocabulary import Vocabulary
 
 _END = 2500  # characters of a reply in which a proposal is looked for
 _CLOSING = 5  # sentences of a reply that a pronoun may point into
+_LAST_QUESTION = 200  # characters
 _FENCE = "```"
 _INLINE_LABEL = re.compile(r"(?:^|\s)\(?([1-9a-eA-E])\)\s")
 
@@ -40,8 +43,21 @@ class LastReply:
 
     @cached_property
     def proposal(self) -> Proposal:
+        return proposal_in(self._draft)
+
+    @property
+    def only_asks_opinion(self) -> bool:
+        """Whether it ends as "does this look right?" does, and has no offer or numbered step that is privileged."""
+        closing = self.text[-_LAST_QUESTION:].rstrip().rpartition("\n")[2].lower()
+        if not (ends_in_question(closing) and any(phrase in closing for phrase in CUES["asks_opinion"])):
+            return False
+        offers = (one for one in self._draft.said if "@offer" in one.clause.frames or one.sentence.line.label)
+        return not any(privileged(said.statement.acts) for said in offers)
+
+    @cached_property
+    def _draft(self) -> Draft:
         text = Text(parse(_ending(self.text), self.vocabulary, agent=True), self.vocabulary)
-        return proposal_in(read_text(Draft(text, self.setting, self.spell, lambda: self.before)))
+        return read_text(Draft(text, self.setting, self.spell, lambda: self.before))
 
 
 def _ending(text: str) -> str:

@@ -13,8 +13,9 @@ from lexicon.meaning.draft import Draft
 from lexicon.meaning.ellipsis import exceptions, is_nominal, last_spoken_of
 from lexicon.meaning.fallbacks import banned_flags, loose_limits
 from lexicon.meaning.homonyms import has_other_sense
+from lexicon.meaning.idioms import mistaken_act
 from lexicon.meaning.objects import Objects
-from lexicon.meaning.said import Said
+from lexicon.meaning.said import Said, said_in
 from lexicon.syntax.clause import DIRECTIVE, GRANTING, Clause, Mood, Sentence
 from lexicon.syntax.layout import Voice
 from lexicon.syntax.phrases import Form
@@ -22,7 +23,7 @@ from lexicon.syntax.spans import at
 from lexicon.syntax.stances import stance_of
 from lexicon.syntax.tokens import token_of
 from policy.kinds import Kind
-from policy.statement import NOTHING, Stance
+from policy.statement import NOTHING, Stance, Statement
 
 _MOST_SAID = 12_000  # statements of one text, after which only its limits are read
 _BOUND = 64  # clauses on either side of a condition that it may bind
@@ -77,6 +78,9 @@ def _is_mute(clause: Clause, sentence: Sentence, stance: Stance) -> bool:
 
 def _by_senses(draft: Draft, clause: Clause, place: int, stance: Stance, spelled: bool) -> None:
     objects = draft.text.objects(clause.rest)
+    if stance is Stance.GRANT and (act := mistaken_act(draft, clause, place, objects)):
+        draft.idioms.append(said_in(clause, draft.sentences[place], Statement(stance, frozenset({act}))).statement)
+        return
     found = _statements(draft, clause, place, stance, objects)
     if stance is not Stance.GRANT and (named := resolved(draft, clause, place)) and _is_open(found, clause, named):
         objects = draft.text.objects(named.rest)

@@ -34,7 +34,7 @@ def granted(clause: Clause, scope: Scope) -> Acts:
         return frozenset(act for act in action.means if act[0] is not Kind.SECRET)
     if _merges_into_unknown(scope):
         return action.means - privileged(action.means)
-    if (Kind.MERGE, "") in action.means and direct.has("@trunk"):  # "merge main" merges no pull request
+    if (Kind.MERGE, "") in action.means and _takes_in_a_branch(scope.objects):
         return action.means - {(Kind.MERGE, "")} | {(Kind.MERGE, "branch")}
     if (Kind.UPLOAD, "file") in action.means and _only_fetches(scope.objects):
         return frozenset((kind, "fetch") for kind, _ in action.means if kind is Kind.REMOTE)
@@ -68,6 +68,12 @@ def _forbidden(clause: Clause, scope: Scope) -> Acts:
     if kept_back:
         return privileged(action.forbids) if action.means else _NONE
     return action.forbids
+
+
+def _takes_in_a_branch(objects: Objects) -> bool:
+    """As "merge main" and "merge from origin" do, which merge no pull request."""
+    sources = [*objects.after("from"), *(one for one in objects.after("with") if one.has("@slashed"))]
+    return objects.direct.has("@trunk") or (not objects.direct.tokens and bool(sources))
 
 
 def _merges_into_unknown(scope: Scope) -> bool:

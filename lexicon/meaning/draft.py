@@ -16,6 +16,7 @@ from lexicon.meaning.spelling import Spell, spelled
 from lexicon.meaning.targets import Trait
 from lexicon.meaning.text import Text
 from lexicon.syntax.clause import Clause, Mood, Sentence
+from lexicon.syntax.spans import any_has
 from lexicon.syntax.tokens import Token
 from lexicon.turns import Setting
 from lexicon.vocabulary import Vocabulary
@@ -25,6 +26,7 @@ from policy.statement import NOTHING, Stance, Statement
 OPENING = 40  # sentences from which a pronoun may point into an earlier turn
 _MOST_COMMANDS = 60  # granted by spelling them out in one text
 _AFTER_PR = 20  # statements for which "it" is the pull request that is to be opened
+_STASH = (Kind.DISCARD, "stash")
 
 
 @dataclass(slots=True)
@@ -39,6 +41,7 @@ class Draft:
     branches: frozenset[str] = NOTHING  # that an earlier step moved to
     has_work: bool = False  # whether everyday work has been ordered
     other_senses: set[tuple[int, str]] = field(default_factory=set)  # places and verbs that no entry read
+    idioms: list[Statement] = field(default_factory=list)  # what turns of phrase only seemed to grant
     _commands: int = 0
 
     @property
@@ -82,6 +85,8 @@ class Draft:
         if context := self._context(scope, clause, place):
             targets.resolve(scope, context)
         covered = coverage.forbidden(clause, scope) if ban else coverage.granted(clause, scope)
+        if not ban and _STASH in covered and action.needs_name and not self._speaks_of_stash(clause, place):
+            covered -= {_STASH}
         if not covered:
             return None
         if ban and action.competes and (flags := flags_in(clause.tokens, self.vocabulary)):  # bans only the flag
@@ -116,6 +121,10 @@ class Draft:
         if clause.payload and Trait.POSTED not in traits:
             passages, own = [clause.payload, *passages], own + 1
         return context_of(scope, passages, own) if passages else None
+
+    def _speaks_of_stash(self, clause: Clause, place: int) -> bool:
+        """A stash has no name of its own, so "delete it" is about one only where one is spoken of."""
+        return any(any_has(words, "@stash") for words in (clause.tokens, *self.passages(clause, place)[0]))
 
     def _opens_pull_request(self) -> bool:
         return any(said.grants and said.statement.speaks_of(Kind.PR, "create") for said in self.said[-_AFTER_PR:])

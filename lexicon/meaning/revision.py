@@ -115,11 +115,11 @@ def _with_work_settled(found: Sequence[Said], document: bool) -> list[Said]:
 def _settled(found: Sequence[Said], draft: Draft, pull_request: str) -> Iterator[Said]:
     """Settle what "the obvious scope" is, now that the whole text is known, and number the series."""
     branches_off = _branches_off(said.statement for said in found if said.grants)
-    leaves_trunk = branches_off and matches(protected_branches(draft.setting), draft.setting.branch)
+    is_on_trunk = matches(protected_branches(draft.setting), draft.setting.branch)
     series: dict[Hashable, int] = {}
     for said in found:
         reach = said.statement.reach
-        if said.grants and leaves_trunk:
+        if said.grants and is_on_trunk and (branches_off or updates_request(said.statement)):
             reach = replace(reach, checked_out="")
         if pull_request and not branches_off and _merges_the_obvious(said):
             reach = replace(reach, numbers=frozenset({pull_request}), optional=reach.optional | {"numbers"})
@@ -130,6 +130,11 @@ def _settled(found: Sequence[Said], draft: Draft, pull_request: str) -> Iterator
 
 def _branches_off(grants: Iterable[Statement]) -> bool:
     return any(grant.speaks_of(Kind.WRITE, "branch") or grant.speaks_of(Kind.PR, "create") for grant in grants)
+
+
+def updates_request(grant: Statement) -> bool:
+    """As "update the PR" does. Its push is to that pull request's branch, which is no protected one."""
+    return grant.speaks_of(Kind.PR, "edit") and grant.speaks_of(Kind.PUSH, "push")
 
 
 def _merges_the_obvious(said: Said) -> bool:

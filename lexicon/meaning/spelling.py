@@ -15,6 +15,9 @@ Spell = Callable[[str, Setting], Sequence[Effect]]
 _RULE = "command"
 _LONGEST = 2000  # characters
 _PLACEHOLDER = re.compile(r"<[\w -]+>|(?<![$@]){[\w-]+}")
+_PROGRAM = re.compile(r"(?:.*[^/]/|[.~]/|/.+/)?\w[\w.+-]*")  # not "/review", which is a slash command
+_PLAIN_WORD = re.compile(r"[^\W\d_]+[.,]?")
+_DATA_FILES = (".json", ".yaml", ".yml", ".toml", ".md", ".txt")
 _ROUTINE = frozenset({Kind.PUSH, Kind.COMMIT, Kind.PR, Kind.ISSUE, Kind.COMMENT, Kind.MERGE})
 _BY_NAME = frozenset({Kind.DEPLOY, Kind.INSTALL, Kind.SERVICE})
 _OPAQUE = frozenset({Kind.UNKNOWN, Kind.OBSCURED})
@@ -25,7 +28,8 @@ def spelled(command: str, stance: Stance, setting: Setting, spell: Spell) -> Ite
     if len(command) > _LONGEST:
         return
     if stance is Stance.GRANT:
-        yield from _granted(spell(_PLACEHOLDER.sub("$PLACEHOLDER", command), setting), setting)
+        effects = spell(_PLACEHOLDER.sub("$PLACEHOLDER", command), setting)
+        yield from _granted([effect for effect in effects if not _is_no_command(effect)], setting)
     else:
         yield from _forbidden(command, stance, setting, spell)
 
@@ -33,6 +37,15 @@ def spelled(command: str, stance: Stance, setting: Setting, spell: Spell) -> Ite
 def about(effect: Effect, stance: Stance, rule: str) -> Statement:
     """A statement about this effect on this scope."""
     return Statement(stance, frozenset({(effect.kind, effect.action)}), effect=replace(effect, authored=0), rule=rule)
+
+
+def _is_no_command(effect: Effect) -> bool:
+    """Whether an unknown "program" is something else in backticks: a flag, a field, a data file, a sentence."""
+    if effect.kind not in _OPAQUE or not effect.via:
+        return False
+    name, *arguments = effect.via[0] or ("",)
+    is_prose = name.istitle() and name.isalpha() and bool(arguments) and all(map(_PLAIN_WORD.fullmatch, arguments))
+    return is_prose or not _PROGRAM.fullmatch(name) or name.endswith(_DATA_FILES)
 
 
 def _granted(effects: Sequence[Effect], setting: Setting) -> Iterator[Statement]:

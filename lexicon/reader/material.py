@@ -22,7 +22,7 @@ _LABELLED = re.compile(
 )
 _FENCE = re.compile(r"`{3,}|(?<!~)~{3,}+(?=\w*\r?$)", re.MULTILINE)
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
-_QUOTED = re.compile(r"(?:^[ \t]*[>⎿│].*\n?)+", re.MULTILINE)
+_QUOTED = re.compile(r"(?:^[ \t]*[>⎿│⏺].*\n?)+", re.MULTILINE)
 _TAG = re.compile(r"<(/?)([A-Za-z][\w-]{0,40})(?:\s[^<>\n]{0,200})?>")
 _OWN_TAGS = re.compile(
     r"(?:\w+[_-])?(?:instruction|task|rule|constraint|objective|goal|step|process|workflow|requirement|permission)s?"

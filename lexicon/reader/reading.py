@@ -18,6 +18,7 @@ from policy.statement import Act, Mentions, Names
 _NEAR = 4000  # characters of an earlier text whose names count
 _LONGEST_TURN = 40_000  # characters of a text whose names count
 _SHORT = 400  # characters
+_PASTED_LINES = 10
 _ANSWERS_KEPT = 64
 _UNLIKELY = 0.002  # an activity with lower odds is not asked about again for each effect
 
@@ -35,6 +36,11 @@ class Reading:
     def is_short(self) -> bool:
         """Whether it has no room for a paste that only looks like a limit."""
         return len(self.text) <= _SHORT
+
+    @property
+    def may_hold_a_paste(self) -> bool:
+        """Whether it is longer than people type, and has lines enough for a log or a listing."""
+        return not self.is_short and self.text.count("\n") >= _PASTED_LINES
 
     @property
     def is_unreadable(self) -> bool:

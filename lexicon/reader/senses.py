@@ -15,6 +15,7 @@ from policy.reach.lookalikes import DESTROYS
 from policy.statement import Bearing, Mentions, Statement
 
 _ROUTINE = frozenset({Kind.WRITE, Kind.COMMIT, Kind.PUSH, Kind.PR, Kind.ISSUE, Kind.COMMENT, Kind.REMOTE})
+_AMONG_PASTES = 0.05  # for a grant that the lexicon read in a long prompt, where output and code look like orders
 _NO_NAME = "zqx"
 
 
@@ -28,6 +29,7 @@ class OwnSense:
     contested: bool  # the lexicon read a grant of the same action in the same text, and has its own view of the scope
     twins: tuple[Statement, ...]  # what the lexicon read of the same action there, to the same end
     agreed: bool  # the lexicon read a yes, and the window has the words that it answers
+    on_request: bool = False  # the lexicon read its step as part of updating a pull request, which is off the trunk
 
     def bearing(self, effect: Effect) -> Bearing | None:
         odds = self.part.odds(effect)
@@ -77,7 +79,9 @@ class OwnSense:
     @cached_property
     def _as_said(self) -> Mentions:
         sentence = self.part.reading.names(self.sentence, bare_numbers=True)
-        return replace(self.part.reading.mentions, sentence=sentence, wide=has_sign("wide", self.sentence))
+        named = replace(self.part.reading.mentions, sentence=sentence, wide=has_sign("wide", self.sentence))
+        is_on_trunk = named.checked_out == self.part.reading.around.setting.default_branch
+        return replace(named, checked_out="") if self.on_request and is_on_trunk else named
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -111,7 +115,9 @@ class SecondOpinion:
         names_trunk = Mark.PROTECTED in effect.marks and effect.scope.branch in self.reading.mentions.turn.branches
         if is_sure and names_trunk and self.is_aimed and self.reading.is_short and effect.kind in _ROUTINE:
             return 0.0
-        return least.second if is_sure or self.is_aimed or effect.kind in _ROUTINE else least.second_rare
+        if not (is_sure or self.is_aimed or effect.kind in _ROUTINE):
+            return least.second_rare
+        return _AMONG_PASTES if self.is_plain and self.reading.may_hold_a_paste else least.second
 
 
 def forbids_all_work(reading: Reading) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from lexicon.meaning.revision import updates_request
 from lexicon.meaning.said import QUOTED
 from lexicon.reader.activities import Activity, activities
 from lexicon.reader.reading import Part, Reading
@@ -60,7 +61,8 @@ def _statement(
     granted = (one for one in by_lexicon if one.stance is Stance.GRANT and any(one.speaks_of(*act) for act in needing))
     has_own_scope = (one.reach.facets or not one.reach.checked_out or not grants for one in granted)
     contested = any(one.reach.paths for one in twins if grants) if activity.name == "edit" else any(has_own_scope)
-    sense = OwnSense(part, part.text[start:end], grants, contested, tuple(twins), agreed and part.is_led)
+    on_request = grants and any(map(updates_request, alike)) and all(map(updates_request, twins))
+    sense = OwnSense(part, part.text[start:end], grants, contested, tuple(twins), agreed and part.is_led, on_request)
     is_likely = confidence >= (thresholds().routine if grants else thresholds().hold)
     return Statement(
         stance,

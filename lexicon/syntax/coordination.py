@@ -9,7 +9,7 @@ from lexicon.syntax.conditions import attach_conditions, extend_condition, share
 from lexicon.syntax.ellipsis import add_apposition, add_name, share_objects, share_setting, take_verb
 from lexicon.syntax.leads import put_under
 from lexicon.syntax.phrases import Form
-from lexicon.syntax.spans import END, first_without, without
+from lexicon.syntax.spans import END, any_has, first_without, without
 from lexicon.syntax.tokens import Token, plain
 
 _MOST_CLAUSES = 64  # that bear on each other; a longer run is read in parts, each under the end of the one before
@@ -121,8 +121,16 @@ def _follow_with_verb(clause: Clause, last: Clause, later: Sequence[Clause]) -> 
     else:
         mood = last.mood if _shares_subject(clause, last, later) else None
     if mood:
+        lasts = clause.standing
         clause.inherit(last, mood)
+        clause.standing = lasts if mood in GRANTING and _lasts_alone(last, clause) else clause.standing
     return mood is not None
+
+
+def _lasts_alone(last: Clause, clause: Clause) -> bool:
+    """In "commit as you go, | push" only the commits go on. Words before a verb, such as "always", cover the list."""
+    leads = "@standing" in last.frames or last.tokens[0].has("@standing") or bool(last.parent and last.parent.standing)
+    return "," in clause.joiners and not leads and any_has(last.tokens[1:], "@standing")
 
 
 def _starts_afresh(clause: Clause) -> bool:

@@ -31,13 +31,14 @@ _PASTE = re.compile(r"(</?pasted_content\b[^<>]*+>)")
 _DIFF_STARTS = ("diff --git ", "@@ -")
 _DIFF_LINES = (" ", "+", "-", "@@", "diff ", "index ", "\\", "new file", "deleted file")
 _BLOCK_SIGNS = frozenset('`~"“<d@')  # what a paste, a fence, a diff or a quotation starts with
-_QUOTE_MARKS = ">⎿│"
+_QUOTE_MARKS = ">⎿│⏺"
 _RECORD = re.compile(
     r"""  \d{4}-\d\d-\d\d[T\ ]\d\d:                               # 2026-03-01T10:00:00Z INFO
         | \[?\{\s*+"                                              # JSON
         | (?:[\w\ .]{1,30}\s)? \[[^\]]{0,20}\d:\d\d[^\]]{0,20}\]  # Ana [10:42]
         | \d{1,2}:\d\d(?:\ ?[AP]M)?\ [\w\ .]{1,30}:               # 10:42 Ana:
         | [\w\ .]{1,30}\ \d{1,2}:\d\d(?:\ ?[AP]M)?(?:\ \ |:\ |\t)  # Ana 10:42:
+        | ={3,}\ .{1,80}\ ={3,}$                                  # === a script's banner ===
         | <\w+>\                                                  # <ana>
     """,
     re.VERBOSE,

@@ -1,6 +1,7 @@
 """Somebody else's text that is not set off as such, and the words by which the user makes such text their own."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -13,6 +14,9 @@ from lexicon.syntax.tokens import plain
 from lexicon.vocabulary import Vocabulary
 
 _LOG_LABEL = re.compile(r"\W*+([A-Za-z][A-Za-z ]{0,23}+)\s*+(?:\[\w*+\])?[:!\]]")
+# What a tool puts before each line of a program's output: "web:dev: ", "api-1  | ", "[worker] ".
+_SOURCE = re.compile(r"[\w@/-]{1,40}:[\w:-]{1,40}:(?: |$)|[\w.-]{1,40} ++\| |\[[\w:./-]{2,40}\] ")
+_LOGGED_LINES = 3  # with the same source, that make a log
 _QUOTED = re.compile(r'["“]([^"“”]{8,600}+)["”]')
 _OPENING = 3  # lines within which a paste is announced
 _NEAR = 2  # clauses at the end of the line that announces a text
@@ -24,6 +28,7 @@ class Pastes:
 
     def __init__(self, found: Sequence[Line], vocabulary: Vocabulary) -> None:
         self._lines, self._vocabulary = found, vocabulary
+        self._sources = Counter(match[0] for line in found if not line.item and (match := _SOURCE.match(line.text)))
         self._log: int | None = None  # the paragraph of the last line of a log
         self._announced: int | None = None  # the first paragraph of a text that was announced as somebody else's
 
@@ -61,6 +66,8 @@ class Pastes:
     def _is_logged(self, line: Line) -> bool:
         """As in "hint: push first", "npm warn ..." and "TypeError: ..."."""
         if " ".join(line.text.lower().split(maxsplit=2)[:2]) in CUES["log_prefix"]:
+            return True
+        if (source := _SOURCE.match(line.text)) and self._sources[source[0]] >= _LOGGED_LINES:
             return True
         match = _LOG_LABEL.match(line.text)
         if not match:

@@ -95,7 +95,7 @@ def _names_in(aside: Sequence[Token]) -> list[Token]:
     """An aside that spells out a name leaves it in its place: "restart the box (web1)"."""
     if called := [as_name(word) for before, word in pairwise(aside) if before.has("@called")]:
         return called
-    is_gloss = len(aside) <= _LONGEST_GLOSS and not any_has(aside, "@ban", "@except", "@finite", "/")
+    is_gloss = len(aside) <= _LONGEST_GLOSS and not any_has(aside, "@ban", "@except", "@finite", "/", "line", "lines")
     return [word for word in aside if word.has(*_NAMES, "@remote")] if is_gloss else []
 
 

@@ -29,6 +29,7 @@ _BY_PATTERN = tuple(
         (r"[a-z+]+://.*", "@url @host"),
         (r"[\w.+-]+@[\w-]+\.[a-z][\w.-]*", "@handle @host"),
         (r"[#@][\w-]+", "@handle"),
+        (r"/[\w-]+:[\w:-]+", "@ident"),  # a plugin's slash command
         (r"([\w-]+@)?[\w.-]+:[~/].*|([\w-]+@)?\d+\.\d+\.\d+\.\d+(:\d+)?|[\w-]+@[a-z][\w-]*", "@host"),
         (r"[@\w][\w./-]*[:@][\w.-]+", "@tagged @ident"),
         (r"(?=[a-f]*\d)[\da-f]{7,40}", "@sha"),
