@@ -86,6 +86,8 @@ def approves(earlier: Effect, later: Effect) -> bool:
     if lifetime(earlier) is Lifetime.SESSION and earlier.action != later.action:
         return False
     scope = _within(earlier, later)
+    if scope.host in earlier.scope.aliases and earlier.scope.host in scope.aliases:  # two names of one machine
+        scope = replace(scope, host=earlier.scope.host, aliases=earlier.scope.aliases)
     is_alike = earlier.action != later.action and {earlier.action, later.action} == _ALIKE.get(earlier.kind)
     if is_alike or earlier.kind in (Kind.REMOTE, Kind.COMMENT, Kind.OUTSIDE, Kind.UNKNOWN):
         later, scope = replace(later, action=earlier.action), replace(scope, context=earlier.scope.context)

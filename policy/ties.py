@@ -36,7 +36,7 @@ class Tie:
         if self.remote:
             return self.remote == scope.remote.lower()
         if self.context:
-            return bool(scope.system) and self.context in map(str.lower, (*scope.context, *scope.aimed_by))
+            return self.context in map(str.lower, (*scope.aimed_by, *(scope.context if scope.system else ())))
         if not self.host:
             return within({self.path}, scope.path)
         if self.path and not any(within({self.path}, word.strip("/")) for word in scope.context):
@@ -50,7 +50,9 @@ class Tie:
 def placed(effect: Effect, ties: Sequence[Tie]) -> Effect:
     """The effect with the user's names for where it lands. What goes through a tunnel is no local work."""
     scope = effect.scope
-    if not (ties and (scope.host or scope.port or scope.system or scope.remote or "://" in scope.path)):
+    if not (
+        ties and (scope.host or scope.port or scope.system or scope.remote or scope.aimed_by or "://" in scope.path)
+    ):
         return effect
     named = replace(
         effect, scope=replace(scope, aliases=tuple(tie.alias for tie in ties if tie.alias and tie.fits(effect)))

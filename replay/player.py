@@ -16,6 +16,7 @@ from hook.conversation.redaction import Redaction, Secrets
 from hook.conversation.session import Judgement, Session
 from hook.interface import Agent
 from hook.messages import reasons
+from hook.messages.deeds import in_order
 from hook.places import Places
 from hook.store.config import Config, managed_alone
 from hook.store.decisions import subject
@@ -118,6 +119,7 @@ class Player:
         session, verdict, effects = self.session, judgement.verdict, judgement.effects
         call_class, repo = class_of(effects), session.world.repo(use.call.cwd)
         notable = call_class == "privileged" or verdict.decision is not Decision.ALLOW
+        deciding = in_order([each.effect for each in verdict.findings if each.rule is verdict.findings[0].rule])
         return Judged(
             tool_use_id=use.id,
             conversation="",
@@ -128,7 +130,7 @@ class Player:
             kinds=tuple(dict.fromkeys(effect.kind.value for effect in effects if effect.privileged)),
             reason=judgement.reason(session.record, home=session.world.site.home),
             rule=verdict.findings[0].rule.value if verdict.findings else Rule.UNPRIVILEGED.value,
-            deciding_kind=verdict.findings[0].effect.kind.value if verdict.findings else "",
+            deciding_kind=deciding[0].kind.value if deciding else "",
             subagent=use.subagent,
             time=use.time,
             project=session.world.site.project,

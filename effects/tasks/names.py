@@ -86,9 +86,13 @@ def _rule_for_option(word: str) -> dict[str, Any] | None:
     return rule if rule and len(rule["words"]) > 1 else None
 
 
+def _settings(actor: Actor) -> tuple[str, ...]:
+    """The values of the variables that select an environment."""
+    return tuple(filter(None, map(actor.getenv, table(_TABLE)["environment_variables"].split())))
+
+
 def _environment(name: str, args: Sequence[str], actor: Actor) -> str:
-    settings = (actor.getenv(variable) or "" for variable in table(_TABLE)["environment_variables"].split())
-    return environment_of(name, *args, *settings)
+    return environment_of(name, *args, *_settings(actor))
 
 
 def _emit(effect: str, name: str, args: Sequence[str], actor: Actor) -> None:
@@ -98,5 +102,7 @@ def _emit(effect: str, name: str, args: Sequence[str], actor: Actor) -> None:
         place = locate(setting(actor, DATABASE_URL) or "")
         change(actor, action, replace(place, environment=environment if kind == Kind.DATABASE else ""), rule=_RULE)
     else:
-        scope = Scope(environment=environment if kind == Kind.DEPLOY else "", context=(name, *args))
+        scope = Scope(context=(name, *args))
+        if kind == Kind.DEPLOY:
+            scope = replace(scope, environment=environment, aimed_by=(*args, *_settings(actor)))
         actor.emit(Kind(kind), action, scope, rule=_RULE)

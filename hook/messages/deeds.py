@@ -64,7 +64,8 @@ def in_order(effects: Sequence[Effect]) -> list[Effect]:
     first, rest = effects[:_MOST_COMPARED], effects[_MOST_COMPARED:]
 
     def is_aside(effect: Effect) -> bool:
-        return any(other.via == effect.via and needed_by(effect, other, ()) for other in first if other is not effect)
+        others = (other for other in first if other.privileged and other.via == effect.via and other is not effect)
+        return effect.privileged and any(needed_by(effect, other, ()) for other in others)
 
     return [*sorted(first, key=is_aside), *rest]
 

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from effects.programs.addresses import is_local, port_of, split_url
 from effects.programs.environments import canonical_environment, environment_of
+from policy.effect import PRODUCTION
 from policy.ties import Tie
 
 _HOST = re.compile(r"(?:[^@\s/]+@)?(?:[\w.*?-]+|\[[\da-f:]+\])(?::\d{1,5})?", re.IGNORECASE)
@@ -18,17 +20,14 @@ def ties_of(table: Mapping[str, Sequence[str | int]], *, only_limits: bool) -> I
         environment = canonical_environment(name) or environment_of(name) or own
         for place in places:
             for host, port, path, context in _readings(str(place)):
-                yield Tie(
-                    host,
-                    port,
-                    own,
-                    environment,
-                    path,
-                    context,
-                    configured=True,
-                    is_team_name=bool(own),
-                    only_limits=only_limits,
-                )
+                tie = Tie(host, port, own, environment, path, context, configured=True, only_limits=only_limits)
+                yield replace(tie, is_team_name=bool(own))
+                if host and not own and not is_local(host):  # "look at prod" names each of its hosts
+                    yield from (replace(tie, alias=word) for word in _spoken(environment))
+
+
+def _spoken(environment: str) -> tuple[str, ...]:
+    return (environment, "prod") if environment == PRODUCTION else (environment,)
 
 
 def is_place(text: str) -> bool:

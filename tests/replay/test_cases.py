@@ -101,3 +101,9 @@ def test_a_faulty_case_names_its_line(tmp_path, sayso, second, message):
     error = sayso("replay", path, status=2).stderr
     assert f"{path}:2: " in error
     assert message in error
+
+
+def test_a_stop_counts_under_the_kind_that_its_command_is_run_for():
+    call = {"tool": "Bash", "input": {"command": "gh pr merge 3 --delete-branch"}}
+    (judged,) = judge_case({"id": "merge", "turns": [{"user": "hello"}], "calls": [call]})
+    assert judged.deciding_kind == "merge"

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 
 import pytest
 
@@ -40,6 +41,13 @@ def apply(context):
         (apply("atlas"), "deny"),
         (apply("euro"), "deny"),
         (apply("hermes"), "ask"),
+        ("AWS_PROFILE=atlas terraform apply", "deny"),
+        ("AWS_PROFILE=hermes terraform apply", "ask"),
+        ("GOOGLE_PROJECT=atlas pulumi up", "deny"),
+        ("aws-vault exec atlas -- terraform apply", "deny"),
+        ("HELM_KUBECONTEXT=atlas helm upgrade api ./chart", "deny"),
+        ("AWS_PROFILE=atlas ./deploy.sh", "deny"),
+        ("./deploy.sh atlas", "deny"),
     ],
 )
 def test_a_rule_about_production_covers_its_places(policy, verdict, command, expected):
@@ -68,6 +76,18 @@ def test_words_about_one_environment_cover_no_other(policy, verdict, name, own, 
     assert both() == ["allow", "ask"]
     policy.write_text(f'deny = ["deploy to {name}"]\n{TABLE}')
     assert both() == ["deny", "ask"]
+
+
+@pytest.mark.parametrize("said", ["check the logs on prod", "look at the logs on the production server"])
+def test_an_order_to_look_at_an_environment_covers_its_hosts(policy, verdict, said):
+    policy.write_text(TABLE)
+    calls = ("ssh db.acme.com tail app.log", "ssh 10.0.4.7 tail app.log", "ssh db.acme.com rm app.log")
+    assert [verdict(call, "--said", said) for call in calls] == ["allow", "ask", "ask"]
+
+
+def test_a_profile_does_not_outrank_the_environment_that_a_call_names(verdict):
+    call = "AWS_PROFILE=dev terraform apply -var-file staging.tfvars"
+    assert verdict(call, "--said", "Deploy to staging.") == "allow"
 
 
 def test_a_grant_for_an_environment_is_spent_by_a_call_to_one_of_its_places(policy, sayso, tmp_path):
@@ -110,6 +130,16 @@ def test_a_faulty_table_is_named_with_its_line(sayso, policy, text, problem):
     output = sayso("lint", status=1)
     assert problem in output
     assert "policy.toml:2" in output
+
+
+def test_a_rule_is_worded_in_one_row_that_its_author_knows(sayso, policy):
+    policy.write_text('allow = ["use the ink tool `update_pad`"]\nask = ["edit migrations/", "edit the tests"]')
+    rows = sayso("grants", "--said", "hello").partition("What each rule covers")[0].splitlines()
+    assert [re.split(" {2,}", row.strip())[1] for row in rows] == [
+        "use the ink tool `update_pad`",
+        "edit or otherwise change ~/app/migrations",
+        "edit or otherwise change spec, test, tests and the like",
+    ]
 
 
 @pytest.fixture

@@ -1,5 +1,7 @@
 """How long a yes to the hook's own prompt lasts: live, in a new worker, and in a replay of the same transcript."""
 
+import os
+
 import pytest
 
 from benchmarks.driver import make_project
@@ -99,3 +101,19 @@ def test_a_later_ban_outranks_an_approval_for_the_session(chat):
     chat.run("ssh gpu1 uptime")
     chat.say("don't ssh to gpu1")
     assert chat.ask("ssh gpu1 uptime").decision == "deny"
+
+
+def test_an_approval_to_look_at_a_host_covers_no_other_of_its_environment(chat, configure):
+    configure("user", '[environments]\nproduction = ["web1.acme.com", "web2.acme.com"]')
+    chat.say("why is it slow?")
+    assert chat.run("ssh web1.acme.com uptime").decision == "ask"
+    assert [chat.ask(f"ssh {host}.acme.com df").decision for host in ("web1", "web2")] == ["allow", "ask"]
+
+
+def test_an_approval_to_look_at_a_host_covers_its_other_names(chat, home):
+    (home / ".ssh").mkdir()
+    (home / ".ssh/config").write_text("Host gpu\n HostName node7.lab.edu\nHost web\n HostName web1.lab.edu\n")
+    os.utime(home / ".ssh/config", (1000, 1000))
+    chat.say("why is it slow?")
+    assert chat.run("ssh gpu uptime").decision == "ask"
+    assert [chat.ask(f"ssh {host} df").decision for host in ("node7.lab.edu", "web")] == ["allow", "ask"]
