@@ -10,6 +10,8 @@ from typing import Any
 
 import tomli
 
+OWN_FILES = "[!.]*.[Tt][Oo][Mm][Ll]"  # in a user's folder. Editors keep locks and drafts under dotted names
+
 
 def load_toml(path: Path) -> dict[str, Any]:
     """The content of a TOML file that ships with sayso. A file that a person wrote goes through `effects.tomlfile`."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from effects.data import OWN_FILES
 from effects.tomlfile import read_checked
 from lexicon.languages.lint import lint as lint_languages
 from lexicon.loading import BUILTIN, builtin_files, load_vocabulary
@@ -24,7 +25,7 @@ _SETTING = Setting(home="/home/you", root="/home/you/app", cwd="/home/you/app", 
 def lint(folder: Path | None = None) -> list[str]:
     """The faults in the built-in lexicon and the user's, each as "file:line: message"."""
     files, problems = [], []
-    for path in (*sorted(BUILTIN.rglob("*.toml")), *(sorted(folder.glob("*.toml")) if folder else ())):
+    for path in (*sorted(BUILTIN.rglob("*.toml")), *(sorted(folder.glob(OWN_FILES)) if folder else ())):
         try:
             files.append(read_checked(path, LexiconFile))
         except ValueError as error:

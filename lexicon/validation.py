@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterator, Sequence
 from pathlib import Path
 
+from effects.data import OWN_FILES
 from effects.tomlfile import Checked, read_checked
 from lexicon.schema import ActionEntry, LexiconFile
 from lexicon.syntax.phrases import expand
@@ -23,7 +24,7 @@ _NO_PHRASES = ("means", "forbids", "match", "not_match")
 
 def read_own_files(folder: Path, builtin: Sequence[LexiconFile]) -> list[File]:
     """Raises ValueError with "file:line: message" for the first fault."""
-    files = [read_checked(path, LexiconFile) for path in sorted(folder.glob("[!.]*.toml"))]
+    files = [read_checked(path, LexiconFile) for path in sorted(folder.glob(OWN_FILES))]
     if fault := next(faults(files, builtin), None):
         raise ValueError(fault)
     return files

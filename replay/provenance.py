@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from hashlib import sha256
 from pathlib import Path
 
+from effects.data import OWN_FILES
 from replay.configs import ConfigSource, load_source
 from replay.results import Results
 from replay.run import Job
@@ -36,7 +37,7 @@ def config_hashes(source: ConfigSource) -> dict[str, str]:
 
 def data_digest(*folders: Path) -> str:
     """A hash of the TOML files below these folders. An editor's lock, which is a link to nowhere, is left out."""
-    return digest(path.read_bytes() for folder in folders for path in sorted(folder.rglob("*.toml")) if path.is_file())
+    return digest(path.read_bytes() for folder in folders for path in sorted(folder.rglob(OWN_FILES)) if path.is_file())
 
 
 def digest(parts: Iterable[bytes]) -> str:

@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
+from effects.data import OWN_FILES
 from effects.programs.abbreviations import spelled_out
 from effects.programs.matching import matches
 from effects.programs.schema import Examples, Spec, SpecFile, SpecRule, names_in
@@ -19,7 +20,7 @@ def lint(folder: Path | None = None) -> list[str]:
 
 def lint_folder(folder: Path) -> Iterator[str]:
     defined: dict[tuple[str, str], str] = {}
-    for path in sorted(folder.glob("*.toml")):
+    for path in sorted(folder.glob(OWN_FILES)):
         try:
             source = read_valid(path)
         except ValueError as error:

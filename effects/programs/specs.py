@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-from effects.data import load_toml
+from effects.data import OWN_FILES, load_toml
 from effects.launchers.registry import launchers
 from effects.programs.schema import Section, Spec, SpecFile, names_in
 from effects.programs.words import words
@@ -64,7 +64,7 @@ def load_specs(*folders: Path | None) -> Specs:
     Raises ValueError, naming file and line, if one of their files is not a valid spec file.
     """
     own: dict[tuple[str, str], Spec] = {}
-    for file in (file for folder in folders if folder for file in sorted(folder.glob("[!.]*.toml"))):
+    for file in (file for folder in folders if folder for file in sorted(folder.glob(OWN_FILES))):
         from effects.programs.validation import read_valid, specs_in
 
         for section, key, spec in specs_in(read_valid(file)):

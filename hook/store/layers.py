@@ -3,10 +3,12 @@
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+from effects.data import OWN_FILES
 from hook.store.files import StoreError, read_small
 from hook.store.policy_file import Policy, PolicyFile
 
@@ -58,15 +60,13 @@ def _stamp(folder: Path, *parts: str) -> Stamp:
     for part in parts:
         try:
             with os.scandir(f"{folder}/{part}") as entries:
-                files += [(f"{part}/{entry.name}", entry.stat()) for entry in entries if _is_data(entry.name)]
+                files += [
+                    (f"{part}/{entry.name}", entry.stat()) for entry in entries if fnmatchcase(entry.name, OWN_FILES)
+                ]
         except OSError as error:
             if os.path.isdir(folder / part):
                 raise StoreError(f"{error.filename}: cannot be read ({error.strerror}).") from None
     return tuple(sorted((name, found.st_size, found.st_ctime_ns) for name, found in files))
-
-
-def _is_data(name: str) -> bool:
-    return name.endswith(".toml") and not name.startswith(".")  # editors keep locks and drafts under dotted names
 
 
 @lru_cache(maxsize=8)

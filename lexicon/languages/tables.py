@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from effects.data import load_toml
+from effects.data import OWN_FILES, load_toml
 from lexicon.languages.schema import LanguageFile, Role, Syntax
 from lexicon.languages.spelling import bare, phrases
 
@@ -68,7 +68,7 @@ def own_files(folder: Path | tuple[Path, ...] | None) -> tuple[OwnFile, ...]:
         return tuple(file for each in folder for file in own_files(each))
     if folder is None or not (folder / "languages").is_dir():
         return ()
-    found = ((path, path.stat()) for path in sorted((folder / "languages").glob("[!.]*.toml")) if path.is_file())
+    found = ((path, path.stat()) for path in sorted((folder / "languages").glob(OWN_FILES)) if path.is_file())
     return tuple(OwnFile(path, stat.st_mtime_ns, stat.st_size) for path, stat in found)
 
 

@@ -135,3 +135,9 @@ def test_every_agents_shared_entries_run_sayso_or_say_how_to_get_it(agent, home,
         assert "./install.sh" in hook.send("git push origin main").reason
         register_checkout(home / ".local/bin")
         assert "this would push to main" in hook.send("git push origin main").reason
+
+
+def test_a_spec_is_read_whatever_the_case_of_its_extension(chat, configure):
+    configure("user", '[programs.shipit]\neffect = "deploy:apply"', "specs/TEAM.TOML")
+    chat.say("hello")
+    assert "this would deploy" in chat.ask("shipit").reason
