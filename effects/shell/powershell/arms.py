@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 _SWITCH = re.compile(r"^[ \t]*switch\s*\(\s*\$(\w+)\s*\)\s*\{", re.IGNORECASE | re.MULTILINE)
 # Braces, and the strings and comments in which they do not count.
 _PIECE = re.compile(
-    r"""[{}]|`.|@'\r?\n.*?\n'@|@"\r?\n.*?\n"@|'[^']*+'|"(?:`.|[^"`])*+"|<\#.*?\#>|(?<!\S)\#[^\n]*""", re.DOTALL
+    r"""[{}]|`.|@'\r?\n.*?\n'@|@"\r?\n.*?\n"@|'[^']*+'|"(?>(?:`.|[^"`])*)"|<\#.*?\#>|(?<!\S)\#[^\n]*""", re.DOTALL
 )
-_LABEL = re.compile(r"""(?:\s|;|\#[^\n]*+)*+(["']?)(?!default\b)([a-z][\w:-]*)\1\s*""", re.IGNORECASE)
+_LABEL = re.compile(r"""(?>(?:\s|;|\#[^\n]*+)*)(["']?)(?!default\b)([a-z][\w:-]*)\1\s*""", re.IGNORECASE)
 
 
 def without_untaken(code: str, given: Mapping[str, str]) -> str:
