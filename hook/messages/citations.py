@@ -21,6 +21,7 @@ from policy.verdict import Finding, Rule
 _LONGEST_QUOTE = 160
 _LONGEST_QUESTION = 100
 _RECENT = 2 * LAPSE  # prompts; nobody has older words in mind
+_MOST_ALLOWED = 3  # grants in one reason
 _MOST_COMPARED = 20  # effects
 _WORD = re.compile(r"[^\s(),`]+")
 
@@ -96,10 +97,11 @@ def why_ungranted(stopped: Sequence[Effect], record: Record, user: str, home: st
             return f"and sayso cannot tell that {quote(grant)} ({_age(grant, record)}) covers that"
     if any(one.prompt == record.prompt and not is_everyday(one) for one in alike):
         return f"and sayso cannot tell that {user} asked for that"
-    steps = [one for one in spoken if one.prompt == record.prompt and _steps_before(one, effect)]
-    steps = [one for one in steps if one.turn == steps[0].turn and record.state(one) == "live"][::-1]
-    if steps and (contrast := _only(steps, stopped, home)):
-        return f"but {user} only allowed: {contrast} ({quote(steps[-1])}, {_age(steps[-1], record)})"
+    latest = (one for one in spoken if one.prompt == record.prompt and record.state(one) == "live")
+    given = [one for one in latest if one.is_sure and not is_everyday(one)]
+    step = next((one for one in given if _steps_before(one, effect)), None)
+    if step and (contrast := _only([one for one in reversed(given) if one.turn == step.turn], stopped, home)):
+        return f"but {user} only allowed: {contrast} ({quote(step)}, {_age(step, record)})"
     return f"and {user} did not ask for that"
 
 
@@ -163,13 +165,13 @@ def _steps_before(grant: Statement, effect: Effect) -> bool:
 
 
 def _only(allowed: Sequence[Statement], stopped: Sequence[Effect], home: str) -> str:
-    """What the grants allow, unless one of them would read like something that was stopped."""
+    """What the grants allow, unless they are many or one would read like something that was stopped."""
     phrases = list(dict.fromkeys(phrase(grant, home, stopped[0].kind) for grant in allowed))
     doing = [(effect.kind, set(_WORD.findall(act(effect, home)))) for effect in stopped]
     for said in (set(_WORD.findall(text)) for text in phrases):
         if any((said <= words and kind is not Kind.REWRITE) or words <= said for kind, words in doing):
             return ""
-    return joined(phrases)
+    return joined(phrases) if len(phrases) <= _MOST_ALLOWED else ""
 
 
 def _age(statement: Statement, record: Record) -> str:

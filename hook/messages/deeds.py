@@ -25,7 +25,7 @@ _TOLD_BY_COMMAND = {Kind.DEPLOY, Kind.INSTALL, Kind.SERVICE, Kind.DELETE, Kind.U
 def deed(effect: Effect, home: str = "") -> str:
     """One effect. Where the scope names no target, the command stands in for it."""
     scope, command = effect.scope, _head(effect)
-    holed = {field: _without_holes(getattr(scope, field)) for field in holes_in(effect)}
+    holed = {field: _without_holes(getattr(scope, field)) for field in _holes_in(effect)}
     effect = replace(effect, scope=replace(scope, **holed)) if holed else effect  # type: ignore[arg-type]
     aside = f" (`{command}`)" if " " in command and not is_hidden(effect) else ""
     if effect.kind is Kind.EXTERNAL and scope.system and not effect.scope.name:
@@ -34,13 +34,13 @@ def deed(effect: Effect, home: str = "") -> str:
     if (effect.kind, effect.action) == (Kind.WRITE, "run") and aside and not scope.path:
         return f"run `{command}`"
     words = act(effect, home)
-    if "" in holed.values():
-        return f"{words} (the target cannot be told beforehand)"
+    if "" in holed.values() and effect.kind is not Kind.OBSCURED:
+        return f"{words} (target unknown)"
     is_nameless = effect.kind in _TOLD_BY_COMMAND and words == act(replace(effect, scope=Scope()))
     return words + aside if is_nameless or scope.subcommand else words
 
 
-def holes_in(effect: Effect) -> list[str]:
+def _holes_in(effect: Effect) -> list[str]:
     """The fields of its scope that name a target which is not known in full."""
     return [field for field in _TARGETS if _HOLE.search(getattr(effect.scope, field))]
 
@@ -56,7 +56,7 @@ def listed(effects: Sequence[Effect], home: str = "") -> str:
     for effect in in_order(effects):
         by_action.setdefault((effect.kind, effect.action), []).append(effect)
     merges = (Kind.MERGE, "pr") in by_action
-    return joined([_series(alike, home, merges=merges) for alike in by_action.values()])
+    return joined(list(dict.fromkeys(_series(alike, home, merges=merges) for alike in by_action.values())))
 
 
 def in_order(effects: Sequence[Effect]) -> list[Effect]:
@@ -77,10 +77,10 @@ def _series(alike: Sequence[Effect], home: str, *, merges: bool) -> str:
     deeds = list(dict.fromkeys(deed(effect, home) for effect in alike[:_MOST_TOLD]))
     more = len(deeds[_MOST_TARGETS:]) + len(alike[_MOST_TOLD:])
     split = [text.split(" ") for text in deeds[:_MOST_TARGETS]]
-    blanks = {field: "?" for field in _TARGETS if getattr(alike[0].scope, field)}
+    blanks = {field: "?" for field in _TARGETS if all(getattr(one.scope, field) for one in alike[:_MOST_TOLD])}
     model = act(replace(alike[0], scope=Scope(**blanks))).split(" ")  # type: ignore[arg-type]
     columns = zip(model, *(words[:-1] for words in split), strict=False)
-    shared = len(list(takewhile(lambda column: len(set(column)) == 1, columns)))
+    shared = len(list(takewhile(lambda column: len(set(column)) == 1, columns))) if blanks else 0
     return joined([deeds[0], *(" ".join(words[shared:]) for words in split[1:]), *[f"{more} more"] * bool(more)])
 
 

@@ -140,6 +140,7 @@ def test_words_about_another_step_are_not_cited(chat, said, call):
     ("said", "call", "allowed"),
     [
         ("commit and push", "gh pr create --fill", "commit on fix/login and push to fix/login"),
+        ("push it and restart nginx", "gh pr merge 3", "push to fix/login and restart nginx"),
         ("push it", "git push --force origin fix/login", "push to fix/login"),
         ("merge PR 7", "gh pr merge 8", "merge PR 7"),
         ("deploy to staging", "vercel deploy --prod", "deploy to staging"),
@@ -194,7 +195,8 @@ def test_a_revoked_grant_is_not_said_to_be_missing(chat, command):
         ("frobnicate purge all", "run the unknown program frobnicate (`frobnicate purge`)"),
         ("sayso pause", "change sayso itself (`sayso pause`)"),
         ('curl -d x "$API_URL"', "send a request to $API_URL"),
-        ('curl -d x "$(pick | cut -f1)"', "send a request (the target cannot be told beforehand)"),
+        ('curl -d x "$(pick | cut -f1)"', "send a request (target unknown)"),
+        ("docker compose up -d; docker compose -f prod.yml up -d", "and start a service in production"),
         ("kill 101 102 103 104 105", "kill process 101, 102, 103 and 2 more"),
         ("gh pr comment 5 -b a; gh pr comment 5 -b b; gh pr comment 5 -b c; gh pr comment 5 -b d", "comment on #5,"),
     ],
