@@ -33,7 +33,8 @@ def statements_in(reading: Reading, by_lexicon: Sequence[Statement], *, agreed: 
             odds = part.topic(activity)
             if odds.grants >= least.floor:
                 grant = _statement(part, activity, Stance.GRANT, odds.grants, by_lexicon, agreed)
-                found.append(replace(grant, standing=odds.standing >= least.standing))
+                lasts = odds.standing >= least.standing and not _lasts_for_another(activity, by_lexicon)
+                found.append(replace(grant, standing=lasts))
             if odds.limits >= least.floor:
                 stance = Stance.BAN if odds.bans >= _LIKELY else Stance.HOLD
                 found.append(_statement(part, activity, stance, odds.limits, by_lexicon))
@@ -41,6 +42,13 @@ def statements_in(reading: Reading, by_lexicon: Sequence[Statement], *, agreed: 
             point = statement.stance is Stance.GRANT, statement.acts
             yield replace(statement, tentative=True) if point in shown and not part.window.start else statement
             shown |= set() if statement.tentative else {point}
+
+
+def _lasts_for_another(activity: Activity, by_lexicon: Sequence[Statement]) -> bool:
+    """Whether the lexicon read it as one-off, and gave the words that make a grant last to another action."""
+    grants = [one for one in by_lexicon if one.stance is Stance.GRANT and not one.tentative]
+    own = [one.standing for one in grants if any(one.speaks_of(*act) for act in activity.acts)]
+    return bool(own) and not any(own) and any(one.standing for one in grants)
 
 
 def _statement(

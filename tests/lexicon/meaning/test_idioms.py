@@ -6,7 +6,7 @@ from lexicon.meaning.spelling import spelled
 from policy.effect import Effect, Scope
 from policy.kinds import Kind
 from policy.statement import Stance
-from tests.lexicon.support import SETTING, by_lexicon, verdict
+from tests.lexicon.support import SETTING, by_lexicon, heard, verdict
 
 PUSH, COMMIT, OPEN = "git push", "git commit -m x", "gh pr create --fill"
 APPROVE, MERGE = "gh pr review 4 --approve", "gh pr merge 12"
@@ -39,10 +39,10 @@ def test_only_the_real_order_grants(call, branch, seeming, real):
 
 @pytest.mark.parametrize(
     ("text", "lasts"),
-    [("commit as you go, push, open a PR", False), ("always commit, push and open a PR", True)],
+    [("commit as you go, push, open a PR", False), ("from now on commit, push and open a PR", True)],
 )
 def test_words_after_one_verb_make_no_other_step_last(text, lasts):
-    assert {one.standing for one in by_lexicon(text) if one.rule == "push"} == {lasts}
+    assert {one.standing for one in heard(text) if one.speaks_of(Kind.PUSH, "push")} == {lasts}
 
 
 @pytest.mark.parametrize(("text", "meant"), [("remove `fallback`", False), ("stash@{1} is junk, delete it", True)])
