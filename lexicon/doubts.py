@@ -35,7 +35,7 @@ def checked(statements: Iterable[Statement], reading: "Reading", typed: int | No
         elif one.stance is Stance.HOLD:
             hold = as_hold(replace(one, unnamed=one.model is not None and one.acts not in named_in(one.words)))
             yield replace(hold, doubt=Doubt.ON_ALL) if _is_unseconded(hold) else hold
-        elif one.model and is_short and not has_sign("asking", asked) and one.acts not in named_in(one.words):
+        elif one.model and is_short and not has_sign("asking", asked) and _is_bare(one):
             yield as_hold(replace(one, stance=Stance.HOLD, unnamed=True))  # a bare "no" to no question says to stop
         else:
             unnamed = one.model is not None and one.acts not in named_in(f"{one.words}\n{asked * is_short}")
@@ -53,6 +53,12 @@ def _as_ban(ban: Statement, *, is_short: bool, is_agents: bool) -> Statement:
     is_unsure = ban.unnamed or has_sign("correcting", ban.words) or (_is_a_guess(ban) and not is_short)
     is_of_content = bool(ban.reach.paths) and has_sign("of_content", ban.words)
     return ban if is_plain and not (is_unsure or is_of_content) else replace(ban, doubt=Doubt.ON_WORK)
+
+
+def _is_bare(ban: Statement) -> bool:
+    """Whether its words name no action, and are no whole order such as "don't touch gpu" either."""
+    is_order = has_sign("forbidding", ban.words) and len(ban.words.split()) > 2
+    return ban.acts not in named_in(ban.words) and not is_order
 
 
 def _is_unseconded(limit: Statement) -> bool:

@@ -175,6 +175,11 @@ def test_an_ssh_alias_is_its_host(ssh_config, verdict, named, reached, granted, 
     assert verdict(f"ssh {reached} uptime", "--said", f"Never ssh to {named}.") == banned
 
 
+def test_a_short_ban_on_a_host_denies_a_login_under_its_other_name(ssh_config, verdict):
+    ssh_config.write_text("Host gpu\n HostName node7.lab.edu\n")
+    assert verdict("ssh node7.lab.edu ls", "--said", "don't touch gpu") == "deny"
+
+
 def test_an_alias_is_in_its_hosts_environment(ssh_config, policy, verdict):
     policy.write_text('deny = ["ssh to production"]\n[environments]\nproduction = ["node7.lab.edu"]')
     assert verdict("ssh gpu1 uptime") == "deny"
