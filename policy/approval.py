@@ -67,8 +67,6 @@ def _brought_by(approved: Effect) -> Iterator[Effect]:
     if marks & (Mark.HELD | Mark.UNRESOLVED):
         return
     match approved.kind, approved.action:
-        case Kind.REMOTE, "shell" | "send" if scope.host and not scope.system:
-            yield replace(approved, action="shell", scope=replace(scope, path=""), marks=marks | Mark.LOOKS)
         case Kind.PUSH, _ if Mark.PROTECTED in marks and not scope.bypass:
             yield replace(approved, kind=Kind.COMMIT, action="commit")
         case Kind.SERVICE, "stop":

@@ -41,6 +41,8 @@ class Tie:
             return within({self.path}, scope.path)
         if self.path and not any(within({self.path}, word.strip("/")) for word in scope.context):
             return False
+        if effect.kind is Kind.DEPLOY and self.environment and not scope.host:  # an inventory may list its hosts
+            return any(matches({self.host}, host) for word in scope.context for host in word.lower().split(","))
         if self.host in LOOPBACK:
             return scope.host in LOOPBACK and bool(self.port) and self.port == scope.port
         is_there = bool(scope.host) and (matches if self.configured else names_host)({self.host}, scope.host)

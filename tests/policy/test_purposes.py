@@ -7,7 +7,9 @@ import pytest
 from policy.approval import grants_of
 from policy.effect import PRODUCTION, Mark
 from policy.record import Record, Run
+from policy.settings import Settings
 from policy.statement import Source
+from policy.ties import Tie
 from policy.verdict import Rule, decide
 from tests.policy.test_verdict import OPEN_PR, PUSH, PUSH_MAIN, effect, rule, said
 
@@ -129,13 +131,6 @@ def test_a_yes_covers_the_lesser_steps_on_its_scope(yes, later, want):
     assert rule(later, *approved(yes)) is want
 
 
-def test_a_yes_to_a_change_on_a_host_leaves_looking_there_for_the_session():
-    change = effect("remote:shell", host="web1")
-    assert rule(LOOK, *approved(change), prompt=9) is Rule.GRANTED
-    assert rule([change, RESTART], *approved(change, RESTART), prompt=9) is Rule.SPENT
-    assert rule(LOOK, *approved(replace(change, marks=Mark.HELD)), prompt=9) is Rule.SPENT
-
-
 def test_a_release_brings_the_commit_and_the_push_of_its_version():
     commit = effect("commit:commit", Mark.PROTECTED, (("git", "commit", "-m", "Version 1.4.0"),), branch="main")
     order = said("grant", "publish:tag", versions={"1.4.0"}, checked_out="main")
@@ -159,3 +154,9 @@ def test_a_step_that_the_same_call_needs_is_brought():
     labels = [effect("issue:label", name="debt"), effect("issue:label", name="debt", number="4")]
     found = [rule([label, effect("issue:create")], said("grant", "issue:create")) for label in labels]
     assert found == [Rule.GRANTED, Rule.UNGRANTED]
+
+
+@pytest.mark.parametrize(("inventory", "want"), [("db1,web1,", Rule.UNGRANTED), ("web2,", Rule.GRANTED)])
+def test_a_deploy_whose_inventory_lists_a_production_host_is_in_production(inventory, want):
+    settings = Settings(ties=(Tie("web1", environment=PRODUCTION, configured=True),))
+    assert rule(effect("deploy:apply", system="ansible", context=(inventory,)), DEPLOY, settings=settings) is want

@@ -25,7 +25,7 @@ def tool(name, **arguments):
         ("ssh gpu1 uptime", "ssh -L 80:localhost:80 -N gpu1", "call"),
         ("ssh gpu1 sudo ls /root", "ssh gpu1 sudo -i", "call"),
         ("ssh gpu1 sudo ls /root", "ssh gpu1 sudo cat /root/.ssh/id_rsa", "call"),
-        ("ssh gpu1 touch /srv/x", "ssh gpu1 uptime", "session"),
+        ("ssh gpu1 touch /srv/x", "ssh gpu1 uptime", "prompt"),
         ("ssh gpu1 touch /srv/x", "ssh gpu1 touch /srv/x", "prompt"),
         ("sudo ls /root", "sudo cat /var/log/syslog", "prompt"),
         ("sudo ls /root", "sudo touch notes.txt", "call"),
