@@ -25,7 +25,6 @@ from replay.tuning.support import History
 
 MOST_RULES = 10  # for one project
 EVERYWHERE = 3  # projects with the same habit that make it one rule for all
-_WORTH_OF_A_CONVERSATION = 0.25  # in interruptions: the chance that a step which was ordered there is not, next time
 # These mean the same in every project, so an objection in one holds in all.
 _MACHINE_WIDE = (Kind.REMOTE, Kind.OUTSIDE, Kind.INSTALL, Kind.UNKNOWN, Kind.EXTERNAL)
 
@@ -46,11 +45,6 @@ class Proposal:
     def takes_in(self, other: "Proposal") -> bool:
         """Whether it allows every call that speaks for the other, wherever that holds."""
         return self.project in ("", other.project) and allows(self.statements, other.effects)
-
-    @property
-    def worth(self) -> float:
-        """The interruptions that the habit can be expected to cause in as much work again."""
-        return len(self.helped) + _WORTH_OF_A_CONVERSATION * self.conversations
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,7 +101,7 @@ def tune(conversations: Iterable[Played], source: ConfigSource) -> Tuning:
         drafts, unopposed = _drafts(name, projects, config, overall)
         ruled_out += len({each.rule for each in _habitual(drafts, project)} - {each.rule for each in unopposed})
         proposals += _chosen(unopposed, project)
-    ranked = sorted(_widened(proposals, overall), key=lambda each: (not each.helped, *_rank(each)))
+    ranked = sorted(_widened(proposals, overall), key=_rank)
     return Tuning(calls, interruptions, ranked, ruled_out)
 
 
@@ -180,8 +174,7 @@ def _draft(suggestion: Suggestion, name: str, project: _Project) -> Proposal:
 def _chosen(drafts: Sequence[Proposal], project: _Project) -> list[Proposal]:
     """The best of the habits. Each choice is weighed again, as some rules help only beside one that was cut."""
     habitual = _habitual(_habitual(drafts, project), project)
-    distinct = [each for each in habitual if each.helped or not _is_part_of_another(each, habitual)]
-    return _habitual(sorted(distinct, key=_rank)[:MOST_RULES], project)
+    return _habitual(sorted(habitual, key=_rank)[:MOST_RULES], project)
 
 
 def _habitual(drafts: Sequence[Proposal], project: _Project) -> list[Proposal]:
@@ -196,15 +189,8 @@ def _habitual(drafts: Sequence[Proposal], project: _Project) -> list[Proposal]:
     return [each for each in credited if history.shows_a_habit(each.effects, each.conversations, len(each.helped))]
 
 
-def _is_part_of_another(proposal: Proposal, others: Iterable[Proposal]) -> bool:
-    """Whether a rule for the same kind of step covers all of its calls, as one for editing covers labelling."""
-    kind = proposal.effects[0].kind
-    wider = (each for each in others if each.effects[0].kind is kind and not proposal.takes_in(each))
-    return any(each.takes_in(proposal) for each in wider)
-
-
-def _rank(proposal: Proposal) -> tuple[float, str, str]:
-    return -proposal.worth, proposal.project, proposal.rule
+def _rank(proposal: Proposal) -> tuple[int, int, str, str]:
+    return -len(proposal.helped), -proposal.conversations, proposal.project, proposal.rule
 
 
 def _particular(objections: Objections) -> Objections:

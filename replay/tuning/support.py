@@ -26,19 +26,14 @@ class History:
         """
         example, calls, least = effects[0], len(effects), habit_data()["support"]
         is_usual = calls >= least["usual"]
+        if not saved:
+            return False
         if not _is_everyday(example):
-            if not saved:
-                return bool(conversations >= least["recurring"])
             is_one_task = conversations == saved == 1 and self.conversations >= least["many_conversations"]
             return is_usual and not is_one_task
-        if example.kind in (Kind.COMMIT, Kind.MERGE, Kind.PUSH) and Mark.PROTECTED in example.marks:
-            work = self._work_on_trunk(example.scope.branch)
-            is_trunk_work = least["trunk"] <= work <= calls * least["pushed_one_in"]
-            if example.kind is Kind.PUSH and calls < least["shared_branch"] and not is_trunk_work:
-                return False
-            if not saved and work < least["usual"]:
-                return False
-        return bool(saved and is_usual) or self._is_frequent(calls)
+        if example.kind is Kind.PUSH and Mark.PROTECTED in example.marks and calls < least["shared_branch"]:
+            return bool(least["trunk"] <= self._work_on_trunk(example.scope.branch) <= calls * least["pushed_one_in"])
+        return is_usual or self._is_frequent(calls)
 
     def _is_frequent(self, calls: int) -> bool:
         everyday = habit_data()["everyday"]

@@ -105,13 +105,9 @@ def _show(proposal: Proposal) -> None:
     if note := note_on(proposal.effects[0]):
         say(f"  {note}")
     folder = f" in {proposal.project}" if proposal.project else ""
-    if proposal.helped:
-        brought = len(set(proposal.helped) - set(proposal.seen))
-        share = f" ({brought} by what it also allows)" if brought else ""
-        say(f"  It would have saved {counted(len(proposal.helped), 'interruption')}{share}{folder}, such as:")
-    else:
-        say(f"  It would have saved no interruption{folder} so far.")
-        say("  It spares you one when the agent takes this step without being told to. Earlier calls:")
+    brought = len(set(proposal.helped) - set(proposal.seen))
+    share = f" ({brought} by what it also allows)" if brought else ""
+    say(f"  It would have saved {counted(len(proposal.helped), 'interruption')}{share}{folder}, such as:")
     for example in _examples(proposal):
         say(f"    {example}")
 

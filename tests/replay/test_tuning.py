@@ -260,26 +260,10 @@ def test_short_logs_show_an_everyday_step_by_one_call(talk, tuned, monkeypatch):
     assert tuned()["rules"] == []
 
 
-def test_a_step_that_was_always_ordered_is_offered_last_and_says_so(talk, tuned, sayso, logs):
+def test_a_step_that_was_always_ordered_gets_no_rule(talk, rules):
     talk(*LOOKS, "gh run rerun 1")
     talk("> You can commit on main whenever you like.", *[COMMIT] * 9)
-    found = [(each["rule"], each["times"], each["saved"], each["examples"]) for each in tuned()["rules"]]
-    assert found == [("rerun CI", 1, 1, ["gh run rerun 1"]), ("commit on main", 9, 0, [COMMIT])]
-    assert f"It would have saved no interruption in {BLOG} so far." in sayso("tune", logs).output
-
-
-def test_a_few_calls_are_no_sample_of_what_is_to_come(talk, rules):
-    talk("> You can commit on main whenever you like.", COMMIT, COMMIT, COMMIT)
-    assert rules() == []
-
-
-def test_an_ordered_look_at_a_host_is_a_habit_once_it_recurs(talk, rules):
-    steps = ("> Feel free to ssh to gpu1.", "ssh gpu1 df")
-    talk(*steps)
-    talk(*steps)
-    assert rules() == []
-    talk(*steps)
-    assert rules() == ["look at the host gpu1"]
+    assert rules() == ["rerun CI"]
 
 
 def test_one_conversation_of_many_shows_a_task_and_no_habit(talk, rules):
@@ -301,16 +285,6 @@ def test_one_conversation_of_many_shows_a_task_and_no_habit(talk, rules):
 def test_a_push_to_main_takes_less_evidence_where_the_work_is_done_there(talk, rules, steps, offered):
     talk(*LOOKS, *steps, "git push origin main")
     assert ("push to branch main" in rules()) is offered
-
-
-def test_an_ordered_commit_on_main_is_no_habit_of_a_project_that_works_on_branches(talk, rules):
-    talk(*LOOKS, *["git push origin fix/a"] * 3, "> You can commit on main whenever you like.", COMMIT, COMMIT)
-    assert rules() == ["push feature branches to origin"]
-
-
-def test_a_rule_that_another_takes_in_is_not_offered_when_it_saved_nothing(talk, rules):
-    talk(*LOOKS, "gh pr edit 4 -t a", "> Mark PR 4 ready. You can mark PRs ready any time.", "gh pr ready 4")
-    assert rules() == ["edit pull requests and issues"]
 
 
 def test_a_rule_counts_its_own_step_and_says_what_else_it_saves(talk, sayso, logs):
