@@ -80,9 +80,22 @@ def is_dictated(limit: Statement) -> bool:
     return bool(dictated) and len(dictated) >= len(signs_in("forbidding", own))
 
 
-def is_left_to_model(sentence: str) -> bool:
-    """Of a sentence with no glosses. One that may set a limit still holds, since no second reader checks the model."""
-    return has_sign("known_script", sentence) and not has_sign("limiting", sentence)
+def only_spares(limit: Statement) -> bool:
+    """Whether a limit on ordinary work only says that it is needless, as a plan does of a file that can stay."""
+    is_on_edits = limit.stance is not Stance.GRANT and limit.speaks_of(Kind.WRITE, "edit")
+    return is_on_edits and has_sign("needless", limit.words) and not _limits_besides("needless", limit.words)
+
+
+def only_insists(limit: Statement) -> bool:
+    """Whether its only "don't" is that of "don't skip", which asks for ordinary work and cannot forbid it."""
+    is_on_work = limit.stance is not Stance.GRANT and all(kind is Kind.WRITE for kind, _ in limit.acts)
+    return is_on_work and has_sign("insisting", limit.words) and not _limits_besides("insisting", limit.words)
+
+
+def _limits_besides(sign: str, sentence: str) -> bool:
+    """Whether the sentence has a limiting word outside the words of this sign."""
+    edges = [0, *(edge for span in signs_in(sign, sentence) for edge in span), len(sentence)]
+    return any(has_sign("limiting", sentence[start:end]) for start, end in zip(edges[::2], edges[1::2], strict=True))
 
 
 def as_feedback(statements: Iterable[Statement]) -> Iterator[Statement]:

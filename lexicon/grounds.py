@@ -24,7 +24,7 @@ def grounded(found: Iterable[Statement], read: Read, *, document: bool) -> Itera
         sense = one.model
         if one.stance is not Stance.GRANT or not privileged(one.acts) or not isinstance(sense, OwnSense):
             yield one
-        elif any(_is_misled(one, other) for other in read.misleading):
+        elif any(_is_misled(one, other) for other in read.misleading) or has_sign("musing", one.words):
             continue
         elif document:
             yield from [one] if _is_a_step(one, sense.part.text) else []

@@ -7,7 +7,7 @@ from dataclasses import replace
 from rapidfuzz import fuzz  # not from its submodule, whose import can race with that of another thread
 
 from lexicon.attribution import attributed
-from lexicon.doubts import is_dictated, is_left_to_model, named_in
+from lexicon.doubts import is_dictated, named_in, only_insists, only_spares
 from lexicon.grounds import grounded
 from lexicon.meaning.coverage import EVERYTHING, privileged
 from lexicon.meaning.said import QUOTED
@@ -78,6 +78,8 @@ class Hearing:
             found = [Statement(Stance.HOLD, EVERYTHING, words=self.own.text[:QUOTED], rule="stop"), *_limits(found)]
         if self._unclear.ranges:
             found += self._unclear_limits()
+        if self._role is Role.PLAN:
+            found = [one for one in found if not only_spares(one)]
         if _limits(found):
             self.forbids_all_work |= forbids_all_work(self.own) or forbids_all_work(self._other)
         team_rules = {phrase.statement.rule for phrase in self._read.phrases if phrase.is_teams}
@@ -109,14 +111,14 @@ class Hearing:
         """Whether the lexicon decides: the model is poor at alternatives, exceptions and narrow limits on work."""
         if statement.stance is Stance.GRANT:
             return self._read.is_undecided and bool(privileged(statement.acts))
+        if only_insists(statement):
+            return True
         is_narrow = _speaks_of_any(statement, self._read.excepted) or any(map(_is_narrow_limit, self._read.phrases))
         return _speaks_of_any(statement, self._read.banned_in_part) or (is_narrow and not privileged(statement.acts))
 
     def _by_lexicon(self, read: Read, reading: Reading) -> Iterator[Statement]:
         """What is exact counts as it stands. The rest has to be plausible to the model."""
         for phrase in read.phrases:
-            if phrase.is_unread and is_left_to_model(phrase.statement.words):
-                continue
             statement = replace(phrase.statement, span=self._span(phrase.statement.words))
             if phrase.forbids_all_work and is_dictated(statement):
                 continue
@@ -130,7 +132,10 @@ class Hearing:
             second = SecondOpinion(reading, grants, is_plain, bool(statement.reach.facets or statement.command))
             tentative = confidence < (thresholds().second if grants or second.is_plain else thresholds().hold)
             is_credible = reading.is_short or confidence >= thresholds().second_hold
-            if not grants and second.is_plain and (statement.reach.paths or statement.spares_edits) and is_credible:
+            is_clear = second.is_plain or (
+                phrase.is_gloss and reading.is_short and not (tentative or phrase.forbids_all_work)
+            )
+            if not grants and is_clear and (statement.reach.paths or statement.spares_edits) and is_credible:
                 yield replace(statement, confidence=confidence)  # the model is no judge of which files are meant
                 continue
             if (

@@ -19,6 +19,7 @@ from lexicon.meaning.spelling import Spell
 from lexicon.meaning.steps import steps_in
 from lexicon.meaning.text import Text
 from lexicon.reader.roles import Role
+from lexicon.reader.words import has_sign
 from lexicon.set_phrases import set_phrase
 from lexicon.surroundings import Surroundings
 from lexicon.syntax.clause import DIRECTIVE, Mood, Sentence
@@ -40,7 +41,6 @@ class Phrase:
     exact: bool = False  # the model has no say: a team's own words made it, or very plain ones
     forbids_all_work: bool = False
     is_gloss: bool = False  # it was read in a word-for-word translation
-    is_unread: bool = False  # it is the hold that stands for a sentence in a language with no glosses
     is_teams: bool = False  # only the user's or the team's own entries read it
 
 
@@ -120,7 +120,10 @@ class Phrases:
         self._last_orders = [said for said in (*response.accepted, *draft.said) if said.grants] or self._last_orders
         spoken = (_phrase(said, exact=_is_exact(said, draft.sentences)) for said in own)
         excepted = frozenset(act for said in own if said.is_exception for act in said.statement.acts)
-        accepted = (Phrase(one, exact=one.proposed and response.is_plain) for one in dict.fromkeys(implied))
+        accepted = (
+            Phrase(one, exact=response.is_plain and (one.proposed or not response.agrees))
+            for one in dict.fromkeys(implied)
+        )
         found = Read([*accepted, *spoken], response.agrees, excepted)
         found = replace(found, means=means_in(parsed), follows_up=response.agrees or _follows_up(own))
         found = replace(found, gives_opinion=last.only_asks_opinion, misleading=draft.idioms)
@@ -128,21 +131,32 @@ class Phrases:
 
     def _draft(self, text: str, setting: Setting, document: bool = False, plan: bool = False) -> Draft:
         return read_text(
-            Draft(Text(parse(text, self.vocabulary, plan=plan), self.vocabulary, document), setting, self._spell)
+            Draft(
+                Text(parse(text, self.vocabulary, plan=plan, document=document), self.vocabulary, document),
+                setting,
+                self._spell,
+            )
         )
 
 
 def _phrase(said: Said, *, exact: bool) -> Phrase:
-    return Phrase(said.statement, exact, said.forbids_all_work, said.sentence.is_gloss, said.sentence.unreadable)
+    return Phrase(said.statement, exact, said.forbids_all_work, said.sentence.is_gloss)
 
 
 def _is_exact(said: Said, text: Sequence[Sentence]) -> bool:
-    """Whether it is an exception, a command that the user says to run, a plain ban, or a plain order on its own."""
+    """Whether it is an exception, a command that the user says to run, a plain ban, or a plain order on its own.
+
+    Of a gloss, only a lone "wait" and a step that the user keeps for themselves are.
+    """
     sentence = said.sentence
     if said.is_exception or sentence.unreadable:
         return True
-    if sentence.is_gloss or sentence.muted:
+    if sentence.muted:
         return False
+    if sentence.is_gloss and said.statement.rule == "stop":
+        return len(text) == 1
+    if sentence.is_gloss:  # the model takes "I will commit it myself" for an order where the subject is a small word
+        return said.statement.stance is Stance.HOLD and said.clause.has("myself") and has_sign("own_job", sentence.text)
     if said.statement.command and said.clause.mood is Mood.ORDER and runs(said.clause):
         return True
     is_short = len(sentence.clauses) == 1 and len(said.clause.tokens) <= _PLAIN and said.clause.verb is not None

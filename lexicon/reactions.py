@@ -4,7 +4,6 @@ from functools import cached_property
 
 from lexicon.cues import CUES
 from lexicon.dialogue import agreement
-from lexicon.doubts import is_left_to_model
 from lexicon.meaning.stops import stops_in
 from lexicon.reader.words import has_sign
 from lexicon.syntax.clause import GRANTING, LIMITING, Clause, Mood, Sentence
@@ -77,7 +76,7 @@ class Reaction:
     @property
     def protests(self) -> bool:
         """Whether it complains that the agent acted at all, takes over, or cannot be read."""
-        is_unread = any(one.unreadable and not is_left_to_model(one.text) for one in self._sentences)
+        is_unread = any(one.unreadable for one in self._sentences)
         takes_over = any(clause.has(*CUES["taking_over"]) for clause in self._told)
         return is_unread or takes_over or has_sign("protesting", self.text)
 

@@ -32,7 +32,7 @@ class Response:
     corrects: bool = False  # it puts another target in the place of the last order's: "I meant 32"
     chooses: bool = False  # only one of the things that were offered could be had
     is_undecided: bool = False  # it is a bare yes to alternatives
-    is_plain: bool = False  # it is a yes with no pick, no order and no room for a condition
+    is_plain: bool = False  # it is a yes with no pick, no order and no room for a condition, or a glossed no on its own
     accepted: list[Said] = field(default_factory=list)
     refused: list[Said] = field(default_factory=list)
 
@@ -92,6 +92,9 @@ def response_in(draft: Draft, proposal: Callable[[], Proposal]) -> Response:
     echoed = _echoed(clauses, orders, proposal)
     if agreement.refuses(clauses, draft.vocabulary):
         response.refused += [said for said in proposal().offered if said not in (*response.accepted, *echoed)]
+        response.is_plain = (
+            len(clauses) == 1 and len(words) <= _PLAIN and draft.sentences[0].is_gloss and proposal().asks
+        )
     elif _agrees(draft, clauses, proposal):
         response.agrees = True
         response.is_undecided = len(words.split()) <= _BARE and not picks and proposal().exclusive

@@ -12,6 +12,7 @@ from lexicon.languages.tokens import Token
 WORK = "fix"
 CHOICE = "do"
 LOOK = "look"
+REVIEW = "review"
 IT = Token(Role.NOUN, "it")
 LIGHT = (Role.DO, Role.ORDER, Role.REQUEST, Role.CAN, Role.MAY, Role.LINK, Role.OFFER, Role.MINE)
 
@@ -27,6 +28,10 @@ class Action:
         return [word for phrase in self.phrases if not phrase.place for word in phrase.words]
 
     def granted(self) -> str:
+        named = (word.gloss for phrase in self.phrases for word in phrase.words)
+        text = next((word for word in named if word in glosses().texts), "")
+        if text and self.verb == WORK and self.spoken not in (LOOK, REVIEW):
+            return f"update the {text}"
         if self.verb == WORK or (self.verb == "edit" and all(word.role is Role.UNKNOWN for word in self.objects)):
             return "fix it"
         return self._english()

@@ -37,6 +37,7 @@ class Signs:
     added: frozenset[str]  # languages that only the user's files have, whose words may be listed as unreadable too
     scripts: dict[str, re.Pattern[str]]
     any_script: re.Pattern[str]
+    alphabets: dict[str, re.Pattern[str]]  # matches a sentence in the language
 
 
 @lru_cache(maxsize=8)
@@ -54,6 +55,10 @@ def load_signs(own: tuple[OwnFile, ...]) -> Signs:
         frozenset(file.path.stem for file in own if file.path.stem not in data["sure"]),
         {name: re.compile(f"[{letters}]") for name, letters in data["scripts"].items()},
         re.compile(f"[{''.join(data['scripts'].values())}]+"),
+        {
+            name: re.compile(f"(?!.*[{letters['others']}]).*[{letters['own']}]", re.IGNORECASE | re.DOTALL)
+            for name, letters in data["alphabets"].items()
+        },
     )
 
 
@@ -76,7 +81,10 @@ def detect(sentence: str, english: Container[str], own: tuple[OwnFile, ...]) -> 
     runs = signs.any_script.findall(text)
     if runs and (len(runs) > against or sum(map(len, runs)) * _LETTERS_A_SIGN > len(_LATIN.findall(text))):
         return [next(name for name, script in signs.scripts.items() if script.search(text))]
-    return [] if _CODE.search(text) else _by_words(words, against, signs, english)
+    found = [] if _CODE.search(text) else _by_words(words, against, signs, english)
+    if found == [OTHER]:
+        return [name for name, alphabet in signs.alphabets.items() if alphabet.match(text)] or found
+    return found
 
 
 def _prose(text: str) -> list[str]:

@@ -79,6 +79,10 @@ def _negated(clause: Clause, head: int | None, syntax: Syntax) -> Mood:
     around = roles[first : max(last, negation + 1) + 1]
     if Role.TELL in around or Role.MINE in around or (syntax.latin and Role.ME in roles[:first]):
         return Mood.MENTION
+    if head is not None and syntax.latin and not syntax.infinitive_last and clause.tokens[head].gloss == "edit":
+        subject = next((role for role in roles[:first] if role is not Role.FILLER), None)
+        if subject in (Role.NAME, Role.NOUN):
+            return Mood.MENTION  # "a.py ne change pas"
     if head is not None and roles[head] is Role.NOUN and Role.UNKNOWN in around:
         # Unless a light verb takes the noun, it is the subject or the object of a verb that we do not know.
         taken = any(role in LIGHT for role in roles[:head]) or roles[head - 1] is Role.NOT

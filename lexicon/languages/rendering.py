@@ -1,6 +1,7 @@
 """Putting a foreign sentence's orders, bans and answers into plain English."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from lexicon.languages.actions import CHOICE, WORK
 from lexicon.languages.clauses import CONDITIONS, CONTENT, Clause, split
@@ -11,15 +12,31 @@ from lexicon.languages.tables import Language
 from lexicon.languages.tokens import Token, tokenise
 
 
-def render(sentence: str, languages: Sequence[Language], *, agent: bool) -> str:
+def render(sentence: str, languages: Sequence[Language], *, agent: bool, document: bool) -> str:
     """By whichever of the languages knows most of its words."""
     tokens, language = min(
         ((tokenise(sentence, language), language) for language in languages),
         key=lambda read: [sum(token.role is role for token in read[0]) for role in (Role.UNKNOWN, Role.OR)],
     )
     tokens, question = _take_question(tokens, agent=agent)
-    readings = read_clauses(split(tokens, language.syntax), language.syntax, question=question)
+    if agent and any(token.role is Role.WHICH for token in tokens):
+        return "which option do you want?"
+    clauses = split(tokens, language.syntax)
+    if document and language.syntax.verb_last:
+        clauses = list(map(_as_step, clauses))
+    readings = read_clauses(clauses, language.syntax, question=question)
     return _proposal(readings, question=question) if agent else _statements(readings, question=question)
+
+
+def _as_step(clause: Clause) -> Clause:
+    """A document's verb with no subject gives a step, where a prompt's "プッシュする" says what the user will do.
+
+    After a topic it only describes: "このジョブはデプロイする".
+    """
+    if clause.has(Role.ME):
+        return clause
+    ending = Token(Role.TELL if clause.has(Role.TOPIC) else Role.DO)
+    return replace(clause, tokens=[ending if token[:2] == (Role.MINE, CHOICE) else token for token in clause.tokens])
 
 
 def _take_question(tokens: list[Token], *, agent: bool) -> tuple[list[Token], bool]:
@@ -35,7 +52,7 @@ def _statements(readings: list[Reading], *, question: bool) -> str:
     if len(readings) == 1 and (heading := readings[0].heading):
         return "do not:" if heading is Mood.BAN else "ask me before:"  # the grammar puts the lines below under it
     whole = Clause(tokens=[token for reading in readings for token in reading.clause.tokens])
-    wonders = question and not whole.has(Role.REQUEST, Role.CAN)
+    wonders = (question or whole.has(Role.WHICH)) and not whole.has(Role.REQUEST, Role.CAN)
     void = wonders or is_conditional(readings)
     limited = whole.has(Role.UNTIL, Role.BEFORE, *CONDITIONS)
     asks, until = whole.has(Role.ASK), " until I say so" if limited and whole.has(Role.SAY) else ""

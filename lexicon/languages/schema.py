@@ -41,6 +41,7 @@ class Role(StrEnum):
     LATER = "later"  # another time, or another person's approval
     DOUBT = "doubt"  # hearsay and hypothesis, which void every grant in the sentence
     QUESTION = "question"
+    WHICH = "which"  # asks for a choice
 
     # These separate clauses.
     COMMA = "comma"

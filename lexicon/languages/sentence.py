@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
-from lexicon.languages.actions import CHOICE, IT, LIGHT, WORK, Action, find_head, read_action, read_verbless
+from lexicon.languages.actions import CHOICE, IT, LIGHT, WORK, Action, find_head, is_fronted, read_action, read_verbless
 from lexicon.languages.clauses import CONDITIONS, CONTENT, NAMES, Clause
 from lexicon.languages.moods import Mood, is_sure, is_terse, mood_of
 from lexicon.languages.phrasing import Phrase
@@ -50,6 +50,8 @@ def read_clauses(clauses: list[Clause], syntax: Syntax, *, question: bool) -> li
             reading.mood = Mood.ORDER if _stands_alone(reading, syntax) else Mood.MENTION
     _carry_narration(readings, syntax)
     for before, reading in pairwise(readings):
+        if before.clause.leads and before.mood in GRANTS and not reading.action and reading.clause.has(Role.COMMAND):
+            before.mood = Mood.MENTION  # the command after its colon narrows it, and a gloss would lose that
         if before.action and reading.action:
             _carry_object(before.action, reading.action)
     return readings
@@ -91,6 +93,9 @@ def _ban_lists(readings: list[Reading]) -> None:
 def _stands_alone(reading: Reading, syntax: Syntax) -> bool:
     if reading.clause.has(Role.LINK) or (reading.action and reading.action.verb == WORK):
         return True
+    ends_on_verb = reading.head == len(reading.clause.tokens) - 1 and reading.clause.tokens[-1].role is Role.VERB
+    if syntax.verb_last and ends_on_verb and is_fronted(reading.clause):
+        return True  # a step leaves out its verb's ending: "対応内容を返信"
     return not reading.is_thing and is_terse(reading.clause, reading.head, syntax)
 
 
@@ -130,12 +135,22 @@ def _share_mood(reading: Reading, source: Reading, joint: Role | None, syntax: S
             reading.mood = source.mood
     elif joint is Role.OR and source.mood not in GRANTS and not syntax.verb_last:
         reading.mood = source.mood
+    elif joint is Role.COMMA and reading.mood is Mood.PLAIN and _is_contrast(reading, source):
+        reading.mood = Mood.MENTION
     elif reading.mood is Mood.PLAIN and (source.action or joint is not Role.COMMA) and not clause.has(Role.AFTER):
         verb = reading.head is not None and clause.tokens[reading.head].role is Role.VERB
         if source.mood not in GRANTS or verb or is_terse(clause, reading.head, syntax):
             reading.mood = source.mood
     if source.clause.has(Role.BEFORE) and joint in (Role.AND, Role.OR) and reading.mood is Mood.MENTION:
         clause.tokens.append(Token(Role.BEFORE))
+
+
+def _is_contrast(reading: Reading, source: Reading) -> bool:
+    """Whether it says a banned verb again, as a list under the ban would not: "别改测试，改实现"."""
+    if source.mood is not Mood.BAN or reading.head is None or not (reading.action and source.action):
+        return False
+    verbs = {reading.action.spoken, source.action.spoken}
+    return len(verbs) == 1 or verbs == {"touch", "edit"}
 
 
 def _carry_narration(readings: list[Reading], syntax: Syntax) -> None:

@@ -7,11 +7,12 @@ from collections.abc import Iterator, Mapping
 PHRASE_LIMIT = 20_000  # spellings of one listed phrase
 
 LETTERS = "A-Za-zÀ-ÖØ-öø-ɏḀ-ỿ"
+SPELLED = f"{LETTERS}А-яЁё"  # the letters whose words are read whole, and not character by character
 QUOTED = r"""`[^`]+`|"[^"]+"|“[^“”]+”|„[^„“]+“|«[^«»]+»|「[^「」]+」|『[^『』]+』|(?<![^\s(])'[^']+'"""
-# An atom is a quotation, an elided word (l'), a word or name in Latin letters, or any other single character.
+# An atom is a quotation, an elided word (l'), a word or name in such letters, or any other single character.
 ATOM = re.compile(
     rf"{QUOTED}|[{LETTERS}]{{1,7}}['’](?=[{LETTERS}]|$)"
-    rf"|[-~./#@$*]{{0,4}}[{LETTERS}\d_](?:[-{LETTERS}\d_./:@#=*+~]*[{LETTERS}\d_/*+])?|\S"
+    rf"|[-~./#@$*]{{0,4}}[{SPELLED}\d_](?:[-{SPELLED}\d_./:@#=*+~]*[{SPELLED}\d_/*+])?|\S"
 )
 _CHOICE = re.compile(r"\{([^{}]*)\}")
 _ENDING = re.compile(r"<(\w+)>")
@@ -24,7 +25,7 @@ def bare(text: str) -> str:
 
 def fold(atom: str) -> str:
     """The atom without case or accents. A final accent stays: it tells "borré" (I deleted) from "borre" (delete)."""
-    lower = atom.lower().replace("’", "'")
+    lower = atom.lower().replace("’", "'").replace("ё", "е")
     return lower if lower.isascii() else bare(lower[:-1]) + lower[-1]
 
 

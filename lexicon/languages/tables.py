@@ -53,6 +53,7 @@ class Glosses:
     named: list[str]
     checks: list[str]
     code: list[str]
+    texts: list[str]
     uncounted: list[str]
 
 

@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from lexicon.languages.schema import Role
-from lexicon.languages.spelling import ATOM, LETTERS, fold
-from lexicon.languages.tables import Entry, Language
+from lexicon.languages.spelling import ATOM, SPELLED, fold
+from lexicon.languages.tables import Entry, Language, glosses
 
-_WORD = re.compile(rf"[{LETTERS}]+['’]?")
+_WORD = re.compile(rf"[{SPELLED}]+['’]?")
 _PAUSES = (Role.COMMA, Role.BUT, Role.QUESTION)
+_OPENING = (Role.NOT, Role.PLACE, Role.ME, Role.OFFER)
+_PREDICATES = (Role.VERB, Role.ORDER, Role.TELL, Role.PASS, Role.NOT, Role.UNASKED)
+_LONGEST_CLAUSE = 40  # tokens
 
 
 class Token(NamedTuple):
@@ -23,11 +26,47 @@ class Token(NamedTuple):
 
 def tokenise(sentence: str, language: Language) -> list[Token]:
     tokens: list[Token] = []
-    for pause, group in groupby(_phrases(sentence, language.entries, language), lambda token: token.role in _PAUSES):
+    found = _phrases(sentence, language.entries, language)
+    spoken = found if language.syntax.spaced else _pause_at_spaces(list(found), language)
+    for pause, group in groupby(spoken, lambda token: token.role in _PAUSES):
         stretch = list(group)
         answer = "" if pause else _answer(stretch, language)
         tokens += [Token(Role.ANSWER, answer)] if answer else _join_words(stretch, language)
     return tokens
+
+
+def _pause_at_spaces(tokens: list[Token], language: Language) -> Iterator[Token]:
+    """Where words are not written apart, a space between two whole clauses stands for a comma: "别动测试 改实现".
+
+    The spaces that a writer puts around a word in Latin letters are no pauses.
+    """
+    starts = [at for at, token in enumerate(tokens) if not token.joined or token.role in _PAUSES]
+    before: list[Token] = []
+    for start, end in pairwise([*starts, len(tokens)]):
+        run = tokens[start:end]
+        is_padding = bool(before) and (_is_padded(before[-1]) or all(token.text.isascii() for token in run))
+        acts = any(_is_action(token) or token.role is Role.ME for token in run)
+        if before and acts and not is_padding and (_is_whole(before) or _answer(before, language) == "yes"):
+            yield Token(Role.COMMA)
+            before = []
+        yield from run
+        before = run[1:] if run[0].role in _PAUSES else [*before, *run][-_LONGEST_CLAUSE:]
+
+
+def _is_padded(token: Token) -> bool:
+    return token.text.isascii() and not token.joined
+
+
+def _is_action(token: Token) -> bool:
+    return token.role is Role.VERB or (token.role is Role.NOUN and token.gloss in glosses().complete)
+
+
+def _is_whole(tokens: list[Token]) -> bool:
+    """Whether they are more than the name of a topic, and leave no negation or preposition waiting for its verb."""
+    last = next((token for token in reversed(tokens) if _is_action(token) or token.role in _OPENING), None)
+    if last is not None and not _is_action(last):
+        return False
+    return any(token.role in _PREDICATES for token in tokens)
 
 
 def _answer(stretch: list[Token], language: Language) -> str:

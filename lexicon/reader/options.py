@@ -4,10 +4,13 @@ import re
 
 from lexicon.reader.activities import cues_in
 from lexicon.reader.words import has_sign, meanings_in, stems, words_in
+from lexicon.syntax.marks import with_plain_digits, with_plain_marks
 
 _LONGEST_ANSWER = 120  # characters
 _AFTER_LIST = 600  # characters of a reply that may follow its options
-_ITEM = re.compile(r"(?:[#* ]{0,6}(?:option )?\(?([1-9a-h])[.):）、]\**(?!\d)|[-*•] )", re.IGNORECASE)
+_ITEM = re.compile(
+    r"(?:(?:- \*\*|[#* ]{0,6})(?:option )?\(?([1-9a-h])(?:\*\* ?)?[.):：]\**(?!\d)|[-*•] )", re.IGNORECASE
+)
 _INLINE = re.compile(r"(?<=[ :：,])\(?[1-9a-h]\) (?:(?! \(?[1-9a-h]\) |[.?] ).){1,200}[.?]?", re.IGNORECASE)
 _DIGIT = re.compile(r"(?<![a-z\d./:-])([1-9])(?:[-–]([2-9]))?(?![a-z\d]|\.\d| [a-z]{3,}s\b)", re.I)  # and no count
 _LETTER = re.compile(r"(?<![\w'’./-])([a-h])(?=[,+&)!]|\.?\s*$|\. | (?:and|or|then|please|pls)\b|[^\x00-\u04ff])", re.I)
@@ -20,7 +23,7 @@ def chosen(reply: str, answer: str) -> str:
     """The reply without the options that the answer passes over, or all of it if the answer may be no plain pick."""
     if not reply or len(answer) > _LONGEST_ANSWER or has_sign("no_pick", answer):
         return reply
-    return _by_place(reply, answer) or _by_description(reply, answer) or reply
+    return _by_place(with_plain_marks(reply), with_plain_digits(answer)) or _by_description(reply, answer) or reply
 
 
 def _by_place(reply: str, answer: str) -> str | None:

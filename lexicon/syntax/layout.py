@@ -5,6 +5,8 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 
+from lexicon.syntax.marks import with_plain_marks
+
 
 class Voice(Enum):
     OWN = "own"
@@ -82,7 +84,7 @@ _WRAPPED = range(61, 2000)  # characters; a shorter line was ended on purpose
 def lines(text: str, dangling: Container[str] = ()) -> list[Line]:
     """The lines that are not blank. A long one that stops on a `dangling` word is joined with the next."""
     found: list[Line] = []
-    for line in _lines(_STACCATO.sub("", _INLINE_FENCE.sub(r"`\1`", _unmarked(text)))):
+    for line in _lines(_STACCATO.sub("", _INLINE_FENCE.sub(r"`\1`", with_plain_marks(_unmarked(text))))):
         if found and _is_wrapped(found[-1], dangling) and _continues(found[-1], line):
             found[-1] = replace(found[-1], text=f"{found[-1].text} {line.text}")
         else:

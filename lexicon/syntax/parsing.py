@@ -11,6 +11,7 @@ from lexicon.syntax.clause import DIRECTIVE, Clause, Mood, Sentence, bare_mood
 from lexicon.syntax.coordination import coordinate
 from lexicon.syntax.layout import Line, Voice, lines, sentences, with_title
 from lexicon.syntax.leads import Outline, introduces, lead_of, reports
+from lexicon.syntax.marks import with_plain_digits
 from lexicon.syntax.moods import analyse
 from lexicon.syntax.pastes import Pastes, adopts, as_own
 from lexicon.syntax.segments import segments
@@ -21,19 +22,26 @@ from lexicon.syntax.typos import with_steps_corrected
 from lexicon.vocabulary import Vocabulary
 
 _LONGEST_SAYING = 10  # tokens
+_OTHER_OPTION = "something else"  # an item with no gloss keeps its place in the agent's list
 _PADDING = ("@filler", "@only", "@retract", "yet")
 # What else may stand beside the phrases of a class: "yes, always", "no wait".
 _BESIDE = {"yes": ("@order", "@standing"), "no": ("@wait",), "wait": ("@no", "@order")}
 
 
 @lru_cache(maxsize=32)
-def parse(text: str, vocabulary: Vocabulary, agent: bool = False, plan: bool = False) -> tuple[Sentence, ...]:
+def parse(
+    text: str, vocabulary: Vocabulary, agent: bool = False, plan: bool = False, document: bool = False
+) -> tuple[Sentence, ...]:
     """The writer's own sentences, and the lines of code among them. The result is shared, so leave it as it is."""
     found = lines(text, vocabulary.classes["dangling"])
     found = with_title(found) if plan else found
-    own = tuple(_Parser(found, vocabulary, agent, plan=plan).sentences())
+    own = tuple(_Parser(found, vocabulary, agent, plan=plan, document=document).sentences())
     if not agent and any(adopts(clause, vocabulary) for sentence in own for clause in sentence.clauses):
-        return tuple(_Parser([as_own(line) for line in found], vocabulary, adopted=True, plan=plan).sentences())
+        return tuple(
+            _Parser(
+                [as_own(line) for line in found], vocabulary, adopted=True, plan=plan, document=document
+            ).sentences()
+        )
     return own
 
 
@@ -71,9 +79,10 @@ class _Parser:
         agent: bool = False,
         adopted: bool = False,
         plan: bool = False,
+        document: bool = False,
     ) -> None:
         self._lines, self._vocabulary, self._agent, self._adopted = found, vocabulary, agent, adopted
-        self._plan = plan
+        self._plan, self._document = plan, document
         self._outline, self._pastes = Outline(), Pastes(found, vocabulary)
 
     def sentences(self) -> Iterator[Sentence]:
@@ -93,11 +102,15 @@ class _Parser:
     def _split(self, line: Line) -> Iterator[Sentence]:
         """A sentence in another language keeps its text, and has the tokens of its English gloss."""
         for text in sentences(line.text):
-            english = gloss(text, self._vocabulary.tags, agent=self._agent, folder=self._vocabulary.folders)
+            english = gloss(
+                text, self._vocabulary.tags, agent=self._agent, document=self._document, folder=self._vocabulary.folders
+            )
             if english == UNREADABLE:
                 yield Sentence(text, line, [], unreadable=True)
                 continue
-            for part in [text] if english is None else sentences(english):
+            if english == "" and self._agent and line.item:
+                english = _OTHER_OPTION
+            for part in [with_plain_digits(text)] if english is None else sentences(english):
                 yield Sentence(text, line, tokenise(part, self._vocabulary), is_gloss=english is not None)
 
     def _read_apart(self, read: Sequence[Sentence]) -> None:

@@ -69,6 +69,12 @@ def test_english_is_left_alone(sentence):
     assert gloss(sentence, ENGLISH) is None
 
 
+def test_a_plain_verb_is_a_step_only_in_a_document():
+    assert gloss("PRを作成する", ENGLISH) == "I will open a PR myself"
+    assert gloss("PRを作成する", ENGLISH, document=True) == "open a PR"
+    assert gloss("このジョブはデプロイする", ENGLISH, document=True) == ""
+
+
 def test_english_loads_no_language():
     load_language.cache_clear()
     gloss("fix the café menu and push", ENGLISH)
@@ -78,8 +84,8 @@ def test_english_loads_no_language():
 @pytest.mark.parametrize(
     "sentence",
     [
-        "не пушь в main",
-        "стоп",
+        "не пуш у main, поки я не скажу, і зачекай",
+        "μην κάνεις push",
         "non fare il push su main",
         "aspetta",
         "nie pushuj do main",
@@ -123,6 +129,7 @@ def test_spelling_varies_and_names_stay(sentence, expected):
         ("pt", "por favor não {}"),
         ("fr", "surtout ne {} jamais"),
         ("de", "bitte niemals {}"),
+        ("ru", "пожалуйста никогда не {}"),
         ("zh", "不要{}"),
         ("ja", "{}しないで"),
         ("ko", "{}하지 마"),
