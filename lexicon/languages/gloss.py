@@ -11,7 +11,7 @@ from lexicon.languages.tables import load_language, own_files
 UNREADABLE = "\0unreadable"
 LENGTH_LIMIT = 2000  # characters in one foreign sentence
 
-_DRAWN_OUT = re.compile("(?<=[ぁ-ゖ])(?:[ー〜]|~(?![/\\w]))++(?![ぁ-ゖ])")  # a last vowel that is held: "してー"
+_DRAWN_OUT = re.compile(r"(?<=[ぁ-ゖ])[ー〜~]++(?![ぁ-ゖ]|(?<=~)[/\w])")  # a last vowel that is held: "してー"
 
 
 def gloss(

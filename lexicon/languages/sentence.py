@@ -50,7 +50,8 @@ def read_clauses(clauses: list[Clause], syntax: Syntax, *, question: bool) -> li
             reading.mood = Mood.ORDER if _stands_alone(reading, syntax) else Mood.MENTION
     _carry_narration(readings, syntax)
     for before, reading in pairwise(readings):
-        if before.clause.leads and before.mood in GRANTS and not reading.action and reading.clause.has(Role.COMMAND):
+        is_shown = reading.clause.has(Role.COMMAND) and not (reading.action and reading.mood in GRANTS)
+        if is_shown and before.clause.leads and before.mood in GRANTS:
             before.mood = Mood.MENTION  # the command after its colon narrows it, and a gloss would lose that
         if before.action and reading.action:
             _carry_object(before.action, reading.action)
@@ -102,7 +103,7 @@ def _stands_alone(reading: Reading, syntax: Syntax) -> bool:
 def _share_verb(reading: Reading, source: Reading, joint: Role | None, syntax: Syntax) -> None:
     """Give the neighbour's verb to a clause that only lists another object: "to dev, not to main"."""
     clause, action = reading.clause, source.action
-    if action is None or clause.has(*LIGHT, Role.AFTER) or reading.mood not in (Mood.PLAIN, Mood.BAN):
+    if not (action and action.spoken) or clause.has(*LIGHT, Role.AFTER) or reading.mood not in (Mood.PLAIN, Mood.BAN):
         return
     if reading.action and not (action.objects and (reading.is_thing or reading.action.verb == CHOICE)):
         return
