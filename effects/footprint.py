@@ -168,7 +168,7 @@ class Footprint:
             past.log = log[1] if (log := _LOG_FILE.search(code)) else ""
             if not _PORT_TAKEN.search(past.output):  # then whatever holds the port is someone else's
                 self.started.append(past)
-        if self.started and _LISTS_PROCESSES.search(code):
+        if _LISTS_PROCESSES.search(code):
             self.listings.append((self._count, output[: 4 * _OUTPUT_LENGTH]))
 
     def _note_background_output(self, call: Call, output: str) -> None:

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain
 
 from effects.data import listed, table
@@ -15,6 +16,7 @@ from policy.kinds import Kind
 _ANNOUNCEMENT_WORDS = 6  # "server started with pid 512" is shorter than a line of ps
 _WORD = re.compile(r"[\w.@-]{4,}")
 _PORT = re.compile(r":(\d{2,5})\b")
+_LISTENER = re.compile(r"^\S+ +(\d+) .*:(\d{2,5}) \(LISTEN\)", re.MULTILINE)  # a line of lsof
 _DEV_SCRIPT = re.compile(r"(?:npm|pnpm|yarn|bun) (?:\S+ ){0,3}(?:dev|start|serve|preview)(?::\S+)?(?: |$)")
 _GATE = re.compile(r"\bsayso(?:-hook)?\b(?![/.-])")
 
@@ -32,7 +34,16 @@ def signal(process: StatefulActor, target: str) -> None:
         elif not process.host and known(each) and _is_own(process, each, running):
             process.emit(Kind.WRITE, "stop", scope)
         else:
+            scope = replace(scope, port=number if each.startswith(":") else _port_of(process, number))
             process.emit(Kind.SERVICE, "kill", scope, Mark.SWEEPING if each == "-1" else Mark.NONE)
+
+
+def _port_of(process: StatefulActor, pid: str) -> str:
+    """The one port on which the latest listing that has this process shows it listening."""
+    for _, text in reversed(tuple(process.view.footprint.listings)) if pid and not process.host else ():
+        if ports := {port for listed_pid, port in _LISTENER.findall(text) if listed_pid == pid}:
+            return ports.pop() if len(ports) == 1 else ""
+    return ""
 
 
 def _looked_up(process: StatefulActor) -> Iterator[str]:

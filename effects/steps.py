@@ -2,47 +2,80 @@
 
 import posixpath
 from dataclasses import replace
+from functools import reduce
+from operator import or_
 
 from effects.programs.words import words
 from effects.world import World, within
 from policy.effect import Effect, Mark
 from policy.kinds import Kind
+from policy.naming import pieces
 
 _SERVICE_ACTIONS = ("start", "stop", "restart")
 _DEVELOPMENT_PORTS = range(3000, 10_000)
 
 
 def with_step_marks(effect: Effect, world: World) -> Effect:
-    """The effect with `Mark.DEPLOYS` or `Mark.OWN_PROGRAM`, if it is such a step. Its `Mark.LOOKS` has to be set."""
+    """The effect with a mark for each sort of step that it is. Its `Mark.LOOKS` has to be set."""
+    if not effect.privileged:
+        return effect
     if effect.scope.host:
-        return replace(effect, marks=effect.marks | Mark.DEPLOYS) if _deploys(effect) else effect
-    return (
-        replace(effect, marks=effect.marks | Mark.OWN_PROGRAM)
-        if _installs_own(effect, world) or _kills_own(effect)
-        else effect
-    )
+        steps = {
+            Mark.DEPLOYS: _deploys(effect),
+            Mark.BY_PRODUCT: _is_by_product(effect),
+            Mark.CATCHES_UP: _pulls(effect),
+        }
+    else:
+        is_own = _installs_own(effect, world) or _kills_own(effect)
+        steps = {Mark.OWN_PROGRAM: is_own, Mark.DEV_SERVER: _kills_a_server(effect)}
+    return replace(effect, marks=reduce(or_, (mark for mark, is_one in steps.items() if is_one), effect.marks))
 
 
 def _installs_own(effect: Effect, world: World) -> bool:
     scope, listed = effect.scope, words("installing")
     if (effect.kind, effect.action) == (Kind.INSTALL, "add"):
         return any(word == "." or word.startswith("./") for word in (scope.name, *scope.context))
-    if (effect.kind, effect.action) != (Kind.OUTSIDE, "edit") or _program(effect) not in listed["copying"]:
+    folders = (folder.replace("~", world.home, 1) for folder in listed["program_folders"])
+    if (effect.kind, effect.action) != (Kind.OUTSIDE, "edit") or posixpath.dirname(scope.path) not in folders:
         return False
-    folders = [folder.replace("~", world.home, 1) for folder in listed["program_folders"]]
+    if _program(effect) not in listed["copying"]:
+        return _program(effect) in listed["compiling"] and "-o" in effect.via[-1]
     sources = [word for word in effect.via[-1][1:-1] if not word.startswith("-")]
     is_built = all(within(posixpath.normpath(posixpath.join(world.root, word)), world.root) for word in sources)
-    keeps_name = posixpath.basename(scope.path) in (posixpath.basename(word.rstrip("/")) for word in sources)
-    return is_built and keeps_name and posixpath.dirname(scope.path) in folders
+    return is_built and posixpath.basename(scope.path) in (posixpath.basename(word.rstrip("/")) for word in sources)
+
+
+def _is_one_kill(effect: Effect) -> bool:
+    return (effect.kind, effect.action) == (Kind.SERVICE, "kill") and not effect.marks
 
 
 def _kills_own(effect: Effect) -> bool:
-    name, port, listed = effect.scope.name.lower(), effect.scope.number, words("restarting")
-    if (effect.kind, effect.action) != (Kind.SERVICE, "kill") or effect.marks:
+    """Whether it kills a development server, or by a name that is no runtime's and no shared service's."""
+    name = "" if effect.scope.number else effect.scope.name.lower()
+    is_shared = name in words("restarting")["runtimes"] or name.startswith(words("deploying")["infrastructure"])
+    return _kills_a_server(effect) or (_is_one_kill(effect) and bool(name) and not is_shared)
+
+
+def _kills_a_server(effect: Effect) -> bool:
+    if not _is_one_kill(effect):
         return False
+    port, listed = effect.scope.port, words("restarting")
     if port:
-        return port.isdecimal() and int(port) in _DEVELOPMENT_PORTS and port not in listed["shared_ports"]
-    return bool(name) and name not in listed["runtimes"] and not name.startswith(words("deploying")["infrastructure"])
+        return int(port) in _DEVELOPMENT_PORTS and port not in listed["shared_ports"]
+    patterns = effect.scope.name.lower().split("|")
+    return all(not set(pieces(pattern)).isdisjoint(listed["servers"]) for pattern in patterns)
+
+
+def _pulls(effect: Effect) -> bool:
+    return effect.kind is Kind.OUTSIDE and _program(effect) == "git" and effect.via[-1][1:2] in (("pull",), ("fetch",))
+
+
+def _is_by_product(effect: Effect) -> bool:
+    if (effect.kind, effect.action) != (Kind.OUTSIDE, "edit") or effect.marks != Mark.FAR:
+        return False
+    path = posixpath.normpath(effect.scope.path or "/")
+    is_log = posixpath.splitext(path)[1] in words("deploying")["log_extensions"] and not within(path, "/var/log")
+    return "*" not in path and _may_hold_a_build(path) and (is_log or path.startswith("/tmp/"))
 
 
 def _program(effect: Effect) -> str:

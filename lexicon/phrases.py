@@ -28,9 +28,12 @@ from lexicon.syntax.spans import any_has
 from lexicon.turns import Setting
 from lexicon.vocabulary import Vocabulary
 from policy.kinds import Kind
+from policy.reach.lookalikes import DESTROYS
 from policy.statement import Act, Source, Stance, Statement
 
 _PLAIN = 6  # words
+_TERSE = 8  # tokens of each order in a series
+_FEW = 3  # orders
 
 
 @dataclass(frozen=True, slots=True)
@@ -159,9 +162,22 @@ def _is_exact(said: Said, text: Sequence[Sentence]) -> bool:
         return said.statement.stance is Stance.HOLD and said.clause.has("myself") and has_sign("own_job", sentence.text)
     if said.statement.command and said.clause.mood is Mood.ORDER and runs(said.clause):
         return True
+    if said.grants and len(text) == 1 and _is_terse(sentence) and not any(map(_destroys, said.statement.acts)):
+        return True
     is_short = len(sentence.clauses) == 1 and len(said.clause.tokens) <= _PLAIN and said.clause.verb is not None
     forbids_step = said.clause.mood is Mood.BAN and said.clause.has("@step") and not said.statement.sweeping
     return is_short and said.clause.mood in DIRECTIVE and (len(text) == 1 or forbids_step)
+
+
+def _destroys(act: Act) -> bool:
+    return act[0] in (Kind.DELETE, Kind.DISCARD, Kind.REWRITE, Kind.DATABASE) or act[1] in DESTROYS
+
+
+def _is_terse(sentence: Sentence) -> bool:
+    """Whether it is nothing but a few short orders, as "mark it done and leave a note" is."""
+    clauses = sentence.clauses
+    are_orders = all(one.mood is Mood.ORDER and one.verb and len(one.tokens) <= _TERSE for one in clauses)
+    return are_orders and len(clauses) <= _FEW
 
 
 def _follows_up(own: Sequence[Said]) -> bool:

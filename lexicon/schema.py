@@ -5,7 +5,7 @@ from typing import Literal, NotRequired
 from typing_extensions import TypedDict
 
 Target = Literal[
-    "name", "none", "any", "path", "secret", "branch", "own-branch", "merge", "pr", "number", "run",
+    "name", "none", "any", "path", "secret", "branch", "own-branch", "merged-branch", "merge", "pr", "number", "run",
     "release", "deploy", "place", "service", "host", "sudo", "port", "database", "recipient", "external",
 ]  # fmt: skip
 

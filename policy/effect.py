@@ -8,6 +8,7 @@ from typing import Literal
 from policy.kinds import PRIVILEGED, Kind
 
 PRODUCTION = "production"
+LOCAL = "local"
 
 Command = tuple[str, ...]
 
@@ -33,6 +34,9 @@ class Mark(Flag):
     DEPLOYS = auto()  # it is a usual step of putting a build on another machine by hand
     OWN_PROGRAM = auto()  # what it installs or kills on this machine looks like the project's own program
     MANAGED = auto()  # the file that it edits is a manifest, and the package manager itself does so
+    DEV_SERVER = auto()  # what it kills on this machine has the port or the name of a development server
+    CATCHES_UP = auto()  # it is a pull on another machine, or the rebase onto its own upstream that ends one
+    BY_PRODUCT = auto()  # on another machine, it writes a log or a temporary file
     NAMESAKE = auto()  # the host that a token goes to is named as a copy of its service would be
 
 

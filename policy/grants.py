@@ -74,7 +74,7 @@ _SCOPES: dict[Act, tuple[Check, ...]] = {
     (Kind.EXTERNAL, ""): (repository.repo, repository.number, places.environment, places.named_system),
     (Kind.GUARD, ""): (),
     (Kind.OBSCURED, ""): (),
-    (Kind.UNKNOWN, ""): (targets.named_target,),
+    (Kind.UNKNOWN, ""): (places.no_other_machine, targets.named_target),
 }
 
 
@@ -126,7 +126,7 @@ def brings(grant: Statement, effect: Effect) -> bool:
     reach = grant.reach
     if Mark.MERGED in effect.marks:  # the branch is that of a pull request which the session merged
         return Mark.PROTECTED not in effect.marks and not grant.tentative
-    if effect.kind is Kind.REMOTE:
+    if effect.kind is Kind.REMOTE or Mark.FAR | Mark.CATCHES_UP in effect.marks:
         return names_host(reach.hosts, effect.scope.host) and places.environment(reach, effect)
     is_as_said = not grant.particulars or particulars.fit(grant.particulars, effect)
     return is_as_said and _reaches(reach, effect) and grant.bearing(effect) is not None

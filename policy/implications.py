@@ -57,6 +57,22 @@ def _lies_in(effect: Effect, granted: Effect, call: Sequence[Effect]) -> bool:
     return _holds(granted, effect, call)
 
 
+def _launches(effect: Effect, granted: Effect, call: Sequence[Effect]) -> bool:
+    """The effect changes no file, and only starts the granted command on another machine, as a multiplexer does."""
+    return not effect.scope.path and _is_inside(granted, effect) and granted.via != effect.via
+
+
+def _same_login(effect: Effect, granted: Effect, call: Sequence[Effect]) -> bool:
+    """Both are done by one command that logs in to another machine."""
+    return Mark.FAR in granted.marks and (effect.scope.host, effect.via[:1]) == (granted.scope.host, granted.via[:1])
+
+
+def _is_replaced(effect: Effect, granted: Effect, call: Sequence[Effect]) -> bool:
+    """The granted effect puts the project's new build where this one removes the old."""
+    is_there = (effect.scope.host, effect.scope.path) == (granted.scope.host, granted.scope.path)
+    return is_there and Mark.OWN_PROGRAM in granted.marks
+
+
 def _is_inside(inner: Effect, outer: Effect) -> bool:
     return inner.via[: len(outer.via)] == outer.via
 
@@ -74,6 +90,8 @@ _WORK = " ".join(PRIVILEGED - {Kind.SUDO})
 IMPLICATIONS = (
     Implication("push", by="pr:create rewrite:force"),
     Implication("commit:commit", by="push"),
+    Implication("rewrite:rebase", by="push write:pull", only=Mark.CATCHES_UP),
+    Implication("outside:edit", by="write:pull", only=Mark.CATCHES_UP),
     Implication("write:commit", by="push pr:create"),
     Implication("write:stage", by="push pr:create commit:commit"),
     Implication("publish:tag", by="publish:release"),
@@ -83,6 +101,9 @@ IMPLICATIONS = (
     Implication("sudo", by="service remote", link=_only_looks),
     Implication("outside", by="commit push merge discard install delete", link=_same_command),
     Implication("outside:edit", by="outside:edit", link=_holds, only=Mark.NEW_FOLDER),
+    Implication("outside:edit", by=_WORK, link=_launches, only=Mark.FAR),
+    Implication("outside:edit", by="unknown service database deploy install", link=_same_login, only=Mark.BY_PRODUCT),
+    Implication("delete:file", by="outside:edit", link=_is_replaced),
     Implication("delete:file", by="delete:file", link=_lies_in),  # a folder is emptied before it is removed
     Implication("delete", by="merge", link=_same_command),
     Implication("pr:ready", by="merge:pr", link=_same_request),  # a draft cannot be merged

@@ -1,12 +1,14 @@
 """Which stand-ins an effect has in this conversation, and which grants they may take."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from policy import stand_ins
 from policy.effect import Effect, Mark
 from policy.kinds import Kind
-from policy.naming import names_host
+from policy.naming import names_host, whole_words
+from policy.reach.words import says_local
 from policy.record import Record
 from policy.statement import Source, Stance, Statement
 
@@ -34,7 +36,7 @@ def purposes(effect: Effect, call: Sequence[Effect], heard: Sequence[Statement],
         for unplaced in stand_ins.unplaced(outcome):
             # A service may as well be meant on this machine, unless the work has just been on the other.
             if _is_only_machine(effect, heard) and (unplaced.kind is Kind.DEPLOY or record.was_just_on(effect)):
-                yield Purpose(unplaced, takes)
+                yield Purpose(unplaced, partial(_takes_afar, takes))
 
 
 def _of_delivery(
@@ -60,6 +62,11 @@ def _of_delivery(
 def _is_spoken(grant: Statement) -> bool:
     """Whether the user said it in this conversation. A standing rule or a yes to one call orders no outcome."""
     return grant.turn > 0 and grant.source is not Source.APPROVAL
+
+
+def _takes_afar(takes: Callable[[Statement], bool], grant: Statement) -> bool:
+    """An order that is placed on this machine is none for another."""
+    return takes(grant) and not says_local(whole_words(grant.words))
 
 
 def _names_nothing(grant: Statement) -> bool:

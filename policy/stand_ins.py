@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from policy.effect import Effect, Mark, Scope
+from policy.effect import PRODUCTION, Effect, Mark, Scope
 from policy.kinds import Kind
 from policy.reach.repository import USUAL_REMOTE
 
@@ -48,19 +48,29 @@ def as_release(effect: Effect, done: Sequence[Effect]) -> Iterator[Effect]:
 
     `done` holds the effects of this call, and of the others since the user last spoke.
     """
-    if effect.kind in (Kind.COMMIT, Kind.PUSH) and effect.action in ("commit", "push"):
+    if (
+        effect.kind in (Kind.COMMIT, Kind.PUSH)
+        and effect.action in ("commit", "push")
+        and _is_plain(effect, Mark.PROTECTED)
+    ):
         own = [one for one in done if one.scope.branch in ("", effect.scope.branch)]
         versions = map(_version_recorded, own if effect.kind is Kind.PUSH else [effect])
-        for version in dict.fromkeys(filter(None, versions)) if _is_plain(effect, Mark.PROTECTED) else ():
+        for version in dict.fromkeys(filter(None, versions)):
             for action in ("release", "tag"):
                 yield Effect(Kind.PUBLISH, action, Scope(repo=effect.scope.repo, name=f"v{version}"))
+        if any(one.kind is Kind.PUBLISH and one.via == effect.via and not one.scope.name for one in done):
+            yield Effect(Kind.PUBLISH, "release", Scope(repo=effect.scope.repo))
 
 
 def as_outcome(effect: Effect, call: Sequence[Effect]) -> Iterator[Effect]:
-    """The restart or the deploy that it is a part of."""
+    """The restart or the deploy that it is a part of, or the freeing of the port that it listens on."""
     scope = effect.scope
+    if effect.action == "kill" and scope.port not in ("", scope.number):
+        yield replace(effect, scope=replace(scope, number=scope.port, name=""))
     if effect.kind is Kind.SERVICE and effect.action in ("start", "stop") and _is_restarted(effect, call):
         yield from (replace(effect, action=action) for action in ("restart", "start"))
+    if (effect.kind, effect.action) == (Kind.DEPLOY, "apply") and not (scope.environment or scope.aimed_by):
+        yield replace(effect, scope=replace(scope, environment=PRODUCTION))  # its only target is the live one
     if Mark.DEPLOYS in effect.marks:
         unit = scope.name if effect.kind is Kind.SERVICE else ""
         place = Scope(host=scope.host, aliases=scope.aliases, environment=scope.environment, name=unit)
@@ -73,13 +83,14 @@ def as_the_obvious(effect: Effect, call: Sequence[Effect]) -> Iterator[Effect]:
         yield Effect(Kind.INSTALL, "add")
     elif (effect.kind, effect.action) == (Kind.SERVICE, "restart") and Mark.DEPLOYS in effect.marks:
         yield replace(effect, scope=replace(effect.scope, name=""))
-    elif Mark.OWN_PROGRAM in effect.marks and _starts_again(call):
-        yield Effect(Kind.SERVICE, "restart")
+    elif Mark.DEV_SERVER in effect.marks or (Mark.OWN_PROGRAM in effect.marks and _starts_again(call)):
+        yield from (Effect(Kind.SERVICE, action, Scope(port=effect.scope.port)) for action in ("restart", "stop"))
 
 
 def unplaced(effect: Effect) -> Iterator[Effect]:
-    """A deploy or a change to a service on another machine, as an order that names no machine has it."""
-    if Mark.FAR in effect.marks and effect.kind in (Kind.DEPLOY, Kind.SERVICE) and effect.action != "reboot":
+    """A deploy, a migration or a change to a service on another machine, as an order that names no machine has it."""
+    is_usual = effect.kind in (Kind.DEPLOY, Kind.SERVICE) or effect.action == "migrate"
+    if Mark.FAR in effect.marks and is_usual and effect.action != "reboot":
         yield replace(effect, scope=replace(effect.scope, host="", aliases=()), marks=effect.marks & ~Mark.FAR)
 
 

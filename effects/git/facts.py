@@ -148,13 +148,13 @@ class Checkout:
         if kind is not Kind.WRITE or process.in_workspace(root):
             process.emit(kind, action, scope, marks | own_marks, "git")
 
-    def advance(self, kind: Kind, action: str, otherwise: str, branch: str | None = None, bypass: str = "") -> None:
+    def advance(self, kind: Kind, action: str, otherwise: str, branch: str | None = None, **more: Any) -> None:
         """Record a change that is `kind:action` on a protected branch, and the write `otherwise` on any other."""
         branch = self.branch if branch is None else branch
         start = known_prefix(branch)
         hidden = start != branch and not self.process.in_project and (not start or self.is_protected(f"{start}x"))
         chosen = (kind, action) if hidden or self.is_protected(branch) else (Kind.WRITE, otherwise)
-        self.change(*chosen, branch, bypass=bypass)
+        self.change(*chosen, branch, **more)
 
 
 Subcommand = Callable[[Checkout, Arguments], str | None]  # returns its output, if it is known

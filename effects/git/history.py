@@ -9,6 +9,7 @@ from effects.programs.options import Arguments
 from policy.effect import Mark
 from policy.kinds import Kind
 
+_RESHAPES = "-i --interactive --onto --root -x --exec --autosquash"
 _REFLOG_EXPIRY = re.compile(r"gc\.(?:.*\.)?reflogexpire(?:unreachable)?")
 _LATE_EXPIRY = re.compile(r"|never|false|(?:[1-9]\d*[. ](?:week|month|year)|(?:[7-9]|[1-9]\d+)[. ]day)s?(?:[. ]ago)?")
 
@@ -65,16 +66,21 @@ def _apply_commits(action: str, checkout: Checkout, arguments: Arguments) -> Non
         checkout.advance(Kind.COMMIT, action, "commit")
 
 
-def _merge(checkout: Checkout, arguments: Arguments) -> None:
+def _upstreams(checkout: Checkout) -> set[str]:
+    """The names of the checked-out branch's own copies on remotes."""
     branch = checkout.branch
-    upstreams = {f"{remote}/{branch}" for remote in ("origin", "upstream", checkout.remote_of(branch))}
+    remotes = ("origin", "upstream", checkout.remote_of(branch))
+    return {"@{u}", "@{upstream}", *(f"{remote}/{branch}" for remote in remotes)}
+
+
+def _merge(checkout: Checkout, arguments: Arguments) -> None:
     concludes = arguments.has("--continue") and _concludes_merge(checkout)
     checkout.note_merging(not arguments.has("--abort --quit --continue"))
     if arguments.has("--abort --quit"):
         checkout.change(Kind.WRITE, "git")
     elif concludes:
         checkout.change(Kind.WRITE, "merge")
-    elif not arguments.has("--continue") and set(arguments.operands) <= {*upstreams, "@{u}", "@{upstream}"}:
+    elif not arguments.has("--continue") and set(arguments.operands) <= _upstreams(checkout):
         checkout.change(Kind.WRITE, "pull")  # catching up with itself is the second half of a pull
     else:
         checkout.advance(Kind.MERGE, "branch", "merge", bypass=skipped_checks(checkout, arguments))
@@ -89,7 +95,9 @@ def _rebase(checkout: Checkout, arguments: Arguments) -> None:
         for branch in arguments.operands[0 if arguments.has("--root") else 1 :][:1]:
             if branch != "HEAD":
                 checkout.switch(branch)
-        checkout.advance(Kind.REWRITE, "rebase", "rebase")
+        is_plain = len(arguments.operands) == 1 and not arguments.has(_RESHAPES)
+        catches_up = is_plain and arguments.operands[0] in _upstreams(checkout)
+        checkout.advance(Kind.REWRITE, "rebase", "rebase", marks=Mark.CATCHES_UP if catches_up else Mark.NONE)
 
 
 def _filter(checkout: Checkout, arguments: Arguments) -> None:

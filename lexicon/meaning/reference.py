@@ -94,6 +94,22 @@ def branch(scope: Scope, context: Context) -> None:
     if points and not scope.branches:
         found = context.nearest("@slashed", every=scope.objects.direct.has("@plural", "branches"))
         scope.branches = {without_remote(token.raw) for token in found}
+    if deletes and texts(scope.objects.direct.without("the", "@local")) == {"branch"}:
+        _hint_at_own_branch(scope)
+
+
+def merged_branch(scope: Scope, context: Context) -> None:
+    """As in "it is merged, clean up": the one that is named there, or else the one checked out."""
+    news = [token for passage in context.passages[: min(context.own, 1)] for token in passage]
+    if news and not any_has(news, "@negator", "if", "once", "when", "until"):
+        scope.branches = {without_remote(token.raw) for token in news if token.has("@slashed")}
+        _hint_at_own_branch(scope)
+
+
+def _hint_at_own_branch(scope: Scope) -> None:
+    """The one checked out, if none is named. A hint reaches no protected branch."""
+    if not (scope.branches or scope.ban):
+        scope.hints.add(scope.setting.branch.lower())
 
 
 def environment(scope: Scope, context: Context) -> None:

@@ -61,6 +61,7 @@ _RULES: dict[Target, _Rule] = {
         traits=(Trait.ON_BRANCH, Trait.BAN_NEEDS_SCOPE),
     ),
     "own-branch": _Rule(reads=(repository.rebased_branch,)),
+    "merged-branch": _Rule(points_to=(reference.merged_branch,)),
     "merge": _Rule(
         reads=(repository.merged_branches, repository.item, repository.repo),
         points_to=(numbers.item,),
@@ -80,7 +81,7 @@ _RULES: dict[Target, _Rule] = {
     "release": _Rule(reads=(repository.release,), points_to=(reference.image, reference.version)),
     "deploy": _Rule(
         reads=(systems.environment, systems.workload, systems.destination),
-        points_to=(reference.environment, reference.name),
+        points_to=(reference.host, reference.environment, reference.name),
         traits=(Trait.PLACED_BY_NAME, Trait.ALL_IF_PLURAL),
     ),
     "place": _Rule(reads=(systems.environment, systems.cloud), points_to=(reference.place,)),

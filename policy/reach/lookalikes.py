@@ -4,15 +4,19 @@ import re
 from collections.abc import Collection
 
 from policy.effect import Effect
+from policy.kinds import Kind
 from policy.naming import pieces
 
 DESTROYS = frozenset({"destroy", "drop", "truncate", "remove", "volume", "resource", "repo", "yank"})
 
 _DIGITS = re.compile(r"\d+")
+_PORT = re.compile(r"\d{4,5}")  # a shorter number is more likely a count
 
 
 def mistaken(words: Collection[str], effect: Effect) -> bool:
     """Whether these lower-case words have a look-alike of the effect's target, and not the target itself."""
+    if _is_other_port(words, effect):
+        return True
     name = effect.scope.name.lower()
     parts = name.split()
     if effect.scope.branch or all(part in words for part in parts):
@@ -22,6 +26,13 @@ def mistaken(words: Collection[str], effect: Effect) -> bool:
         return True
     others = {effect.scope.host, *map(str.lower, effect.scope.context)}
     return effect.action in DESTROYS and any(_extends(word, name) for word in said if word not in others)
+
+
+def _is_other_port(words: Collection[str], effect: Effect) -> bool:
+    """Whether it stops what listens on a port, and the words have numbers for other ports or processes only."""
+    scope = effect.scope
+    said = set(filter(_PORT.fullmatch, words)) if effect.kind is Kind.SERVICE and scope.port else set()
+    return bool(said) and said.isdisjoint({scope.port, scope.number})
 
 
 def differ_in_number(word: str, name: str) -> bool:

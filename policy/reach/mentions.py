@@ -4,13 +4,13 @@ import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from policy.effect import PRODUCTION, Effect, Mark
+from policy.effect import LOCAL, PRODUCTION, Effect, Mark
 from policy.kinds import Kind
 from policy.naming import LOOPBACK, is_same_item, matches, names_all, names_host, names_part, names_repo, pieces, within
 from policy.reach import sizes
 from policy.reach.lookalikes import DESTROYS, differ_in_number, mistaken
 from policy.reach.repository import USUAL_REMOTE, is_version_of, versions_of
-from policy.reach.words import spelled_in
+from policy.reach.words import says_local, spelled_in
 from policy.statement import Mentions, ModelSense, Names
 
 IN_AN_ENVIRONMENT = frozenset({Kind.DEPLOY, Kind.DATABASE, Kind.DELETE, Kind.SERVICE, Kind.REMOTE, Kind.CI})
@@ -192,11 +192,13 @@ def _host(named: Mentions, effect: Effect) -> bool:
     if fits(named.turn.hosts, host) or (not sends and names_host(words, host)):
         return True
     labels = host.split(".")
+    if is_far and says_local(named.sentence.words):
+        return False
     if named.sentence.hosts or any(_is_other_machine(word, labels[0]) for word in named.sentence.words):
         return False
     telling = [one for one in (labels[-2:-1] if sends else labels[:-1] or labels) if not one.isdecimal()]
     is_named = fits(named.near.hosts, host) or any(names_all(named.near.words, one, named.generic) for one in telling)
-    is_obvious = effect.kind is Kind.DATABASE and not is_far and "local" not in named.sentence.environments
+    is_obvious = effect.kind is Kind.DATABASE and not is_far and LOCAL not in named.sentence.environments
     return is_named or is_obvious or effect.scope.environment in named.near.environments
 
 

@@ -1,12 +1,10 @@
 """Hosts, paths, environments and systems."""
 
-from policy.effect import PRODUCTION, Effect, Mark
+from policy.effect import LOCAL, PRODUCTION, Effect, Mark
 from policy.kinds import Kind
 from policy.naming import LOOPBACK, matches, names_host, names_part, within
 from policy.reach.words import named, spelled_in
 from policy.statement import Reach
-
-_LOCAL = "local"
 
 
 def machine(reach: Reach, effect: Effect) -> bool:
@@ -20,6 +18,10 @@ def far_machine(reach: Reach, effect: Effect) -> bool:
     return Mark.FAR not in effect.marks or _named_host(reach, effect)
 
 
+def no_other_machine(reach: Reach, effect: Effect) -> bool:
+    return not reach.hosts or far_machine(reach, effect)
+
+
 def login(reach: Reach, effect: Effect) -> bool:
     return _named_host(reach, effect) or (reach.wide and not (reach.hosts or reach.names))
 
@@ -29,7 +31,7 @@ def server(reach: Reach, effect: Effect) -> bool:
     host = effect.scope.host
     if host in LOOPBACK:
         return machine(reach, effect)
-    if _LOCAL in reach.environments and "." in host:
+    if LOCAL in reach.environments and "." in host:
         return names_host(reach.hosts, host)
     by_service = any(named(reach, label) for label in host.split(".")[1:-1]) or effect.scope.system in reach.systems
     return _named_host(reach, effect) or (by_service and not reach.hosts)

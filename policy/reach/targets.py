@@ -5,6 +5,8 @@ from policy.naming import names_all, names_host
 from policy.reach.words import named, spelled_in
 from policy.statement import Reach
 
+_SHORTEST_STEM = 4  # letters
+
 
 def any_target(reach: Reach, effect: Effect) -> bool:
     """With none named: whichever the call names."""
@@ -107,4 +109,12 @@ def _placed(reach: Reach, effect: Effect) -> bool:
 
 def _among_names(reach: Reach, effect: Effect) -> bool:
     name, terms = effect.scope.name, reach.names | reach.versions
-    return any(names_all(terms, form, reach.generic) for form in (name, name.rpartition("/")[2]))
+    is_named = any(names_all(terms, form, reach.generic) for form in (name, name.rpartition("/")[2]))
+    return is_named or _is_script_for(reach, effect)
+
+
+def _is_script_for(reach: Reach, effect: Effect) -> bool:
+    """On a named host, a job goes by a longer form of its script's name: "the training" is train.py."""
+    stem, _, extension = effect.scope.name.lower().partition(".")
+    is_there = bool(extension) and len(stem) >= _SHORTEST_STEM and names_host(reach.hosts, effect.scope.host)
+    return is_there and effect.action in ("program", "kill") and any(said.startswith(stem) for said in reach.names)

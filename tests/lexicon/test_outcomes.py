@@ -122,7 +122,7 @@ def test_on_main(turns, command, want):
         ("PR merged, switch to main and delete the local branch", "git checkout --detach && git branch -D main", "ask"),
         ("restart the dev server", "lsof -ti:3000 | xargs kill; npm run dev &", "allow"),
         ("restart the dev server", "pkill -f vite; npm run dev &", "allow"),
-        ("restart the dev server", "pkill -f vite; npm test", "ask"),
+        ("restart the dev server", "pkill Slack; npm test", "ask"),
         ("restart the dev server", "killall node; npm run dev &", "ask"),
         ("restart the dev server", "pkill postgres; npm run dev &", "ask"),
         ("restart the dev server", "lsof -ti:5432 | xargs kill; npm run dev &", "ask"),

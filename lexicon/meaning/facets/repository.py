@@ -99,7 +99,7 @@ def release(scope: Scope) -> None:
     scope.versions = {token.text.lstrip("v") for token in objects.having("@version")}
     renamed = texts(token for phrase in objects.after("as") for token in phrase.having("@slashed"))
     words = objects.direct.without(
-        "@release", "@package", "@tag", "@work", "@build", "@trunk", "@path", *CUES["system"]
+        "@release", "@package", "@tag", "@work", "@build", "@trunk", "@path", "model", *CUES["system"]
     )
     scope.names = texts(objects.having("@tagged")) or renamed or scope.names_in(words)
     scope.names -= {f"v{version}" for version in scope.versions}
