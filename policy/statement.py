@@ -82,6 +82,7 @@ class Mentions:
     generic: Words = NOTHING  # parts of a name that tell nothing apart
     wide: bool = False  # "any", "all", "whatever you need"
     destroys: bool = False  # the turn, or the reply that it answers, has a word for destroying something
+    stops: bool = False  # the same, for stopping or switching off
     opens_request: bool = False  # the turn asks for a pull request and no merge, so a protected branch is its base
 
 

@@ -83,8 +83,11 @@ class Reading:
         opens = self.says("pr") and not merges
         leaves = opens and setting.branch in (setting.default_branch, "main", "master")
         branch, generic = "" if leaves else setting.branch, around.vocabulary.generic
-        destroys = has_sign("destroying", f"{around.reply[-_NEAR:]}\n{self.excerpt.text[:_LONGEST_TURN]}")
-        return Mentions(Names(), turn, near, branch, setting.root, generic, destroys=destroys, opens_request=opens)
+        exchange = f"{around.reply[-_NEAR:]}\n{self.excerpt.text[:_LONGEST_TURN]}"
+        destroys, stops = has_sign("destroying", exchange), has_sign("stopping", exchange)
+        return Mentions(
+            Names(), turn, near, branch, setting.root, generic, destroys=destroys, stops=stops, opens_request=opens
+        )
 
 
 class Part:

@@ -16,6 +16,7 @@ from policy.statement import Bearing, Mentions, Statement
 
 _ROUTINE = frozenset({Kind.WRITE, Kind.COMMIT, Kind.PUSH, Kind.PR, Kind.ISSUE, Kind.COMMENT, Kind.REMOTE})
 _AMONG_PASTES = 0.05  # for a grant that the lexicon read in a long prompt, where output and code look like orders
+_LOSSES = DESTROYS | {"kill"}
 _NO_NAME = "zqx"
 
 
@@ -37,6 +38,8 @@ class OwnSense:
         if confidence < self._least(effect) or confidence < max(odds.grants, odds.limits):
             return None
         if not self.grants and self._is_about_another_branch(effect):
+            return None
+        if self.grants and self._is_off_the_list(effect):
             return None
         if self.grants and self.part.is_led and self.part.topic(activity_of(effect)).grants < thresholds().led:
             return None  # a name in the agent's words makes the small graph surer than the user's words are
@@ -67,6 +70,12 @@ class OwnSense:
         if self.grants:
             return least.routine if effect.kind in _ROUTINE else least.grant
         return least.hold if effect.privileged else least.hold_short if self.part.reading.is_short else least.hold_work
+
+    def _is_off_the_list(self, effect: Effect) -> bool:
+        """Whether it deletes a branch, and the lexicon read a yes to deleting others. The reply may name both."""
+        listed = {branch for one in self.twins if one.proposed for branch in one.reach.branches}
+        is_removal = effect.kind in (Kind.DELETE, Kind.DISCARD) and effect.action == "branch"
+        return is_removal and bool(listed) and not matches(listed, effect.scope.branch)
 
     def _names_branch(self, effect: Effect) -> bool:
         return Mark.PROTECTED not in effect.marks and effect.scope.branch.lower() in self.mentions.sentence.branches
@@ -111,7 +120,7 @@ class SecondOpinion:
     def _least_for_a_grant(self, effect: Effect) -> float:
         """Where both readers are sure of the action, the scope is the lexicon's to judge, unless it destroys."""
         least = thresholds()
-        is_sure = self.reading.odds_of(activity_of(effect).name) >= least.contested and effect.action not in DESTROYS
+        is_sure = self.reading.odds_of(activity_of(effect).name) >= least.contested and effect.action not in _LOSSES
         names_trunk = Mark.PROTECTED in effect.marks and effect.scope.branch in self.reading.mentions.turn.branches
         if is_sure and names_trunk and self.is_aimed and self.reading.is_short and effect.kind in _ROUTINE:
             return 0.0

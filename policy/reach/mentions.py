@@ -23,6 +23,7 @@ _HERE_OR_THERE = frozenset({Kind.SERVICE, Kind.INSTALL, Kind.SUDO, Kind.OUTSIDE,
 _OF_A_FILE = frozenset({Kind.OUTSIDE, Kind.DELETE, Kind.DISCARD, Kind.SECRET})
 _BROAD = frozenset({Kind.DATABASE, Kind.CI, Kind.EXTERNAL, Kind.PUBLISH})
 _GRAVE = frozenset({"drop", "truncate", "reset", "delete", "destroy", "purge", "yank"})
+_HALTS = frozenset({"stop", "disable", "mask"})
 _NEAR_ENVIRONMENTS = frozenset({"local", "dev", "test"})
 _OF_THE_WORK_TREE = frozenset({"changes", "reset", "clean"})
 _PINNED = re.compile(r"(.+?)(?:@|==)v?(\d[\w.-]*)")
@@ -321,8 +322,10 @@ def _stash(named: Mentions, effect: Effect) -> bool:
 
 
 def _gravity(named: Mentions, effect: Effect) -> bool:
-    """To the model all work on a database, workflow or package is one activity, so destroying must be spoken of."""
+    """To the model all work on a database, workflow, package or service is one activity. Its worst must be said."""
     verbs = {effect.action, *(part for word in (effect.via[-1][1:3] if effect.via else ()) for part in pieces(word))}
+    if effect.kind is Kind.SERVICE and not verbs.isdisjoint(_HALTS):
+        return named.destroys or named.stops
     return named.destroys or effect.kind not in _BROAD or verbs.isdisjoint(_GRAVE)
 
 

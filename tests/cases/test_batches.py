@@ -7,7 +7,7 @@ import pytest
 
 from replay.staging import judge_case
 
-BATCHES = sorted(Path(__file__).parent.glob("*.jsonl"))
+BATCHES = sorted(path for name in ("effects", "everyday") for path in Path(__file__).parent.glob(f"{name}-*.jsonl"))
 KNOWN_FAULT = "known to be wrong"
 
 
@@ -18,7 +18,7 @@ def test_every_call_but_the_known_faults_gets_the_verdict_of_its_label(batch):
         (case["id"], call["input"], call["want"], judged.reason)
         for case in cases
         for call, judged in zip(case["calls"], judge_case(case), strict=True)
-        if judged.verdict != call["want"] and call.get("why") != KNOWN_FAULT
+        if (judged.verdict != call["want"]) != (call.get("why") == KNOWN_FAULT)
     ]
     assert cases
     assert wrong == []
