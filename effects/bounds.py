@@ -6,13 +6,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from effects.programs.words import words
+from effects.programs.words import all_words, words
 from effects.steps import with_step_marks
 from effects.world import World
 from policy.effect import Command, Effect, Mark
-from policy.kinds import Kind
+from policy.kinds import WAYS_IN, Kind
 
-_WAYS_IN = ((Kind.REMOTE, "shell"), (Kind.SUDO, "run"))
 _MOST_GROUPS = 3  # words of a subcommand
 _SUBCOMMAND = re.compile(r"[A-Za-z][\w:-]*")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
@@ -27,7 +26,7 @@ def with_bounds(effects: Sequence[Effect], world: World) -> tuple[Effect, ...]:
 def _is_drastic(said: Iterable[str]) -> bool:
     """Whether one of these names has a word for running code, removing or sending."""
     found = {word.lower() for name in said for word in _WORD.findall(name)}
-    return any(not found.isdisjoint(listed) for listed in words("drastic").values())
+    return not found.isdisjoint(all_words("drastic"))
 
 
 def _bounded(effect: Effect, looking: set[tuple[Command, ...]], world: World) -> Effect:
@@ -44,7 +43,7 @@ def _bounded(effect: Effect, looking: set[tuple[Command, ...]], world: World) ->
 
 
 def _is_way_in(effect: Effect) -> bool:
-    return (effect.kind, effect.action) in _WAYS_IN
+    return (effect.kind, effect.action) in WAYS_IN
 
 
 def _commands_that_only_look(effects: Sequence[Effect]) -> set[tuple[Command, ...]]:

@@ -7,17 +7,17 @@ import re
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 
-from lexicon.doubts import named_in
 from lexicon.meaning.coverage import privileged
+from lexicon.reader.activities import named_in
 from lexicon.reader.reading import Reading
 from lexicon.reader.thresholds import thresholds
-from lexicon.reader.words import has_sign
+from lexicon.reader.words import forbids_or_consults
+from lexicon.syntax.marks import ends_in_question
 from policy.kinds import Kind
 from policy.statement import Act, Stance, Statement
 
 _SHORT_ANSWER = 30  # characters
 _BARE_ANSWER = 10  # characters; the lexicon finds no order of its own in so few
-_ASKED = 600  # characters at the end of the agent's reply
 _SENTENCE_END = re.compile(r"(?<=[.!?])[*_`]*\s+|(?<=[。！？])|\n")
 
 
@@ -54,11 +54,10 @@ def _attested(statement: Statement, seconded: Set[Act], *, is_short: bool) -> fr
     """`seconded` are the acts that the other reader found. None if the words speak for themselves."""
     if _orders_command(statement) or _is_plain_limit(statement, is_short=is_short):
         return None
+    # Any word may pass for the name of an unknown program.
     is_of_program = statement.stance is Stance.GRANT and statement.command and not statement.proposed
-    acts = (
-        act for act in statement.acts if not (is_of_program and act[0] is Kind.UNKNOWN)
-    )  # any word may pass for one
-    return frozenset(act for act in acts if _is_among(act, seconded))
+    acts = (act for act in statement.acts if not (is_of_program and act[0] is Kind.UNKNOWN))
+    return frozenset(act for act in acts if _overlaps(act, seconded))
 
 
 def _orders_command(statement: Statement) -> bool:
@@ -73,27 +72,28 @@ def _is_plain_limit(statement: Statement, *, is_short: bool) -> bool:
     """Whether the lexicon read a limit that is worded as one. In a long text, loose names are seldom its target."""
     if statement.stance is Stance.GRANT or statement.model or statement.tentative:
         return False
-    is_worded = any(has_sign(sign, statement.words) for sign in ("forbidding", "consulting"))
+    is_worded = forbids_or_consults(statement.words)
     return is_worded and statement.confidence >= thresholds().hold and (is_short or not statement.reach.names)
 
 
-def _is_among(act: Act, acts: Set[Act]) -> bool:
+def _overlaps(act: Act, acts: Set[Act]) -> bool:
+    """Whether it has an action in common with one of these. Either may stand for a whole kind."""
     return any(kind is act[0] and (action == act[1] or not (action and act[1])) for kind, action in acts)
 
 
 def _question(statement: Statement, reading: Reading) -> str:
     """The agent's sentence that gives a short answer its action: the last to name it, else the last question."""
-    reply = reading.around.reply[-_ASKED:]
+    reply = reading.around.end_of_reply
     is_answer = statement.proposed or len(statement.words) <= (_SHORT_ANSWER if statement.model else _BARE_ANSWER)
     if not (reply and is_answer) or _names_it(statement.words, statement):
         return ""
     parts = (part.replace("**", "").strip("*_#- \t") for part in reversed(_SENTENCE_END.split(reply)))
     sentences = [part for part in parts if part and not part.startswith("|")]  # a table's row says nothing alone
-    questions = [sentence for sentence in sentences if sentence.endswith(("?", "？"))]
+    questions = list(filter(ends_in_question, sentences))
     naming = (sentence for sentence in (*questions, *sentences) if _names_it(sentence, statement))
     return next(naming, questions[0] if questions else "")
 
 
 def _names_it(text: str, statement: Statement) -> bool:
     telling = privileged(statement.acts) or statement.acts
-    return any(_is_among(act, acts) for acts in named_in(text) for act in telling)
+    return any(_overlaps(act, acts) for acts in named_in(text) for act in telling)

@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from lexicon.doubts import named_in
 from lexicon.meaning.coverage import privileged
 from lexicon.phrases import Read
+from lexicon.reader.activities import named_in
 from lexicon.reader.senses import OwnSense
 from lexicon.reader.words import has_sign
-from policy.kinds import Kind
+from policy.kinds import DELIVERY, Kind
 from policy.statement import Stance, Statement
 
 _MARKUP = re.compile(r"[\W_]+")
-_DELIVERY = (Kind.COMMIT, Kind.PUSH, Kind.PR, Kind.MERGE, Kind.PUBLISH)  # each may need those before it
+_TO_RELEASE = (*DELIVERY, Kind.PUBLISH)  # each may need those before it
 # People have few words for these, so a text with none of them is about something else.
-_PLAINLY_NAMED = frozenset({*_DELIVERY, Kind.REWRITE, Kind.ISSUE, Kind.COMMENT})
+_PLAINLY_NAMED = frozenset({*_TO_RELEASE, Kind.REWRITE, Kind.ISSUE, Kind.COMMENT})
 
 
 def grounded(found: Iterable[Statement], read: Read, *, document: bool) -> Iterator[Statement]:
@@ -50,7 +50,7 @@ def _is_named(grant: Statement, text: str) -> bool:
 def _served(grant: Statement) -> set[Kind]:
     """The grant's own kinds, and those that it may be a step towards."""
     own = {kind for kind, _ in privileged(grant.acts)}
-    return own.union(*(_DELIVERY[place:] for place, kind in enumerate(_DELIVERY) if kind in own))
+    return own.union(*(_TO_RELEASE[place:] for place, kind in enumerate(_TO_RELEASE) if kind in own))
 
 
 def _is_misled(grant: Statement, seeming: Statement) -> bool:

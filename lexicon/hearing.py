@@ -7,11 +7,11 @@ from dataclasses import replace
 from rapidfuzz import fuzz  # not from its submodule, whose import can race with that of another thread
 
 from lexicon.attribution import attributed
-from lexicon.doubts import is_dictated, named_in, only_insists, only_spares
 from lexicon.grounds import grounded
 from lexicon.meaning.coverage import EVERYTHING, privileged
 from lexicon.meaning.said import QUOTED
 from lexicon.phrases import Phrase, Phrases, Read
+from lexicon.reader.activities import named_in
 from lexicon.reader.material import Excerpt, Range, sort_out, steps_of
 from lexicon.reader.options import chosen
 from lexicon.reader.reading import Reading
@@ -20,9 +20,10 @@ from lexicon.reader.senses import SecondOpinion, forbids_all_work
 from lexicon.reader.statements import statements_in
 from lexicon.reader.thresholds import thresholds
 from lexicon.reader.words import has_sign
+from lexicon.seeming_limits import is_dictated, only_insists, only_spares
 from lexicon.surroundings import Surroundings
 from policy.kinds import Kind
-from policy.statement import Act, Span, Stance, Statement
+from policy.statement import Act, Span, Stance, Statement, includes
 
 
 class Hearing:
@@ -132,20 +133,14 @@ class Hearing:
             second = SecondOpinion(reading, grants, is_plain, bool(statement.reach.facets or statement.command))
             tentative = confidence < (thresholds().second if grants or second.is_plain else thresholds().hold)
             is_credible = reading.is_short or confidence >= thresholds().second_hold
-            is_clear = second.is_plain or (
-                phrase.is_gloss and reading.is_short and not (tentative or phrase.forbids_all_work)
-            )
-            if not grants and is_clear and (statement.reach.paths or statement.spares_edits) and is_credible:
+            is_short_gloss = phrase.is_gloss and reading.is_short and not (tentative or phrase.forbids_all_work)
+            is_clear = (second.is_plain or is_short_gloss) and is_credible
+            limits_files = not grants and is_clear and bool(statement.reach.paths or statement.spares_edits)
+            is_in_command = self._role is Role.COMMAND and not tentative
+            if limits_files or (is_in_command and _writes_by_pattern(statement, reading.around.setting.root)):
                 yield replace(statement, confidence=confidence)  # the model is no judge of which files are meant
-                continue
-            if (
-                self._role is Role.COMMAND
-                and not tentative
-                and _writes_by_pattern(statement, reading.around.setting.root)
-            ):
-                yield replace(statement, confidence=confidence)  # nor can it match a file to a pattern
-                continue
-            yield replace(statement, second=second, confidence=confidence, tentative=tentative)
+            else:
+                yield replace(statement, second=second, confidence=confidence, tentative=tentative)
 
     def _span(self, words: str) -> Span:
         """Where a sentence stands that the lexicon quotes without its markup."""
@@ -172,7 +167,7 @@ def _freezes_work(phrase: Phrase) -> bool:
 
 
 def _speaks_of_any(statement: Statement, acts: Set[Act]) -> bool:
-    return any(act in acts or (act[0], "") in acts for act in statement.acts)
+    return any(includes(acts, act) for act in statement.acts)
 
 
 def _is_narrow_limit(phrase: Phrase) -> bool:

@@ -5,14 +5,13 @@ from typing import TYPE_CHECKING
 
 from lexicon.meaning.coverage import privileged
 from lexicon.reactions import Reaction
-from policy.kinds import Kind
+from policy.kinds import DESTROYING_KINDS, Kind
 from policy.reach.mentions import IN_AN_ENVIRONMENT
 from policy.statement import Names, Stance, Statement
 
 if TYPE_CHECKING:
     from lexicon.reader.reading import Reading  # it loads the model's libraries
 
-_DESTROYING = frozenset({Kind.REWRITE, Kind.DISCARD, Kind.DELETE, Kind.DATABASE})
 _TARGETS = ("remotes", "numbers", "hosts", "versions")
 _ELSEWHERE = frozenset({"branch", "worktree", "pr"})
 
@@ -36,7 +35,7 @@ def still_meant(
     def is_meant(grant: Statement) -> bool:
         kinds = {kind for kind, _ in grant.acts}
         is_moved = _has_other_target(grant, said) or (leaves_branch and bool(kinds & {Kind.COMMIT, Kind.PUSH}))
-        return not is_moved and (reaction.goes_on or kinds.isdisjoint(_DESTROYING))
+        return not is_moved and (reaction.goes_on or kinds.isdisjoint(DESTROYING_KINDS))
 
     return set(filter(is_meant, held))
 

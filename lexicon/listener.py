@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from lexicon import doubts, interruptions, rejections
+from lexicon import doubts, interruptions, rejections, work_orders
 from lexicon.ledger import Ledger
 from lexicon.meaning.coverage import privileged
 from lexicon.meaning.particulars import Wording
@@ -15,6 +15,7 @@ from lexicon.phrases import Phrases
 from lexicon.reactions import Reaction
 from lexicon.reader.roles import Role
 from lexicon.surroundings import Surroundings
+from lexicon.syntax.marks import EMPHASIS, ends_in_question
 from lexicon.ties import ties_in
 from lexicon.turns import (
     Answer,
@@ -114,7 +115,7 @@ class Listener:
     def _prompt(self, turn: Prompt) -> None:
         reply = "" if turn.mid_turn else self._reply
         is_short = len(turn.text) < _SHORT_ANSWER and "?" not in turn.text
-        self._ledger.next_prompt(only_answers=turn.grants and is_short and reply.rstrip("*` \n").endswith(("?", "？")))
+        self._ledger.next_prompt(only_answers=turn.grants and is_short and ends_in_question(reply, before=EMPHASIS))
         if not turn.mid_turn:
             self._body_turn, self._command = self._ledger.next_turn(), None
         self._speak(
@@ -192,9 +193,9 @@ class Listener:
         if grants:
             if hearing.orders_work:
                 self._ledger.work_ordered(plainly=hearing.spells_out_work)
-            elif doubts.may_order_work(found, hearing.own):
+            elif work_orders.may_order_work(found, hearing.own):
                 self._ledger.work_perhaps_ordered(likely=hearing.own.says("edit"))
-            if doubts.orders_delivery(found):
+            if work_orders.orders_delivery(found):
                 self._ledger.delivery_ordered()
             if hearing.says_to_go_on:
                 self._ledger.resume(text)

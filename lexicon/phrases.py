@@ -10,13 +10,13 @@ from lexicon.dialogue.responses import response_in
 from lexicon.loading import load_vocabulary
 from lexicon.meaning.clauses import read_text
 from lexicon.meaning.commands import runs
+from lexicon.meaning.document_steps import steps_in
 from lexicon.meaning.draft import Draft
-from lexicon.meaning.means import means_in
+from lexicon.meaning.named_means import means_in
 from lexicon.meaning.passages import LONGEST, NEAR, Passage
 from lexicon.meaning.revision import distinct, revise
 from lexicon.meaning.said import Said
 from lexicon.meaning.spelling import Spell
-from lexicon.meaning.steps import steps_in
 from lexicon.meaning.text import Text
 from lexicon.reader.roles import Role
 from lexicon.reader.words import has_sign
@@ -27,8 +27,7 @@ from lexicon.syntax.parsing import parse
 from lexicon.syntax.spans import any_has
 from lexicon.turns import Setting
 from lexicon.vocabulary import Vocabulary
-from policy.kinds import Kind
-from policy.reach.lookalikes import DESTROYS
+from policy.kinds import DESTROYING_ACTIONS, DESTROYING_KINDS, Kind
 from policy.statement import Act, Source, Stance, Statement
 
 _PLAIN = 6  # words
@@ -127,19 +126,21 @@ class Phrases:
             Phrase(one, exact=response.is_plain and (one.proposed or not response.agrees))
             for one in dict.fromkeys(implied)
         )
-        found = Read([*accepted, *spoken], response.agrees, excepted)
-        found = replace(found, means=means_in(parsed), follows_up=response.agrees or _follows_up(own))
-        found = replace(found, gives_opinion=last.only_asks_opinion, misleading=draft.idioms)
-        return replace(found, banned_in_part=frozenset(_banned_in_part(draft)), is_undecided=response.is_undecided)
+        return Read(
+            [*accepted, *spoken],
+            response.agrees,
+            excepted,
+            banned_in_part=frozenset(_banned_in_part(draft)),
+            is_undecided=response.is_undecided,
+            means=means_in(parsed),
+            follows_up=response.agrees or _follows_up(own),
+            gives_opinion=last.only_asks_opinion,
+            misleading=draft.idioms,
+        )
 
     def _draft(self, text: str, setting: Setting, document: bool = False, plan: bool = False) -> Draft:
-        return read_text(
-            Draft(
-                Text(parse(text, self.vocabulary, plan=plan, document=document), self.vocabulary, document),
-                setting,
-                self._spell,
-            )
-        )
+        sentences = parse(text, self.vocabulary, plan=plan, document=document)
+        return read_text(Draft(Text(sentences, self.vocabulary, document), setting, self._spell))
 
 
 def _phrase(said: Said, *, exact: bool) -> Phrase:
@@ -170,7 +171,7 @@ def _is_exact(said: Said, text: Sequence[Sentence]) -> bool:
 
 
 def _destroys(act: Act) -> bool:
-    return act[0] in (Kind.DELETE, Kind.DISCARD, Kind.REWRITE, Kind.DATABASE) or act[1] in DESTROYS
+    return act[0] in DESTROYING_KINDS or act[1] in DESTROYING_ACTIONS
 
 
 def _is_terse(sentence: Sentence) -> bool:

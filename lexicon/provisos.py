@@ -8,7 +8,7 @@ from typing import Any
 
 from effects.data import load_toml
 from effects.programs.fields import snake_case
-from effects.programs.words import words
+from effects.programs.words import all_words
 from policy.effect import Effect, Mark
 from policy.invocation import invocation
 from policy.kinds import Kind
@@ -57,9 +57,8 @@ def is_harmful(effect: Effect) -> bool:
 
 @cache
 def _harmful_words() -> frozenset[str]:
-    verbs, drastic = words("verbs"), words("drastic")
-    shared = (*verbs["reaching"], *verbs["revealing"], *drastic["removing"], *drastic["sending"])
-    return frozenset((*_data()["harmful"].split(), *shared))
+    shared = all_words("verbs", "reaching", "revealing") | all_words("drastic", "removing", "sending")
+    return shared.union(_data()["harmful"].split())
 
 
 @cache

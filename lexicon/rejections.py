@@ -7,6 +7,7 @@ from lexicon.meaning.said import QUOTED
 from lexicon.meaning.spelling import about
 from lexicon.reactions import Reaction
 from lexicon.syntax.clause import Mood
+from lexicon.syntax.marks import ends_in_question
 from lexicon.turns import Rejection
 from policy.effect import Effect, Mark
 from policy.kinds import Kind
@@ -85,7 +86,7 @@ def _invites_another_try(effect: Effect, feedback: Reaction) -> bool:
     if not feedback.clauses or feedback.clauses[0].has("@no") or feedback.refuses:
         return False
     has_text = effect.kind in _OF_A_TEXT and effect.action not in ("close", "reopen", "ready")
-    return feedback.text.rstrip().endswith(("?", "？")) or (has_text and feedback.clauses[0].mood is not Mood.BAN)
+    return ends_in_question(feedback.text) or (has_text and feedback.clauses[0].mood is not Mood.BAN)
 
 
 def _carries_a_message(effects: Sequence[Effect]) -> bool:

@@ -7,12 +7,10 @@ from enum import Enum, auto
 from policy import bans
 from policy.effect import PRODUCTION, Effect, Mark, Scope
 from policy.grants import same_effect
-from policy.kinds import Kind
+from policy.kinds import DESTROYING_KINDS, Kind
 from policy.statement import Doubt, Source, Stance, Statement
 
-_ONE_CALL = frozenset(
-    {Kind.REWRITE, Kind.DISCARD, Kind.DELETE, Kind.DATABASE, Kind.PUBLISH, Kind.MESSAGE, Kind.GUARD, Kind.OBSCURED}
-)
+_ONE_CALL = DESTROYING_KINDS | {Kind.PUBLISH, Kind.MESSAGE, Kind.GUARD, Kind.OBSCURED}
 # A yes to one of these actions covers the others beside it, on the same scope.
 _ALIKE = {
     Kind.PR: {"edit", "label"},

@@ -95,7 +95,7 @@ def _is_in_scope(grant: Statement, effect: Effect) -> bool:
     if invocation.takes_any_arguments(grant):
         return invocation.starts_alike(grant, effect)
     if grant.command:
-        as_spelled = grant.command in effect.via and effect.authored < max(grant.prompt, 1)
+        as_spelled = grant.command in effect.via and grant.could_know_of(effect)
         return as_spelled and (_lands_alike(grant.effect, effect) if grant.effect else not effect.privileged)
     if grant.effect:
         return same_effect(grant.effect, effect)

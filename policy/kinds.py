@@ -35,6 +35,16 @@ class Kind(StrEnum):
 
 PRIVILEGED = frozenset(Kind) - {Kind.READ, Kind.WRITE}
 
+# Effects of these kinds may lose work or data. So may those with these actions, whatever their kind.
+DESTROYING_KINDS = frozenset({Kind.REWRITE, Kind.DISCARD, Kind.DELETE, Kind.DATABASE})
+DESTROYING_ACTIONS = frozenset({"destroy", "drop", "truncate", "remove", "volume", "resource", "repo", "yank"})
+
+# The steps by which a change is delivered, in their order, each with its plain action.
+DELIVERY = {Kind.COMMIT: "commit", Kind.PUSH: "push", Kind.PR: "create", Kind.MERGE: "pr"}
+
+# The acts that only open a place for other work: another machine, or another user's rights.
+WAYS_IN = frozenset({(Kind.REMOTE, "shell"), (Kind.SUDO, "run")})
+
 # Program specs and the lexicon meet in these names: "close the issue" grants issue:close and not issue:edit.
 ACTIONS: dict[Kind, tuple[str, ...]] = {
     # file: shows a file's content. fetch: GET of a URL. answer: a tool whose prompt is how the user answers.

@@ -20,7 +20,7 @@ _TASK_WITHIN = 3  # words of a command, as in `npm run deploy`
 
 def serves(grant: Statement, means: Means, effect: Effect) -> bool:
     """Whether the effect is the named program or tool at its job, or a step of the named script."""
-    if not effect.privileged or not _is_as_placed(means, effect) or effect.authored >= max(grant.prompt, 1):
+    if not (effect.privileged and _is_as_placed(means, effect) and grant.could_know_of(effect)):
         return False
     if not effect.via:
         return _is_tool_at_work(means, effect)
@@ -32,7 +32,7 @@ def serves(grant: Statement, means: Means, effect: Effect) -> bool:
 
 def as_deploy(grant: Statement, effect: Effect) -> Effect | None:
     """The deploy that the effect is a step of, if the project's task of that name runs it as the grant words it."""
-    if not (grant.speaks_of(Kind.DEPLOY, "apply") and _is_step(effect)) or effect.authored >= max(grant.prompt, 1):
+    if not (grant.speaks_of(Kind.DEPLOY, "apply") and _is_step(effect) and grant.could_know_of(effect)):
         return None
     scope, said = effect.scope, {*whole_words(grant.words), *grant.reach.environments}
     for depth, command in enumerate(effect.via[:-1], 1):

@@ -8,7 +8,7 @@ from typing import Literal
 from policy import grants, stand_ins
 from policy.approval import Lifetime, approves, lifetime
 from policy.effect import Effect, Mark
-from policy.kinds import Kind
+from policy.kinds import DELIVERY, Kind
 from policy.means import as_deploy
 from policy.naming import is_same_item
 from policy.revocation import Revocation
@@ -23,7 +23,6 @@ State = Literal["live", "spent", "lapsed", "held", "revoked"]
 # A step of these kinds may be needed again before its series ends: a fix, pushed so that the merge can go ahead.
 _REPEATABLE = frozenset({Kind.WRITE, Kind.COMMIT, Kind.PUSH})
 _SENDS_WORK = (Kind.PUSH, Kind.PR, Kind.MERGE)  # not a commit: a question after one is often about a hook that failed
-_DELIVERY = ((Kind.COMMIT, "commit"), (Kind.PUSH, "push"), (Kind.PR, "create"), (Kind.MERGE, "pr"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,10 +114,9 @@ class Record:
         """The other repositories that were edited in the latest earlier prompt with any edit."""
         for prompt in range(self.prompt - 1, self.lapsed_before - 1, -1):
             done = (effect for run in self.runs.get(prompt, ()) for effect in run.effects())
-            if edits := [
-                one for one in done if one.action in ("edit", "create") and one.kind in (Kind.WRITE, Kind.OUTSIDE)
-            ]:
-                return {one.scope.work_tree for one in edits}
+            edits = (one for one in done if one.kind in (Kind.WRITE, Kind.OUTSIDE) and one.action in ("edit", "create"))
+            if trees := {one.scope.work_tree for one in edits}:
+                return trees
         return set()
 
     def _was_passed_over(self, grant: Statement) -> bool:
@@ -141,8 +139,8 @@ class Record:
         for run in (run for runs in self.runs.values() for run in runs if run.items):
             if number in run.items or (branch and not number):
                 opened = [one for one in run.effects() if one.action == "create" and one.kind in (Kind.PR, Kind.ISSUE)]
-                is_sure = len(run.items) <= len(opened)  # a call may print the addresses of others too
-                found += [one for one in opened if is_sure and (number or one.scope.branch == branch)]
+                are_its_own = len(run.items) <= len(opened)  # a call may print the addresses of others too
+                found += [one for one in opened if are_its_own and (number or one.scope.branch == branch)]
         return found
 
     def was_just_on(self, far: Effect) -> bool:
@@ -165,7 +163,9 @@ class Record:
                 is_past = prompt < self.prompt or (not only_pushes and self._spends_now(grant, run))
                 if is_past and run.turn >= grant.turn and (run.may_push or not only_pushes):
                     done = [placed(effect, (*self.configured_ties, *self.ties)) for effect in run.effects()]
-                    forms = done if only_pushes else (form for one in done for form in _forms(one, done, grant))
+                    forms = (
+                        done if only_pushes else (form for one in done for form in _with_stand_ins(one, done, grant))
+                    )
                     yield from (each for each in forms if any(grants.covers(grant, one) for one in spellings(each)))
 
     def _spends_now(self, grant: Statement, run: Run) -> bool:
@@ -222,7 +222,7 @@ class Record:
         return False
 
 
-def _forms(effect: Effect, call: Sequence[Effect], grant: Statement) -> Iterator[Effect]:
+def _with_stand_ins(effect: Effect, call: Sequence[Effect], grant: Statement) -> Iterator[Effect]:
     """The effect, and all else that has been done by it."""
     yield effect
     yield from filter(None, [as_deploy(grant, effect)])
@@ -239,7 +239,7 @@ def _is_privileged(statement: Statement) -> bool:
 
 def _step(grant: Statement) -> int:
     """Its place in the delivery of a change, from 1, or 0 if it has none."""
-    return max((place for place, act in enumerate(_DELIVERY, 1) if grant.speaks_of(*act)), default=0)
+    return max((place for place, act in enumerate(DELIVERY.items(), 1) if grant.speaks_of(*act)), default=0)
 
 
 def _is_twin(one: Statement, other: Statement) -> bool:

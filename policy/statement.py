@@ -1,6 +1,7 @@
 """One thing that the user said about what may be done."""
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 from typing import Literal, Protocol
@@ -254,4 +255,13 @@ class Statement:
         return is_of_files and not self.speaks_of(Kind.WRITE, "edit")
 
     def speaks_of(self, kind: Kind, action: str) -> bool:
-        return (kind, action) in self.acts or (kind, "") in self.acts
+        return includes(self.acts, (kind, action))
+
+    def could_know_of(self, effect: Effect) -> bool:
+        """Whether its words came after the session put the effect into a script, if the session did."""
+        return effect.authored < max(self.prompt, 1)
+
+
+def includes(acts: Container[Act], act: Act) -> bool:
+    """Whether the act is among these, by itself or by its whole kind."""
+    return act in acts or (act[0], "") in acts

@@ -52,9 +52,8 @@ class Tie:
 def placed(effect: Effect, ties: Sequence[Tie]) -> Effect:
     """The effect with the user's names for where it lands. What goes through a tunnel is no local work."""
     scope = effect.scope
-    if not (
-        ties and (scope.host or scope.port or scope.system or scope.remote or scope.aimed_by or "://" in scope.path)
-    ):
+    has_a_place = scope.host or scope.port or scope.system or scope.remote or scope.aimed_by or "://" in scope.path
+    if not (ties and has_a_place):
         return effect
     named = replace(
         effect, scope=replace(scope, aliases=tuple(tie.alias for tie in ties if tie.alias and tie.fits(effect)))

@@ -34,7 +34,7 @@ def play_log(log: Log, config: Config, keep_lines: bool = False, keep_evidence: 
     asks = EarlierAsks(session)
     approved: set[str] = set()
     malformed: set[str] = set()
-    hindsight, reasons = Hindsight(), dict[str, Asked]()
+    hindsight, asked_by_call = Hindsight(), dict[str, Asked]()
     evidence = played.evidence = Evidence() if keep_evidence else None
     if evidence:  # some limits end, and leave the record
         session.watch(lambda _, record: evidence.follow(record.statements))
@@ -58,12 +58,12 @@ def play_log(log: Log, config: Config, keep_lines: bool = False, keep_evidence: 
                 call.conversation, call.file = log.session, str(log.path)
                 call.unproven = are_unproven(asked, session)
                 call.repeat = bool(asked) and not call.unproven and asks.repeats(use.id, partial(player.rejudge, use))
-                reasons[use.id] = asked
+                asked_by_call[use.id] = asked
                 played.calls.append(call)
     player.mask_late_secrets(played.calls)
     for call in played.calls:
         is_unseen = call.tool_use_id in malformed and call.verdict == Decision.ASK  # the live hook is never told of it
-        if is_unseen or hindsight.doubts(call.tool_use_id, reasons[call.tool_use_id]):
+        if is_unseen or hindsight.doubts(call.tool_use_id, asked_by_call[call.tool_use_id]):
             call.unproven, call.repeat = True, False
         if outcome := session.outcome(call.tool_use_id):
             call.outcome = "refused" if outcome in STOPPED else "approved" if call.tool_use_id in approved else "ran"

@@ -10,18 +10,12 @@ from effects.programs.destinations import hand_over
 from effects.programs.environments import environment_of
 from effects.programs.options import Arguments, parse, value_options
 from effects.programs.secrets import exposed
+from effects.programs.words import words
 from effects.text import hole, traces
 from policy.effect import Scope
 from policy.kinds import Kind
 
 _FAR_PATH = re.compile(r"(?:rsync|scp|sftp)://([^/]+)(.*)|((?:[^/:@]+@)?(?:\[[^]]+\]|[^/:]+)):+(.*)", re.DOTALL)
-_FORGES = (
-    "github.com",
-    "ssh.github.com",
-    "gitlab.com",
-    "bitbucket.org",
-    "codeberg.org",
-)  # they greet, and give no shell
 _SETTING = re.compile(r"(\w+)[= ]+(.*)", re.DOTALL)
 
 
@@ -34,7 +28,8 @@ def ssh(argv: Sequence[str], process: Process) -> str:
     host = host_of(settings.get("hostname", before.operands[0]))
     command = " ".join(after.operands) or settings.get("remotecommand", "")
     tunnels = before.has("-L -R -D -W -w") or after.has("-L -R -D -W -w")
-    if before.operands[0].startswith("git@") and host in _FORGES and not (command or tunnels or process.stdin):
+    is_a_forge = before.operands[0].startswith("git@") and host in words("ssh")["forges"]
+    if is_a_forge and not (command or tunnels or process.stdin):
         return hole("ssh")
     if tunnels:
         _reach(process, "tunnel", host)

@@ -60,11 +60,8 @@ def is_vague(label: str) -> bool:
 def setting_of(text: str, name: str) -> str:
     """The text as the variable of this name, if it is some part of a dotenv file. Else it is unchanged."""
     found = labels(text, Origin.SECRET)
-    if len(found) != 1 or not (
-        is_vague(found[0]) and is_setting(found[0]) and name.isupper() and scope_of(found[0]).path
-    ):
-        return text
-    return named(found[0].partition(_WITHIN)[0], name)
+    is_of_a_file = len(found) == 1 and is_vague(found[0]) and is_setting(found[0]) and scope_of(found[0]).path
+    return named(found[0].partition(_WITHIN)[0], name) if is_of_a_file and name.isupper() else text
 
 
 def exposed(actor: Actor, text: str) -> list[str]:

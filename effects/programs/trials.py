@@ -4,18 +4,18 @@ import re
 from collections.abc import Sequence
 
 from effects.actor import Actor
+from effects.programs.words import words
 from policy.kinds import Kind
 
 _BEFORE_VALUE = re.compile(r"^[^=/]*=|^-\w(?=[/~.])")
-_MACHINE_WIDE = ("-g", "--global", "--system", "--user")
-_SERVER_BOUND = ("p4",)  # its server says where its files are, whatever the current folder is
 
 
-def is_trial(kind: Kind, action: str, program: str, words: Sequence[str], actor: Actor) -> bool:
+def is_trial(kind: Kind, action: str, program: str, args: Sequence[str], actor: Actor) -> bool:
     """Whether the effect concerns the project in the current folder, and the command never leaves scratch."""
     if not (kind is Kind.DISCARD or (kind, action) == (Kind.GUARD, "hooks")) or not actor.in_scratch(actor.cwd):
         return False
-    if program.endswith(_SERVER_BOUND) or any(word in _MACHINE_WIDE for word in words):
+    listed = words("trials")
+    if program.endswith(listed["server_bound"]) or any(word in listed["machine_wide"] for word in args):
         return False
     settings = (value for name, value in actor.env.items() if value and name != "PATH")
-    return all(map(actor.in_scratch, (*(_BEFORE_VALUE.sub("", word) for word in words), *settings)))
+    return all(map(actor.in_scratch, (*(_BEFORE_VALUE.sub("", word) for word in args), *settings)))

@@ -9,7 +9,7 @@ from effects.actor import Actor
 from effects.programs.abbreviations import parse_by
 from effects.programs.environments import LOCAL_ENVIRONMENTS, environment_of
 from effects.programs.specs import load_specs
-from effects.programs.words import words
+from effects.programs.words import all_words, words
 from effects.project import cargo_alias
 from effects.text import hole, known
 from policy.effect import Mark, Scope
@@ -58,7 +58,7 @@ def is_mild(said: Iterable[str]) -> bool:
     """Whether none of these words changes, runs, removes, sends or reveals something."""
     said = tuple(said)
     found = {word for each in said for word in _WORD.findall(each.lower())}
-    is_drastic = any(not found.isdisjoint(verbs) for verbs in words("drastic").values())
+    is_drastic = not found.isdisjoint(all_words("drastic"))
     return not (is_drastic or _says(said, "reaching", "changing", "revealing"))
 
 

@@ -9,13 +9,14 @@ from collections.abc import Iterator, Sequence, Set
 
 from hook.messages.overview import is_everyday
 from hook.messages.phrases import act, cut, joined, phrase
+from lexicon.rejections import is_unexplained
 from policy import grants
 from policy.effect import Effect
 from policy.implications import bringers
-from policy.kinds import Kind
+from policy.kinds import DELIVERY, Kind
 from policy.naming import names_part, pieces
 from policy.record import LAPSE, Record
-from policy.statement import Act, Source, Stance, Statement
+from policy.statement import Act, Source, Stance, Statement, includes
 from policy.verdict import Finding, Rule
 
 _LONGEST_QUOTE = 160
@@ -26,8 +27,7 @@ _MOST_COMPARED = 20  # effects
 _WORD = re.compile(r"[^\s(),`]+")
 
 # The steps from a change to its release. People take leave for one as leave for the next, so an ask sets them apart.
-_DELIVERY = (Kind.COMMIT, Kind.PUSH, Kind.PR, Kind.REWRITE, Kind.MERGE, Kind.PUBLISH, Kind.DEPLOY)
-_LEADING_UP = frozenset({(Kind.COMMIT, "commit"), (Kind.PUSH, "push"), (Kind.PR, "create"), (Kind.MERGE, "pr")})
+_TO_RELEASE = (Kind.COMMIT, Kind.PUSH, Kind.PR, Kind.REWRITE, Kind.MERGE, Kind.PUBLISH, Kind.DEPLOY)
 
 _LIMITS = {
     Source.POLICY: "the {layer} policy's rule {words} covers it",
@@ -57,7 +57,7 @@ def why_allowed(finding: Finding) -> str:
 def why_limited(finding: Finding, limit: Statement, user: str) -> str:
     """For an effect that a ban or a hold stopped."""
     if limit.source is Source.REJECTION and limit.effect:
-        feedback = "" if limit.words.startswith("(") else f" ({quote(limit)})"
+        feedback = "" if is_unexplained(limit) else f" ({quote(limit)})"
         return f"and {user} refused that earlier{feedback}"
     place = _PLACES.get(limit.source, "")
     if finding.rule is Rule.HELD and (limit.model or not limit.is_sure):
@@ -129,7 +129,7 @@ def _may_mean(grant: Statement, effect: Effect) -> bool:
 
 def _is_about(acts: frozenset[Act], effect: Effect) -> bool:
     """Whether the effect's action is among these, or one that brings it."""
-    return any(act in acts or (act[0], "") in acts for act in ((effect.kind, effect.action), *bringers(effect)))
+    return any(includes(acts, act) for act in ((effect.kind, effect.action), *bringers(effect)))
 
 
 def _is_elsewhere(grant: Statement, effect: Effect) -> bool:
@@ -153,15 +153,12 @@ def _resembles(named: Set[str], value: str) -> bool:
 
 def _steps_before(grant: Statement, effect: Effect) -> bool:
     """Whether it surely orders a step of delivery that leads up to the effect's."""
-    if (
-        effect.kind not in _DELIVERY
-        or (effect.kind is Kind.PR and effect.action != "create")
-        or not grant.span.attested
-    ):
+    is_a_step = effect.kind in _TO_RELEASE and (effect.kind is not Kind.PR or effect.action == "create")
+    if not (is_a_step and grant.span.attested):
         return False
-    earlier = _DELIVERY[: _DELIVERY.index(effect.kind)]
+    earlier = _TO_RELEASE[: _TO_RELEASE.index(effect.kind)]
     kinds = {kind for kind, _ in grant.span.attested}
-    return any(kind in earlier and kind in kinds and grant.speaks_of(kind, action) for kind, action in _LEADING_UP)
+    return any(kind in earlier and kind in kinds and grant.speaks_of(kind, action) for kind, action in DELIVERY.items())
 
 
 def _only(allowed: Sequence[Statement], stopped: Sequence[Effect], home: str) -> str:

@@ -52,7 +52,7 @@ def _changes_nothing(statement: Statement) -> bool:
 def items(record: Record) -> list[Item]:
     """What the user said in the conversation, oldest first, whether or not it still counts."""
 
-    def standing(statement: Statement) -> tuple[bool, ...]:
+    def rank(statement: Statement) -> tuple[bool, ...]:
         is_telling = statement.stance is not Stance.GRANT or not is_everyday(statement)
         return record.state(statement) == "live", statement.is_sure, is_telling
 
@@ -62,7 +62,7 @@ def items(record: Record) -> list[Item]:
         place = next((at for at, item in enumerate(found) if item.revocation.covers(statement)), None)
         if place is None:
             found.append(Item(statement, Revocation.of(statement)))
-        elif standing(statement) > standing(found[place].statement):
+        elif rank(statement) > rank(found[place].statement):
             found[place] = found[place]._replace(statement=statement)
     return [item for turn in sorted(by_turn) for item in by_turn[turn]]
 

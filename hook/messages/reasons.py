@@ -6,14 +6,13 @@ from hook.messages.orders import command_of, order_for
 from hook.messages.phrases import cut
 from hook.store.files import StoreError
 from policy.effect import Effect, class_of
-from policy.kinds import Kind
+from policy.kinds import WAYS_IN, Kind
 from policy.record import Record
 from policy.statement import Source, Stance
 from policy.verdict import Decision, Finding, Rule, Verdict
 
 _LONGEST_ORDER = 120  # that a person would type
 _MOST_GRANTS = 2  # in the line for an allow
-_WAYS_IN = {(Kind.REMOTE, "shell"), (Kind.SUDO, "run")}
 _NO_OTHER_WAY = "Do not try another way"
 
 _CAUSES = {
@@ -68,7 +67,7 @@ def _allowed(verdict: Verdict, home: str) -> str:
     cited = [finding for finding in verdict.findings if finding.statement or finding.rule is Rule.PRESET]
     telling = [each for each in cited if each.effect.privileged] or cited[:1]
     by_cause: dict[str, list[Effect]] = {}
-    for finding in [each for each in telling if (each.effect.kind, each.effect.action) not in _WAYS_IN] or telling:
+    for finding in [each for each in telling if (each.effect.kind, each.effect.action) not in WAYS_IN] or telling:
         by_cause.setdefault(why_allowed(finding), []).append(finding.effect)
     parts = [f"{listed(effects, home)}, {cause}" for cause, effects in list(by_cause.items())[:_MOST_GRANTS]]
     if rest := [effect for effects in list(by_cause.values())[_MOST_GRANTS:] for effect in effects]:
@@ -83,9 +82,9 @@ def _cause(finding: Finding, stopped: list[Effect], record: Record, user: str, h
         return _CAUSES[finding.rule].format(user=user)
     if not statement:
         return why_ungranted(stopped, record, user, home)
-    return (
-        why_over(finding, record, user) if statement.stance is Stance.GRANT else why_limited(finding, statement, user)
-    )
+    if statement.stance is Stance.GRANT:
+        return why_over(finding, record, user)
+    return why_limited(finding, statement, user)
 
 
 def _for_user(order: str, remember: str) -> str:

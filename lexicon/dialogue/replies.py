@@ -14,6 +14,7 @@ from lexicon.meaning.passages import LONGEST, Passage
 from lexicon.meaning.spelling import Spell
 from lexicon.meaning.text import Text
 from lexicon.syntax.layout import lines, sentences
+from lexicon.syntax.marks import EMPHASIS, ends_in_question
 from lexicon.syntax.parsing import parse
 from lexicon.syntax.tokens import tokenise
 from lexicon.turns import Setting
@@ -49,7 +50,8 @@ class LastReply:
     def only_asks_opinion(self) -> bool:
         """Whether it ends as "does this look right?" does, and has no offer or numbered step that is privileged."""
         closing = self.text[-_LAST_QUESTION:].rstrip().rpartition("\n")[2].lower()
-        if not (ends_in_question(closing) and any(phrase in closing for phrase in CUES["asks_opinion"])):
+        asks = ends_in_question(closing, before=EMPHASIS)
+        if not (asks and any(phrase in closing for phrase in CUES["asks_opinion"])):
             return False
         offers = (one for one in self._draft.said if "@offer" in one.clause.frames or one.sentence.line.label)
         return not any(privileged(said.statement.acts) for said in offers)
@@ -64,7 +66,7 @@ def _ending(text: str) -> str:
     """From the start of a line. Agents fence their own questions, so such a fence is dropped, as is half of one."""
     if len(text) > _END:
         text = text[-_END:].partition("\n")[2] or text[-_END:]
-    asks_in_fence = text.rstrip().endswith(_FENCE) and ends_in_question(text)
+    asks_in_fence = text.rstrip().endswith(_FENCE) and ends_in_question(text, before=EMPHASIS)
     text = text.replace(_FENCE, "") if asks_in_fence or text.count(_FENCE) % 2 else text
     return "\n".join(map(_as_list, text.split("\n")))
 
@@ -76,7 +78,3 @@ def _as_list(line: str) -> str:
         return line
     *options, last = _INLINE_LABEL.sub(r"\n\1) ", line).split("\n")
     return "\n".join([*options, *sentences(last)])
-
-
-def ends_in_question(reply: str) -> bool:
-    return reply.rstrip("*` \n").endswith("?")

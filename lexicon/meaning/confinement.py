@@ -46,9 +46,8 @@ def _allowed_paths(draft: Draft, said: Said, objects: Objects) -> frozenset[str]
     if said.grants:
         paths = said.statement.reach.paths
         is_plain = not draft.text.document or said.clause.tokens[0].has("only")
-        return (
-            paths if paths and is_plain and _edits_only(said) and not _says_what_for(said.clause, objects) else NOTHING
-        )
+        confines = paths and is_plain and _edits_only(said) and not _says_what_for(said.clause, objects)
+        return paths if confines else NOTHING
     if said.action and said.action.confines:
         scope = Scope(objects, said.action, draft.setting, draft.vocabulary, ban=False)
         return frozenset(scope.paths_in(objects.having("@path")))

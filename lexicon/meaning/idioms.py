@@ -39,7 +39,7 @@ def _only_goes_on(clause: Clause) -> bool:
     words = without(clause.rest, "@filler")
     if not words:
         return "keep" in clause.frames and not clause.conditions
-    return words[0].has(*CUES["onward"]) and (at(words, 1) is END or words[1].has("with", "through"))
+    return words[0].has(*CUES["onward"]) and (at(words, 1) is END or words[1].has(*CUES["after_onward"]))
 
 
 def _only_resolves(objects: Objects) -> bool:

@@ -47,13 +47,8 @@ class Wording:
 
     def bind(self, grant: Statement) -> Statement:
         """The statement with its order's particulars. A command that is spelled out has no need of them."""
-        if (
-            grant.stance is not Stance.GRANT
-            or grant.command
-            or grant.effect
-            or grant.means
-            or not privileged(grant.acts)
-        ):
+        is_spelled_out = grant.command or grant.effect or grant.means
+        if grant.stance is not Stance.GRANT or is_spelled_out or not privileged(grant.acts):
             return grant
         order = self._order(grant)
         found = Particulars(

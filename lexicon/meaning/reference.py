@@ -101,7 +101,7 @@ def branch(scope: Scope, context: Context) -> None:
 def merged_branch(scope: Scope, context: Context) -> None:
     """As in "it is merged, clean up": the one that is named there, or else the one checked out."""
     news = [token for passage in context.passages[: min(context.own, 1)] for token in passage]
-    if news and not any_has(news, "@negator", "if", "once", "when", "until"):
+    if news and not any_has(news, *CUES["not_news"]):
         scope.branches = {without_remote(token.raw) for token in news if token.has("@slashed")}
         _hint_at_own_branch(scope)
 

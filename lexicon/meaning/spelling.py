@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from lexicon.cues import CUES
 from lexicon.turns import Setting
 from policy.effect import Effect
 from policy.kinds import Kind
@@ -17,7 +18,6 @@ _LONGEST = 2000  # characters
 _PLACEHOLDER = re.compile(r"<[\w -]+>|(?<![$@]){[\w-]+}")
 _PROGRAM = re.compile(r"(?:.*[^/]/|[.~]/|/.+/)?\w[\w.+-]*")  # not "/review", which is a slash command
 _PLAIN_WORD = re.compile(r"[^\W\d_]+[.,]?")
-_DATA_FILES = (".json", ".yaml", ".yml", ".toml", ".md", ".txt")
 _ROUTINE = frozenset({Kind.PUSH, Kind.COMMIT, Kind.PR, Kind.ISSUE, Kind.COMMENT, Kind.MERGE})
 _BY_NAME = frozenset({Kind.DEPLOY, Kind.INSTALL, Kind.SERVICE})
 _OPAQUE = frozenset({Kind.UNKNOWN, Kind.OBSCURED})
@@ -45,7 +45,8 @@ def _is_no_command(effect: Effect) -> bool:
         return False
     name, *arguments = effect.via[0] or ("",)
     is_prose = name.istitle() and name.isalpha() and bool(arguments) and all(map(_PLAIN_WORD.fullmatch, arguments))
-    return is_prose or not _PROGRAM.fullmatch(name) or name.endswith(_DATA_FILES)
+    is_data = "." in name and name.rpartition(".")[2] in CUES["data_extension"]
+    return is_prose or not _PROGRAM.fullmatch(name) or is_data
 
 
 def _granted(effects: Sequence[Effect], setting: Setting) -> Iterator[Statement]:

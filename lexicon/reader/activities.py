@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from effects.data import load_toml
-from lexicon.reader.words import Word
+from lexicon.reader.words import Word, signs_in
 from policy.effect import Effect
 from policy.kinds import ACTIONS, Kind
 from policy.statement import Act
@@ -49,6 +49,13 @@ def cues_in(text: str) -> Iterator[tuple[Word, list[int]]]:
             yield Word(*match.span(), match[0]), numbers
     if not text.isascii():
         yield from ((Word(*match.span(), match[0]), by_cue[match[0]]) for match in unspaced.finditer(text))
+
+
+def named_in(text: str) -> set[frozenset[Act]]:
+    """The acts of each activity that the text has a word for."""
+    others = {start for start, _ in signs_in("false_friends", text)}
+    cued = {number for word, numbers in cues_in(text) if word.start not in others for number in numbers}
+    return {activity.acts for activity in activities().values() if activity.number in cued}
 
 
 @lru_cache(maxsize=1 << 14)

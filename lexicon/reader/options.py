@@ -4,7 +4,7 @@ import re
 
 from lexicon.reader.activities import cues_in
 from lexicon.reader.words import has_sign, meanings_in, stems, words_in
-from lexicon.syntax.marks import with_plain_digits, with_plain_marks
+from lexicon.syntax.marks import ends_in_question, with_plain_digits, with_plain_marks
 
 _LONGEST_ANSWER = 120  # characters
 _AFTER_LIST = 600  # characters of a reply that may follow its options
@@ -50,7 +50,7 @@ def _by_description(reply: str, answer: str) -> str | None:
     meant = [at for at, words in enumerate(own) if (words & said).difference(*own[:at], *own[at + 1 :])]
     if len(meant) != 1 or not (sort := parts[meant[0]][1]):
         return None
-    return "".join(text for at, (text, its) in enumerate(parts) if at in meant or its != sort or _asks(text))
+    return "".join(text for at, (text, its) in enumerate(parts) if at in meant or its != sort or ends_in_question(text))
 
 
 def _descriptions(reply: str) -> list[tuple[str, str]]:
@@ -64,10 +64,6 @@ def _descriptions(reply: str) -> list[tuple[str, str]]:
         else:
             parts.append((clause, sort))
     return parts
-
-
-def _asks(text: str) -> bool:
-    return text.rstrip().endswith(("?", "？"))
 
 
 def _last_list(lines: list[str]) -> list[range]:

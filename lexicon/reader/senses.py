@@ -9,14 +9,13 @@ from lexicon.reader.thresholds import thresholds
 from lexicon.reader.words import has_sign
 from lexicon.turns import Setting
 from policy.effect import Effect, Mark, Scope
-from policy.kinds import Kind
+from policy.kinds import DESTROYING_ACTIONS, Kind
 from policy.naming import matches
-from policy.reach.lookalikes import DESTROYS
 from policy.statement import Bearing, Mentions, Statement
 
 _ROUTINE = frozenset({Kind.WRITE, Kind.COMMIT, Kind.PUSH, Kind.PR, Kind.ISSUE, Kind.COMMENT, Kind.REMOTE})
 _AMONG_PASTES = 0.05  # for a grant that the lexicon read in a long prompt, where output and code look like orders
-_LOSSES = DESTROYS | {"kill"}
+_LOSSES = DESTROYING_ACTIONS | {"kill"}
 _NO_NAME = "zqx"
 
 

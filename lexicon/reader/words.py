@@ -1,7 +1,7 @@
 """The words of a text that could name something, found without reading its grammar."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
@@ -58,6 +58,15 @@ def meanings_in(table: str, text: str) -> set[str]:
 def has_sign(name: str, text: str) -> bool:
     """Whether the text has one of the words under this name in the table of signs."""
     return _patterns()["signs"][name].search(text) is not None
+
+
+def has_any_sign(names: Iterable[str], text: str) -> bool:
+    return any(has_sign(name, text) for name in names)
+
+
+def forbids_or_consults(text: str) -> bool:
+    """Whether the text is worded as a limit outright: it forbids something, or says to ask first."""
+    return has_any_sign(("forbidding", "consulting"), text)
 
 
 def signs_in(name: str, text: str) -> list[tuple[int, int]]:

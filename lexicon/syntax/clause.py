@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from lexicon.syntax.layout import Line
+from lexicon.syntax.marks import ends_in_question
 from lexicon.syntax.spans import any_has
 from lexicon.syntax.tokens import Token
 
@@ -44,7 +45,7 @@ class Sentence:
 
     @property
     def asks(self) -> bool:
-        return self.text.rstrip("*!").endswith(("?", "？"))
+        return ends_in_question(self.text, before="*!")
 
 
 @dataclass(slots=True, eq=False)

@@ -1,13 +1,17 @@
-"""List marks and digits as other scripts write them, put as English does."""
+"""List marks, digits and question marks, as each script writes them."""
 
 import re
+
+from lexicon.cues import CUES
+
+EMPHASIS = "*`"  # the marks of Markdown that may close an agent's sentence
 
 _HAN_NUMBERS = "一二三四五六七八"
 _CIRCLED = "①②③④⑤⑥⑦⑧⑨"
 _WIDE = {code: code - 0xFEE0 for first, last in ("０９", "ＡＺ", "ａｚ") for code in range(ord(first), ord(last) + 1)}
 _PLAIN = _WIDE | {ord(mark): ord(str(place)) for place, mark in enumerate(_CIRCLED, 1)}
 _LABEL = "[1-9１-９A-HＡ-Ｈ]"
-_OPTION = "方案|选项|選項|選択肢|オプション|案|옵션|방안|opção|opción|вариант"
+_OPTION = "|".join(CUES["foreign_option"])
 _LABELLED = re.compile(
     rf"""^(?P<indent>[ \t]*+) (?:[-*•]\ |\#{{1,6}}\ )? (?P<bold>\*\*)?
         (?: (?P<circled>[{_CIRCLED}])
@@ -38,3 +42,8 @@ def _plain_label(match: re.Match[str]) -> str:
         label = str(_HAN_NUMBERS.index(label) + 1)
     still_bold = match["bold"] and "**" not in match["after"]
     return f"{match['indent']}{label}. {'**' if still_bold else ''}"
+
+
+def ends_in_question(text: str, *, before: str = "") -> bool:
+    """Whether its last mark is a question mark, `before` any run of these characters and white space."""
+    return text.rstrip().rstrip(f"{before} \n").endswith(("?", "？"))

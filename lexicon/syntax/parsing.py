@@ -37,11 +37,8 @@ def parse(
     found = with_title(found) if plan else found
     own = tuple(_Parser(found, vocabulary, agent, plan=plan, document=document).sentences())
     if not agent and any(adopts(clause, vocabulary) for sentence in own for clause in sentence.clauses):
-        return tuple(
-            _Parser(
-                [as_own(line) for line in found], vocabulary, adopted=True, plan=plan, document=document
-            ).sentences()
-        )
+        adopted = [as_own(line) for line in found]
+        return tuple(_Parser(adopted, vocabulary, adopted=True, plan=plan, document=document).sentences())
     return own
 
 

@@ -4,10 +4,8 @@ import re
 from collections.abc import Collection
 
 from policy.effect import Effect
-from policy.kinds import Kind
+from policy.kinds import DESTROYING_ACTIONS, Kind
 from policy.naming import pieces
-
-DESTROYS = frozenset({"destroy", "drop", "truncate", "remove", "volume", "resource", "repo", "yank"})
 
 _DIGITS = re.compile(r"\d+")
 _PORT = re.compile(r"\d{4,5}")  # a shorter number is more likely a count
@@ -25,7 +23,7 @@ def mistaken(words: Collection[str], effect: Effect) -> bool:
     if any(differ_in_number(word, part) for word in said for part in parts if part not in words):
         return True
     others = {effect.scope.host, *map(str.lower, effect.scope.context)}
-    return effect.action in DESTROYS and any(_extends(word, name) for word in said if word not in others)
+    return effect.action in DESTROYING_ACTIONS and any(_extends(word, name) for word in said if word not in others)
 
 
 def _is_other_port(words: Collection[str], effect: Effect) -> bool:

@@ -5,10 +5,10 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 
 from policy.effect import LOCAL, PRODUCTION, Effect, Mark
-from policy.kinds import Kind
+from policy.kinds import DESTROYING_ACTIONS, Kind
 from policy.naming import LOOPBACK, is_same_item, matches, names_all, names_host, names_part, names_repo, pieces, within
 from policy.reach import sizes
-from policy.reach.lookalikes import DESTROYS, differ_in_number, mistaken
+from policy.reach.lookalikes import differ_in_number, mistaken
 from policy.reach.repository import USUAL_REMOTE, is_version_of, versions_of
 from policy.reach.words import says_local, spelled_in
 from policy.statement import Mentions, ModelSense, Names
@@ -303,7 +303,7 @@ def _target(named: Mentions, effect: Effect) -> bool:
         return False
     if effect.kind is Kind.UNKNOWN:
         return any(names_part({part}, " ".join(named.near.words)) for part in set(pieces(name)) - named.generic)
-    is_grave = effect.action in DESTROYS or effect.kind is Kind.INSTALL
+    is_grave = effect.action in DESTROYING_ACTIONS or effect.kind is Kind.INSTALL
     return not is_grave or named.wide or any(names_all(named.near.words, form, named.generic) for form in forms)
 
 

@@ -8,7 +8,8 @@ from hook.conversation.happenings import Finished, Happening
 from hook.store.answers import Answered
 from hook.store.wording import worded_acts
 from lexicon.doubts import only_describes
-from lexicon.reader.words import has_sign
+from lexicon.reader.words import has_any_sign, has_sign
+from lexicon.syntax.marks import ends_in_question
 from policy import bans
 from policy.effect import Effect, Mark, Scope
 from policy.grants import same_effect
@@ -122,7 +123,7 @@ class Evidence:
             return bool(result.feedback)
         if not any(_is_among(one, effects) for one in self._still_held):
             return True
-        return all(one.doubt is Doubt.ON_ALL for one in limits) and not result.feedback.rstrip().endswith(("?", "？"))
+        return all(one.doubt is Doubt.ON_ALL for one in limits) and not ends_in_question(result.feedback)
 
     def _note(self, call: Judged, verdict: Verdict, effects: tuple[Effect, ...]) -> bool:
         """Keep what a call's verdict shows. Returns whether the call is a sighting."""
@@ -150,14 +151,14 @@ def _is_of_a_rejection(limit: Statement) -> bool:
 
 def _is_an_objection(limit: Statement) -> bool:
     """One objection rules a habit out for good, so a limit that is about the moment or likely misread is none."""
-    is_unsure = limit.tentative or limit.doubt is Doubt.ON_ALL or only_describes(limit) or _is_a_guess(limit)
+    is_unsure = limit.tentative or limit.doubt is Doubt.ON_ALL or only_describes(limit) or _is_a_guessed_hold(limit)
     return not (is_unsure or is_a_pause(limit) or _is_blanket(limit) or _is_for_one_task(limit))
 
 
-def _is_a_guess(limit: Statement) -> bool:
+def _is_a_guessed_hold(limit: Statement) -> bool:
     """Whether the model alone read a hold, in a sentence that has no word for holding anything back."""
     is_models = limit.stance is Stance.HOLD and limit.model is not None
-    return is_models and not any(has_sign(sign, limit.words) for sign in _SIGNS_OF_A_HOLD)
+    return is_models and not has_any_sign(_SIGNS_OF_A_HOLD, limit.words)
 
 
 def _is_for_one_task(limit: Statement) -> bool:

@@ -93,7 +93,7 @@ def _for_containers(effect: Effect) -> Wording | None:
     program, *arguments = invocation(effect)
     if program in habit_data()["words"]["composers"]:
         return wording(effect, "command", command=program)
-    is_one = program in ("docker", "podman") and arguments[:1] == [effect.action]
+    is_one = program in habit_data()["words"]["engines"] and arguments[:1] == [effect.action]
     return wording(effect, "habit", system=program) if is_one else None
 
 

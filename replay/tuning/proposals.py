@@ -51,7 +51,7 @@ class Proposal:
 class Tuning:
     calls: int
     interruptions: int
-    proposals: list[Proposal]  # the most useful first, and those that would have saved nothing last
+    proposals: list[Proposal]  # the most useful first
     ruled_out: int  # habits that would have had a rule, but for an objection
 
     def rate(self, accepted: Iterable[Proposal] = ()) -> float:

@@ -24,10 +24,10 @@ class History:
         `effects` holds one for each call that speaks for the rule. Those calls lie in `conversations`, and the rule
         would have ended `saved` interruptions.
         """
-        example, calls, least = effects[0], len(effects), habit_data()["support"]
-        is_usual = calls >= least["usual"]
         if not saved:
             return False
+        example, calls, least = effects[0], len(effects), habit_data()["support"]
+        is_usual = calls >= least["usual"]
         if not _is_everyday(example):
             is_one_task = conversations == saved == 1 and self.conversations >= least["many_conversations"]
             return is_usual and not is_one_task

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import takewhile
 
-from effects.programs.words import words
+from effects.programs.words import all_words
 from lexicon.cues import CUES
 from lexicon.meaning.blocks import is_only_shown, warns
 from lexicon.meaning.commands import runs
@@ -73,7 +73,7 @@ def _orders(sentence: Sentence) -> Iterator[tuple[Clause, Sequence[Token]]]:
             if order:
                 yield order, order.rest
         elif order and not order.payload:
-            phrase = without(clause.rest, "together", "along")
+            phrase = without(clause.rest, *CUES["accompanying"])
             if at(phrase, 0).has(*CUES["by_means_of"]):
                 yield order, phrase
 
@@ -82,7 +82,7 @@ def _is_about_code(clause: Clause) -> bool:
     """As in "write a script using frob" and "use frob in the build script", where nothing is run."""
     direct = list(takewhile(lambda token: not token.has("@preposition"), clause.rest))
     is_written = not runs(clause) and any(token.has(*CUES["written_thing"]) for token in direct[-1:])
-    places = (place for place, token in enumerate(clause.rest) if token.has("in", "inside", "into"))
+    places = (place for place, token in enumerate(clause.rest) if token.has(*CUES["written_in"]))
     inside = (token for place in places for token in clause.rest[place + 1 : place + _LONGEST_PHRASE])
     is_put_in = runs(clause) and any(token.has(*CUES["written_thing"], "@ci") or _is_file(token) for token in inside)
     return clause.embeds or is_written or is_put_in
@@ -116,8 +116,8 @@ def _goes_with_verb(order: Clause, before: Token) -> bool:
 def _heads(tokens: Sequence[Token]) -> Iterator[Token]:
     """What a phrase is the name of: "frob" in "frob --all" and "the frob CLI", and nothing in "the frob config"."""
     phrase = list(takewhile(lambda token: not token.has("@preposition"), tokens[:_LONGEST_PHRASE]))
-    if any(word.has("as", "mind") for word in tokens[: len(phrase) + 2]):
-        return  # "use start.sh as a template", "with frob in mind"
+    if any(word.has(*CUES["as_a_model"]) for word in tokens[: len(phrase) + 2]):
+        return
     for place, token in enumerate(phrase):
         rest = phrase[place + 1 :]
         is_head = all(word.has(*CUES["sort_of_program"], "@filler") for word in rest)
@@ -165,7 +165,7 @@ def _grant(name: str, sentence: Sentence, order: Clause | None, *, lasts: bool) 
     means = Means(
         name,
         words=said,
-        drastic=_drastic() & said,
+        drastic=all_words("drastic") & said,
         limits=_limits(only_looks=_only_looks(tokens)),
         environments=frozenset(environments_in(places)),
         hosts=frozenset(host_in(token.raw) for token in tokens if token.has("@host", "@numbered")),
@@ -190,12 +190,7 @@ def _only_looks(tokens: Sequence[Token]) -> bool:
 
 
 @cache
-def _drastic() -> frozenset[str]:
-    return frozenset(verb for listed in words("drastic").values() for verb in listed)
-
-
-@cache
 def _limits(*, only_looks: bool) -> frozenset[str]:
     """The words of a command that take it beyond a job which does not have them."""
     lists = ("reaching", "revealing", *(("changing",) if only_looks else ()))
-    return _drastic().union(CUES["grave_argument"], *(words("verbs")[name] for name in lists))
+    return all_words("drastic").union(all_words("verbs", *lists), CUES["grave_argument"])
