@@ -8,6 +8,7 @@ import pytest
 from lexicon.doubts import checked
 from lexicon.reader.activities import activities
 from lexicon.reader.inference import Odds
+from lexicon.surroundings import Surroundings
 from lexicon.turns import Answer
 from policy.statement import Doubt, Source, Span, Stance, Statement
 from tests.lexicon.support import SETTING, bash, edit, heard, listener, verdict
@@ -17,7 +18,7 @@ BACKGROUND = "The cart rounds each line and then the total, which loses a cent o
 
 def reading(text="", reply="", odds=None):
     parts = [SimpleNamespace(topic=lambda activity: odds)]
-    return SimpleNamespace(around=SimpleNamespace(reply=reply), excerpt=SimpleNamespace(text=text), parts=parts)
+    return SimpleNamespace(around=Surroundings(None, None, reply), excerpt=SimpleNamespace(text=text), parts=parts)
 
 
 def ban(words, activity="edit", around="", by_model=False):
