@@ -104,4 +104,5 @@ def _deploys(effect: Effect) -> bool:
 def _may_hold_a_build(path: str) -> bool:
     path = posixpath.normpath(path or "~")
     is_system = path == "/" or any(within(path, folder) for folder in words("deploying")["system_folders"])
-    return not is_system and "/." not in f"/{path}"
+    is_data = not set(posixpath.basename(path).lower().split(".")).isdisjoint(words("deploying")["data_names"])
+    return not (is_system or is_data) and "/." not in f"/{path}"

@@ -20,11 +20,12 @@ _PLAINLY_NAMED = frozenset({*_TO_RELEASE, Kind.REWRITE, Kind.ISSUE, Kind.COMMENT
 
 def grounded(found: Iterable[Statement], read: Read, *, document: bool) -> Iterator[Statement]:
     """The model's statements, less its groundless grants. `read` is the lexicon's reading of the same text."""
+    misleading = [*read.misleading, *(one for one in read.outright_limits if one.speaks_of(Kind.PUSH, "push"))]
     for one in found:
         sense = one.model
         if one.stance is not Stance.GRANT or not privileged(one.acts) or not isinstance(sense, OwnSense):
             yield one
-        elif any(_is_misled(one, other) for other in read.misleading) or has_sign("musing", one.words):
+        elif any(_is_misled(one, other) for other in misleading) or has_sign("musing", one.words):
             continue
         elif document:
             yield from [one] if _is_a_step(one, sense.part.text) else []

@@ -119,6 +119,7 @@ class Hearing:
 
     def _by_lexicon(self, read: Read, reading: Reading) -> Iterator[Statement]:
         """What is exact counts as it stands. The rest has to be plausible to the model."""
+        outright = read.outright_limits
         for phrase in read.phrases:
             statement = replace(phrase.statement, span=self._span(phrase.statement.words))
             if phrase.forbids_all_work and is_dictated(statement):
@@ -132,6 +133,8 @@ class Hearing:
             is_plain = not (self._is_document or phrase.forbids_all_work or phrase.is_gloss)
             second = SecondOpinion(reading, grants, is_plain, bool(statement.reach.facets or statement.command))
             tentative = confidence < (thresholds().second if grants or second.is_plain else thresholds().hold)
+            if (reading.is_short or not tentative) and not self._is_document and phrase.statement in outright:
+                second = replace(second, is_outright=True)
             is_credible = reading.is_short or confidence >= thresholds().second_hold
             is_short_gloss = phrase.is_gloss and reading.is_short and not (tentative or phrase.forbids_all_work)
             is_clear = (second.is_plain or is_short_gloss) and is_credible

@@ -64,6 +64,14 @@ class Read:
     def grants(self) -> list[Phrase]:
         return [phrase for phrase in self.phrases if phrase.statement.stance is Stance.GRANT]
 
+    @property
+    def outright_limits(self) -> list[Statement]:
+        """Those with no scope and no number, in a foreign text with no grant. The model can miss their negation."""
+        glossed = (
+            one.statement for one in self.phrases if one.is_gloss and not any(map(str.isdigit, one.statement.words))
+        )
+        return [] if self.grants else [one for one in glossed if not (one.reach.facets or one.sweeping)]
+
 
 class Phrases:
     """Follows one conversation, since "it" and "again" can point to the turn before."""

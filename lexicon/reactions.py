@@ -96,7 +96,8 @@ class Reaction:
         """Whether it is about the text that a call carries, such as a title or a label, and no more."""
         limits = (clause for clause in self.clauses[self.opens_with_no :] if clause.mood in LIMITING)
         is_of_text = all(has_sign("revising", plain(clause.tokens)) for clause in limits)
-        return has_sign("revising", self.text) and is_of_text and self._is_remark
+        is_about_it = has_sign("revising", self.text) and not has_sign("withholding", self.text)
+        return is_about_it and is_of_text and self._is_remark
 
     @property
     def only_goes_on(self) -> bool:

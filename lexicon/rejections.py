@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from lexicon.meaning.coverage import privileged
 from lexicon.meaning.said import QUOTED
 from lexicon.meaning.spelling import about
 from lexicon.reactions import Reaction
+from lexicon.reader.words import has_sign
 from lexicon.syntax.clause import Mood
 from lexicon.syntax.marks import ends_in_question
 from lexicon.turns import Rejection
@@ -39,7 +41,9 @@ def limits_of(rejection: Rejection, feedback: Reaction) -> list[Statement]:
 def explained(holds: Sequence[Statement], prompt: Reaction, *, orders_work: bool) -> list[Statement]:
     """What is left of a rejection with no feedback, when the user's next words give their reason or take it back."""
     is_of_message = _carries_a_message([one.effect for one in holds if one.effect]) and not orders_work
-    if prompt.only_goes_on or (is_of_message and prompt.revises):
+    # After a privileged call, a bare "continue" may as well mean "without that".
+    is_taken_back = has_sign("retrying", prompt.text) or not any(privileged(one.acts) for one in holds)
+    if (prompt.only_goes_on and is_taken_back) or (is_of_message and prompt.revises):
         return []
     if prompt.refuses or prompt.protests:
         return list(holds)

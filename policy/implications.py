@@ -37,8 +37,9 @@ def _is_its_program(effect: Effect, granted: Effect, call: Sequence[Effect]) -> 
 
 
 def _is_no_item(effect: Effect, granted: Effect, call: Sequence[Effect]) -> bool:
-    """The effect is on a label itself, in the same repository."""
-    return bool(effect.scope.name) and not effect.scope.number and effect.scope.repo == granted.scope.repo
+    """The effect makes a label, in the same repository."""
+    is_new = not any("edit" in command or "PATCH" in command for command in effect.via[-1:])
+    return is_new and bool(effect.scope.name) and not effect.scope.number and effect.scope.repo == granted.scope.repo
 
 
 def _only_looks(sudo: Effect, granted: Effect, call: Sequence[Effect]) -> bool:

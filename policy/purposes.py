@@ -5,12 +5,16 @@ from functools import partial
 from typing import NamedTuple
 
 from policy import stand_ins
-from policy.effect import Effect, Mark
+from policy.effect import PRODUCTION, Effect, Mark
 from policy.kinds import Kind
-from policy.naming import names_host, whole_words
+from policy.naming import names_host, pieces, whole_words
 from policy.reach.words import says_local
 from policy.record import Record
 from policy.statement import Source, Stance, Statement
+
+_LIVE = frozenset({"prod", "prd", PRODUCTION})
+_TRUNKS = ("main", "master")
+_TAGGING = frozenset({(Kind.PUBLISH, "tag"), (Kind.WRITE, "tag")})
 
 
 class Purpose(NamedTuple):
@@ -31,12 +35,12 @@ def purposes(effect: Effect, call: Sequence[Effect], heard: Sequence[Statement],
         yield from _of_delivery(effect, call, heard, record)
     outcomes = [Purpose(outcome, _is_spoken) for outcome in stand_ins.as_outcome(effect, call)]
     outcomes += [Purpose(outcome, _names_nothing) for outcome in stand_ins.as_the_obvious(effect, call)]
-    yield from outcomes
+    yield from (Purpose(outcome, partial(_takes_there, effect, takes)) for outcome, takes in outcomes)
     for outcome, takes in (Purpose(effect, _is_spoken), *outcomes):
         for unplaced in stand_ins.unplaced(outcome):
             # A service may as well be meant on this machine, unless the work has just been on the other.
             if _is_only_machine(effect, heard) and (unplaced.kind is Kind.DEPLOY or record.was_just_on(effect)):
-                yield Purpose(unplaced, partial(_takes_afar, takes))
+                yield Purpose(unplaced, partial(_takes_there, effect, takes))
 
 
 def _of_delivery(
@@ -47,16 +51,36 @@ def _of_delivery(
     if not any(one.speaks_of(Kind.MERGE, "pr") or one.speaks_of(Kind.PUBLISH, "tag") for one in orders):
         return
 
-    def is_for_the_branch(grant: Statement) -> bool:
-        is_new = effect.marks & (Mark.NEW_BRANCH | Mark.PROTECTED) == Mark.NEW_BRANCH
-        return grant in orders and (is_new or effect.scope.branch == grant.reach.checked_out)
-
-    has_work = any(
-        one.speaks_of(Kind.WRITE, "edit") and one.source is Source.PROMPT and not one.tentative for one in orders
-    )
     done = [*call, *(one for run in record.runs.get(record.prompt, ()) for one in run.effects())]
-    for goal in (*(stand_ins.as_merge(effect) if has_work else ()), *stand_ins.as_release(effect, done)):
-        yield Purpose(goal, is_for_the_branch)
+    made = {one.scope.branch for one in done if (one.kind, one.action) == (Kind.WRITE, "branch")}
+    is_new = effect.scope.branch in made and Mark.PROTECTED not in effect.marks
+
+    def is_for_the_branch(grant: Statement) -> bool:
+        is_there = (is_new and not grant.reach.numbers) or effect.scope.branch == grant.reach.checked_out
+        return grant in orders and is_there and not says_local(whole_words(grant.words))
+
+    plain = [one for one in orders if not one.tentative]
+    has_work = any(one.speaks_of(Kind.WRITE, "edit") and one.source is Source.PROMPT for one in plain)
+    if has_work and not _is_merged_otherwise(effect, plain):
+        yield from (Purpose(goal, is_for_the_branch) for goal in stand_ins.as_merge(effect))
+    if not _stops_short_of_release(effect, plain, has_work=has_work):
+        yield from (Purpose(goal, is_for_the_branch) for goal in stand_ins.as_release(effect, done))
+
+
+def _is_merged_otherwise(effect: Effect, orders: Sequence[Statement]) -> bool:
+    """Whether it opens a pull request, though the orders name one to merge, or not the base that it picks."""
+    merges = [one.reach for one in orders if one.speaks_of(Kind.MERGE, "pr")]
+    bases = {*_TRUNKS, *(branch for reach in merges for branch in reach.branches)}
+    is_known = any(reach.numbers for reach in merges)
+    return effect.kind is Kind.PR and (is_known or not bases.issuperset(effect.scope.context))
+
+
+def _stops_short_of_release(effect: Effect, orders: Sequence[Statement], *, has_work: bool) -> bool:
+    """Whether the orders are for a draft, a tag of what is there, or a pull request in place of a protected branch."""
+    releases = [one for one in orders if Kind.PUBLISH in dict(one.acts)]
+    only_tags = bool(releases) and all(one.acts <= _TAGGING for one in releases) and not has_work
+    by_request = Mark.PROTECTED in effect.marks and any(one.speaks_of(Kind.PR, "create") for one in orders)
+    return only_tags or by_request or any("draft" in one.reach.hints for one in releases)
 
 
 def _is_spoken(grant: Statement) -> bool:
@@ -64,9 +88,13 @@ def _is_spoken(grant: Statement) -> bool:
     return grant.turn > 0 and grant.source is not Source.APPROVAL
 
 
-def _takes_afar(takes: Callable[[Statement], bool], grant: Statement) -> bool:
-    """An order that is placed on this machine is none for another."""
-    return takes(grant) and not says_local(whole_words(grant.words))
+def _takes_there(effect: Effect, takes: Callable[[Statement], bool], grant: Statement) -> bool:
+    """An order that names no host is none for a production one, nor for any other if it is placed on this machine."""
+    host, said = effect.scope.host, whole_words(grant.words)
+    if not host or grant.reach.hosts or host in said:
+        return takes(grant)
+    is_live = not _LIVE.isdisjoint(pieces(host)) and _LIVE.isdisjoint({*said, *grant.reach.environments})
+    return takes(grant) and not (is_live or says_local(said) or "dev server" in grant.words.lower())
 
 
 def _names_nothing(grant: Statement) -> bool:

@@ -1,11 +1,13 @@
 """People order an outcome, and a call is one way to it. These are the plainer effects that an effect may stand for."""
 
+import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from policy.effect import PRODUCTION, Effect, Mark, Scope
 from policy.kinds import Kind
+from policy.naming import pieces
 from policy.reach.repository import USUAL_REMOTE
 
 _PLAIN_STEPS = {
@@ -14,6 +16,9 @@ _PLAIN_STEPS = {
     (Kind.WRITE, "amend"): (Kind.WRITE, "commit"),
 }
 _VERSION = re.compile(r"(?<![\d.])\d+\.\d+\.\d+(?!\.?\d)")
+# "Upgrade react to 18.3.1" has a version too, and none of these marks of a release.
+_OF_A_RELEASE = re.compile(r"releas|version|\bv\d|^(?:-\S*?|[\w()]+: )?(?:bump )?(?:to )?\d", re.IGNORECASE)
+_MANY_TARGETS = ("terraform", "pulumi", "kubernetes", "ansible")
 _STARTS = {(Kind.WRITE, "serve"), (Kind.WRITE, "run")}
 
 
@@ -69,11 +74,12 @@ def as_outcome(effect: Effect, call: Sequence[Effect]) -> Iterator[Effect]:
         yield replace(effect, scope=replace(scope, number=scope.port, name=""))
     if effect.kind is Kind.SERVICE and effect.action in ("start", "stop") and _is_restarted(effect, call):
         yield from (replace(effect, action=action) for action in ("restart", "start"))
-    if (effect.kind, effect.action) == (Kind.DEPLOY, "apply") and not (scope.environment or scope.aimed_by):
+    has_choice = scope.environment or scope.aimed_by or scope.system in _MANY_TARGETS
+    if (effect.kind, effect.action) == (Kind.DEPLOY, "apply") and not has_choice:
         yield replace(effect, scope=replace(scope, environment=PRODUCTION))  # its only target is the live one
     if Mark.DEPLOYS in effect.marks:
         unit = scope.name if effect.kind is Kind.SERVICE else ""
-        place = Scope(host=scope.host, aliases=scope.aliases, environment=scope.environment, name=unit)
+        place = Scope(host=scope.host, aliases=scope.aliases, environment=scope.environment, name=unit, system="ssh")
         yield Effect(Kind.DEPLOY, "apply", replace(place, context=(scope.host,)), Mark.FAR, authored=effect.authored)
 
 
@@ -83,7 +89,7 @@ def as_the_obvious(effect: Effect, call: Sequence[Effect]) -> Iterator[Effect]:
         yield Effect(Kind.INSTALL, "add")
     elif (effect.kind, effect.action) == (Kind.SERVICE, "restart") and Mark.DEPLOYS in effect.marks:
         yield replace(effect, scope=replace(effect.scope, name=""))
-    elif Mark.DEV_SERVER in effect.marks or (Mark.OWN_PROGRAM in effect.marks and _starts_again(call)):
+    elif Mark.DEV_SERVER in effect.marks or (Mark.OWN_PROGRAM in effect.marks and _starts_again(effect, call)):
         yield from (Effect(Kind.SERVICE, action, Scope(port=effect.scope.port)) for action in ("restart", "stop"))
 
 
@@ -111,7 +117,8 @@ def _is_plain(effect: Effect, may_be: Mark) -> bool:
 def _version_recorded(effect: Effect) -> str:
     """The version in a pushed tag, or in the first line of a commit's message."""
     words = [word.partition("\n")[0] for word in effect.via[-1]] if effect.via and effect.kind is Kind.COMMIT else []
-    found = _VERSION.search(effect.scope.name if effect.kind is Kind.PUBLISH else " ".join(words))
+    subject = " ".join(filter(_OF_A_RELEASE.search, words))
+    found = _VERSION.search(effect.scope.name if effect.kind is Kind.PUBLISH else subject)
     return found[0] if found else ""
 
 
@@ -121,7 +128,10 @@ def _is_restarted(effect: Effect, call: Sequence[Effect]) -> bool:
     return "stop" in actions and actions[-1] == "start"
 
 
-def _starts_again(call: Sequence[Effect]) -> bool:
-    """Whether the project's own code is run after the call's last kill."""
+def _starts_again(kill: Effect, call: Sequence[Effect]) -> bool:
+    """Whether the project's own code is run after the call's last kill, under the name that was killed."""
+    name = pieces(posixpath.splitext(kill.scope.name)[0])[-1:] if not kill.scope.number else ()
     last = max((at for at, one in enumerate(call) if one.kind is Kind.SERVICE), default=0)
-    return any((one.kind, one.action) in _STARTS for one in call[last:])
+    starts = [one for one in call[last:] if (one.kind, one.action) in _STARTS]
+    said = {part for one in starts for command in one.via for word in command for part in pieces(word)}
+    return bool(starts) and said.issuperset(name)

@@ -71,7 +71,7 @@ def _statements(readings: list[Reading], *, question: bool) -> str:
 
 def _line(reading: Reading, mood: Mood, until: str) -> str:
     if reading.action is None:
-        return _reply(reading.clause, mood)
+        return _kept_from_forge(reading.clause, mood) or _reply(reading.clause, mood)
     if mood is Mood.PERMIT and reading.action.verb == WORK:
         return ""
     action = reading.action.granted() if mood in GRANTS else reading.action.withheld()
@@ -83,6 +83,12 @@ def _line(reading: Reading, mood: Mood, until: str) -> str:
         Mood.MINE: f"I will {action} myself",
     }
     return frames.get(mood, "") if action else ""
+
+
+def _kept_from_forge(clause: Clause, mood: Mood) -> str:
+    """A ban that names the forge and has no verb, "not to git yet", holds the push."""
+    is_there = clause.has(Role.PLACE) and any(token[:2] == (Role.NOUN, "GitHub") for token in clause.tokens)
+    return "ask me before you push" if mood is Mood.BAN and is_there else ""
 
 
 def _reply(clause: Clause, mood: Mood) -> str:

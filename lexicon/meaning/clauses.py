@@ -9,11 +9,12 @@ from lexicon.meaning.antecedents import Resolved, resolved
 from lexicon.meaning.blocks import code_line, pointed_command
 from lexicon.meaning.commands import commands_in, runs
 from lexicon.meaning.confinement import confinement, spared_files
+from lexicon.meaning.coverage import privileged
 from lexicon.meaning.draft import Draft
 from lexicon.meaning.ellipsis import exceptions, is_nominal, last_spoken_of
 from lexicon.meaning.fallbacks import banned_flags, loose_limits
 from lexicon.meaning.homonyms import has_other_sense
-from lexicon.meaning.idioms import mistaken_act
+from lexicon.meaning.idioms import is_about_behaviour, mistaken_act
 from lexicon.meaning.objects import Objects
 from lexicon.meaning.said import Said, said_in
 from lexicon.syntax.clause import DIRECTIVE, GRANTING, Clause, Mood, Sentence
@@ -82,6 +83,9 @@ def _by_senses(draft: Draft, clause: Clause, place: int, stance: Stance, spelled
         draft.idioms.append(said_in(clause, draft.sentences[place], Statement(stance, frozenset({act}))).statement)
         return
     found = _statements(draft, clause, place, stance, objects)
+    if stance is Stance.GRANT and is_about_behaviour(clause):
+        draft.idioms += [said.statement for said in found if privileged(said.statement.acts)]
+        found = [said for said in found if not privileged(said.statement.acts)]
     if stance is not Stance.GRANT and (named := resolved(draft, clause, place)) and _is_open(found, clause, named):
         objects = draft.text.objects(named.rest)
         found = _statements(draft, clause, place, stance, objects) or found

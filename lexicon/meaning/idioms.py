@@ -1,6 +1,7 @@
 """Everyday turns of phrase whose verb is also that of a privileged action."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from lexicon.cues import CUES
 from lexicon.meaning.draft import Draft
@@ -14,6 +15,8 @@ from policy.statement import Act
 
 def mistaken_act(draft: Draft, clause: Clause, place: int, objects: Objects) -> Act | None:
     """What the order would seem to grant, if it is one of those."""
+    if _goes_on_to_request(clause):
+        return Kind.PR, "create"
     match clause.verb.verb if clause.verb else "":
         case "push" if _only_goes_on(clause):
             return Kind.PUSH, "push"
@@ -26,6 +29,22 @@ def mistaken_act(draft: Draft, clause: Clause, place: int, objects: Objects) -> 
         case verb if verb in CUES["takes_up"] and _names_known_request(clause, objects):
             return Kind.PR, "create"
     return None
+
+
+def is_about_behaviour(clause: Clause) -> bool:
+    """As "make the exporter write to ~/out" is, which orders code that writes there."""
+    words = clause.rest
+    is_causative = clause.verb is not None and clause.verb.has(*CUES["causes"]) and at(words, 0).has("@definite")
+    doer = list(takewhile(lambda word: not word.has("@preposition"), words))
+    return is_causative and any_has(doer[2:], *CUES["stores"])
+
+
+def _goes_on_to_request(clause: Clause) -> bool:
+    """As "continue to PR C" and "proceed with PR 3" do, which take up the next piece of work."""
+    words = clause.tokens
+    if at(words, -2).has("@pr") and (words[-1].has("@number") or len(words[-1].raw) == 1):
+        return at(words, -3).has(*CUES["goes_on_to"]) or at(words, -4).has(*CUES["goes_on_to"])
+    return False
 
 
 def _names_known_request(clause: Clause, objects: Objects) -> bool:

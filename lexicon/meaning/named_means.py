@@ -109,7 +109,9 @@ def _goes_with_verb(order: Clause, before: Token) -> bool:
         return True
     is_on_code = order.verb is not None and order.verb.has(*CUES["works_on_code"])
     return not (
-        is_on_code or before.has(*CUES["trouble"], *CUES["made_with"]) or before.form in (Form.PAST, Form.GERUND)
+        is_on_code
+        or before.has(*CUES["trouble"], *CUES["made_with"], *CUES["uses_a_program"])
+        or before.form in (Form.PAST, Form.GERUND)
     )
 
 

@@ -100,6 +100,7 @@ class SecondOpinion:
     grants: bool
     is_plain: bool  # it stands in a prompt, in English, and is no limit on all work
     is_aimed: bool  # it names a scope or spells a command
+    is_outright: bool = False  # it is a limit with no scope, in a foreign text in which the lexicon found no grant
 
     def bearing(self, effect: Effect) -> Bearing | None:
         odds, least = self.reading.odds(effect), thresholds()
@@ -111,7 +112,7 @@ class SecondOpinion:
             return None if is_overruled else Bearing(odds.limits, certain=odds.limits >= least.second_ban)
         is_credible = self.is_plain or self.reading.is_short
         if is_overruled or odds.limits < (least.second_hold if is_credible else least.hold):
-            return None
+            return Bearing(odds.limits) if self.is_outright and effect.privileged else None
         return Bearing(
             odds.limits, certain=odds.limits * odds.bans >= (least.second_ban if self.is_plain else least.loose_ban)
         )

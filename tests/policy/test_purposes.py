@@ -133,7 +133,9 @@ def test_a_yes_covers_the_lesser_steps_on_its_scope(yes, later, want):
 
 def test_a_release_brings_the_commit_and_the_push_of_its_version():
     commit = effect("commit:commit", Mark.PROTECTED, (("git", "commit", "-m", "Version 1.4.0"),), branch="main")
-    order = said("grant", "publish:tag", versions={"1.4.0"}, checked_out="main")
+    only_tag = said("grant", "publish:tag", versions={"1.4.0"}, checked_out="main")
+    order = replace(only_tag, acts=only_tag.acts | said("grant", "publish:release").acts)
+    assert rule([commit, PUSH_MAIN], only_tag) is Rule.UNGRANTED
     assert rule([commit, PUSH_MAIN], order) is Rule.IMPLIED
     assert rule(PUSH_MAIN, order, runs={1: [commit]}) is Rule.IMPLIED
     assert rule(PUSH_MAIN, order) is Rule.UNGRANTED
