@@ -118,7 +118,13 @@ def verdicts(replayed, talk, tmp_path):
             for other in (
                 *("wibble c.feature", "frob purge", "frob --delete c.feature", "frob page publish", "frob secret get"),
                 *("frob --force=yes", "frob -e 1", "frob job.py", "frob < job.txt", "frob db migrate", "sudo frob a.x"),
-                "frob git checkout .",
+                *(
+                    "frob git checkout .",
+                    "frob check --prod",
+                    "frob check --env production",
+                    "frob token",
+                    "frob rollback",
+                ),
             )
         ),
         ("gh issue close 4", "close issues", "gh issue close 9", "gh pr close 9"),
