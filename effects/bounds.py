@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from effects.programs.words import all_words, words
-from effects.steps import with_step_marks
+from effects.step_marks import with_step_marks
 from effects.world import World
 from policy.effect import Command, Effect, Mark
 from policy.kinds import WAYS_IN, Kind

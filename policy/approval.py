@@ -81,8 +81,8 @@ def approves(earlier: Effect, later: Effect) -> bool:
         return earlier.scope.work_tree == later.scope.work_tree
     if lifetime(earlier) is Lifetime.SESSION and earlier.action != later.action:
         return False
-    if later.action == "approve" != earlier.action:  # a yes to a comment is none to a sign-off
-        return False
+    if later.action == "approve" and earlier.action != "approve":
+        return False  # a yes to a comment is none to a sign-off
     scope = _within(earlier, later)
     if scope.host in earlier.scope.aliases and earlier.scope.host in scope.aliases:  # two names of one machine
         scope = replace(scope, host=earlier.scope.host, aliases=earlier.scope.aliases)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from policy import invocation, means
+from policy import deploys, invocation, means
 from policy.effect import PRODUCTION, Effect, Mark
 from policy.implications import bringers
 from policy.kinds import Kind
@@ -116,7 +116,7 @@ def brings(grant: Statement, effect: Effect) -> bool:
         return False
     if grant.speaks_of(effect.kind, effect.action) and places.makes_room_for(grant.reach, effect):
         return not grant.tentative
-    if (deploy := means.as_deploy(grant, effect)) and covers(grant, deploy):
+    if (deploy := deploys.by_task(grant, effect)) and covers(grant, deploy):
         return True
     if grant.model and Mark.MERGED not in effect.marks:
         return False

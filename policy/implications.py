@@ -36,7 +36,7 @@ def _is_its_program(effect: Effect, granted: Effect, call: Sequence[Effect]) -> 
     return _is_inside(granted, effect) and granted.via[-1][:1] == (effect.scope.name,)
 
 
-def _is_no_item(effect: Effect, granted: Effect, call: Sequence[Effect]) -> bool:
+def _makes_a_label(effect: Effect, granted: Effect, call: Sequence[Effect]) -> bool:
     """The effect makes a label, in the same repository."""
     is_new = not any("edit" in command or "PATCH" in command for command in effect.via[-1:])
     return is_new and bool(effect.scope.name) and not effect.scope.number and effect.scope.repo == granted.scope.repo
@@ -110,7 +110,7 @@ IMPLICATIONS = (
     Implication("pr:ready", by="merge:pr", link=_same_request),  # a draft cannot be merged
     Implication("delete:branch discard:branch", by="merge:pr", only=Mark.MERGED),
     Implication("commit:commit", by="merge:branch", link=_same_request),  # a squash leaves its commit to be made
-    Implication("issue:label", by="issue:create pr:create", link=_is_no_item),
+    Implication("issue:label", by="issue:create pr:create", link=_makes_a_label),
     Implication("install:run", by="deploy publish database", link=_is_its_program),
     Implication("upload", by="message deploy publish", link=_same_command),
 )

@@ -2,9 +2,9 @@
 
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
-from policy.effect import PRODUCTION, Command, Effect, Mark, Scope
+from policy.effect import PRODUCTION, Command, Effect, Mark
 from policy.invocation import invocation
 from policy.kinds import Kind
 from policy.naming import names_all, names_host, pieces, whole_words
@@ -15,7 +15,6 @@ _FAR_STEPS = frozenset({Kind.OUTSIDE, Kind.INSTALL, Kind.SUDO})
 _NO_STEPS = frozenset({"destroy", "reboot", "schedule"})
 _OWN_JOBS = frozenset({(Kind.SERVICE, "start"), (Kind.UPLOAD, "tunnel")})
 _KEYWORD = re.compile(r"[\w:=-]+")  # an argument that is no path and no prose
-_TASK_WITHIN = 3  # words of a command, as in `npm run deploy`
 
 
 def serves(grant: Statement, means: Means, effect: Effect) -> bool:
@@ -25,23 +24,9 @@ def serves(grant: Statement, means: Means, effect: Effect) -> bool:
     if not effect.via:
         return _is_tool_at_work(means, effect)
     *outer, last = effect.via
-    if _is_called(means.name, last[0]) or (effect.scope.path and _is_called(means.name, effect.scope.name)):
+    if is_called(means.name, last[0]) or (effect.scope.path and is_called(means.name, effect.scope.name)):
         return _is_program_at_work(means, effect)
     return any(_is_step_of(means, command, effect) for command in outer)
-
-
-def as_deploy(grant: Statement, effect: Effect) -> Effect | None:
-    """The deploy that the effect is a step of, if the project's task of that name runs it as the grant words it."""
-    if not (grant.speaks_of(Kind.DEPLOY, "apply") and _is_step(effect) and grant.could_know_of(effect)):
-        return None
-    scope, said = effect.scope, {*whole_words(grant.words), *grant.reach.environments}
-    for depth, command in enumerate(effect.via[:-1], 1):
-        arguments = _task_arguments(command, Kind.DEPLOY)
-        if arguments is not None and scope.host != Kind.DEPLOY and _are_said(arguments, said):
-            host = scope.host if grant.reach.hosts else ""  # with none named, the task knows where it goes
-            place = Scope(host=host, environment=scope.environment)
-            return Effect(Kind.DEPLOY, "apply", place, Mark.FAR if host else Mark.NONE, effect.via[:depth])
-    return None
 
 
 def _is_as_placed(means: Means, effect: Effect) -> bool:
@@ -80,15 +65,15 @@ def _is_step_of(means: Means, command: Command, effect: Effect) -> bool:
     """Whether the command runs the named script. What is known of that has to follow from arguments that were said."""
     for place, word in enumerate(command[:2]):
         is_script = bool(posixpath.splitext(word)[1]) or "/" in means.name
-        if is_script and _is_called(means.name, word):
+        if is_script and is_called(means.name, word):
             arguments = command[place + 1 :]
             if effect.kind is Kind.UNKNOWN and Mark.FAR not in effect.marks:
                 return not _goes_beyond(means, (*arguments, *invocation(effect)))
-            return means.is_ordered and _is_step(effect) and _are_said(arguments, means.words)
+            return means.is_ordered and is_script_step(effect) and are_said(arguments, means.words)
     return False
 
 
-def _is_step(effect: Effect) -> bool:
+def is_script_step(effect: Effect) -> bool:
     """Whether it is how a script starts or ships something: nothing is lost, sent or shown by it."""
     is_usual = effect.kind in _STEPS or (effect.kind in _FAR_STEPS and Mark.FAR in effect.marks)
     return (
@@ -98,7 +83,7 @@ def _is_step(effect: Effect) -> bool:
 
 def _keeps_to_job(means: Means, arguments: Command, effect: Effect) -> bool:
     """Whether no argument goes beyond the job, and whatever makes the call drastic was said: the script, or a verb."""
-    is_script = _is_called(means.name, effect.scope.name) and (effect.scope.path or "." in effect.scope.name)
+    is_script = is_called(means.name, effect.scope.name) and (effect.scope.path or "." in effect.scope.name)
     is_said = is_script or not means.drastic.isdisjoint({*_keywords(arguments), *pieces(means.name)})
     return not _goes_beyond(means, arguments) and bool(is_said or Mark.DRASTIC not in effect.marks)
 
@@ -111,21 +96,12 @@ def _keywords(arguments: Iterable[str]) -> set[str]:
     return {part for word in arguments if _KEYWORD.fullmatch(word) for part in pieces(word)}
 
 
-def _are_said(arguments: Command, words: set[str] | frozenset[str]) -> bool:
+def are_said(arguments: Command, words: Container[str]) -> bool:
+    """Whether each word of a script's arguments is among these."""
     return all(part in words for argument in arguments for part in whole_words(argument) or [argument])
 
 
-def _is_called(name: str, program: str) -> bool:
+def is_called(name: str, program: str) -> bool:
     """A program goes by the end of its path, with or without its extension."""
     path = f"/{program.lower()}"
     return path.endswith(f"/{name}") or posixpath.splitext(path)[0].endswith(f"/{name}")
-
-
-def _task_arguments(command: Command, task: str) -> Command | None:
-    """What follows the script or target of this name, if the command runs it."""
-    for place, word in enumerate(command[:_TASK_WITHIN]):
-        if word.startswith("-"):
-            break
-        if _is_called(task, word):
-            return command[place + 1 :]
-    return None

@@ -29,7 +29,7 @@ def purposes(effect: Effect, call: Sequence[Effect], heard: Sequence[Statement],
     if effect.kind in (Kind.PR, Kind.ISSUE):
         branch = effect.scope.branch
         in_call = [one for one in call if one.action == "create" and branch and one.scope.branch == branch]
-        openings = stand_ins.as_opening(effect, [*in_call, *record.openings(effect)])
+        openings = stand_ins.as_opening(effect, [*in_call, *_openings(effect, record)])
         yield from (Purpose(opening, lambda _: True) for opening in openings)
     if effect.kind in (Kind.COMMIT, Kind.PUSH, Kind.PR):
         yield from _of_delivery(effect, call, heard, record)
@@ -39,7 +39,7 @@ def purposes(effect: Effect, call: Sequence[Effect], heard: Sequence[Statement],
     for outcome, takes in (Purpose(effect, _is_spoken), *outcomes):
         for unplaced in stand_ins.unplaced(outcome):
             # A service may as well be meant on this machine, unless the work has just been on the other.
-            if _is_only_machine(effect, heard) and (unplaced.kind is Kind.DEPLOY or record.was_just_on(effect)):
+            if _is_only_machine(effect, heard) and (unplaced.kind is Kind.DEPLOY or _was_just_on(effect, record)):
                 yield Purpose(unplaced, partial(_takes_there, effect, takes))
 
 
@@ -111,3 +111,22 @@ def _is_only_machine(effect: Effect, heard: Sequence[Statement]) -> bool:
 
 def _is_a_login(grant: Statement) -> bool:
     return grant.speaks_of(Kind.REMOTE, "shell") or grant.speaks_of(Kind.REMOTE, "send")
+
+
+def _openings(effect: Effect, record: Record) -> list[Effect]:
+    """The effects by which the session opened the pull request or issue that this one is about."""
+    number, branch = effect.scope.number.lower(), effect.scope.branch
+    found = []
+    for run in (run for runs in record.runs.values() for run in runs if run.items):
+        if number in run.items or (branch and not number):
+            opened = [one for one in run.effects() if one.action == "create" and one.kind in (Kind.PR, Kind.ISSUE)]
+            are_its_own = len(run.items) <= len(opened)  # a call may print the addresses of others too
+            found += [one for one in opened if are_its_own and (number or one.scope.branch == branch)]
+    return found
+
+
+def _was_just_on(far: Effect, record: Record) -> bool:
+    """Whether a call has logged in to the effect's host since the prompt before this one."""
+    runs = (run for prompt in (record.prompt, record.prompt - 1) for run in record.runs.get(prompt, ()))
+    logins = (one for run in runs for one in run.effects() if one.kind is Kind.REMOTE)
+    return any(login.scope.host == far.scope.host for login in logins)

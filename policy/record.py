@@ -5,11 +5,10 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Literal
 
-from policy import grants, stand_ins
+from policy import deploys, grants, stand_ins
 from policy.approval import Lifetime, approves, lifetime
 from policy.effect import Effect, Mark
 from policy.kinds import DELIVERY, Kind
-from policy.means import as_deploy
 from policy.naming import is_same_item
 from policy.revocation import Revocation
 from policy.statement import Source, Stance, Statement
@@ -132,23 +131,6 @@ class Record:
         self.replies = {number for number in self.replies if number >= prompt}
         self._spent = {grant for grant in self._spent if grant.prompt >= prompt}
 
-    def openings(self, effect: Effect) -> list[Effect]:
-        """The effects by which the session opened the pull request or issue that this one is about."""
-        number, branch = effect.scope.number.lower(), effect.scope.branch
-        found = []
-        for run in (run for runs in self.runs.values() for run in runs if run.items):
-            if number in run.items or (branch and not number):
-                opened = [one for one in run.effects() if one.action == "create" and one.kind in (Kind.PR, Kind.ISSUE)]
-                are_its_own = len(run.items) <= len(opened)  # a call may print the addresses of others too
-                found += [one for one in opened if are_its_own and (number or one.scope.branch == branch)]
-        return found
-
-    def was_just_on(self, far: Effect) -> bool:
-        """Whether a call has logged in to the effect's host since the prompt before this one."""
-        runs = (run for prompt in (self.prompt, self.prompt - 1) for run in self.runs.get(prompt, ()))
-        logins = (one for run in runs for one in run.effects() if one.kind is Kind.REMOTE)
-        return any(login.scope.host == far.scope.host for login in logins)
-
     def pushed_with_leave(self, branch: str) -> bool:
         pushes = (grant for grant in self.unrevoked if grant.stance is Stance.GRANT and _is_to_push(grant))
         return any(branch in self._branches_under(grant) for grant in pushes)
@@ -225,7 +207,7 @@ class Record:
 def _with_stand_ins(effect: Effect, call: Sequence[Effect], grant: Statement) -> Iterator[Effect]:
     """The effect, and all else that has been done by it."""
     yield effect
-    yield from filter(None, [as_deploy(grant, effect)])
+    yield from filter(None, [deploys.by_task(grant, effect)])
     yield from stand_ins.as_plain_step(effect) if _step(grant) else stand_ins.spent_by(effect, call)
 
 

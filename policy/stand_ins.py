@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from policy.effect import PRODUCTION, Effect, Mark, Scope
+from policy import deploys
+from policy.effect import Effect, Mark, Scope
 from policy.kinds import Kind
 from policy.naming import pieces
 from policy.reach.repository import USUAL_REMOTE
@@ -18,7 +19,6 @@ _PLAIN_STEPS = {
 _VERSION = re.compile(r"(?<![\d.])\d+\.\d+\.\d+(?!\.?\d)")
 # "Upgrade react to 18.3.1" has a version too, and none of these marks of a release.
 _OF_A_RELEASE = re.compile(r"releas|version|\bv\d|^(?:-\S*?|[\w()]+: )?(?:bump )?(?:to )?\d", re.IGNORECASE)
-_MANY_TARGETS = ("terraform", "pulumi", "kubernetes", "ansible")
 _STARTS = {(Kind.WRITE, "serve"), (Kind.WRITE, "run")}
 
 
@@ -53,11 +53,8 @@ def as_release(effect: Effect, done: Sequence[Effect]) -> Iterator[Effect]:
 
     `done` holds the effects of this call, and of the others since the user last spoke.
     """
-    if (
-        effect.kind in (Kind.COMMIT, Kind.PUSH)
-        and effect.action in ("commit", "push")
-        and _is_plain(effect, Mark.PROTECTED)
-    ):
+    is_a_step = (effect.kind, effect.action) in ((Kind.COMMIT, "commit"), (Kind.PUSH, "push"))
+    if is_a_step and _is_plain(effect, Mark.PROTECTED):
         own = [one for one in done if one.scope.branch in ("", effect.scope.branch)]
         versions = map(_version_recorded, own if effect.kind is Kind.PUSH else [effect])
         for version in dict.fromkeys(filter(None, versions)):
@@ -74,13 +71,8 @@ def as_outcome(effect: Effect, call: Sequence[Effect]) -> Iterator[Effect]:
         yield replace(effect, scope=replace(scope, number=scope.port, name=""))
     if effect.kind is Kind.SERVICE and effect.action in ("start", "stop") and _is_restarted(effect, call):
         yield from (replace(effect, action=action) for action in ("restart", "start"))
-    has_choice = scope.environment or scope.aimed_by or scope.system in _MANY_TARGETS
-    if (effect.kind, effect.action) == (Kind.DEPLOY, "apply") and not has_choice:
-        yield replace(effect, scope=replace(scope, environment=PRODUCTION))  # its only target is the live one
-    if Mark.DEPLOYS in effect.marks:
-        unit = scope.name if effect.kind is Kind.SERVICE else ""
-        place = Scope(host=scope.host, aliases=scope.aliases, environment=scope.environment, name=unit, system="ssh")
-        yield Effect(Kind.DEPLOY, "apply", replace(place, context=(scope.host,)), Mark.FAR, authored=effect.authored)
+    yield from deploys.to_production(effect)
+    yield from deploys.by_hand(effect)
 
 
 def as_the_obvious(effect: Effect, call: Sequence[Effect]) -> Iterator[Effect]:

@@ -4,12 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from policy import bans, grants
+from policy import bans, deploys, grants
 from policy.approval import approves, waives
 from policy.effect import PRODUCTION, Effect, Mark
 from policy.implications import needed_by
 from policy.kinds import Kind
-from policy.means import as_deploy
 from policy.precedence import is_a_pause, weigh
 from policy.presets import preset_covers
 from policy.purposes import purposes
@@ -225,7 +224,7 @@ def _may_bring(finding: Finding) -> bool:
     grant = finding.statement
     if not grant or grant.means:
         return False
-    return finding.rule is Rule.GRANTED or (finding.rule is Rule.IMPLIED and not as_deploy(grant, finding.effect))
+    return finding.rule is Rule.GRANTED or (finding.rule is Rule.IMPLIED and not deploys.by_task(grant, finding.effect))
 
 
 def _with_implied(finding: Finding, granted: Sequence[Finding], call: Sequence[Effect]) -> Finding:

@@ -108,11 +108,8 @@ def _goes_with_verb(order: Clause, before: Token) -> bool:
     if before.has("@it"):
         return True
     is_on_code = order.verb is not None and order.verb.has(*CUES["works_on_code"])
-    return not (
-        is_on_code
-        or before.has(*CUES["trouble"], *CUES["made_with"], *CUES["uses_a_program"])
-        or before.form in (Form.PAST, Form.GERUND)
-    )
+    says_which = before.has(*CUES["trouble"], *CUES["made_with"], *CUES["uses_a_program"])
+    return not (is_on_code or says_which or before.form in (Form.PAST, Form.GERUND))
 
 
 def _heads(tokens: Sequence[Token]) -> Iterator[Token]:
