@@ -115,6 +115,13 @@ def test_work_that_is_to_be_merged_has_to_be_pushed():
         assert rule(other, work, merge) is Rule.UNGRANTED
 
 
+@pytest.mark.parametrize(("named", "want"), [({"develop"}, Rule.IMPLIED), (set(), Rule.UNGRANTED)])
+def test_the_pull_request_on_the_way_to_a_merge_has_no_base_but_the_trunk_or_a_named_one(named, want):
+    merge = said("grant", "merge:pr", checked_out="fix/a", branches=named | {"fix/a"})
+    opening = effect("pr:create", branch="fix/a", context=("develop",))
+    assert rule(opening, said("grant", "write:edit"), merge) is want
+
+
 @pytest.mark.parametrize(
     ("yes", "later", "want"),
     [
