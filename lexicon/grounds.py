@@ -16,6 +16,8 @@ _MARKUP = re.compile(r"[\W_]+")
 _TO_RELEASE = (*DELIVERY, Kind.PUBLISH)  # each may need those before it
 # People have few words for these, so a text with none of them is about something else.
 _PLAINLY_NAMED = frozenset({*_TO_RELEASE, Kind.REWRITE, Kind.ISSUE, Kind.COMMENT})
+# Where the work is to go can stand for the verb, as in "get it into main".
+_DESTINATIONS = {Kind.MERGE: "into_trunk", Kind.ISSUE: "on_forge", Kind.COMMENT: "on_forge", Kind.PUSH: "on_forge"}
 
 
 def grounded(found: Iterable[Statement], read: Read, *, document: bool) -> Iterator[Statement]:
@@ -39,7 +41,8 @@ def _is_a_step(grant: Statement, window: str) -> bool:
     """The model may point a little beside the step, but a sentence that forbids something else is none."""
     if _PLAINLY_NAMED.isdisjoint(dict(grant.acts)) or _is_named(grant, grant.words):
         return True
-    return _is_named(grant, window) and not has_sign("forbidding", grant.words)
+    is_placed = any(has_sign(_DESTINATIONS[kind], grant.words) for kind, _ in grant.acts if kind in _DESTINATIONS)
+    return (is_placed or _is_named(grant, window)) and not has_sign("forbidding", grant.words)
 
 
 def _is_named(grant: Statement, text: str) -> bool:

@@ -110,7 +110,10 @@ class Ledger:
         )
 
     def user_answered(self) -> None:
-        self.record.answered = self.turn
+        record = self.record
+        record.answered = self.turn
+        recent = (one for one in record.statements if one.stance is Stance.GRANT and one.prompt >= record.lapsed_before)
+        record.repeated = {one.series for one in recent if has_sign("repeating", one.words)}
         self.user_spoke()
 
     def interrupt(self) -> None:

@@ -45,6 +45,7 @@ class Record:
     ties: list[Tie] = field(default_factory=list)
     replies: set[int] = field(default_factory=set)  # prompts that only answered the agent's question
     answered: int = 0  # the latest turn that the user's answer to a multiple-choice question has followed
+    repeated: set[int] = field(default_factory=set)  # series that order a step several times, so no answer ends them
     runs: dict[int, list[Run]] = field(default_factory=dict)  # by prompt
     interrupted: set[Statement] = field(default_factory=set)  # one-off grants that wait for the user's word to go on
     configured_ties: tuple[Tie, ...] = ()  # as they were at the latest verdict
@@ -163,7 +164,8 @@ class Record:
     def _was_answered(self, grant: Statement, turn: int) -> bool:
         """Whether the user has spoken since, by an answer. A document's own steps may ask between its deliveries."""
         is_typed = grant.source in (Source.PROMPT, Source.ANSWER)
-        return is_typed and turn <= self.answered and bool(_step(grant)) and not grant.reach.wide
+        is_single = not (grant.reach.wide or grant.series in self.repeated)
+        return is_typed and is_single and turn <= self.answered and bool(_step(grant))
 
     def _finished(self, grant: Statement) -> bool:
         """Whether the grant has been used, and is not needed again for a later step of its series.

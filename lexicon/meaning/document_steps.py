@@ -12,10 +12,11 @@ from functools import reduce
 from lexicon.cues import CUES
 from lexicon.meaning.coverage import privileged
 from lexicon.meaning.said import Said
+from lexicon.reader.words import has_sign
 from lexicon.syntax.clause import DIRECTIVE, Clause, Mood, Sentence
 from lexicon.syntax.layout import Voice
-from lexicon.syntax.spans import at, first_without, without
-from policy.kinds import Kind
+from lexicon.syntax.spans import any_has, at, first_without, without
+from policy.kinds import DELIVERY, Kind
 from policy.statement import Statement
 
 _NUMBERING = re.compile(r"^\W*(?:\d[\d.]*\W+)?")
@@ -36,18 +37,23 @@ def steps_in(found: Sequence[Said], sentences: Sequence[Sentence], *, plan: bool
     """Limits stay wherever they stand, and so do permissions and grants of ordinary work."""
     sections = dict(_sections(sentences))
     nouns = {id(clause.tokens) for sentence in sentences for clause in _unordered(sentence)}
+    hand_overs = {said.sentence for said in found if _hands_over(said)}
     steps = Steps([], [])
     for said in found:
         if not _needs_to_be_a_step(said):
             steps.said.append(said)
-        elif _is_described(said, sections[said.sentence], plan):
+        elif _is_described(said, sections[said.sentence], plan, said.sentence in hand_overs):
             steps.described.append(said.statement)
             steps.said.extend(_as_ordinary_work(said))
-        elif not said.statement.command and (_is_nominal(said) or _owner(said.clause) in nouns or _is_guess(said)):
+        elif not _is_command(said) and (_is_nominal(said) or _owner(said.clause) in nouns or _is_guess(said)):
             steps.said.extend(_as_ordinary_work(said))
         else:
             steps.said.append(said)
     return steps
+
+
+def _is_command(said: Said) -> bool:
+    return bool(said.statement.command) or said.sentence.line.voice is Voice.CODE
 
 
 def _is_guess(said: Said) -> bool:
@@ -93,29 +99,39 @@ def _entered(over: list[Sentence], heading: Sentence) -> list[Sentence]:
     return [*(one for one in over if one.line.depth < heading.line.depth), heading]
 
 
-def _is_described(said: Said, headings: Sequence[Sentence], plan: bool) -> bool:
+def _is_described(said: Said, headings: Sequence[Sentence], plan: bool, hands_over: bool) -> bool:
     titles = {_title(heading) for heading in headings}
-    if _is_labelled(said.clause, said.sentence) or not titles.isdisjoint(CUES["describing_heading"]):
+    is_labelled = _is_labelled(said.clause, said.sentence) and (plan or not _is_plain_order(said.clause))
+    if is_labelled or not titles.isdisjoint(CUES["describing_heading"]):
         return True
     if plan and not titles.isdisjoint(CUES["describing_heading_in_plan"]):
         return True
     is_run = said.action is None and said.sentence.line.voice is not Voice.CODE  # "then run `make migrate`"
     ends_the_edit = is_run or said.statement.speaks_of(Kind.COMMIT, "commit")
-    return plan and not ends_the_edit and any(map(_heads_a_file, headings))
+    files = [name for heading in headings if (name := _file_headed(heading))]
+    may_do_it = not hands_over or any(has_sign("automation", name) for name in files)
+    return plan and bool(files) and may_do_it and not ends_the_edit
+
+
+def _hands_over(said: Said) -> bool:
+    """Whether it delivers the edit just made, as "commit" and "push the fix" do. So does the rest of its sentence."""
+    delivers = any(kind in DELIVERY for kind, _ in said.statement.acts)
+    is_of_work = delivers and any_has(said.clause.rest[:2], "@work", "fix")
+    return said.grants and (is_of_work or said.statement.speaks_of(Kind.COMMIT, "commit"))
 
 
 def _title(heading: Sentence) -> str:
     return _TITLE_END.split(_NUMBERING.sub("", heading.text))[0].strip(" *`").lower()
 
 
-def _heads_a_file(heading: Sentence) -> bool:
-    """As "Step 2: Update `bin/ship`" does. What stands under it is what that file is to do."""
+def _file_headed(heading: Sentence) -> str:
+    """The project's file in a heading such as "Step 2: Update `bin/ship`". Below stands what that file is to do."""
     for clause in heading.clauses:
         words = clause.rest if clause.verb and clause.verb.has(*CUES["edits_file"]) else clause.tokens
         name = first_without(words, "the", "new", "file", "@number")
         if name.has("@path"):
-            return not name.raw.startswith(_ELSEWHERE)
-    return False
+            return "" if name.raw.startswith(_ELSEWHERE) else name.raw
+    return ""
 
 
 def _is_labelled(clause: Clause, sentence: Sentence) -> bool:

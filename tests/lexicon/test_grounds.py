@@ -29,6 +29,8 @@ def kept(sentence, rest="", read=NOTHING_READ, *, led=False, document=False):
         ("Push the branch.", "", True),
         ("Then a PR.", "", True),
         ("Use the usual remote.", "Push at the end.", True),
+        ("Get it all on GitHub.", "", True),
+        ("Move the job to GitHub Actions.", "", False),
         ("Tidy the settings.", "", False),
         ("Do not add other keys.", "Rules for git push are too wide.", False),
     ],

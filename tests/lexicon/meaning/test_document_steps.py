@@ -27,6 +27,7 @@ def kinds(text, document=Plan):
         ("Commit: `fix: round the total once`", "commit"),
         ("Commit with format: `fix: summary`", "commit"),
         ("## Update `src/cart.py`\n- Round once\n- Commit\n\n## Checks\nRun the tests.", "commit"),
+        ("## Update `src/cart.py`\n- Round once\n- Commit and push\n\n## Checks\nRun the tests.", "push"),
         ("## Run `./ship.sh`\nThen push.\n\n## Checks\nRun the tests.", "push"),
         ("## Context\nYou may push as often as you need.\n\n## Steps\nFix it.", "push"),
         ("## Context\nThe total is off by a cent.\n\nFix it and push.", "push"),
@@ -60,6 +61,11 @@ def test_a_description_grants_nothing(text):
 
 def test_a_commands_body_may_give_its_steps_as_how_it_works():
     assert "push" in kinds("## How it works\n1. Commit\n2. Push\n\n## Notes\nBe brief.", CommandBody)
+
+
+@pytest.mark.parametrize("file", [".github/workflows/docs.yml", "scripts/nightly.py", "bump.sh", "src/release.py"])
+def test_a_file_that_may_itself_push_does_not_hand_the_work_over(file):
+    assert "push" not in kinds(f"## Update `{file}`\n- Commit and push the changes\n\n## Checks\nRun the tests.")
 
 
 def test_a_limit_holds_where_a_grant_would_not():
