@@ -39,7 +39,7 @@ def test_a_finding_names_its_reader(finding, ending, capsys):
 
 
 def test_check_names_the_reader_of_each_effect(sayso):
-    arguments = ("check", "git push", "--said", "fix the redirect and push")
+    arguments = ("check", "git push", "--said", "fix the redirect on the login page, and push it when the tests pass")
     (effect,) = json.loads(sayso(*arguments, "--json"))["effects"]
     assert effect["reader"] in ("model", "both")
     assert 0.5 < effect["confidence"] <= 1
