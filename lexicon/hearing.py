@@ -112,7 +112,7 @@ class Hearing:
         """Whether the lexicon decides: the model is poor at alternatives, exceptions and narrow limits on work."""
         if statement.stance is Stance.GRANT:
             return self._read.is_undecided and bool(privileged(statement.acts))
-        if only_insists(statement):
+        if only_insists(statement) or any(_misreads(statement, phrase) for phrase in self._read.phrases):
             return True
         is_narrow = _speaks_of_any(statement, self._read.excepted) or any(map(_is_narrow_limit, self._read.phrases))
         return _speaks_of_any(statement, self._read.banned_in_part) or (is_narrow and not privileged(statement.acts))
@@ -135,6 +135,8 @@ class Hearing:
             tentative = confidence < (thresholds().second if grants or second.is_plain else thresholds().hold)
             if (reading.is_short or not tentative) and not self._is_document and phrase.statement in outright:
                 second = replace(second, is_outright=True)
+            if phrase.is_sure_step:
+                second, tentative = replace(second, is_sure_step=True), False
             is_credible = reading.is_short or confidence >= thresholds().second_hold
             is_short_gloss = phrase.is_gloss and reading.is_short and not (tentative or phrase.forbids_all_work)
             is_clear = (second.is_plain or is_short_gloss) and is_credible
@@ -162,6 +164,12 @@ def _writes_by_pattern(statement: Statement, workspace: str) -> bool:
     is_edit = statement.stance is Stance.GRANT and privileged(statement.acts) == {(Kind.OUTSIDE, "")}
     are_patterns = all("*" in path and not path.lower().startswith(workspace.lower()) for path in paths)
     return is_edit and bool(paths) and are_patterns
+
+
+def _misreads(limit: Statement, phrase: Phrase) -> bool:
+    """Whether the model found the limit in the very sentence that is a sure step, as it does in "I'll push"."""
+    step = phrase.statement
+    return phrase.is_sure_step and limit.words.endswith(step.words) and _speaks_of_any(limit, step.acts)
 
 
 def _freezes_work(phrase: Phrase) -> bool:

@@ -17,6 +17,7 @@ from lexicon.meaning.passages import LONGEST, NEAR, Passage
 from lexicon.meaning.revision import distinct, revise
 from lexicon.meaning.said import Said
 from lexicon.meaning.spelling import Spell
+from lexicon.meaning.sure_steps import sure_steps
 from lexicon.meaning.text import Text
 from lexicon.reader.roles import Role
 from lexicon.reader.words import has_sign
@@ -44,6 +45,7 @@ class Phrase:
     forbids_all_work: bool = False
     is_gloss: bool = False  # it was read in a word-for-word translation
     is_teams: bool = False  # only the user's or the team's own entries read it
+    is_sure_step: bool = False  # a document has it as the agent's own delivery, in a form that the model misreads
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,8 +116,9 @@ class Phrases:
         draft = self._draft(text, around.setting, True, plan)
         steps = steps_in(draft.said, draft.sentences, plan=plan)
         own = distinct(revise(replace(draft, said=steps.said), around.pull_request))
-        phrases, means = [_phrase(said, exact=False) for said in own], means_in(draft.text, plan=plan)
-        return Read(phrases, means=means, misleading=[*steps.described, *draft.idioms])
+        sure = sure_steps(own, draft.sentences, plan=plan)
+        phrases = [replace(_phrase(said, exact=False), is_sure_step=said.clause in sure) for said in own]
+        return Read(phrases, means=means_in(draft.text, plan=plan), misleading=[*steps.described, *draft.idioms])
 
     def _in_dialogue(self, text: str, around: Surroundings) -> Read:
         """Read the words as a response to the agent's, and then for themselves."""

@@ -101,6 +101,7 @@ class SecondOpinion:
     is_plain: bool  # it stands in a prompt, in English, and is no limit on all work
     is_aimed: bool  # it names a scope or spells a command
     is_outright: bool = False  # it is a limit with no scope, in a foreign text in which the lexicon found no grant
+    is_sure_step: bool = False  # it is a document's delivery, which stands by itself off the protected branches
 
     def bearing(self, effect: Effect) -> Bearing | None:
         odds, least = self.reading.odds(effect), thresholds()
@@ -120,6 +121,8 @@ class SecondOpinion:
     def _least_for_a_grant(self, effect: Effect) -> float:
         """Where both readers are sure of the action, the scope is the lexicon's to judge, unless it destroys."""
         least = thresholds()
+        if self.is_sure_step and effect.kind in (Kind.PUSH, Kind.PR) and Mark.PROTECTED not in effect.marks:
+            return 0.0
         is_sure = self.reading.odds_of(activity_of(effect).name) >= least.contested and effect.action not in _LOSSES
         names_trunk = Mark.PROTECTED in effect.marks and effect.scope.branch in self.reading.mentions.turn.branches
         if is_sure and names_trunk and self.is_aimed and self.reading.is_short and effect.kind in _ROUTINE:

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from lexicon.cues import CUES
 from lexicon.languages.gloss import UNREADABLE, gloss
 from lexicon.syntax.attitudes import with_plain_frames
 from lexicon.syntax.clause import DIRECTIVE, Clause, Mood, Sentence, bare_mood
@@ -15,9 +14,9 @@ from lexicon.syntax.marks import with_plain_digits
 from lexicon.syntax.moods import analyse
 from lexicon.syntax.pastes import Pastes, adopts, as_own
 from lexicon.syntax.segments import segments
-from lexicon.syntax.spans import END
 from lexicon.syntax.speech import tidied
-from lexicon.syntax.tokens import QUOTATION, Token, plain, token_of, tokenise
+from lexicon.syntax.tokens import QUOTATION, Token, plain, tokenise
+from lexicon.syntax.told_steps import heads_own_steps, in_plan, order_named_request, order_own_description
 from lexicon.syntax.typos import with_steps_corrected
 from lexicon.vocabulary import Vocabulary
 
@@ -57,15 +56,6 @@ def says(clause: Clause, name: str, vocabulary: Vocabulary) -> bool:
     return found
 
 
-def _as_orders(tokens: Sequence[Token], vocabulary: Vocabulary) -> list[Token]:
-    """A plan is in the agent's words, and its "I will push" is the user's order, and its "you" is the user."""
-    order, own = token_of("go ahead and", vocabulary), token_of("i will", vocabulary)
-    return [
-        order if token.has("@planning") else own if token.has(*CUES["plan_reader"]) and following.is_base else token
-        for token, following in pairwise([*tokens, END])
-    ]
-
-
 class _Parser:
     """One pass over a text. Once the user has `adopted` what they quote, nothing in it is somebody else's."""
 
@@ -79,13 +69,13 @@ class _Parser:
         document: bool = False,
     ) -> None:
         self._lines, self._vocabulary, self._agent, self._adopted = found, vocabulary, agent, adopted
-        self._plan, self._document = plan, document
+        self._plan, self._document, self._command = plan, document, document and not plan
         self._outline, self._pastes = Outline(), Pastes(found, vocabulary)
 
     def sentences(self) -> Iterator[Sentence]:
         """Read each clause by itself, and then in its context. Stage by stage is faster than line by line."""
         by_line = [list(self._split(line)) if line.voice is Voice.OWN else [] for line in self._lines]
-        self._read_apart([sentence for read in by_line for sentence in read])
+        self._read_apart(by_line)
         for place, (line, read) in enumerate(zip(self._lines, by_line, strict=True)):
             lead = self._outline.enter(line)
             if line.voice is Voice.OWN:
@@ -110,9 +100,14 @@ class _Parser:
             for part in [with_plain_digits(text)] if english is None else sentences(english):
                 yield Sentence(text, line, tokenise(part, self._vocabulary), is_gloss=english is not None)
 
-    def _read_apart(self, read: Sequence[Sentence]) -> None:
+    def _read_apart(self, by_line: Sequence[Sequence[Sentence]]) -> None:
+        read = [sentence for of_line in by_line for sentence in of_line]
         for sentence in read:
             sentence.clauses = list(segments(self._in_plain_words(sentence)))
+        if self._command:
+            order_own_description(self._lines, by_line, self._vocabulary)
+        if self._document:
+            order_named_request(read, self._vocabulary)
         for sentence in read:
             for clause in sentence.clauses:
                 analyse(clause, self._vocabulary, self._agent)
@@ -121,7 +116,7 @@ class _Parser:
         if self._agent or sentence.is_gloss:
             return sentence.tokens
         if self._plan:
-            return _as_orders(sentence.tokens, self._vocabulary)
+            return in_plan(sentence.tokens, self._vocabulary)
         tokens = with_steps_corrected(tidied(sentence.tokens), self._vocabulary)
         return with_plain_frames(tokens, self._vocabulary)
 
@@ -163,7 +158,7 @@ class _Parser:
             self._outline.open(line, self._lead(clauses, line.heading))
         elif line.heading:
             self._outline.open(line, None)
-        if not self._agent:
+        if not self._agent and not (self._command and heads_own_steps(line)):
             self._pastes.note(place, read)
 
     def _lead(self, clauses: Sequence[Clause], heading: bool = False) -> Clause:

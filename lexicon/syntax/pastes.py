@@ -31,9 +31,12 @@ class Pastes:
         self._sources = Counter(match[0] for line in found if not line.item and (match := _SOURCE.match(line.text)))
         self._log: int | None = None  # the paragraph of the last line of a log
         self._announced: int | None = None  # the first paragraph of a text that was announced as somebody else's
+        self._holder: Line | None = None  # the numbered step that it is nested in, so that the next step ends it
 
     def covers(self, line: Line) -> bool:
         """Whether the line is pasted. The end of a text is not, since that is where people ask their question."""
+        if self._holder and line.label and line.depth <= self._holder.depth:
+            self._announced = self._holder = None
         if self._is_logged(line):
             self._log = line.paragraph
             if self._announced is None and line.text.lower().startswith(CUES["mail_header"]):
@@ -55,6 +58,7 @@ class Pastes:
         is_set_off = line.text.endswith(":") or self._runs_on(place + 1)
         if (read and is_unmarked and self._announces(line, read)) or _is_about_text(read, is_set_off):
             self._announced = following.paragraph
+            self._holder = line if line.label and following.item and following.depth > line.depth else None
 
     def _runs_on(self, place: int) -> bool:
         """Whether a paragraph of several lines starts here."""
