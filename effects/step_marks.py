@@ -26,8 +26,9 @@ def with_step_marks(effect: Effect, world: World) -> Effect:
             Mark.CATCHES_UP: _pulls(effect),
         }
     else:
-        is_own = _installs_own(effect, world) or _kills_own(effect)
-        steps = {Mark.OWN_PROGRAM: is_own, Mark.DEV_SERVER: _kills_a_server(effect)}
+        is_server = _kills_a_server(effect)
+        is_own = is_server or _installs_own(effect, world) or _kills_own(effect)
+        steps = {Mark.OWN_PROGRAM: is_own, Mark.DEV_SERVER: is_server}
     return replace(effect, marks=reduce(or_, (mark for mark, is_one in steps.items() if is_one), effect.marks))
 
 
@@ -50,10 +51,10 @@ def _is_one_kill(effect: Effect) -> bool:
 
 
 def _kills_own(effect: Effect) -> bool:
-    """Whether it kills a development server, or by a name that is no runtime's and no shared service's."""
+    """Whether it kills by a name that is no runtime's and no shared service's."""
     name = "" if effect.scope.number else effect.scope.name.lower()
     is_shared = name in words("restarting")["runtimes"] or name.startswith(words("deploying")["infrastructure"])
-    return _kills_a_server(effect) or (_is_one_kill(effect) and bool(name) and not is_shared)
+    return _is_one_kill(effect) and bool(name) and not is_shared
 
 
 def _kills_a_server(effect: Effect) -> bool:

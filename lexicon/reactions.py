@@ -50,17 +50,17 @@ class Reaction:
         """Whether it forbids anything at all."""
         return any(clause.mood is Mood.BAN for clause in self.clauses)
 
-    @property
+    @cached_property
     def refuses(self) -> bool:
         """Whether it forbids the very thing: "no", "don't touch that file". "Don't hardcode it" is about content."""
         noes = [clause for clause in self.clauses if agreement.is_no(clause, self._vocabulary)]
         is_plain_no = self.opens_with_no and (noes == self.clauses or any(clause.verb for clause in noes))
-        return is_plain_no or any(_bars_it(clause) or clause.has(*CUES["not_to_edit"]) for clause in self.clauses)
+        return is_plain_no or any(map(_bars, self.clauses))
 
     @property
     def shows_another_way(self) -> bool:
         """As "don't do that, use a dict" does, whose "that" is the way and not the file."""
-        barring = (one for one in self.clauses if _bars_it(one) or one.has(*CUES["not_to_edit"]))
+        barring = filter(_bars, self.clauses)
         return self.orders and all(clause.verb and clause.verb.has("do") for clause in barring)
 
     @property
@@ -73,7 +73,7 @@ class Reaction:
         """The "cancel" of "should it resume or cancel?" stops nothing."""
         return not stops_in(self._sentences, self._vocabulary).isdisjoint(self.clauses[:1] + self._told)
 
-    @property
+    @cached_property
     def protests(self) -> bool:
         """Whether it complains that the agent acted at all, takes over, or cannot be read."""
         is_unread = any(one.unreadable for one in self._sentences)
@@ -129,6 +129,10 @@ class Reaction:
     @property
     def _is_remark(self) -> bool:
         return len(self.text) <= _REMARK and not (self.objects or has_sign("failing", self.text))
+
+
+def _bars(clause: Clause) -> bool:
+    return _bars_it(clause) or clause.has(*CUES["not_to_edit"])
 
 
 def _bars_it(clause: Clause) -> bool:

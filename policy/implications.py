@@ -6,7 +6,7 @@ from functools import cache
 
 from policy.effect import Effect, Mark
 from policy.kinds import PRIVILEGED, Kind
-from policy.statement import Act
+from policy.statement import Act, includes
 
 Link = Callable[[Effect, Effect, Sequence[Effect]], bool]
 
@@ -139,7 +139,7 @@ def _rows_for(effect: Effect) -> Iterator[Implication]:
 
 
 def _is_among(effect: Effect, acts: str) -> bool:
-    return not _acts(acts).isdisjoint({(effect.kind, effect.action), (effect.kind, "")})
+    return includes(_acts(acts), (effect.kind, effect.action))
 
 
 @cache

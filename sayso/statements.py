@@ -53,8 +53,8 @@ def _kinds(described: str) -> set[str]:
 
 def _in_short(described: str) -> str:
     """Most kinds are told by those that are left out."""
-    parts = described.split(", ")
-    left_out = [kind for kind in Kind if kind in PRIVILEGED and kind not in _kinds(described)]
+    parts, kinds = described.split(", "), _kinds(described)
+    left_out = [kind for kind in Kind if kind in PRIVILEGED and kind not in kinds]
     if len(left_out) >= len(parts):
         return described
     narrower = [part for part in parts if part not in PRIVILEGED]

@@ -52,9 +52,10 @@ def _concludes_merge(checkout: Checkout) -> bool:
     root = checkout.repo.root
     if root in checkout.changes.merging or root in checkout.changes.heads or not checkout.is_protected(checkout.branch):
         return False
+    if checkout.repo.is_merging() is False:
+        return False
     earlier = [each for each in checkout.process.view.recall("", BEGINS_OR_ENDS_MERGE) if root in each[1].merging]
-    stopped = any(past.conflicted and changes.merging[root] for past, changes in earlier[-1:])
-    return stopped and checkout.repo.is_merging() is not False
+    return any(past.conflicted and changes.merging[root] for past, changes in earlier[-1:])
 
 
 def _apply_commits(action: str, checkout: Checkout, arguments: Arguments) -> None:

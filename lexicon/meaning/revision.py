@@ -13,7 +13,7 @@ from lexicon.syntax.clause import Clause, Sentence
 from lexicon.syntax.spans import any_has
 from policy.kinds import Kind
 from policy.naming import matches
-from policy.statement import Act, Stance, Statement
+from policy.statement import Act, Stance, Statement, includes
 
 _RETRACTS = 4  # clauses for which "actually" marks a second thought, its own among them
 
@@ -80,7 +80,7 @@ def _is_second_thought(sentence: Sentence, at: int) -> bool:
 
 
 def _overlaps(statement: Statement, acts: set[Act]) -> bool:
-    return bool(acts) and any(act in acts or (act[0], "") in acts for act in privileged(statement.acts))
+    return bool(acts) and any(includes(acts, act) for act in privileged(statement.acts))
 
 
 def _without_descriptions(found: Sequence[Said]) -> Iterator[Said]:

@@ -13,7 +13,7 @@ from lexicon.reader.windows import Window, windows
 from lexicon.reader.words import has_sign
 from lexicon.surroundings import Surroundings
 from policy.effect import Effect
-from policy.statement import Act, Mentions, Names
+from policy.statement import Act, Mentions, Names, includes
 
 _NEAR = 4000  # characters of an earlier text whose names count
 _LONGEST_TURN = 40_000  # characters of a text whose names count
@@ -59,7 +59,7 @@ class Reading:
 
     def speaks_of(self, acts: frozenset[Act], *, grants: bool) -> float:
         """How likely it is that the text grants, or else limits, any of these acts."""
-        meant = (one for one in activities().values() if any({act, (act[0], "")} & acts for act in one.acts))
+        meant = (one for one in activities().values() if any(includes(acts, act) for act in one.acts))
         found = (part.topic(one) for one in meant for part in self.parts)
         return max((odds.grants if grants else odds.limits for odds in found), default=0.0)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from policy.effect import Effect, Mark
 from policy.kinds import Kind
 from policy.naming import within
-from policy.statement import Act, Identifiers, Mode, Particulars, Words
+from policy.statement import Act, Identifiers, Mode, Particulars, Words, includes
 
 _SEPARATOR = re.compile(r"(?<!=)=(?!=)|,")
 
@@ -23,7 +23,7 @@ def fit(said: Particulars, effect: Effect) -> bool:
 
 
 def _bears(acts: frozenset[Act], effect: Effect) -> bool:
-    return not acts.isdisjoint({(effect.kind, effect.action), (effect.kind, "")})
+    return includes(acts, (effect.kind, effect.action))
 
 
 def _has_another(said: Identifiers, effect: Effect) -> bool:
